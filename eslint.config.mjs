@@ -1,0 +1,72 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import { builtinModules } from 'node:module';
+import tseslint from 'typescript-eslint';
+
+const io = ['storage', 'agents', 'models', 'workspace', 'evidence'];
+
+/** The folders of src/ that each one may import, besides itself. */
+const layers = {
+  core: [],
+  modes: ['core'],
+  webview: ['core'],
+  storage: ['core'],
+  workspace: ['core', 'storage'],
+  models: ['core'],
+  evidence: ['core', 'storage', 'workspace'],
+  agents: ['core', 'storage', 'models', 'workspace'],
+  engine: ['core', ...io],
+  interview: ['core', 'modes', ...io],
+  cli: ['core', 'modes', 'engine', 'interview', ...io],
+  editor: ['core', 'modes', 'engine', 'interview', ...io],
+};
+const pure = ['core', 'modes', 'webview'];
+
+function importRules(folder, allowed) {
+  const forbidden = Object.keys(layers).filter((other) => other !== folder && !allowed.includes(other));
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
+      message: `${folder}/ may import only: ${allowed.join(', ') || 'itself'}.`,
+    },
+    folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ talks to VS Code.' },
+    folder !== 'models' && { regex: '^@anthropic-ai/sdk', message: 'Only models/ talks to the SDK.' },
+    pure.includes(folder) && {
+      regex: `^(node:|(${builtinModules.join('|')})$)`,
+      message: `${folder}/ is pure: it does no I/O.`,
+    },
+  ];
+  return {
+    files: [`src/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns: patterns.filter(Boolean) }] },
+  };
+}
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '.vscode-test', 'test/fixtures'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  ...Object.entries(layers).map(([folder, allowed]) => importRules(folder, allowed)),
+  {
+    files: ['src/core/**', 'src/modes/**'],
+    rules: {
+      'no-restricted-globals': ['error', 'Date', 'process', 'fetch', 'setTimeout', 'crypto', 'performance'],
+      'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
+    },
+  },
+  { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
+);

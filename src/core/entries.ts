@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { budget, charge } from './cost';
+import { runSettings } from './settings';
+
+/** The lines of a run's journal. Stored runs depend on these shapes: add to them, and change nothing. */
+
+export const journalFormat = 1;
+
+const at = z.number();
+const conclusions = {
+  events: z.array(z.unknown()),
+  notices: z.array(z.object({ lane: z.string().nullable(), round: z.int().nullable(), text: z.string() })),
+};
+
+const scope = z.object({
+  deliverable: z.array(z.string()),
+  /** Paths that never enter the private repository. */
+  hidden: z.array(z.string()),
+  /** Paths that agents may read but not change. */
+  readOnly: z.array(z.string()),
+});
+export type Scope = z.infer<typeof scope>;
+
+export const started = z.object({
+  type: z.literal('started'),
+  at,
+  format: z.literal(journalFormat),
+  mode: z.string(),
+  planPath: z.string(),
+  plan: z.unknown(),
+  start: z.object({
+    snapshot: z.string(),
+    planText: z.string(),
+    instructions: z.string().nullable(),
+    sharedReference: z.string().nullable(),
+  }),
+  scope,
+  /** What the user should know from the start, such as files that the run does not use. */
+  remarks: z.array(z.object({ title: z.string(), entries: z.array(z.string()) })),
+  settings: runSettings,
+  budget,
+});
+export type Started = z.infer<typeof started>;
+
+const build = z.object({
+  commit: z.string(),
+  description: z.string(),
+  /** Parts that conflicted with more important ones. */
+  leftOut: z.array(z.string()),
+  /** Where the build marks a fact that only the user can supply. */
+  placeholders: z.array(z.string()),
+});
+export type Build = z.infer<typeof build>;
+
+export const entry = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('launched'), at, settings: runSettings, budget, ...conclusions }),
+  z.object({ type: z.literal('step-finished'), at, step: z.string(), ...conclusions }),
+  z.object({ type: z.literal('answered'), at, decision: z.string(), choice: z.string(), ...conclusions }),
+  z.object({ type: z.literal('noted'), at, id: z.string(), ...conclusions }),
+  z.object({ type: z.literal('charged'), at, charge }),
+  z.object({ type: z.literal('paused'), at, reason: z.string() }),
+  z.object({ type: z.literal('delivered'), at, build }),
+  z.object({ type: z.literal('applied'), at, commit: z.string() }),
+]);
+export type Entry = z.infer<typeof entry>;

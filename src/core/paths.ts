@@ -1,0 +1,31 @@
+import picomatch from 'picomatch/posix';
+
+/**
+ * A relative path in the one form that plans, tools and git share: forward slashes, no `.` and no empty parts.
+ * An absolute path, or one with `..`, gives `undefined`. The root itself is the empty string.
+ */
+export function normalizePath(path: string): string | undefined {
+  if (/^([\\/]|[a-z]:[\\/]|~[\\/])/i.test(path) || path.includes('\0')) return undefined;
+  const parts = path.split(/[\\/]/).filter((part) => part !== '' && part !== '.');
+  return parts.includes('..') ? undefined : parts.join('/');
+}
+
+export function isWithin(path: string, parent: string): boolean {
+  return parent === '' || path === parent || path.startsWith(`${parent}/`);
+}
+
+/** Matches a path that a pattern names outright, holds as a folder, or matches as a glob. */
+export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const plain = patterns.map((pattern) => normalizePath(pattern) ?? pattern);
+  const matchesGlob = picomatch(plain.filter(isGlob), { dot: true });
+  return (path) => plain.some((pattern) => isWithin(path, pattern)) || matchesGlob(path);
+}
+
+export function isGlob(pattern: string): boolean {
+  return picomatch.scan(pattern).isGlob;
+}
+
+/** The part of a pattern before its first wildcard: `src` for `src/*.ts`. */
+export function globBase(pattern: string): string {
+  return normalizePath(picomatch.scan(pattern).base) ?? '';
+}

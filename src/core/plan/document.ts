@@ -1,0 +1,123 @@
+import type { ListItem, RootContent } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { expect } from '../errors';
+import { oneLine, sameName } from '../text';
+import { type FrontMatter, parseFrontMatter } from './front-matter';
+import { type Reading, refuse } from './problems';
+
+/** A stretch of the plan's source. */
+export interface Passage {
+  text: string;
+  line: number;
+  start: number;
+  end: number;
+}
+
+/** A heading and what follows it, up to the next heading of its own depth or above. */
+export interface Section {
+  title: string;
+  line: number;
+  /** All that is under the heading as it was written, subsections included. */
+  body: string;
+  /** The list entries directly under the heading. */
+  entries: Passage[];
+  /** The other blocks directly under the heading, comments aside. */
+  prose: Passage[];
+  subsections: Section[];
+}
+
+/** A plan file's structure, before any mode gives it a meaning. */
+export interface PlanDocument {
+  /** The file with plain line ends. Every offset points into this. */
+  source: string;
+  frontMatter: FrontMatter;
+  title: string | undefined;
+  /** What stands between the front matter and the first section, the title aside. */
+  introduction: string;
+  sections: Section[];
+  lastLine: number;
+}
+
+export function parseDocument(text: string): Reading<PlanDocument> {
+  const source = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const fenced = /^(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(source);
+  if (!fenced) {
+    const message = 'A plan starts with its keys between two lines of `---`. The first key is `gauntlet: 1`.';
+    return refuse([{ line: 1, message }]);
+  }
+  const [header, opening = '', yaml = ''] = fenced;
+  const frontMatter = parseFrontMatter(yaml, opening.split('\n').length);
+  if (!frontMatter.ok) return frontMatter;
+
+  // Blanking the header, and not cutting it, keeps lines and offsets those of the file.
+  const blocks = fromMarkdown(header.replace(/[^\n]/g, ' ') + source.slice(header.length)).children;
+  const [first] = blocks;
+  const titled = first?.type === 'heading' && first.depth === 1;
+  const root = toSection(source, '', 1, titled ? blocks.slice(1) : blocks);
+  const value = {
+    source,
+    frontMatter: frontMatter.value,
+    title: titled ? headingText(source, first) : undefined,
+    introduction: [...root.prose, ...root.entries].map((passage) => passage.text).join('\n\n'),
+    sections: root.subsections,
+    lastLine: source.trimEnd().split('\n').length,
+  };
+  return { ok: true, value };
+}
+
+export function isSection(section: Section, title: string): boolean {
+  return sameName(section.title.replace(/[*_:]/g, ''), title);
+}
+
+/** Makes free text safe to print as a section's body: text that would end or swallow sections is quoted. */
+export function asSectionBody(text: string): string {
+  const body = text.replace(/\r\n?/g, '\n').trim();
+  const blocks = fromMarkdown(`${body}\n\n## End`).children;
+  const sectionHeadings = blocks.filter((block) => block.type === 'heading' && block.depth <= 2);
+  const contained = sectionHeadings.length === 1 && sectionHeadings[0] === blocks.at(-1);
+  return contained ? body : body.replace(/^/gm, '> ');
+}
+
+function toSection(source: string, title: string, line: number, blocks: RootContent[]): Section {
+  const groups: { heading: RootContent & { type: 'heading' }; blocks: RootContent[] }[] = [];
+  const own: RootContent[] = [];
+  for (const block of blocks) {
+    const open = groups.at(-1);
+    const startsGroup = block.type === 'heading' && (!open || block.depth <= Math.max(2, open.heading.depth));
+    if (startsGroup) groups.push({ heading: block, blocks: [] });
+    else (open?.blocks ?? own).push(block);
+  }
+  return {
+    title,
+    line,
+    body: blocks.length === 0 ? '' : span(source, blocks).text,
+    entries: own
+      .flatMap((block) => (block.type === 'list' ? block.children : []))
+      .map((i) => entry(source, i)),
+    prose: own
+      .filter((block) => block.type !== 'list' && block.type !== 'thematicBreak')
+      .map((block) => span(source, [block]))
+      .filter((passage) => !/^<!--[^]*-->$/.test(passage.text)),
+    subsections: groups.map(({ heading, blocks }) =>
+      toSection(source, headingText(source, heading), span(source, [heading]).line, blocks),
+    ),
+  };
+}
+
+function entry(source: string, item: ListItem): Passage {
+  if (item.children.length === 0) return { ...span(source, [item]), text: '' };
+  const passage = span(source, item.children);
+  const indent = passage.start - source.lastIndexOf('\n', passage.start) - 1;
+  return { ...passage, text: passage.text.replace(new RegExp(`\\n {1,${indent}}`, 'g'), '\n') };
+}
+
+function headingText(source: string, heading: RootContent & { type: 'heading' }): string {
+  return heading.children.length === 0 ? '' : oneLine(span(source, heading.children).text);
+}
+
+function span(source: string, nodes: RootContent[]): Passage {
+  const from = expect(nodes[0]?.position, 'a position').start;
+  const start = expect(from.offset, 'an offset');
+  const end = expect(nodes.at(-1)?.position?.end.offset, 'an offset');
+  return { text: source.slice(start, end), line: from.line, start, end };
+}

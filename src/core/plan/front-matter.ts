@@ -1,0 +1,84 @@
+import { Document, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type * as z from 'zod';
+import { messageOf } from '../errors';
+import { type PlanProblem, type Reading, refuse } from './problems';
+
+/** The keys at the top of a plan, with their names in lower case. */
+export interface FrontMatter {
+  values: Record<string, unknown>;
+  /** The line of a key. For a missing key, the first line of the front matter. */
+  lineOf: (key: string) => number;
+}
+
+export function parseFrontMatter(yaml: string, firstLine: number): Reading<FrontMatter> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(yaml, { lineCounter, prettyErrors: false, logLevel: 'error' });
+  const lineAt = (offset: number) => firstLine + lineCounter.linePos(offset).line - 1;
+  const invalid = (line: number, cause: string) => {
+    const advice = 'Write each key once, as `key: value`. Quote a value that starts with `*` or holds `: `.';
+    return refuse([{ line, message: `This is not valid YAML (${cause}). ${advice}` }]);
+  };
+
+  const [error] = document.errors;
+  if (error) return invalid(lineAt(error.pos[0]), error.message);
+  if (!isMap(document.contents)) return invalid(firstLine, 'there are no keys');
+
+  const values = new Map<string, unknown>();
+  const lines = new Map<string, number>();
+  for (const { key, value } of document.contents.items) {
+    const name = String(isScalar(key) ? key.value : key).toLowerCase();
+    const line = lineAt(key.range[0]);
+    if (lines.has(name)) return invalid(line, `\`${name}\` is set twice`);
+    lines.set(name, line);
+    try {
+      values.set(name, value?.toJS(document) ?? null);
+    } catch (unresolvedAlias) {
+      return invalid(line, messageOf(unresolvedAlias));
+    }
+  }
+  const lineOf = (key: string) => lines.get(key) ?? firstLine;
+  return { ok: true, value: { values: Object.fromEntries(values), lineOf } };
+}
+
+/** Checks the keys against a schema in which each key's description says what to write. */
+export function readKeys<Shape extends Record<string, z.ZodType>>(
+  { values, lineOf }: FrontMatter,
+  schema: z.ZodObject<Shape>,
+): Reading<z.output<z.ZodObject<Shape>>> {
+  const known = Object.keys(schema.shape);
+  const problems: PlanProblem[] = Object.keys(values)
+    .filter((key) => !known.includes(key))
+    .map((key) => ({ line: lineOf(key), message: unknownKey(key, known) }));
+
+  const parsed = schema.safeParse(values);
+  for (const key of new Set(parsed.error?.issues.map((issue) => String(issue.path[0])))) {
+    const fault = key in values ? `cannot be ${JSON.stringify(values[key])}` : 'is missing';
+    const advice = schema.shape[key]?.description ?? '';
+    problems.push({ line: lineOf(key), message: `\`${key}\` ${fault}. Write ${advice}.` });
+  }
+  return parsed.success && problems.length === 0 ? { ok: true, value: parsed.data } : refuse(problems);
+}
+
+export function printFrontMatter(values: Record<string, unknown>): string {
+  const document = new Document(values);
+  if (isMap(document.contents)) {
+    for (const { value } of document.contents.items) {
+      if (isSeq(value) && value.items.every(isScalar)) value.flow = true;
+    }
+  }
+  return `---\n${document.toString({ lineWidth: 0, flowCollectionPadding: false })}---`;
+}
+
+function unknownKey(key: string, known: string[]): string {
+  const letters = (name: string) => new Set(name.replace(/[^a-z]/g, ''));
+  const difference = (name: string) => {
+    const [a, b] = [letters(key), letters(name)];
+    const unshared = [...a, ...b].filter((letter) => !a.has(letter) || !b.has(letter));
+    return unshared.length + Math.abs(name.length - key.length);
+  };
+  const [closest] = known
+    .filter((name) => difference(name) <= 2)
+    .sort((a, b) => difference(a) - difference(b));
+  const advice = closest ? `Did you mean \`${closest}\`?` : `The keys are: ${known.join(', ')}.`;
+  return `\`${key}\` is not a key of this plan. ${advice}`;
+}

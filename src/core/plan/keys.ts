@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { normalizePath } from '../paths';
+
+export const planFormat = 1;
+
+/** One of a fixed set of words, in any letter case. */
+export function word<const Word extends string>(words: readonly [Word, ...Word[]]) {
+  const canonical = (value: unknown) =>
+    words.find((known) => typeof value === 'string' && known.toLowerCase() === value.trim().toLowerCase());
+  return z.preprocess((value) => canonical(value) ?? value, z.enum(words));
+}
+
+/** A list, or a single value that stands for a list of one. */
+export function listOf<Entry extends z.ZodType>(entry: Entry) {
+  return z.preprocess((value): unknown => (Array.isArray(value) ? value : [value]), z.array(entry));
+}
+
+export const filled = z.string().trim().min(1);
+
+/** A path or glob that stays inside the workspace folder. */
+export const innerPath = filled
+  .transform((path) => normalizePath(path))
+  .pipe(z.string().transform((p) => p || '.'));
+
+export const flag = z.boolean().default(false).describe('`true` or `false`');
+
+const check = z.preprocess(
+  (value): unknown => (typeof value === 'string' ? { run: value } : value),
+  z.strictObject({ run: filled, timeout: z.number().positive().optional(), required: flag }),
+);
+
+/** The keys that a plan of any mode may have. Each description completes the sentence "Write …". */
+export const sharedKeys = z.object({
+  gauntlet: z.literal(planFormat).describe(`\`gauntlet: ${planFormat}\``),
+  mode: filled.toLowerCase().describe('the name of a mode, such as `mode: loop`'),
+  budget_usd: z.number().positive().optional().describe('an amount above 0, such as `budget_usd: 25`'),
+  budget_requests: z
+    .int()
+    .positive()
+    .optional()
+    .describe('a whole number above 0, such as `budget_requests: 500`'),
+  checks: z
+    .record(z.string(), check)
+    .default({})
+    .describe('one `name: command` or `name: {run, timeout, required}` on each indented line below it'),
+  setup: filled.optional().describe('one command, such as `setup: npm ci`'),
+  carry: listOf(innerPath).default([]).describe('paths inside the folder, such as `carry: [node_modules]`'),
+  hosts: listOf(filled).default([]).describe('host names, such as `hosts: [example.com]`'),
+});
+
+export type SharedKeys = z.output<typeof sharedKeys>;

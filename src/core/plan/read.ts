@@ -1,0 +1,33 @@
+import type { Launch, Mode } from '../mode';
+import { sameName } from '../text';
+import { parseDocument } from './document';
+import { planFormat } from './keys';
+import { type Reading, refuse } from './problems';
+
+export interface ReadPlan extends Launch {
+  mode: Mode;
+  text: string;
+  lineOf: (key: string) => number;
+}
+
+/** Reads a plan file with the mode that it names. */
+export function readPlan(text: string, modes: readonly Mode[]): Reading<ReadPlan> {
+  const document = parseDocument(text);
+  if (!document.ok) return document;
+  const { values, lineOf } = document.value.frontMatter;
+
+  if (typeof values.gauntlet === 'number' && values.gauntlet > planFormat) {
+    const message = `This plan has format ${values.gauntlet}, and this Gauntlet reads format ${planFormat}. Update Gauntlet.`;
+    return refuse([{ line: lineOf('gauntlet'), message }]);
+  }
+  const mode = modes.find(({ id }) => typeof values.mode === 'string' && sameName(id, values.mode));
+  if (!mode) {
+    const fault = 'mode' in values ? `cannot be ${JSON.stringify(values.mode)}` : 'is missing';
+    const choices = modes.map(({ id }) => `\`mode: ${id}\``).join(' or ');
+    return refuse([{ line: lineOf('mode'), message: `\`mode\` ${fault}. Write ${choices}.` }]);
+  }
+  const launch = mode.readPlan(document.value);
+  return launch.ok
+    ? { ok: true, value: { ...launch.value, mode, text: document.value.source, lineOf } }
+    : launch;
+}

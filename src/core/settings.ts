@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { tokenKinds } from './cost';
+
+const modelChoice = z.object({
+  model: z.string().trim().min(1),
+  effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']),
+});
+export type ModelChoice = z.infer<typeof modelChoice>;
+
+/** How a run uses models. It comes from the user's settings, never from a plan, and holds no secret. */
+export const runSettings = z.object({
+  default: modelChoice,
+  roles: z.record(z.string(), modelChoice.partial()),
+  /** By model id. These come before the prices that Gauntlet ships with. */
+  prices: z.record(z.string(), tokenKinds),
+  concurrency: z.int().positive(),
+});
+export type RunSettings = z.infer<typeof runSettings>;
+
+export const defaultSettings: RunSettings = {
+  default: { model: 'claude-opus-5-5', effort: 'high' },
+  roles: {},
+  prices: {},
+  concurrency: 8,
+};
+
+export function modelFor(settings: RunSettings, role: string): ModelChoice {
+  const own = settings.roles[role];
+  return { model: own?.model ?? settings.default.model, effort: own?.effort ?? settings.default.effort };
+}
+
+export function modelsInUse(settings: RunSettings): string[] {
+  const chosen = Object.keys(settings.roles).map((role) => modelFor(settings, role).model);
+  return [...new Set([settings.default.model, ...chosen])];
+}

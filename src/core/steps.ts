@@ -1,0 +1,152 @@
+import type * as z from 'zod';
+
+/** What a mode can ask the runner to do, and what it gets back. */
+interface Work {
+  agent: { task: AgentTask; result: AgentResult };
+  merge: { task: MergeTask; result: MergeResult };
+  pair: { task: PairTask; result: PairResult };
+}
+
+export type StepKind = keyof Work;
+export type TaskOf<Kind extends StepKind> = Work[Kind]['task'];
+export type ResultOf<Kind extends StepKind> = Work[Kind]['result'];
+
+/** Where a step belongs. Joined by slashes, this is its id and its `x-gauntlet-step` header. */
+export interface StepName {
+  lane: string;
+  round: number;
+  role: string;
+}
+
+export type Step<Kind extends StepKind = StepKind> = {
+  [K in Kind]: StepName & {
+    kind: K;
+    /** Called when the step starts, so that listing due steps stays cheap. */
+    task: () => TaskOf<K>;
+    conclude: (result: ResultOf<K>) => void;
+  };
+}[Kind];
+
+export function stepId({ lane, round, role }: StepName): string {
+  return `${lane}/${round}/${role}`;
+}
+
+export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete';
+export const readingTools: readonly ToolName[] = ['read', 'list', 'search'];
+export const writingTools: readonly ToolName[] = [...readingTools, 'write', 'edit', 'delete'];
+
+/** The text of a file in an agent's root: empty if it is binary, `undefined` if there is no such file. */
+export type TextOf = (path: string) => string | undefined;
+
+/** The tool that ends an agent call. */
+export interface Form<Answer = unknown> {
+  name: string;
+  description: string;
+  schema: z.ZodType<Answer>;
+  /** What the agent must mend before the answer counts. */
+  problems(answer: Answer, textOf: TextOf): string[];
+}
+
+/** What an agent is told and given, wherever it works. */
+export interface Brief {
+  /** Calls that name the same conversation share one. Without it, the agent is new. */
+  conversation?: string;
+  system: string;
+  /** Told once, when the conversation starts. */
+  background: string;
+  /** Told on this call. */
+  request: string;
+  /** Files that come with the background, if they are small enough. */
+  attach: readonly string[];
+  tools: readonly ToolName[];
+  form: Form;
+}
+
+export interface AgentTask extends Brief {
+  root:
+    | { kind: 'copy'; name: string; commit: string }
+    | { kind: 'pair'; digest: string; arrangement: Arrangement };
+  /** Commits to compare the agent's work with. */
+  compareWith?: readonly string[];
+}
+
+export interface AgentResult {
+  answer: unknown;
+  /** The work, if the agent had tools that write. */
+  commit: string | undefined;
+  /** For each commit in `compareWith`, the files that differ and their changed lines in the new work. */
+  changes: ReadonlyMap<string, ReadonlyMap<string, LineRange[]>>;
+}
+
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
+export interface MergePart {
+  name: string;
+  commit: string;
+}
+
+export interface MergeTask {
+  copy: string;
+  /** Highest priority first. */
+  parts: readonly MergePart[];
+  /** What becomes of a later part that conflicts: both sides stay between markers, it loses, or it is dropped. */
+  onConflict: 'mark' | 'first-wins' | 'leave-out';
+}
+
+export interface MergeResult {
+  commit: string;
+  conflicts: MergeConflict[];
+}
+
+export interface MergeConflict {
+  path: string;
+  /** The part that was being merged in. */
+  part: string;
+  /** How many lines of the file look like a marker but are its own, such as a heading's underline. */
+  lookalikes: number;
+}
+
+/** Asks for a build and the reference in the neutral form in which judges see them. */
+export interface PairTask {
+  commit: string;
+  medium: 'text' | 'code';
+  deliverable: readonly string[];
+  mask: readonly string[];
+  withReference: boolean;
+  coins: number;
+}
+
+export interface PairResult {
+  /** Equal for two builds exactly when judges would see the same. */
+  digest: string;
+  origins: Origin[];
+  /** Fair random draws, since a mode has no randomness of its own. */
+  coins: boolean[];
+}
+
+/** From `firstLine` on, the file that judges know as `shown` is the build's `path`. */
+export interface Origin {
+  shown: string;
+  firstLine: number;
+  path: string;
+}
+
+export type Arrangement = 'build-first' | 'reference-first' | 'build-only';
+
+/** Types an agent step's answer by its form. */
+export function agentStep<Answer>(
+  name: StepName,
+  form: Form<Answer>,
+  task: () => Omit<AgentTask, 'form'>,
+  conclude: (answer: Answer, result: AgentResult) => void,
+): Step {
+  return {
+    ...name,
+    kind: 'agent',
+    task: () => ({ ...task(), form }),
+    conclude: (result) => conclude(form.schema.parse(result.answer), result),
+  };
+}

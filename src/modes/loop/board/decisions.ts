@@ -1,0 +1,88 @@
+import { type Decision, formatPlace, type Option } from '../../../core/board';
+import { count } from '../../../core/text';
+import type { Choice, Stall } from '../events';
+import { choicesFor, mergesBeforeAsking } from '../rules/stalls';
+import { itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
+
+export function decisions(state: State): Decision[] {
+  return state.stalls
+    .filter(({ answer }) => answer === null)
+    .map((stall) => {
+      const choices = choicesFor(state, stall);
+      const rounds = stall.lane === null ? [] : laneOf(state, stall.lane).rounds.slice(-3);
+      return {
+        id: stall.id,
+        lane: stall.lane,
+        item: stall.item,
+        question: question(state, stall),
+        problems: stuckItems(state, stall).flatMap(({ id, defects }) =>
+          defects.map((defect) => `${id} at ${formatPlace(defect)}: ${defect.problem}`),
+        ),
+        attempts: rounds.flatMap(({ number, build }) => (build ? [`Round ${number}: ${build.summary}`] : [])),
+        choices,
+        options: choices.map((choice) => option(state, stall, choice)),
+      };
+    });
+}
+
+function stuckItems(state: State, { lane, item }: Stall) {
+  if (item !== null) return [itemOf(state, item)];
+  return (lane === null ? [...state.items.values()] : itemsOf(state, laneOf(state, lane))).filter(needsWork);
+}
+
+function question(state: State, stall: Stall): string {
+  const [lane, item] = [stall.lane ?? '', stall.item ?? ''];
+  const cap = state.plan.cap ?? 0;
+  switch (stall.reason) {
+    case 'still-open':
+      return `${item} of ${lane} is still open after three rounds in a row.`;
+    case 'keeps-reopening':
+      return `${item} of ${lane} has reopened for the third time.`;
+    case 'keeps-returning':
+      return `${item} of ${lane} was sent back from the merged build three times in a row.`;
+    case 'already-judged':
+      return `${item} of ${lane} lost a panel, and the build is again exactly what that panel saw.`;
+    case 'blocked':
+      return `The builder of ${lane} is blocked: ${laneOf(state, lane).rounds.at(-1)?.build?.blocked ?? ''}`;
+    case 'round-cap':
+      return `${lane} has used its ${count(cap, 'round')} and is not done.`;
+    case 'many-merges':
+      return `${mergesBeforeAsking} merged builds were sent back. With more tries, a win could be mere luck.`;
+    case 'panel-cap':
+      return `The build has lost ${count(cap, 'panel')}, which is the plan's cap.`;
+  }
+}
+
+function option(state: State, { lane, item }: Stall, choice: Choice): Option {
+  switch (choice) {
+    case 'keep-going': {
+      const effect =
+        lane === null ? 'The run goes on.' : 'The same builder goes on, and the counts start again.';
+      return { choice, label: 'Keep Going', effect, note: null };
+    }
+    case 'new-angle': {
+      const note = {
+        prompt: 'What should the new builder try? You may leave this empty.',
+        required: false,
+        initial: '',
+      };
+      return { choice, label: 'New Angle', effect: 'A new builder hears what failed, and your note.', note };
+    }
+    case 'adjust-rubric': {
+      const initial = item === null ? '' : itemOf(state, item).text;
+      const note = { prompt: "The item's new text", required: true, initial };
+      return {
+        choice,
+        label: 'Adjust Rubric',
+        effect: 'You rewrite the item, and it is judged afresh.',
+        note,
+      };
+    }
+    case 'accept': {
+      const effect = `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
+      return { choice, label: 'Accept', effect, note: null };
+    }
+    case 'finish':
+      return { choice, label: 'Finish', effect: 'The run ends now, with its best build.', note: null };
+  }
+}

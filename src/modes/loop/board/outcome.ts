@@ -1,0 +1,78 @@
+import { formatPlace, type ModeBoard, type Remark } from '../../../core/board';
+import { count } from '../../../core/text';
+import type { Defect } from '../events';
+import { sliceTitle } from '../plan/schema';
+import { bestBuild, bestPanel } from '../rules/best-build';
+import { ratingWords, shortfall, sliceVerdicts } from '../rules/verdicts';
+import type { State } from '../state';
+
+export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'headline'> {
+  const blind = state.plan.panel === 'blind';
+  const held = `${count(state.panels.filter(({ won }) => won !== null).length, 'panel')} held`;
+  const best = bestBuild(state)?.description;
+  const result =
+    best === undefined ? 'No round has been critiqued, so there is no build.' : `The best build is ${best}.`;
+  const lost = blind ? 'No win' : 'The rubric is not met';
+
+  switch (state.ending) {
+    case null:
+      return { outcome: null, ending: null, headline: `${held} so far. ${result}` };
+    case 'won': {
+      const headline = blind
+        ? `A blind panel clearly preferred the build on every slice, and again with the sides swapped (${held}).`
+        : `A panel found the rubric met on every slice, twice (${held}). It did not see the reference.`;
+      return { outcome: 'met', ending: blind ? 'WON' : 'RUBRIC MET', headline };
+    }
+    case 'only-accepted-gaps': {
+      const headline = `${lost}: the gaps that remain are on accepted items (${held}). ${result}`;
+      return { outcome: 'not-met', ending: 'ACCEPTED GAPS', headline };
+    }
+    case 'finished':
+      return {
+        outcome: 'not-met',
+        ending: 'FINISHED',
+        headline: `${lost}: you ended the run (${held}). ${result}`,
+      };
+  }
+}
+
+export function remarks(state: State): Remark[] {
+  const items = [...state.items.values()];
+  const best = bestPanel(state);
+  const verdicts = (best ? sliceVerdicts(best) : []).flatMap((verdict, index) => {
+    const slice = state.plan.slices[index];
+    return verdict && slice ? [{ ...verdict, slice: sliceTitle(slice) }] : [];
+  });
+  return [
+    {
+      title: 'Verdicts on the best build',
+      entries: verdicts.map(({ slice, rating }) => `${slice}: ${ratingWords[rating]}`),
+    },
+    { title: 'Where the best build falls short', entries: (best ? shortfall(best) : []).map(describeDefect) },
+    {
+      title: 'Still open',
+      entries: items
+        .filter((item) => item.state !== 'closed' && item.state !== 'accepted')
+        .map(({ id, state, text, defects: [defect] }) => `${id} (${state}): ${defect?.problem ?? text}`),
+    },
+    {
+      title: 'Accepted as they were',
+      entries: items.filter((item) => item.state === 'accepted').map(({ id, text }) => `${id}: ${text}`),
+    },
+    { title: 'Rewritten during the run', entries: state.rewrites.map(({ id, text }) => `${id}: ${text}`) },
+    {
+      title: 'Answered by rule, because the run was unattended',
+      entries: state.answersByRule.map(({ item, choice }) => `${item ?? 'The whole run'}: ${choice}`),
+    },
+    {
+      title: 'Panelists who recognised a side',
+      entries: verdicts.flatMap(({ slice, recognised }) =>
+        recognised === null ? [] : [`${slice}: ${recognised}`],
+      ),
+    },
+  ];
+}
+
+function describeDefect(defect: Defect): string {
+  return `${defect.item} at ${formatPlace(defect)}: ${defect.problem}`;
+}

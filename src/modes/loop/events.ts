@@ -1,0 +1,114 @@
+import * as z from 'zod';
+
+/** What a loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
+
+const id = z.string();
+const commit = z.string();
+
+const place = z.object({ item: id, path: z.string(), line: z.int().nullable() });
+export type Evidence = z.infer<typeof place>;
+
+const defect = place.extend({ problem: z.string() });
+export type Defect = z.infer<typeof defect>;
+
+const conflict = z.object({ path: z.string(), part: z.string(), lookalikes: z.int() });
+
+export const choice = z.enum(['keep-going', 'new-angle', 'adjust-rubric', 'accept', 'finish']);
+export type Choice = z.infer<typeof choice>;
+
+const stall = z.object({
+  id,
+  lane: id.nullable(),
+  item: id.nullable(),
+  reason: z.enum([
+    'still-open',
+    'keeps-reopening',
+    'keeps-returning',
+    'already-judged',
+    'blocked',
+    'round-cap',
+    'many-merges',
+    'panel-cap',
+  ]),
+});
+export type Stall = z.infer<typeof stall>;
+
+/** Best first. */
+export const ratings = [
+  'clearly-prefers-build',
+  'meets',
+  'prefers-build',
+  'toss-up',
+  'prefers-reference',
+  'does-not-meet',
+] as const;
+export type Rating = (typeof ratings)[number];
+
+const verdict = z.object({
+  rating: z.enum(ratings),
+  reasoning: z.string(),
+  /** The build's gaps, at their places in the real files. */
+  gaps: z.array(defect),
+  recognised: z.string().nullable(),
+});
+export type Verdict = z.infer<typeof verdict>;
+
+const ending = z.enum(['won', 'only-accepted-gaps', 'finished']);
+export type Ending = z.infer<typeof ending>;
+
+const sender = z.enum(['integration', 'panel']);
+export type Sender = z.infer<typeof sender>;
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+export const loopEvent = z.discriminatedUnion('type', [
+  event('aspect-created', { lane: id, brief: z.string(), item: z.string() }),
+  event('aspect-entered', { lane: id, commit, conflicts: z.array(conflict) }),
+  event('note-added', { lane: id, text: z.string() }),
+  event('round-started', { lane: id }),
+  event('build-returned', {
+    lane: id,
+    commit,
+    summary: z.string(),
+    /** Only the evidence that counts. */
+    evidence: z.array(place),
+    blocked: z.string().nullable(),
+  }),
+  event('critique-returned', { lane: id, defects: z.array(defect) }),
+  event('item-opened', { item: id, defects: z.array(defect), regressed: z.boolean() }),
+  event('item-unconfirmed', { item: id }),
+  event('item-closed', { item: id }),
+  event('round-ended', { lane: id }),
+  event('aspect-done', { lane: id }),
+
+  event('stalled', { stall, halts: z.boolean() }),
+  event('stall-answered', { stall: id, choice, note: z.string().nullable(), by: z.enum(['user', 'rule']) }),
+  event('stall-cleared', { stall: id }),
+  event('counters-reset', { lane: id.nullable() }),
+  event('builder-replaced', { lane: id, note: z.string().nullable() }),
+  event('item-resumed', { item: id }),
+  event('item-rewritten', { item: id, text: z.string() }),
+  event('item-accepted', { item: id }),
+
+  event('integration-started', {}),
+  event('aspects-merged', { commit, conflicts: z.array(conflict) }),
+  event('integrator-returned', { commit, summary: z.string() }),
+  event('merge-checked', {}),
+  event('merge-passed', {}),
+  event('merge-sent-back', { by: sender, defects: z.array(defect) }),
+  event('item-sent-back', { item: id, defects: z.array(defect) }),
+
+  event('panel-opened', {
+    digest: z.string(),
+    origins: z.array(z.object({ shown: z.string(), firstLine: z.int(), path: z.string() })),
+    /** For each slice, whether the first vote shows the build as side A. */
+    buildFirst: z.array(z.boolean()),
+  }),
+  event('verdict-returned', { slice: z.int(), verdict }),
+  event('confirmation-started', {}),
+  event('panel-closed', { won: z.boolean() }),
+  event('panel-skipped', {}),
+  event('ended', { ending }),
+]);
+export type LoopEvent = z.infer<typeof loopEvent>;

@@ -1,0 +1,227 @@
+import { expect } from '../../core/errors';
+import type { LoopEvent } from './events';
+import {
+  currentMerge,
+  currentPanel,
+  currentRound,
+  currentVote,
+  type Item,
+  itemOf,
+  itemsOf,
+  type Lane,
+  laneOf,
+  mergedCommit,
+  newItem,
+  newLane,
+  type State,
+  type Vote,
+} from './state';
+
+type Folds = {
+  [Type in LoopEvent['type']]: (state: State, event: Extract<LoopEvent, { type: Type }>) => void;
+};
+
+/** Bookkeeping alone. What follows from the counts is for the rules to say, so that old runs keep their meaning. */
+const folds: Folds = {
+  'aspect-created'(state, { lane: id, brief, item: text }) {
+    state.lanes.set(id, newLane({ id, brief, items: [id], after: [] }, state.start.snapshot));
+    state.items.set(id, newItem({ id, text }, id));
+  },
+  'aspect-entered'(state, { lane: id, commit, conflicts }) {
+    const lane = laneOf(state, id);
+    lane.phase = 'between-rounds';
+    lane.base = lane.head = commit;
+    lane.rebased = commit !== state.start.snapshot;
+    lane.overruled = conflicts;
+    resetCounters(state, lane);
+  },
+  'note-added'(state, { lane, text }) {
+    laneOf(state, lane).notes.push(text);
+  },
+  'round-started'(state, { lane: id }) {
+    const lane = laneOf(state, id);
+    const notes = lane.notes.splice(0);
+    lane.rounds.push({ number: lane.rounds.length + 1, notes, build: null, defects: null, outcome: null });
+    lane.roundsTowardsCap += 1;
+    lane.phase = 'building';
+  },
+  'build-returned'(state, { lane: id, commit, summary, evidence, blocked }) {
+    const lane = laneOf(state, id);
+    currentRound(lane).build = { commit, summary, evidence, blocked };
+    lane.head = commit;
+    lane.rebased = false;
+    lane.phase = 'critiquing';
+    for (const item of itemsOf(state, lane)) {
+      const places = evidence.filter((place) => place.item === item.id);
+      if (places.length > 0) item.changedAt = places.map(({ path, line }) => ({ path, line, commit }));
+    }
+  },
+  'critique-returned'(state, { lane, defects }) {
+    currentRound(laneOf(state, lane)).defects = defects;
+  },
+  'item-opened'(state, { item: id, defects, regressed }) {
+    const item = itemOf(state, id);
+    item.state = 'open';
+    item.defects = defects;
+    item.raisedAt = laneOf(state, item.lane).head;
+    item.unconfirmed = false;
+    item.roundsOpen += 1;
+    item.regressed ||= regressed;
+    item.reopenings += regressed ? 1 : 0;
+  },
+  'item-unconfirmed'(state, { item: id }) {
+    const item = itemOf(state, id);
+    item.unconfirmed = true;
+    item.roundsOpen += 1;
+  },
+  'item-closed'(state, { item }) {
+    startAfresh(itemOf(state, item), 'closed');
+  },
+  'round-ended'(state, { lane: id }) {
+    const lane = laneOf(state, id);
+    currentRound(lane).outcome = Object.fromEntries(
+      itemsOf(state, lane).map((item) => [item.id, item.state]),
+    );
+    lane.phase = 'between-rounds';
+  },
+  'aspect-done'(state, { lane: id }) {
+    const lane = laneOf(state, id);
+    lane.phase = 'done';
+    for (const item of itemsOf(state, lane)) item.sentBack = [];
+  },
+
+  stalled(state, { stall, halts }) {
+    state.stalls.push({ ...stall, answer: null });
+    state.stallsRaised += 1;
+    if (stall.lane !== null && halts) laneOf(state, stall.lane).halted = true;
+    if (stall.item !== null) {
+      const item = itemOf(state, stall.item);
+      item.state = 'stalled';
+      item.timesStalled += 1;
+    }
+  },
+  'stall-answered'(state, { stall: id, choice, note, by }) {
+    const stall = stallOf(state, id);
+    stall.answer = { choice, note };
+    if (by === 'user') state.mergesSentBack = 0;
+    else state.answersByRule.push({ ...stall, choice });
+  },
+  'stall-cleared'(state, { stall: id }) {
+    const { lane } = stallOf(state, id);
+    state.stalls = state.stalls.filter((stall) => stall.id !== id);
+    if (lane !== null && !state.stalls.some((stall) => stall.lane === lane))
+      laneOf(state, lane).halted = false;
+  },
+  'counters-reset'(state, { lane }) {
+    if (lane === null) state.mergesSentBack = state.panelsLost = 0;
+    else resetCounters(state, laneOf(state, lane));
+  },
+  'builder-replaced'(state, { lane: id, note }) {
+    const lane = laneOf(state, id);
+    lane.builder = { number: lane.builder.number + 1, firstRound: lane.rounds.length + 1, angle: note };
+  },
+  'item-resumed'(state, { item: id }) {
+    const item = itemOf(state, id);
+    item.state = 'open';
+    item.returnsInARow = { integration: 0, panel: 0 };
+  },
+  'item-rewritten'(state, { item: id, text }) {
+    const item = itemOf(state, id);
+    startAfresh(item, 'pending');
+    item.text = text;
+    item.sentBack = [];
+    item.reopenings = 0;
+    item.returnsInARow = { integration: 0, panel: 0 };
+    state.rewrites.push({ id, text });
+  },
+  'item-accepted'(state, { item }) {
+    itemOf(state, item).state = 'accepted';
+  },
+
+  'integration-started'(state) {
+    state.merges.push({ commit: null, conflicts: [], checked: false, defects: null });
+    state.stage = 'merging';
+  },
+  'aspects-merged'(state, { commit, conflicts }) {
+    Object.assign(currentMerge(state), { commit, conflicts });
+    state.stage = 'integrating';
+  },
+  'integrator-returned'(state, { commit }) {
+    currentMerge(state).commit = commit;
+  },
+  'merge-checked'(state) {
+    currentMerge(state).checked = true;
+    state.stage = 'reviewing';
+  },
+  'merge-passed'(state) {
+    currentMerge(state).defects = [];
+    state.stage = 'pairing';
+    for (const item of state.items.values()) item.returnsInARow.integration = 0;
+  },
+  'merge-sent-back'(state, { by, defects }) {
+    if (by === 'integration') currentMerge(state).defects = defects;
+    state.mergesSentBack += 1;
+    state.stage = 'aspects';
+    for (const { id, returnsInARow } of state.items.values()) {
+      returnsInARow[by] = defects.some(({ item }) => item === id) ? returnsInARow[by] + 1 : 0;
+    }
+  },
+  'item-sent-back'(state, { item: id, defects }) {
+    const item = itemOf(state, id);
+    startAfresh(item, 'open');
+    item.defects = item.sentBack = defects;
+    item.raisedAt = mergedCommit(state);
+  },
+
+  'panel-opened'(state, { digest, origins, buildFirst }) {
+    const [commit, revision, votes] = [mergedCommit(state), state.rewrites.length, [nextVote(state)]];
+    state.panels.push({ commit, digest, revision, origins, buildFirst, votes, won: null });
+    state.stage = 'voting';
+  },
+  'verdict-returned'(state, { slice, verdict }) {
+    currentVote(state).verdicts[slice] = verdict;
+  },
+  'confirmation-started'(state) {
+    currentPanel(state).votes.push(nextVote(state));
+  },
+  'panel-closed'(state, { won }) {
+    currentPanel(state).won = won;
+    state.panelsLost += won ? 0 : 1;
+  },
+  'panel-skipped'(state) {
+    state.stage = 'aspects';
+  },
+  ended(state, { ending }) {
+    state.ending = ending;
+    state.stalls = [];
+  },
+};
+
+export function fold(state: State, event: LoopEvent): void {
+  (folds[event.type] as (state: State, event: LoopEvent) => void)(state, event);
+}
+
+function startAfresh(item: Item, state: Item['state']): void {
+  item.state = state;
+  item.regressed = item.unconfirmed = false;
+  item.defects = [];
+  item.raisedAt = null;
+  item.roundsOpen = 0;
+}
+
+function resetCounters(state: State, lane: Lane): void {
+  lane.roundsTowardsCap = 0;
+  for (const item of itemsOf(state, lane)) item.roundsOpen = item.reopenings = 0;
+}
+
+function nextVote(state: State): Vote {
+  const round = (state.panels.at(-1)?.votes.at(-1)?.round ?? 0) + 1;
+  return { round, verdicts: state.plan.slices.map(() => null) };
+}
+
+function stallOf(state: State, id: string) {
+  return expect(
+    state.stalls.find((stall) => stall.id === id),
+    `the stall ${id}`,
+  );
+}

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { normalizePath, pathMatcher } from '../../../core/paths';
+import type { Form, TextOf } from '../../../core/steps';
+import type { Defect } from '../events';
+import type { State } from '../state';
+import { idAmong, line, missingPlace, path, present, statement, unknownItem } from './fields';
+
+export function critiqueForm(state: State, items: readonly string[]): Form<{ defects: Defect[] }> {
+  return {
+    name: 'submit_critique',
+    description: 'Give your verdict: every defect that you found. An empty list passes the work.',
+    schema: z.object({
+      defects: z.array(
+        z.object({
+          item: idAmong(items),
+          path,
+          line,
+          problem: statement.describe('What is wrong at this place, and what would satisfy the item.'),
+        }),
+      ),
+    }),
+    problems: ({ defects }, textOf) =>
+      present(
+        defects.flatMap((defect) => [unknownItem(defect.item, items), misplaced(state, defect, textOf)]),
+      ),
+  };
+}
+
+/** A place must exist in the work, or be a deliverable that should. */
+export function misplaced(state: State, place: { path: string; line: number | null }, textOf: TextOf) {
+  const shouldExist =
+    normalizePath(place.path) !== undefined && pathMatcher(state.plan.deliverable)(place.path);
+  return shouldExist && textOf(place.path) === undefined
+    ? undefined
+    : missingPlace(place.path, place.line, textOf);
+}

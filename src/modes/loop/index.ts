@@ -1,0 +1,72 @@
+import { defineMode } from '../../core/mode';
+import type { Step } from '../../core/steps';
+import { decisions } from './board/decisions';
+import { lanes } from './board/lanes';
+import { outcome, remarks } from './board/outcome';
+import { loopEvent } from './events';
+import { fold } from './fold';
+import { reviseItem } from './plan/print';
+import { readLoopPlan } from './plan/read';
+import { loopPlan } from './plan/schema';
+import { applyAnswers, recordAnswer } from './rules/answers';
+import { advanceAspects, aspectSteps } from './rules/aspects';
+import { bestBuild } from './rules/best-build';
+import { advanceIntegration, integratorStep, mergeCriticStep, mergeStep } from './rules/integration';
+import { pairStep, panelistSteps } from './rules/panel';
+import { initialState, type Loop, type State } from './state';
+
+/** The Gauntlet Loop: build until a blind panel clearly prefers the build to a reference. */
+export const loopMode = defineMode({
+  id: 'loop',
+  readPlan: readLoopPlan,
+  storedPlan: loopPlan,
+  event: loopEvent,
+  initial: initialState,
+  fold,
+  advance,
+  due,
+  answer: recordAnswer,
+  note({ state, emit }, lane, text) {
+    if (state.lanes.has(lane)) emit({ type: 'note-added', lane, text });
+  },
+  ended: (state) => state.ending !== null,
+  decisions,
+  board: (state) => ({
+    title: state.plan.title,
+    ...outcome(state),
+    lanes: lanes(state),
+    decisions: decisions(state),
+    remarks: remarks(state),
+  }),
+  bestBuild,
+  planRevisions,
+});
+
+function advance(loop: Loop): void {
+  if (loop.state.ending !== null) return;
+  applyAnswers(loop);
+  advanceAspects(loop);
+  advanceIntegration(loop);
+}
+
+function due(loop: Loop): Step[] {
+  switch (loop.state.stage) {
+    case 'aspects':
+      return aspectSteps(loop);
+    case 'merging':
+      return [mergeStep(loop)];
+    case 'integrating':
+      return [integratorStep(loop)];
+    case 'reviewing':
+      return [mergeCriticStep(loop)];
+    case 'pairing':
+      return [pairStep(loop)];
+    case 'voting':
+      return panelistSteps(loop);
+  }
+}
+
+function planRevisions({ start, rewrites }: State): string[] {
+  let text = start.planText;
+  return rewrites.map((item) => (text = reviseItem(text, item)));
+}

@@ -1,0 +1,69 @@
+import type { Passage, Section } from '../../../core/plan/document';
+import type { PlanProblem } from '../../../core/plan/problems';
+import { count, oneLine, sameName } from '../../../core/text';
+import { crossCutting, minimumSlices, type RubricItem, type Slice } from './schema';
+
+export interface WrittenItem extends RubricItem {
+  passage: Passage;
+}
+
+export interface WrittenSlice extends Slice {
+  items: WrittenItem[];
+}
+
+const example = '`- **R1** What the work must do.`';
+const boldId = /^(\*\*|__)([a-z][\w.-]*?)[:.]?\1(?:\s*[:–—]|[.)]|\s+-(?=\s))?\s*([^]*)$/i;
+const plainId = /^()([a-z]+[-_]?\d+(?:\.\d+)*[a-z]?)(?:\s*[:–—]|[.)]|\s+-(?=\s))?(?:\s+|$)([^]*)$/i;
+
+/** Every heading that holds items is a slice. */
+export function readRubric(rubric: Section, problems: PlanProblem[]): WrittenSlice[] {
+  const earlierProblems = problems.length;
+  for (const { line } of rubric.entries) {
+    problems.push({ line, message: 'This item is in no slice. Put it under a `###` heading.' });
+  }
+  const slices = rubric.subsections.flatMap((section) => readSlices(section, [], problems));
+
+  const seen: WrittenItem[] = [];
+  for (const item of slices.flatMap((slice) => slice.items)) {
+    const twin = seen.find(({ id }) => sameName(id, item.id));
+    if (twin) {
+      const message = `The id ${item.id} is already used on line ${twin.passage.line}. Give each item its own.`;
+      problems.push({ line: item.passage.line, message });
+    }
+    seen.push(item);
+  }
+  if (slices.length < minimumSlices && problems.length === earlierProblems) {
+    problems.push({
+      line: rubric.line,
+      message:
+        `The rubric has ${count(slices.length, 'slice')}, and the panel needs at least ${minimumSlices}. ` +
+        'Group the items under three or more `###` headings.',
+    });
+  }
+  return slices;
+}
+
+function readSlices(section: Section, parents: string[], problems: PlanProblem[]): WrittenSlice[] {
+  const headings = [...parents, section.title];
+  for (const { line } of section.prose) {
+    problems.push({ line, message: `No agent would see this text. Make it an item, as in ${example}` });
+  }
+  if (section.entries.length + section.subsections.length + section.prose.length === 0) {
+    problems.push({ line: section.line, message: `This slice has no items. Remove it, or add ${example}` });
+  }
+  const items = section.entries.flatMap((entry) => readItem(entry, problems) ?? []);
+  const nested = section.subsections.flatMap((subsection) => readSlices(subsection, headings, problems));
+  return items.length > 0 ? [{ headings, items }, ...nested] : nested;
+}
+
+function readItem(passage: Passage, problems: PlanProblem[]): WrittenItem | undefined {
+  const [, , id, text] = boldId.exec(passage.text) ?? plainId.exec(passage.text) ?? [];
+  if (!id || !text?.trim()) {
+    problems.push({ line: passage.line, message: `An item needs an id and a text, as in ${example}` });
+    return undefined;
+  }
+  if (sameName(id, crossCutting)) {
+    problems.push({ line: passage.line, message: `The id ${crossCutting} is reserved. Choose another.` });
+  }
+  return { id, text: oneLine(text), passage };
+}

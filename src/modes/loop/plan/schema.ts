@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { filled, flag, innerPath, listOf, sharedKeys, word } from '../../../core/plan/keys';
+
+export const minimumSlices = 3;
+
+/** The lane, and the item in it, for defects that fit no single aspect. */
+export const crossCutting = 'cross-cutting';
+
+export const loopKeys = sharedKeys.extend({
+  reference: filled.describe('the file or folder to beat, such as `reference: refs/model-guide.md`'),
+  medium: word(['text', 'code']).describe('`medium: text` or `medium: code`'),
+  deliverable: listOf(innerPath)
+    .refine((paths) => paths.length > 0)
+    .describe('paths or globs inside the folder, such as `deliverable: [docs/guide.md]`'),
+  rounds: z
+    .union([word(['unbounded']), z.int().positive()])
+    .describe('`rounds: unbounded`, or a whole number from 1 up'),
+  panel: word(['blind', 'rubric']).default('blind').describe('`panel: blind` or `panel: rubric`'),
+  unattended: flag,
+  audience: filled.optional().describe('one sentence on who the work is for'),
+  mask: listOf(z.union([filled, z.number().transform(String)]))
+    .default([])
+    .describe('words to hide from the panel, such as `mask: [Acme]`'),
+  share_reference: flag,
+});
+
+const item = z.object({ id: z.string(), text: z.string() });
+export type RubricItem = z.infer<typeof item>;
+
+const slice = z.object({
+  /** Its heading, after those that it is nested under. */
+  headings: z.array(z.string()),
+  items: z.array(item),
+});
+export type Slice = z.infer<typeof slice>;
+
+const aspect = z.object({
+  id: z.string(),
+  brief: z.string(),
+  items: z.array(z.string()),
+  after: z.array(z.string()),
+});
+export type Aspect = z.infer<typeof aspect>;
+
+/** A loop's plan, as the journal stores it. */
+export const loopPlan = z.object({
+  title: z.string(),
+  task: z.string(),
+  reference: z.string(),
+  shareReference: z.boolean(),
+  medium: z.enum(['text', 'code']),
+  deliverable: z.array(z.string()),
+  /** Null for unbounded. */
+  cap: z.int().nullable(),
+  panel: z.enum(['blind', 'rubric']),
+  unattended: z.boolean(),
+  audience: z.string().nullable(),
+  mask: z.array(z.string()),
+  aspects: z.array(aspect),
+  slices: z.array(slice),
+});
+export type LoopPlan = z.infer<typeof loopPlan>;
+
+export function sliceTitle({ headings }: Slice): string {
+  return headings.join(' / ');
+}

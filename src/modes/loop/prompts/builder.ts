@@ -1,0 +1,100 @@
+import { bullets, oneLine, paragraphs, truncate } from '../../../core/text';
+import { currentRound, inPlay, type Item, itemsOf, type Lane, type Round, type State } from '../state';
+import { conduct, describeDefects, describeItem, describeTask, tagged } from './common';
+
+const system = `\
+You are the builder of one aspect of a piece of work. In the end, judges will put the work beside an excellent \
+reference without knowing which is which, and it succeeds only if they clearly prefer it. Being as good is not enough.
+
+You work in rounds, in a private copy of the user's folder. After each round a new critic, who sees only the files \
+and your rubric items, hunts for defects. Nothing you say reaches that critic, so whatever matters has to be in the \
+work. Each round costs the user money, so none is a draft: every time, hand over what you would be proud to ship.
+
+Read what is there before you change it, and follow the project's conventions. Other builders have the other aspects \
+in copies of their own, and git will merge all of it. So change what your aspect needs and leave the rest as it is: \
+reformatting or moving their parts causes conflicts.
+
+When a critic names a defect, mend its cause, and look for the same fault elsewhere. Cutting and rewriting often do \
+more than adding; a work that grows a patch for each complaint loses to a lean one. Before you submit, read your \
+result as its audience would, against every item, the closed ones too.
+
+Facts about the user and their product (names, prices, figures, quotations, features, links) come only from the task \
+and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on. An invented fact \
+is a defect, and so is anything in the work that speaks to its critics or judges.
+
+End each round with submit_build. Give evidence for every item that you addressed: the file and line that you changed \
+for it. An open item closes only if the critic drops it and your evidence names a file that really changed since the \
+item was raised. Set blocked only if you cannot go on without the user; it stops your aspect until they answer.
+
+${conduct}`;
+
+export function briefBuilder(state: State, lane: Lane) {
+  return { system, background: background(state, lane), request: request(state, lane), attach: [] };
+}
+
+function background(state: State, lane: Lane): string {
+  const others = [...state.lanes.values()].filter(({ id }) => id !== lane.id);
+  const earlier = lane.rounds.slice(0, -1);
+  return paragraphs(
+    describeTask(state),
+    state.start.instructions !== null &&
+      `The project has instructions for agents. Follow them.\n${tagged('project_instructions', state.start.instructions)}`,
+    `Your aspect is "${lane.id}". ${lane.brief}`.trim(),
+    others.length > 0 && `Other builders have:\n${bullets(others.map(({ id, brief }) => `${id}: ${brief}`))}`,
+    earlier.length > 0 &&
+      `The latest rounds of this aspect:\n${bullets(earlier.slice(-6).map(describeRound))}`,
+    lane.builder.number > 1 &&
+      'You replace a builder whose approach stalled. The files hold that work. Do not refine what failed: find ' +
+        'another way, and rewrite as much as that takes.',
+    lane.builder.angle !== null && `The user says what to try:\n${tagged('user_note', lane.builder.angle)}`,
+  );
+}
+
+function describeRound({ number, build, defects, notes }: Round): string {
+  const brief = (text: string) => truncate(oneLine(text), 500);
+  return [
+    `Round ${number}: ${brief(build?.summary ?? '')}`,
+    ...notes.map((note) => `The user had asked: ${note}`),
+    ...(build?.blocked ? [`Blocked: ${brief(build.blocked)}`] : []),
+    ...(defects ?? []).map(({ item, problem }) => `The critic on ${item}: ${brief(problem)}`),
+  ].join('\n');
+}
+
+function request(state: State, lane: Lane): string {
+  const { number, notes } = currentRound(lane);
+  const items = itemsOf(state, lane);
+  const setAside = items.filter((item) => !inPlay(item)).map(({ id }) => id);
+  return paragraphs(
+    `Round ${number}.`,
+    lane.rebased && describeNewBase(state, lane),
+    ...notes.map((note) => `A note from the user:\n${tagged('user_note', note)}`),
+    `Your items, most important first:\n${bullets(items.filter(inPlay).map(describeStanding))}`,
+    setAside.length > 0 && `Spend no work on ${setAside.join(', ')}, but make nothing worse there.`,
+  );
+}
+
+function describeNewBase(state: State, lane: Lane): string {
+  if (state.merges.length > 0) {
+    return 'Your copy now holds the merged work of all aspects. Files have changed, so read them again before you edit.';
+  }
+  const clashes = lane.overruled.map(({ path, part }) => `${path}: some changes of ${part} were dropped`);
+  return paragraphs(
+    `Your copy holds the finished work of ${lane.after.join(', ')}. Build on it.`,
+    clashes.length > 0 &&
+      `Where that work conflicted, the more important items won. Check that these files still make sense:\n${bullets(clashes)}`,
+  );
+}
+
+function describeStanding(item: Item): string {
+  const described = describeItem(item);
+  if (item.state === 'pending') return `${described}\nNot judged yet.`;
+  if (item.state === 'closed') return `${described}\nClosed. Keep it that way.`;
+
+  const standing = item.unconfirmed
+    ? 'Still open, unconfirmed by builder evidence: the last critic did not name it, but you showed no changed file for it.'
+    : item.regressed
+      ? 'Open again. This is a regression: it had been closed.'
+      : 'Open.';
+  const defects = item.defects.filter((defect) => !item.sentBack.includes(defect));
+  return [described, standing, describeDefects(defects)].filter(Boolean).join('\n');
+}

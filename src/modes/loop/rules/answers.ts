@@ -1,0 +1,66 @@
+import { expect } from '../../../core/errors';
+import type { Answer } from '../../../core/mode';
+import { oneLine } from '../../../core/text';
+import { choice } from '../events';
+import { inRound, itemsOf, type Lane, laneOf, type Loop, type OpenStall } from '../state';
+
+export function recordAnswer({ emit }: Loop, answer: Answer): void {
+  const chosen = choice.parse(answer.choice);
+  emit({ type: 'stall-answered', stall: answer.decision, choice: chosen, note: answer.note, by: 'user' });
+  if (chosen === 'finish') emit({ type: 'ended', ending: 'finished' });
+}
+
+/**
+ * Carries out the answers that were given. One for an aspect in mid-round waits for that round to end, so that no
+ * item is ever moved by a critic who was not shown it.
+ */
+export function applyAnswers(loop: Loop): void {
+  const { state, emit } = loop;
+  const ready = ({ answer, lane }: OpenStall) =>
+    answer !== null && (lane === null || !inRound(laneOf(state, lane)));
+  for (let stall; (stall = state.stalls.find(ready));) {
+    emit({ type: 'stall-cleared', stall: stall.id });
+    if (stall.lane === null) emit({ type: 'counters-reset', lane: null });
+    else applyToAspect(loop, laneOf(state, stall.lane), stall);
+  }
+}
+
+function applyToAspect(loop: Loop, lane: Lane, { item, answer }: OpenStall): void {
+  const { emit } = loop;
+  const { choice, note } = expect(answer, 'an answer');
+  if (choice === 'adjust-rubric') {
+    emit({
+      type: 'item-rewritten',
+      item: expect(item, 'an item'),
+      text: oneLine(expect(note, 'the new text')),
+    });
+    return;
+  }
+  if (choice === 'accept') {
+    if (item === null) acceptAspect(loop, lane);
+    else emit({ type: 'item-accepted', item });
+    return;
+  }
+  if (item !== null) emit({ type: 'item-resumed', item });
+  emit({ type: 'counters-reset', lane: lane.id });
+  if (choice === 'new-angle') {
+    // Several stalls of one aspect may each ask for a new angle. One new builder hears all their notes.
+    const unheard = lane.builder.firstRound > lane.rounds.length ? lane.builder.angle : null;
+    emit({
+      type: 'builder-replaced',
+      lane: lane.id,
+      note: [unheard, note].filter(Boolean).join('\n') || null,
+    });
+  } else if (note !== null) {
+    emit({ type: 'note-added', lane: lane.id, text: note });
+  }
+}
+
+function acceptAspect({ state, emit }: Loop, lane: Lane): void {
+  for (const { id } of state.stalls.filter((stall) => stall.lane === lane.id)) {
+    emit({ type: 'stall-cleared', stall: id });
+  }
+  for (const item of itemsOf(state, lane)) {
+    if (item.state !== 'closed' && item.state !== 'accepted') emit({ type: 'item-accepted', item: item.id });
+  }
+}

@@ -1,0 +1,49 @@
+import type { BestBuild } from '../../../core/mode';
+import type { Lane, Panel, Round, State } from '../state';
+import { isClear, rank, sliceVerdicts } from './verdicts';
+
+/** What the run delivers if it ends now. Work that no critic has seen is never part of it. */
+export function bestBuild(state: State): BestBuild | null {
+  const whole = (description: string, commit: string) => ({
+    description,
+    parts: [{ name: 'build', commit }],
+  });
+
+  const panel = bestPanel(state);
+  if (panel) return whole(`the build that panel ${state.panels.indexOf(panel) + 1} judged`, panel.commit);
+
+  const merge = state.merges.findLast(({ checked }) => checked);
+  if (merge?.commit)
+    return whole(`merge ${state.merges.indexOf(merge) + 1}, which no panel has judged`, merge.commit);
+
+  const rounds = [...state.lanes.values()].flatMap((lane) => {
+    const round = bestRound(lane);
+    return round?.build ? [{ name: lane.id, commit: round.build.commit, number: round.number }] : [];
+  });
+  if (rounds.length === 0) return null;
+  return {
+    description: rounds.map(({ name, number }) => `round ${number} of ${name}`).join(' with '),
+    parts: rounds.map(({ name, commit }) => ({ name, commit })),
+  };
+}
+
+/** The best worst slice, then the most clear slices, then the latest. */
+export function bestPanel(state: State): Panel | undefined {
+  const scored = state.panels
+    .filter(({ won }) => won !== null)
+    .map((panel) => {
+      const verdicts = sliceVerdicts(panel).filter((verdict) => verdict !== null);
+      return { panel, worst: Math.max(...verdicts.map(rank)), clear: verdicts.filter(isClear).length };
+    });
+  return scored.reverse().sort((a, b) => a.worst - b.worst || b.clear - a.clear)[0]?.panel;
+}
+
+/** The critiqued round with the fewest open items, and of those the latest. */
+function bestRound(lane: Lane): Round | undefined {
+  const unclosed = ({ outcome }: Round) =>
+    Object.values(outcome ?? {}).filter((state) => state !== 'closed').length;
+  return lane.rounds
+    .filter(({ defects }) => defects !== null)
+    .reverse()
+    .sort((a, b) => unclosed(a) - unclosed(b))[0];
+}

@@ -1,0 +1,84 @@
+import { expect } from '../../../core/errors';
+import { agentStep, readingTools, type Step, writingTools } from '../../../core/steps';
+import { count } from '../../../core/text';
+import type { Defect } from '../events';
+import { critiqueForm } from '../forms/critique';
+import { integrationForm } from '../forms/integration';
+import { crossCutting } from '../plan/schema';
+import { briefMergeCritic } from '../prompts/critic';
+import { briefIntegrator } from '../prompts/integrator';
+import { type Loop, mergedCommit, type State } from '../state';
+import { sendBack, unaccepted } from './send-back';
+
+const lane = 'integration';
+
+/** Integration waits for every aspect and every decision. A lone aspect needs no integrator and no second critic. */
+export function advanceIntegration(loop: Loop): void {
+  const { state, emit } = loop;
+  const allDone = [...state.lanes.values()].every(({ phase }) => phase === 'done');
+  if (state.stage === 'aspects' && allDone && state.stalls.length === 0)
+    emit({ type: 'integration-started' });
+  if (state.stage === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-checked' });
+  if (state.stage === 'reviewing' && state.plan.aspects.length === 1) judgeMerge(loop, []);
+}
+
+export function mergeStep({ state, emit }: Loop): Step {
+  const previous = state.merges.at(-2)?.commit;
+  const heads = [...state.lanes.values()].map(({ id, head }) => ({ name: id, commit: head }));
+  return {
+    kind: 'merge',
+    ...stepName(state, 'merge'),
+    task: () => ({
+      copy: lane,
+      parts: previous ? [{ name: lane, commit: previous }, ...heads] : heads,
+      onConflict: 'mark',
+    }),
+    conclude: ({ commit, conflicts }) => emit({ type: 'aspects-merged', commit, conflicts }),
+  };
+}
+
+export function integratorStep(loop: Loop): Step {
+  const { state, emit } = loop;
+  return agentStep(
+    stepName(state, 'integrator'),
+    integrationForm(state),
+    () => ({ ...briefIntegrator(state), tools: writingTools, root: mergedCopy(state) }),
+    ({ summary, conflicts }, { commit }) => {
+      emit({ type: 'integrator-returned', commit: expect(commit, 'a merged build'), summary });
+      const defects = conflicts.map(({ item, path, problem }) => ({ item, path, line: null, problem }));
+      const lost = unaccepted(state, defects);
+      if (lost.length > 0) judgeMerge(loop, lost);
+      else emit({ type: 'merge-checked' });
+    },
+  );
+}
+
+export function mergeCriticStep(loop: Loop): Step {
+  const { state } = loop;
+  return agentStep(
+    stepName(state, 'critic'),
+    critiqueForm(state, [...new Set([...state.items.keys(), crossCutting])]),
+    () => ({ ...briefMergeCritic(state), tools: readingTools, root: mergedCopy(state) }),
+    ({ defects }) => judgeMerge(loop, unaccepted(state, defects)),
+  );
+}
+
+function judgeMerge(loop: Loop, defects: Defect[]): void {
+  const items = [...new Set(defects.map(({ item }) => item))].join(', ');
+  const consequence = defects.length === 0 ? 'the merge goes to the panel' : `${items} sent back`;
+  loop.say({
+    lane,
+    round: loop.state.merges.length,
+    text: `${count(defects.length, 'defect')}; ${consequence}`,
+  });
+  if (defects.length === 0) loop.emit({ type: 'merge-passed' });
+  else sendBack(loop, 'integration', defects);
+}
+
+function stepName(state: State, role: string) {
+  return { lane, round: state.merges.length, role };
+}
+
+function mergedCopy(state: State) {
+  return { kind: 'copy', name: lane, commit: mergedCommit(state) } as const;
+}

@@ -1,0 +1,38 @@
+import type { Defect, Sender } from '../events';
+import { crossCutting } from '../plan/schema';
+import { type Item, type Loop, mergedCommit, type State } from '../state';
+import { stallReturnedItem, stallRunIfDue, strikes } from './stalls';
+
+export function unaccepted(state: State, defects: readonly Defect[]): Defect[] {
+  return defects.filter(({ item }) => state.items.get(item)?.state !== 'accepted');
+}
+
+/** Returns a merged build to the aspects that own its defects. No other aspect runs again. */
+export function sendBack(loop: Loop, by: Sender, defects: Defect[]): void {
+  const { state, emit } = loop;
+  if (defects.some(({ item }) => item === crossCutting) && !state.lanes.has(crossCutting)) {
+    emit({
+      type: 'aspect-created',
+      lane: crossCutting,
+      brief: 'Faults of the whole that fit no single aspect.',
+      item: 'The parts form one consistent whole.',
+    });
+  }
+  emit({ type: 'merge-sent-back', by, defects });
+  for (const item of reopen(loop, defects)) {
+    if (item.returnsInARow[by] >= strikes) stallReturnedItem(loop, item, 'keeps-returning');
+  }
+  stallRunIfDue(loop);
+}
+
+/** Opens the items that the defects name, and has their aspects enter again from the merged build. */
+export function reopen({ state, emit }: Loop, defects: readonly Defect[]): Item[] {
+  const named = [...state.items.values()].filter(({ id }) => defects.some(({ item }) => item === id));
+  for (const lane of new Set(named.map((item) => item.lane))) {
+    emit({ type: 'aspect-entered', lane, commit: mergedCommit(state), conflicts: [] });
+  }
+  for (const { id } of named) {
+    emit({ type: 'item-sent-back', item: id, defects: defects.filter(({ item }) => item === id) });
+  }
+  return named;
+}

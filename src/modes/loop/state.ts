@@ -1,0 +1,178 @@
+import type { ItemState, Location } from '../../core/board';
+import { expect } from '../../core/errors';
+import type { Context, Start } from '../../core/mode';
+import type { MergeConflict, Origin } from '../../core/steps';
+import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
+import type { Aspect, LoopPlan, RubricItem } from './plan/schema';
+
+export type Loop = Context<State, LoopEvent>;
+
+export interface State {
+  plan: LoopPlan;
+  start: Start;
+  /** Both in priority order. */
+  lanes: Map<string, Lane>;
+  items: Map<string, Item>;
+  stage: 'aspects' | 'merging' | 'integrating' | 'reviewing' | 'pairing' | 'voting';
+  merges: Merge[];
+  panels: Panel[];
+  /** Those not yet answered, and those whose answer waits for a round to end. */
+  stalls: OpenStall[];
+  stallsRaised: number;
+  answersByRule: (Stall & { choice: Choice })[];
+  rewrites: RubricItem[];
+  /** Both count from the user's last word on the matter. */
+  mergesSentBack: number;
+  panelsLost: number;
+  ending: Ending | null;
+}
+
+export interface Lane extends Aspect {
+  phase: 'waiting' | 'between-rounds' | 'building' | 'critiquing' | 'done';
+  /** The commit that this entry started from, and the latest one. */
+  base: string;
+  head: string;
+  /** Whether `head` holds work that the builder has not seen: its predecessors', or a merge. */
+  rebased: boolean;
+  /** Where its predecessors clashed and priority decided. */
+  overruled: MergeConflict[];
+  rounds: Round[];
+  roundsTowardsCap: number;
+  /** It starts no round until all its stalls are cleared. */
+  halted: boolean;
+  builder: { number: number; firstRound: number; angle: string | null };
+  notes: string[];
+}
+
+export interface Round {
+  number: number;
+  notes: string[];
+  build: { commit: string; summary: string; evidence: Evidence[]; blocked: string | null } | null;
+  defects: Defect[] | null;
+  /** Each item's state when the round ended. */
+  outcome: Record<string, ItemState> | null;
+}
+
+export interface Item extends RubricItem {
+  lane: string;
+  state: ItemState;
+  regressed: boolean;
+  /** The critic let it go, but the builder showed no change for it. */
+  unconfirmed: boolean;
+  /** What was last raised on it, and in which commit. */
+  defects: Defect[];
+  raisedAt: string | null;
+  /** What brought it back from integration or a panel in this entry. */
+  sentBack: Defect[];
+  changedAt: Location[];
+  roundsOpen: number;
+  reopenings: number;
+  returnsInARow: Record<Sender, number>;
+  timesStalled: number;
+}
+
+export interface OpenStall extends Stall {
+  answer: { choice: Choice; note: string | null } | null;
+}
+
+export interface Merge {
+  /** Null until git has merged. */
+  commit: string | null;
+  conflicts: MergeConflict[];
+  checked: boolean;
+  /** What integration sent back: empty for a merge that passed, null while it is under way. */
+  defects: Defect[] | null;
+}
+
+export interface Panel {
+  commit: string;
+  digest: string;
+  /** How many times the rubric had been rewritten. */
+  revision: number;
+  origins: Origin[];
+  buildFirst: boolean[];
+  /** The first vote and, if that was clear, the confirming one. */
+  votes: Vote[];
+  won: boolean | null;
+}
+
+export interface Vote {
+  round: number;
+  /** By slice. Null while its panelist is at work. */
+  verdicts: (Verdict | null)[];
+}
+
+export function initialState(plan: LoopPlan, start: Start): State {
+  const rubric = plan.slices.flatMap((slice) => slice.items);
+  const ownerOf = (id: string) =>
+    expect(
+      plan.aspects.find(({ items }) => items.includes(id)),
+      `an aspect for ${id}`,
+    );
+  const byPriority = new Set(rubric.map(({ id }) => ownerOf(id)));
+  const inOrder = (aspect: Aspect) => rubric.map(({ id }) => id).filter((id) => aspect.items.includes(id));
+  return {
+    plan,
+    start,
+    lanes: new Map([...byPriority].map((a) => [a.id, newLane({ ...a, items: inOrder(a) }, start.snapshot)])),
+    items: new Map(rubric.map((item) => [item.id, newItem(item, ownerOf(item.id).id)])),
+    stage: 'aspects',
+    merges: [],
+    panels: [],
+    stalls: [],
+    stallsRaised: 0,
+    answersByRule: [],
+    rewrites: [],
+    mergesSentBack: 0,
+    panelsLost: 0,
+    ending: null,
+  };
+}
+
+export function newLane(aspect: Aspect, commit: string): Lane {
+  return {
+    ...aspect,
+    phase: 'waiting',
+    base: commit,
+    head: commit,
+    rebased: false,
+    overruled: [],
+    rounds: [],
+    roundsTowardsCap: 0,
+    halted: false,
+    builder: { number: 1, firstRound: 1, angle: null },
+    notes: [],
+  };
+}
+
+export function newItem(item: RubricItem, lane: string): Item {
+  return {
+    ...item,
+    lane,
+    state: 'pending',
+    regressed: false,
+    unconfirmed: false,
+    defects: [],
+    raisedAt: null,
+    sentBack: [],
+    changedAt: [],
+    roundsOpen: 0,
+    reopenings: 0,
+    returnsInARow: { integration: 0, panel: 0 },
+    timesStalled: 0,
+  };
+}
+
+export const laneOf = (state: State, id: string) => expect(state.lanes.get(id), `the aspect ${id}`);
+export const itemOf = (state: State, id: string) => expect(state.items.get(id), `the item ${id}`);
+export const itemsOf = (state: State, lane: Lane) => lane.items.map((id) => itemOf(state, id));
+export const currentRound = (lane: Lane) => expect(lane.rounds.at(-1), `a round of ${lane.id}`);
+export const currentMerge = (state: State) => expect(state.merges.at(-1), 'a merge');
+export const mergedCommit = (state: State) => expect(currentMerge(state).commit, 'a merged build');
+export const currentPanel = (state: State) => expect(state.panels.at(-1), 'a panel');
+export const currentVote = (state: State) => expect(currentPanel(state).votes.at(-1), 'a vote');
+
+/** Stalled and accepted items are out of play: no critic sees them, and only a decision moves them. */
+export const inPlay = ({ state }: Item) => state !== 'stalled' && state !== 'accepted';
+export const needsWork = ({ state }: Item) => state === 'pending' || state === 'open';
+export const inRound = ({ phase }: Lane) => phase === 'building' || phase === 'critiquing';
