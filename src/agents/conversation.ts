@@ -1,0 +1,119 @@
+import type { Charge, Usage } from '../core/cost';
+import { expect } from '../core/errors';
+import { modelFor, type RunSettings } from '../core/settings';
+import { stepId, type StepName } from '../core/steps';
+import { oneLine, truncate } from '../core/text';
+import type { Failure, Reply } from '../models/model';
+import { costOf } from '../models/prices';
+import { continueAgent, startAgent } from './opening';
+import { assessReply } from './replies';
+import type { Requester } from './requester';
+import { answerToolCalls, type Desk } from './tool-calls';
+import type { Call } from './transcript';
+
+export interface Assignment extends Desk {
+  name: StepName;
+  conversation: string;
+  settings: RunSettings;
+  requester: Requester;
+  /** Called once a charge is in the transcript. */
+  onCharge: (charge: Charge) => void;
+}
+
+export type CallOutcome =
+  | { kind: 'answered'; answer: unknown }
+  /** The run is halting. Calling again goes on from the last stored reply. */
+  | { kind: 'halted' }
+  | { kind: 'failed'; reason: string };
+
+const faultsPerAgent = 3;
+const agentsPerLaunch = 2;
+const restartsPerAgent = 3;
+/** Beyond this, a conversation costs more and works worse than a new one that starts from a summary. */
+const crowdedTokens = 600_000;
+
+/**
+ * Has an agent work until it submits a valid answer. All progress is in the transcript, so this one loop both starts
+ * a call and resumes it.
+ */
+export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
+  const { transcript } = assignment;
+  const step = stepId(assignment.name);
+  if (transcript.call?.step !== step) {
+    if (transcript.setup && transcript.tokens < crowdedTokens) continueAgent(assignment, step);
+    else startAgent(assignment, step, 1);
+  }
+
+  let historyRefused: string | undefined;
+  for (;;) {
+    answerToolCalls(assignment);
+    const call = expect(transcript.call, 'a call');
+    if (call.answer) return { kind: 'answered', answer: call.answer.input };
+
+    const crowded = historyRefused !== undefined || call.outOfContext || transcript.tokens >= crowdedTokens;
+    if (call.gaveUp) {
+      startAgent(assignment, step, call.attempt + 1);
+    } else if (call.faults.length >= faultsPerAgent || (crowded && call.restarts >= restartsPerAgent)) {
+      transcript.append({ type: 'gave-up' });
+      if (call.attempt % agentsPerLaunch === 0) return noVerdict(step, call, historyRefused);
+    } else if (crowded) {
+      startAgent(assignment, step, call.attempt);
+    } else {
+      const outcome = await ask(assignment, call);
+      if (outcome === undefined) return { kind: 'halted' };
+      if (outcome.kind === 'failure' && outcome.cause === 'fatal')
+        return { kind: 'failed', reason: outcome.message };
+      historyRefused = outcome.kind === 'failure' ? outcome.message : undefined;
+      continue;
+    }
+    historyRefused = undefined;
+  }
+}
+
+function noVerdict(step: string, call: Call, historyRefused: string | undefined): CallOutcome {
+  const last =
+    call.faults[faultsPerAgent - 1] ?? historyRefused ?? 'The job does not fit in the context window.';
+  const reason = `Two agents in a row gave no valid answer for ${step}. The last fault: ${truncate(oneLine(last), 400)}`;
+  return { kind: 'failed', reason };
+}
+
+/** One reply, which is in the transcript before anything acts on it. */
+function ask(assignment: Assignment, call: Call): Promise<Reply | Failure | undefined> {
+  const { name, conversation, brief, transcript, settings, requester, onCharge } = assignment;
+  const choice = modelFor(settings, name.role);
+  const chargeFor = (usage: Usage): Charge => ({
+    lane: name.lane,
+    round: name.round,
+    role: name.role,
+    conversation,
+    attempt: call.attempt,
+    model: choice.model,
+    usage,
+    usd: costOf(choice.model, usage, settings.prices),
+  });
+  const request = {
+    ...choice,
+    ...expect(transcript.setup, 'a system prompt'),
+    step: call.step,
+    messages: transcript.messages,
+    longLived: brief.conversation !== undefined,
+    roomy: call.cutOff,
+  };
+  return requester.send(request, (outcome) => {
+    if (outcome.usage === null) return;
+    const charge = chargeFor(outcome.usage);
+    if (outcome.kind === 'failure') {
+      transcript.append({ type: 'broken', message: outcome.message, charge });
+    } else {
+      const assessment = assessReply(outcome, transcript.messages, brief.form.name);
+      transcript.append({
+        type: 'reply',
+        content: outcome.content,
+        stop: outcome.stop,
+        charge,
+        ...assessment,
+      });
+    }
+    onCharge(charge);
+  });
+}

@@ -1,0 +1,78 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '../core/encoding';
+import type { Scope } from '../core/entries';
+import { normalizePath } from '../core/paths';
+import { pathInside, statOf, unlessMissing } from '../storage/files';
+import { ancestors, walk } from '../workspace/listing';
+import { touchesGit, whyUnchangeable } from '../workspace/scope';
+
+/** A mistake that the agent hears about and can mend. */
+export class ToolError extends Error {}
+
+/** The files that an agent can reach. Tools know no other way to the disk. */
+export interface Root {
+  list(): string[];
+  /** Where a path lies on disk, whether or not a file is there. Throws a `ToolError` if it is out of bounds. */
+  locate(path: string, access: 'read' | 'write'): string;
+}
+
+/** A folder. Without a scope, nothing in it can be written. */
+export function folderRoot(folder: string, scope?: Scope): Root {
+  return {
+    list: () => walk(folder),
+    locate(given, access) {
+      const real = realpathSync(folder);
+      const file = followLinks(real, innerPath(given));
+      const path = file === undefined ? undefined : pathInside(real, file);
+      if (file === undefined || path === undefined || touchesGit(path)) {
+        throw new ToolError(`"${given}" is a link that leads out of your folder, or to nothing.`);
+      }
+      const refusal =
+        access === 'read' ? undefined : scope ? whyUnchangeable(scope, path) : 'you can only read';
+      if (refusal !== undefined) throw new ToolError(`You cannot change "${given}": ${refusal}.`);
+      return file;
+    },
+  };
+}
+
+/** Exactly these files, read-only, each under the path that is its key. */
+export function listedRoot(files: ReadonlyMap<string, string>): Root {
+  return {
+    list: () => [...files.keys()].sort(),
+    locate(given, access) {
+      const file = files.get(innerPath(given));
+      if (file === undefined || access === 'write') throw noSuchFile(given);
+      return file;
+    },
+  };
+}
+
+export function noSuchFile(path: string): ToolError {
+  return new ToolError(`There is no file "${path}". Use list to see what there is.`);
+}
+
+export function innerPath(given: string): string {
+  const path = normalizePath(given);
+  if (path === undefined)
+    throw new ToolError(`"${given}" is outside your folder. Use a relative path without "..".`);
+  if (touchesGit(path)) throw new ToolError(`"${given}" belongs to git, and is out of bounds.`);
+  return path;
+}
+
+/** The real place of a path whose end need not exist yet. A link to nothing gives `undefined`. */
+function followLinks(folder: string, path: string): string | undefined {
+  const existing = [...ancestors(path), path].findLast((part) => statOf(join(folder, part))) ?? '';
+  const real = unlessMissing(() => realpathSync(join(folder, existing)));
+  return real && join(real, path.slice(existing.length));
+}
+
+/** A file's text: empty if it is binary, `undefined` if the agent has no such file. */
+export function textIn(root: Root, path: string): string | undefined {
+  try {
+    const file = root.locate(path, 'read');
+    return statOf(file)?.isFile() ? (decodeText(readFileSync(file))?.text ?? '') : undefined;
+  } catch {
+    return undefined;
+  }
+}

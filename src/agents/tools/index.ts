@@ -1,0 +1,10 @@
+import type { ToolName } from '../../core/steps';
+import { remove } from './delete';
+import { edit } from './edit';
+import { list } from './list';
+import { read } from './read';
+import { search } from './search';
+import type { Tool } from './tool';
+import { write } from './write';
+
+export const tools: Readonly<Record<ToolName, Tool>> = { read, list, search, write, edit, delete: remove };

@@ -1,0 +1,17 @@
+import * as z from 'zod';
+import { pathMatcher } from '../../core/paths';
+import { innerPath } from '../root';
+import { defineTool } from './tool';
+
+const mostPaths = 500;
+
+export const list = defineTool(
+  'List the files in a folder, or those that match a glob such as **/*.md.',
+  z.object({ glob: z.string() }),
+  ({ glob }, { root }) => {
+    const paths = root.list().filter(pathMatcher([innerPath(glob)]));
+    if (paths.length === 0) return '[No file matches. The glob ** lists them all.]';
+    const rest = paths.length > mostPaths ? [`[${paths.length - mostPaths} more. Use a narrower glob.]`] : [];
+    return [...paths.slice(0, mostPaths), ...rest].join('\n');
+  },
+);

@@ -1,0 +1,178 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import * as z from 'zod';
+import { type Charge, charge, inputTokens } from '../core/cost';
+import { expect } from '../core/errors';
+import { type Message, replyBlock, type ToolCall, toolDefinition, type UserBlock } from '../models/model';
+import { JsonLines } from '../storage/json-lines';
+
+const setup = z.object({ system: z.string(), tools: z.array(toolDefinition) });
+
+/** Stored runs depend on these shapes: add to them, and change nothing. */
+const transcriptEntry = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('prompt'),
+    step: z.string(),
+    attempt: z.int(),
+    /** Set when a new agent starts here, who sees nothing above this line. */
+    setup: setup.nullable(),
+    texts: z.array(z.string()),
+  }),
+  z.object({
+    type: z.literal('reply'),
+    content: z.array(replyBlock),
+    stop: z.string(),
+    charge,
+    /** Whether the reply became part of the conversation. */
+    kept: z.boolean(),
+    /** What was wrong with it, as the agent is told. */
+    fault: z.string().nullable(),
+  }),
+  z.object({ type: z.literal('broken'), message: z.string(), charge }),
+  z.object({ type: z.literal('intent'), call: z.string(), fingerprint: z.string() }),
+  z.object({
+    type: z.literal('result'),
+    call: z.string(),
+    text: z.string(),
+    outcome: z.enum(['done', 'failed', 'accepted', 'rejected']),
+  }),
+  z.object({ type: z.literal('gave-up') }),
+]);
+export type TranscriptEntry = z.infer<typeof transcriptEntry>;
+type Result = Extract<TranscriptEntry, { type: 'result' }>;
+
+/** The latest agent call of a conversation. */
+export interface Call {
+  step: string;
+  attempt: number;
+  /** Why each answer of this attempt did not count. */
+  faults: string[];
+  cutOff: boolean;
+  outOfContext: boolean;
+  /** How often this attempt has had to start again from a summary. */
+  restarts: number;
+  gaveUp: boolean;
+  answer: { input: unknown } | null;
+  /** Every tool call that succeeded in this step, by whichever agent. */
+  done: ToolCall[];
+}
+
+/** A conversation on disk. The file only grows, and so do the messages of each agent in it. */
+export class Transcript {
+  readonly charges: Charge[] = [];
+  setup: z.infer<typeof setup> | null = null;
+  messages: Message[] = [];
+  call: Call | null = null;
+  /** The size of the conversation at its last reply. */
+  tokens = 0;
+  private turn: { call: ToolCall; intent?: string; result?: Result }[] = [];
+  private readonly file: JsonLines;
+
+  constructor(path: string) {
+    mkdirSync(dirname(path), { recursive: true });
+    this.file = new JsonLines(path);
+    for (const entry of this.file.readNew((value) => transcriptEntry.parse(value))) this.fold(entry);
+  }
+
+  append(entry: TranscriptEntry): void {
+    this.file.append(entry);
+    this.fold(entry);
+  }
+
+  /** The tool calls of the last reply that have no result yet, each with what an interrupted run of it declared. */
+  unanswered(): { call: ToolCall; intent?: string }[] {
+    return this.turn.filter(({ result }) => !result);
+  }
+
+  private fold(entry: TranscriptEntry): void {
+    if (entry.type === 'prompt') {
+      this.foldPrompt(entry);
+      return;
+    }
+    const call = expect(this.call, 'a prompt at the start of a transcript');
+    switch (entry.type) {
+      case 'reply':
+        this.charges.push(entry.charge);
+        this.tokens = inputTokens(entry.charge.usage) + entry.charge.usage.output;
+        call.cutOff ||= entry.stop === 'cut-off';
+        call.outOfContext = entry.stop === 'out-of-context';
+        if (entry.kept) {
+          this.messages.push({ role: 'assistant', content: entry.content });
+          this.turn = entry.content.flatMap((block) => (block.type === 'tool_use' ? [{ call: block }] : []));
+        }
+        if (entry.fault !== null) {
+          call.faults.push(entry.fault);
+          this.tell([{ type: 'text', text: entry.fault }]);
+        }
+        break;
+      case 'broken':
+        this.charges.push(entry.charge);
+        break;
+      case 'intent':
+        this.openCall(entry.call).intent = entry.fingerprint;
+        break;
+      case 'result':
+        this.foldResult(call, entry);
+        break;
+      case 'gave-up':
+        call.gaveUp = true;
+        break;
+    }
+  }
+
+  private foldPrompt({ step, attempt, setup, texts }: Extract<TranscriptEntry, { type: 'prompt' }>): void {
+    if (setup) {
+      this.setup = setup;
+      this.messages = [];
+      this.tokens = 0;
+    }
+    const sameStep = this.call?.step === step ? this.call : null;
+    const sameAttempt = sameStep?.attempt === attempt ? sameStep : null;
+    this.call = {
+      step,
+      attempt,
+      faults: sameAttempt?.faults ?? [],
+      cutOff: false,
+      outOfContext: false,
+      restarts: sameAttempt ? sameAttempt.restarts + 1 : 0,
+      gaveUp: false,
+      answer: null,
+      done: sameStep?.done ?? [],
+    };
+    this.tell(texts.map((text) => ({ type: 'text', text })));
+  }
+
+  private foldResult(call: Call, result: Result): void {
+    const open = this.openCall(result.call);
+    open.result = result;
+    if (result.outcome === 'done') call.done.push(open.call);
+    if (result.outcome === 'accepted') call.answer = { input: open.call.input };
+    if (result.outcome === 'rejected') call.faults.push(result.text);
+
+    const results = this.turn.flatMap((entry) => entry.result ?? []);
+    if (results.length < this.turn.length) return;
+    this.turn = [];
+    this.tell(
+      results.map(({ call, text, outcome }) => ({
+        type: 'tool_result',
+        tool_use_id: call,
+        content: text,
+        is_error: outcome === 'failed' || outcome === 'rejected',
+      })),
+    );
+  }
+
+  private openCall(id: string) {
+    return expect(
+      this.turn.find(({ call, result }) => call.id === id && !result),
+      `the tool call ${id}`,
+    );
+  }
+
+  /** No kept reply has seen the last user message yet, so adding to it leaves every signature valid. */
+  private tell(content: UserBlock[]): void {
+    const last = this.messages.at(-1);
+    if (last?.role === 'user') last.content.push(...content);
+    else this.messages.push({ role: 'user', content });
+  }
+}

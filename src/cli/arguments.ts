@@ -1,0 +1,66 @@
+import { parseArgs } from 'node:util';
+import { messageOf, UserError } from '../core/errors';
+
+export const usage = `\
+Usage:
+  gauntlet run PLAN [--commands sandboxed|off|unconfined] [--json]
+  gauntlet status   [--run ID] [--json]
+  gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [--json]
+  gauntlet decide DECISION CHOICE [--note TEXT] [--run ID]
+  gauntlet apply    [--run ID]
+  gauntlet discard  [--run ID]
+
+It works in the current folder, and without --run on that folder's newest run.
+
+Environment:
+  ANTHROPIC_API_KEY    needed by run and resume
+  ANTHROPIC_BASE_URL   another server that speaks the Messages API
+  GAUNTLET_HOME        where runs are kept (default ~/.gauntlet)
+
+run and resume exit with 0 (bar met), 1 (ended without meeting it), 2 (bad input),
+3 (paused, or waiting for a decision), 4 (internal failure) or 130 (interrupted).`;
+
+const flags = {
+  run: { type: 'string' },
+  json: { type: 'boolean' },
+  commands: { type: 'string' },
+  'budget-usd': { type: 'string' },
+  'budget-requests': { type: 'string' },
+  note: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const;
+
+export type Flags = ReturnType<typeof parseArguments>['values'];
+
+export interface Signature {
+  operands: readonly string[];
+  flags: readonly (keyof Flags)[];
+}
+
+export function parseArguments(args: string[]) {
+  try {
+    return parseArgs({ args, options: flags, allowPositionals: true });
+  } catch (error) {
+    throw misuse(messageOf(error).replace(/\. To specify a positional[^]*/, '.'));
+  }
+}
+
+export function checkSignature(name: string, signature: Signature, operands: string[], given: Flags): void {
+  if (operands.length !== signature.operands.length) {
+    throw misuse(`${name} takes ${signature.operands.join(' ') || 'no further words'}.`);
+  }
+  const stray = Object.keys(given).find((flag) => !signature.flags.some((allowed) => allowed === flag));
+  if (stray !== undefined) throw misuse(`${name} has no option --${stray}.`);
+}
+
+export function positiveNumber(flag: string, text: string | undefined, kind: 'number' | 'whole number') {
+  if (text === undefined) return undefined;
+  const pattern = kind === 'number' ? /^(\d{1,12}\.?\d*|\.\d+)$/ : /^\d{1,12}$/;
+  if (pattern.test(text) && Number(text) > 0) return Number(text);
+  throw misuse(`--${flag} cannot be "${text}". Give a ${kind} above 0.`);
+}
+
+export function misuse(message: string): UserError {
+  return new UserError(`${message} See \`gauntlet --help\`.`);
+}

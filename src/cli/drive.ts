@@ -1,0 +1,70 @@
+import type { Budget } from '../core/cost';
+import { UserError } from '../core/errors';
+import { oneLine } from '../core/text';
+import type { HeldRun } from '../engine/held-run';
+import { type Halt, Runner } from '../engine/runner';
+import { connectAnthropic } from '../models/connect';
+import type { ModelProvider } from '../models/model';
+import { printBoard, tell } from './output';
+
+export const exitCodes = {
+  ok: 0,
+  notMet: 1,
+  conflict: 1,
+  badInput: 2,
+  paused: 3,
+  failure: 4,
+  interrupted: 130,
+};
+
+const haltCodes: Record<Halt['cause'], number> = {
+  stopped: exitCodes.paused,
+  'needs-user': exitCodes.paused,
+  failure: exitCodes.failure,
+};
+
+export function connect(): Promise<ModelProvider> {
+  const key = process.env.ANTHROPIC_API_KEY?.trim();
+  if (!key)
+    throw new UserError('There is no API key, so nothing was run. Set ANTHROPIC_API_KEY, and try again.');
+  return connectAnthropic(key, process.env.ANTHROPIC_BASE_URL?.trim() || undefined);
+}
+
+/** Drives a run until it ends, pauses or needs a decision. Prints its board, and gives the exit code. */
+export async function drive(
+  run: HeldRun,
+  provider: ModelProvider,
+  budget: Partial<Budget>,
+  json: boolean | undefined,
+) {
+  const runner = new Runner(run, { provider, budget, waitForAnswers: false, onNotice: tell });
+  const announced = new Set<string>();
+  run.onEntry = (entry) => {
+    if (!('notices' in entry)) return;
+    for (const notice of entry.notices) tell(oneLine(run.history.progressLine(notice)));
+    for (const { id, question } of run.history.rules.decisions().filter((open) => !announced.has(open.id))) {
+      announced.add(id);
+      tell(`Decision ${id} needs you: ${oneLine(question)}`);
+    }
+  };
+
+  const interrupt = new AbortController();
+  const onSignal = () => {
+    if (interrupt.signal.aborted) process.exit(exitCodes.interrupted);
+    interrupt.abort();
+    runner.stop();
+  };
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal);
+
+  tell(`Run ${run.paths.id}`);
+  const { board, halt } = await runner.drive();
+  if (json && halt) tell(halt.reason);
+  printBoard(board, json);
+  if (board.outcome !== null) return outcomeCode(board.outcome);
+  if (interrupt.signal.aborted) return exitCodes.interrupted;
+  return halt ? haltCodes[halt.cause] : exitCodes.paused;
+}
+
+export function outcomeCode(outcome: 'met' | 'not-met'): number {
+  return outcome === 'met' ? exitCodes.ok : exitCodes.notMet;
+}

@@ -1,0 +1,46 @@
+import { version } from '../../package.json';
+import { UserError } from '../core/errors';
+import { finishInterruptedApply } from '../engine/actions';
+import { gauntletHome, Store } from '../engine/store';
+import { modes } from '../modes';
+import { checkSignature, misuse, parseArguments, usage } from './arguments';
+import { commands } from './commands';
+import { exitCodes } from './drive';
+import { print, tell } from './output';
+
+async function main(args: string[]): Promise<number> {
+  const { values: flags, positionals } = parseArguments(args);
+  const [name, ...operands] = positionals;
+  if (flags.help || flags.version || name === 'help') {
+    print(flags.version ? version : usage);
+    return exitCodes.ok;
+  }
+  if (name === undefined) throw new UserError(usage);
+  const command = commands.get(name);
+  if (!command) throw misuse(`There is no command "${name}".`);
+  checkSignature(name, command, operands, flags);
+
+  const store = new Store(gauntletHome(process.env), modes);
+  const folder = process.cwd();
+  for (const paths of store.list(folder)) {
+    if (finishInterruptedApply(store, paths)) tell(`Finished an interrupted Apply of the run ${paths.id}.`);
+  }
+  return command.run({ store, folder, operands, flags });
+}
+
+function fail(error: unknown): number {
+  if (error instanceof UserError) {
+    tell(error.message);
+    return exitCodes.badInput;
+  }
+  tell(`Gauntlet failed. ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`);
+  return exitCodes.failure;
+}
+
+// A closed pipe, as after `| head`, must not end a run.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+process.on('uncaughtException', (error) => process.exit(fail(error)));
+
+void main(process.argv.slice(2))
+  .catch(fail)
+  .then((code) => (process.exitCode = code));

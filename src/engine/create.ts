@@ -1,0 +1,76 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Charge } from '../core/cost';
+import { journalFormat, type Started } from '../core/entries';
+import { writeTextFiles } from '../evidence/reference';
+import { JsonLines } from '../storage/json-lines';
+import { readInstructions } from '../workspace/instructions';
+import { Repository } from '../workspace/repository';
+import { surveyFolder, takeSnapshot } from '../workspace/snapshot';
+import { type Cleared, sharedReferenceFolder } from './preflight';
+import type { RunPaths, Store } from './store';
+
+/**
+ * Freezes the folder and the reference, and writes the journal's first line. The run then exists, paused.
+ * `planning` is what the interview spent on it.
+ */
+export async function createRun(
+  store: Store,
+  cleared: Cleared,
+  planning: readonly Charge[] = [],
+): Promise<RunPaths> {
+  const paths = store.allocate(cleared.folder);
+  try {
+    const draft = new JsonLines(`${paths.journal}.tmp`);
+    draft.append(await prepare(paths, cleared));
+    for (const charge of planning) draft.append({ type: 'charged', at: Date.now(), charge });
+    renameSync(draft.path, paths.journal);
+    return paths;
+  } catch (error) {
+    rmSync(paths.directory, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+async function prepare(paths: RunPaths, cleared: Cleared): Promise<Started> {
+  const { folder, plan, planPath, reference, scope, settings, budget } = cleared;
+  const repository = await Repository.create(paths.repository);
+  writeTextFiles(paths.reference, reference?.files ?? []);
+
+  const { files, leftOut } = await surveyFolder(folder, {
+    ...scope,
+    deliverable: [...scope.deliverable, ...scope.readOnly],
+  });
+  const sources = [{ folder, files }];
+  if (reference && scope.readOnly.includes(sharedReferenceFolder)) {
+    const staging = join(paths.directory, 'shared');
+    const shared = reference.files.map(({ path, text }) => ({
+      path: `${sharedReferenceFolder}/${path}`,
+      text,
+    }));
+    writeTextFiles(staging, shared);
+    sources.push({ folder: staging, files: shared.map(({ path }) => path) });
+  }
+
+  return {
+    type: 'started',
+    at: Date.now(),
+    format: journalFormat,
+    mode: plan.mode.id,
+    planPath,
+    plan: plan.plan,
+    start: {
+      snapshot: await takeSnapshot(repository, sources),
+      planText: plan.text,
+      instructions: readInstructions(folder, scope),
+      sharedReference: scope.readOnly.at(-1) ?? null,
+    },
+    scope,
+    remarks: [
+      { title: 'Checks that were not run, because commands are off', entries: Object.keys(plan.keys.checks) },
+      { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },
+    ],
+    settings,
+    budget,
+  };
+}

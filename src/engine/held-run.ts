@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import type { Entry } from '../core/entries';
+import { UserError } from '../core/errors';
+import type { History } from '../core/history';
+import type { Mode } from '../core/mode';
+import { replaceFile, statOf } from '../storage/files';
+import { Copy } from '../workspace/copy';
+import { Repository } from '../workspace/repository';
+import { Inbox } from './inbox';
+import { Journal } from './journal';
+import { liveHolder, takeLock } from './lock';
+import type { RunPaths } from './store';
+
+/** A run that this process holds, and so may write to. */
+export class HeldRun {
+  readonly repository: Repository;
+  readonly inbox: Inbox;
+  onEntry: (entry: Entry) => void = () => undefined;
+  private journal: Journal;
+
+  private constructor(
+    readonly paths: RunPaths,
+    private readonly modes: readonly Mode[],
+    readonly release: () => void,
+  ) {
+    this.journal = new Journal(paths, modes);
+    this.journal.catchUp();
+    this.repository = new Repository(paths.repository);
+    this.repository.clearLocks();
+    this.inbox = new Inbox(paths.inbox);
+    // A Stop that was meant for an earlier holder.
+    this.inbox.takeStop();
+  }
+
+  /** `undefined` if a live process holds the run. */
+  static tryTake(paths: RunPaths, modes: readonly Mode[]): HeldRun | undefined {
+    const release = takeLock(paths.locks);
+    try {
+      return release && new HeldRun(paths, modes, release);
+    } catch (error) {
+      release?.();
+      throw error;
+    }
+  }
+
+  static take(paths: RunPaths, modes: readonly Mode[]): HeldRun {
+    const run = HeldRun.tryTake(paths, modes);
+    if (run) return run;
+    throw heldElsewhere(paths);
+  }
+
+  get history(): History {
+    return this.journal.history;
+  }
+
+  copy(name: string): Copy {
+    return new Copy(this.repository, name, join(this.paths.copies, name), this.history.started.scope);
+  }
+
+  record(entry: Entry): void {
+    this.journal.append(entry);
+    this.onEntry(entry);
+  }
+
+  /** Forgets what is only in memory. After a failed write, the rules may have concluded more than was stored. */
+  reload(): void {
+    this.journal = new Journal(this.paths, this.modes);
+  }
+
+  /** Records the answers and notes that are waiting. */
+  readInbox(): void {
+    const { rules, notes } = this.history;
+    for (const letter of this.inbox.readNew()) {
+      const at = Date.now();
+      if (letter.type === 'note') {
+        if (notes.has(letter.id) || rules.ended()) continue;
+        this.record({
+          type: 'noted',
+          at,
+          id: letter.id,
+          ...rules.conclude(() => rules.note(letter.lane, letter.text)),
+        });
+      } else if (
+        rules.decisions().some(({ id, choices }) => id === letter.decision && choices.includes(letter.choice))
+      ) {
+        const { decision, choice } = letter;
+        this.record({
+          type: 'answered',
+          at,
+          decision,
+          choice,
+          ...rules.conclude(() => rules.answer(letter)),
+        });
+        this.writePlanRevisions();
+      }
+    }
+  }
+
+  /** The run's own copy of the plan is `plan-1.md`, and each change during the run adds the next number. */
+  writePlanRevisions(): void {
+    const { started, rules } = this.history;
+    [started.start.planText, ...rules.planRevisions()].forEach((text, index) => {
+      const path = join(this.paths.directory, `plan-${index + 1}.md`);
+      if (!statOf(path)) replaceFile(path, text, `${path}.tmp`, 0o600);
+    });
+  }
+}
+
+export function heldElsewhere({ id, locks }: RunPaths): UserError {
+  const pid = liveHolder(locks)?.pid;
+  return new UserError(`The run ${id} is in use${pid ? ` by process ${pid}` : ''}. Stop it there first.`);
+}
+
+export async function holding<T>(run: HeldRun, work: (run: HeldRun) => Promise<T>): Promise<T> {
+  try {
+    return await work(run);
+  } finally {
+    run.release();
+  }
+}

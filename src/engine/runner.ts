@@ -1,0 +1,204 @@
+import { setMaxListeners } from 'node:events';
+import { Requester } from '../agents/requester';
+import type { Board } from '../core/board';
+import type { Budget } from '../core/cost';
+import { codeOf, messageOf, UserError } from '../core/errors';
+import type { RunSettings } from '../core/settings';
+import { type Step, stepId } from '../core/steps';
+import type { ModelProvider } from '../models/model';
+import { deliverIfEnded } from './delivery';
+import { execute, type StepOutcome } from './execute';
+import type { HeldRun } from './held-run';
+import { whyNoDollarBudget } from './preflight';
+
+export interface RunnerOptions {
+  provider: ModelProvider;
+  /** These replace the run's own from now on. */
+  settings?: RunSettings;
+  budget?: Partial<Budget>;
+  /** Whether to keep holding the run while nothing is due but a decision. */
+  waitForAnswers: boolean;
+  /** For what is worth telling but not storing, such as a wait for the API. */
+  onNotice?: (text: string) => void;
+  firstRetryDelayMs?: number;
+}
+
+/** Why a runner let go of a run that has not ended. */
+export interface Halt {
+  cause: 'stopped' | 'needs-user' | 'failure';
+  reason: string;
+}
+
+const triesPerStep = 3;
+const inboxPollMs = 250;
+
+/** Starts every due step, and journals each result, until the run ends or cannot go on. */
+export class Runner {
+  private readonly running = new Map<string, Promise<void>>();
+  private readonly halted = new AbortController();
+  private readonly stopped = new AbortController();
+  private readonly requester: Requester;
+  private halt: Halt | undefined;
+  /** The rules in memory may be ahead of the journal, so nothing more may be concluded from them. */
+  private unsound = false;
+  private wake: () => void = () => undefined;
+
+  constructor(
+    private readonly run: HeldRun,
+    private readonly options: RunnerOptions,
+  ) {
+    setMaxListeners(0, this.halted.signal, this.stopped.signal);
+    this.requester = new Requester({
+      provider: options.provider,
+      mayStart: (underWay) => this.withinBudget(underWay),
+      halted: this.halted.signal,
+      stopped: this.stopped.signal,
+      onWait: (text) => options.onNotice?.(text),
+      firstDelayMs: options.firstRetryDelayMs,
+    });
+  }
+
+  /** Gives the board as it stood when the runner let go. */
+  async drive(): Promise<{ board: Board; halt: Halt | undefined }> {
+    const poll = setInterval(() => this.wake(), inboxPollMs);
+    try {
+      this.launch();
+      while (this.tick()) await new Promise<void>((resolve) => (this.wake = resolve));
+      await this.windUp();
+      return { board: this.run.history.board(true), halt: this.halt };
+    } finally {
+      clearInterval(poll);
+      this.run.release();
+    }
+  }
+
+  /** Pauses at once. Replies that are still streaming are lost; all else is kept. */
+  stop(): void {
+    this.haltFor({ cause: 'stopped', reason: 'You stopped the run.' });
+    this.stopped.abort();
+  }
+
+  /** Has the runner look at its inbox now. */
+  nudge(): void {
+    this.wake();
+  }
+
+  private launch(): void {
+    const { history } = this.run;
+    if (history.rules.ended()) return;
+    const settings = this.options.settings ?? history.settings;
+    const { usd = history.budget.usd, requests = history.budget.requests } = this.options.budget ?? {};
+    const unpriced = whyNoDollarBudget({ usd, requests }, settings);
+    if (unpriced) throw new UserError(unpriced);
+    this.storing(() => {
+      const conclusions = history.rules.conclude(() => undefined);
+      this.run.record({
+        type: 'launched',
+        at: Date.now(),
+        settings,
+        budget: { usd, requests },
+        ...conclusions,
+      });
+      this.run.writePlanRevisions();
+    });
+  }
+
+  /** Says whether there is still something to wait for. */
+  private tick(): boolean {
+    const { rules, settings } = this.run.history;
+    this.storing(() => {
+      if (this.run.inbox.takeStop()) this.stop();
+      this.run.readInbox();
+    });
+    if (rules.ended()) {
+      this.halted.abort();
+      this.stopped.abort();
+    }
+    if (this.halted.signal.aborted) return this.running.size > 0;
+
+    const waiting = rules.due().filter((step) => !this.running.has(stepId(step)));
+    for (const step of waiting.slice(0, Math.max(0, settings.concurrency - this.running.size))) {
+      const finished = this.perform(step).finally(() => {
+        this.running.delete(stepId(step));
+        this.wake();
+      });
+      this.running.set(stepId(step), finished);
+    }
+    return this.running.size > 0 || this.options.waitForAnswers;
+  }
+
+  private async perform(step: Step): Promise<void> {
+    const outcome = await this.attempt(step);
+    const { rules } = this.run.history;
+    if (outcome.kind === 'failed') this.haltFor({ cause: 'needs-user', reason: outcome.reason });
+    if (outcome.kind !== 'done' || rules.ended()) return;
+    this.storing(() => {
+      this.run.record({
+        type: 'step-finished',
+        at: Date.now(),
+        step: stepId(step),
+        ...rules.conclude(outcome.conclude),
+      });
+    });
+  }
+
+  private async attempt(step: Step): Promise<StepOutcome> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await execute(this.run, this.requester, step);
+      } catch (error) {
+        const halt = haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);
+        if (halt.cause !== 'failure' || tries === triesPerStep) this.haltFor(halt);
+        if (this.halted.signal.aborted) return { kind: 'halted' };
+      }
+    }
+  }
+
+  private storing(write: () => void): void {
+    if (this.unsound) return;
+    try {
+      write();
+    } catch (error) {
+      this.unsound = true;
+      this.haltFor(haltOn(error, 'The journal could not be written'));
+    }
+  }
+
+  private withinBudget(underWay: number): boolean {
+    const { ledger, budget } = this.run.history;
+    const reason = ledger.exceeds(budget, underWay);
+    if (reason !== undefined) this.haltFor({ cause: 'needs-user', reason });
+    return reason === undefined;
+  }
+
+  /** Requests that are under way have been paid for, so they may finish. */
+  private haltFor(halt: Halt): void {
+    this.halt ??= halt;
+    this.halted.abort();
+    this.wake();
+  }
+
+  private async windUp(): Promise<void> {
+    if (this.unsound) this.run.reload();
+    if (this.run.history.rules.ended()) {
+      this.halt = undefined;
+      await deliverIfEnded(this.run);
+    } else if (this.halt) {
+      const paused = { type: 'paused', at: Date.now(), reason: this.halt.reason } as const;
+      try {
+        this.run.record(paused);
+      } catch {
+        // On a full disk the reason cannot be stored, but this board can still give it.
+        this.run.history.add(paused);
+      }
+    }
+  }
+}
+
+function haltOn(error: unknown, what: string): Halt {
+  const full =
+    ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '') || /no space left on device/i.test(messageOf(error));
+  if (full) return { cause: 'needs-user', reason: 'The disk is full. Free some space to go on.' };
+  if (error instanceof UserError) return { cause: 'needs-user', reason: error.message };
+  return { cause: 'failure', reason: `${what}: ${messageOf(error)}` };
+}

@@ -1,0 +1,103 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UserError } from '../core/errors';
+import type { Mode } from '../core/mode';
+import { statOf, unlessMissing } from '../storage/files';
+
+/** Where one run keeps what. */
+export interface RunPaths {
+  id: string;
+  /** The user's folder, with links resolved. */
+  folder: string;
+  directory: string;
+  journal: string;
+  locks: string;
+  inbox: string;
+  repository: string;
+  copies: string;
+  transcripts: string;
+  reference: string;
+  pairs: string;
+  applies: string;
+}
+
+export function gauntletHome(env: NodeJS.ProcessEnv): string {
+  return resolve(env.GAUNTLET_HOME?.trim() || join(homedir(), '.gauntlet'));
+}
+
+/** The runs on this machine. The editor and the command line share them. */
+export class Store {
+  readonly runsFolder: string;
+
+  constructor(
+    readonly home: string,
+    readonly modes: readonly Mode[],
+  ) {
+    this.runsFolder = join(home, 'runs');
+  }
+
+  /** Makes room for a run. Nobody lists it until its journal exists. */
+  allocate(folder: string): RunPaths {
+    mkdirSync(this.runsFolder, { recursive: true, mode: 0o700 });
+    chmodSync(this.runsFolder, 0o700);
+    // Ids sort by age, down to the millisecond.
+    const now = new Date().toISOString().replace(/\D/g, '');
+    const id = `${now.slice(0, 8)}-${now.slice(8, 14)}-${now.slice(14)}${randomBytes(2).toString('hex')}`;
+    const paths = this.pathsOf(id, folder);
+    for (const directory of [paths.directory, paths.locks, paths.inbox])
+      mkdirSync(directory, { mode: 0o700 });
+    writeFileSync(join(paths.directory, 'folder'), folder);
+    return paths;
+  }
+
+  /** A folder's runs, newest first. */
+  list(folder: string): RunPaths[] {
+    const real = realpathSync(folder);
+    return (unlessMissing(() => readdirSync(this.runsFolder)) ?? [])
+      .sort()
+      .reverse()
+      .filter((id) => this.folderOf(id) === real)
+      .map((id) => this.pathsOf(id, real))
+      .filter(({ journal }) => statOf(journal));
+  }
+
+  /** The run with this id, or without an id the folder's newest. */
+  find(folder: string, id: string | undefined): RunPaths {
+    const runs = this.list(folder);
+    const found = id === undefined ? runs[0] : runs.find((run) => run.id === id);
+    if (found) return found;
+
+    const elsewhere = id !== undefined && /^[\w-]+$/.test(id) ? this.folderOf(id) : undefined;
+    if (elsewhere !== undefined && elsewhere !== realpathSync(folder)) {
+      throw new UserError(`The run ${id ?? ''} belongs to ${elsewhere}. Go to that folder, and try again.`);
+    }
+    if (runs.length === 0) throw new UserError('This folder has no run. Start one with `gauntlet run PLAN`.');
+    const known = runs.slice(0, 10).map((run) => run.id);
+    throw new UserError(`This folder has no run "${id ?? ''}". Its newest are: ${known.join(', ')}.`);
+  }
+
+  private folderOf(id: string): string | undefined {
+    return unlessMissing(() => readFileSync(join(this.runsFolder, id, 'folder'), 'utf8'));
+  }
+
+  private pathsOf(id: string, folder: string): RunPaths {
+    const directory = join(this.runsFolder, id);
+    const inside = (name: string) => join(directory, name);
+    return {
+      id,
+      folder,
+      directory,
+      journal: inside('journal.jsonl'),
+      locks: inside('locks'),
+      inbox: inside('inbox'),
+      repository: inside('git'),
+      copies: inside('copies'),
+      transcripts: inside('transcripts'),
+      reference: inside('reference'),
+      pairs: inside('pairs'),
+      applies: inside('applies'),
+    };
+  }
+}

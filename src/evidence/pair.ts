@@ -1,0 +1,67 @@
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import { decodeText } from '../core/encoding';
+import type { Scope } from '../core/entries';
+import { expect } from '../core/errors';
+import { globBase, isWithin, pathMatcher } from '../core/paths';
+import type { Arrangement, PairResult, PairTask } from '../core/steps';
+import { sha256 } from '../storage/files';
+import type { Repository } from '../workspace/repository';
+import { versionsAt } from '../workspace/versions';
+import { readTextFiles, type TextFile, writeTextFiles } from './reference';
+import { neutralSide } from './sides';
+
+export interface PairSources {
+  repository: Repository;
+  scope: Scope;
+  /** The reference as it was frozen at launch. */
+  referenceFolder: string;
+  pairsFolder: string;
+}
+
+/** The root of a panelist, which holds `A/` and `B/` and nothing else. */
+export function pairFolder(pairsFolder: string, digest: string, arrangement: Arrangement): string {
+  return join(pairsFolder, digest, arrangement);
+}
+
+/** Lays out a build and the reference for the panel, in both orders. */
+export async function preparePair(sources: PairSources, task: PairTask): Promise<PairResult> {
+  const build = neutralSide(await deliverableFiles(sources, task), task);
+  const digest = sha256(JSON.stringify(build.files)).slice(0, 24);
+  const show = (arrangement: Arrangement, sides: Record<string, TextFile[]>) => {
+    const root = pairFolder(sources.pairsFolder, digest, arrangement);
+    for (const [name, files] of Object.entries(sides)) writeTextFiles(join(root, name), files);
+  };
+
+  if (task.withReference) {
+    const reference = neutralSide(readTextFiles(sources.referenceFolder), task);
+    show('build-first', { A: build.files, B: reference.files });
+    show('reference-first', { A: reference.files, B: build.files });
+  } else {
+    show('build-only', { A: build.files });
+  }
+  // Gaps of a build with no files still need a place: the first one that should exist.
+  const missing = {
+    shown: '',
+    firstLine: 1,
+    path: globBase(expect(task.deliverable[0], 'a deliverable')) || '.',
+  };
+  return {
+    digest,
+    origins: build.origins.length > 0 ? build.origins : [missing],
+    coins: Array.from({ length: task.coins }, () => randomInt(2) === 1),
+  };
+}
+
+/** The deliverable's text files, in the order in which the plan names them. */
+async function deliverableFiles({ repository, scope }: PairSources, task: PairTask): Promise<TextFile[]> {
+  const all = [...(await repository.tree(task.commit)).keys()];
+  const own = all.filter((path) => !scope.readOnly.some((shared) => isWithin(path, shared)));
+  const paths = [...new Set(task.deliverable.flatMap((pattern) => own.filter(pathMatcher([pattern]))))];
+  const versionOf = await versionsAt(repository, task.commit, paths);
+  return paths.flatMap((path) => {
+    const version = versionOf(path);
+    const decoded = version && version.kind !== 'link' ? decodeText(version.content) : undefined;
+    return decoded ? [{ path, text: decoded.text }] : [];
+  });
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import type { Usage } from '../core/cost';
+import type { ModelChoice } from '../core/settings';
+
+/** Blocks are loose, because a reply must go back to its provider with every field that it came with. */
+export const replyBlock = z.discriminatedUnion('type', [
+  z.looseObject({ type: z.literal('text'), text: z.string() }),
+  z.looseObject({ type: z.literal('thinking'), thinking: z.string(), signature: z.string() }),
+  z.looseObject({ type: z.literal('redacted_thinking'), data: z.string() }),
+  z.looseObject({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown() }),
+]);
+export type ReplyBlock = z.infer<typeof replyBlock>;
+export type ToolCall = Extract<ReplyBlock, { type: 'tool_use' }>;
+
+export type UserBlock =
+  | { type: 'text'; text: string }
+  | { type: 'tool_result'; tool_use_id: string; content: string; is_error: boolean };
+
+export type Message = { role: 'user'; content: UserBlock[] } | { role: 'assistant'; content: ReplyBlock[] };
+
+export const toolDefinition = z.object({
+  name: z.string(),
+  description: z.string(),
+  schema: z.record(z.string(), z.unknown()),
+  /** Whether the provider should hold the model to the schema, if it can. */
+  strict: z.boolean(),
+});
+export type ToolDefinition = z.infer<typeof toolDefinition>;
+
+export interface ModelRequest extends ModelChoice {
+  /** `<lane>/<round>/<role>` */
+  step: string;
+  system: string;
+  tools: readonly ToolDefinition[];
+  messages: readonly Message[];
+  /** The conversation will go on after long pauses, so its cache should last. */
+  longLived: boolean;
+  /** An earlier reply was cut off, so this one gets all the room there is. */
+  roomy: boolean;
+}
+
+export interface Reply {
+  kind: 'reply';
+  content: ReplyBlock[];
+  stop: 'finished' | 'cut-off' | 'refused' | 'malformed' | 'out-of-context';
+  /** The provider's own word on a refusal. */
+  explanation: string | null;
+  usage: Usage;
+}
+
+export interface Failure {
+  kind: 'failure';
+  /**
+   * `busy` and `unreachable` may pass. `history` means that this conversation cannot go on, but a new one could.
+   * `fatal` needs the user.
+   */
+  cause: 'busy' | 'unreachable' | 'history' | 'fatal' | 'aborted';
+  message: string;
+  retryAfterMs: number | null;
+  /** What was used before the stream broke, if it had begun. */
+  usage: Usage | null;
+}
+
+export interface ModelProvider {
+  /** One request, without retries. It never rejects. */
+  send(request: ModelRequest, signal: AbortSignal): Promise<Reply | Failure>;
+}

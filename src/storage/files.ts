@@ -1,0 +1,71 @@
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  chmodSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { codeOf } from '../core/errors';
+
+/** Runs a file operation, and gives `undefined` if its path does not exist. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Describes a link itself, and not its target. */
+export function statOf(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** Writes a whole file or none of it. `temporary` must be on the same file system. */
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array,
+  temporary: string,
+  mode?: number,
+): void {
+  mkdirSync(dirname(path), { recursive: true });
+  rmSync(temporary, { force: true });
+  try {
+    writeFileSync(temporary, content, { flag: 'wx' });
+    if (mode !== undefined) chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** Creates a whole, owner-only file. Of several processes that try at once, exactly one gets `true`. */
+export function createOnce(path: string, content: string): boolean {
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  try {
+    writeFileSync(temporary, content, { mode: 0o600 });
+    linkSync(temporary, path);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** `path` relative to `folder`, with forward slashes. If it lies outside, `undefined`. */
+export function pathInside(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path);
+  return isAbsolute(inner) || inner.split(sep)[0] === '..' ? undefined : inner.split(sep).join('/');
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}

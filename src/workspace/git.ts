@@ -1,0 +1,87 @@
+import { execFile } from 'node:child_process';
+import { codeOf, UserError } from '../core/errors';
+
+export interface GitOptions {
+  cwd: string;
+  env?: Record<string, string>;
+  input?: string | Uint8Array;
+  /** Says which exit codes are an answer, and not a failure. */
+  allow?: (code: number) => boolean;
+}
+
+export interface GitResult {
+  code: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Nothing that the user configured may change a byte, run a program or make git fail. */
+const neutralSettings = [
+  'core.fsmonitor=false',
+  'core.hooksPath=/dev/null',
+  'core.excludesFile=/dev/null',
+  'core.attributesFile=/dev/null',
+  'core.autocrlf=false',
+  'core.quotePath=false',
+  'core.longpaths=true',
+  'safe.directory=*',
+  'gc.auto=0',
+].flatMap((setting) => ['-c', setting]);
+
+function neutralEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(GIT_|ANTHROPIC_)/i.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_CONFIG_GLOBAL: '/dev/null',
+    GIT_ATTR_NOSYSTEM: '1',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
+}
+
+export function git(args: readonly string[], { cwd, env, input, allow }: GitOptions): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const options = { cwd, env: { ...neutralEnvironment(), ...env }, maxBuffer: Infinity, windowsHide: true };
+    const child = execFile(
+      'git',
+      [...neutralSettings, ...args],
+      { ...options, encoding: 'buffer' },
+      (error, out, err) => {
+        const code = error ? error.code : 0;
+        const stderr = err.toString().trim();
+        if (typeof code === 'number' && (code === 0 || allow?.(code))) resolve({ code, stdout: out, stderr });
+        else
+          reject(
+            new Error(`git ${args[0] ?? ''} failed: ${stderr || (error?.message ?? '')}`, { cause: error }),
+          );
+      },
+    );
+    // Git may exit before it has read its input. Its exit code says why.
+    child.stdin?.on('error', () => undefined).end(input);
+  });
+}
+
+export function outputLine({ stdout }: GitResult): string {
+  return stdout.toString().trim();
+}
+
+/** The fields of output that was asked for with `-z`. */
+export function outputFields({ stdout }: GitResult): string[] {
+  return stdout.toString().split('\0').slice(0, -1);
+}
+
+/** 2.32 is the first git that can be told to skip the user's configuration. */
+export async function requireGit(cwd: string): Promise<void> {
+  const advice = 'Install git 2.32 or later, make sure that it is on PATH, and try again.';
+  const version = await git(['--version'], { cwd }).then(outputLine, (error: unknown) => {
+    const missing = error instanceof Error && codeOf(error.cause) === 'ENOENT';
+    throw new UserError(
+      `Gauntlet needs git, and ${missing ? 'it was not found' : 'it does not start'}. ${advice}`,
+    );
+  });
+  const [major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? [];
+  if (major < 2 || (major === 2 && minor < 32))
+    throw new UserError(`${version} is too old for Gauntlet. ${advice}`);
+}

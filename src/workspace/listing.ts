@@ -1,0 +1,96 @@
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { globBase, isGlob, pathMatcher } from '../core/paths';
+import { statOf, unlessMissing } from '../storage/files';
+import { git, outputFields } from './git';
+
+/** Left out even where no `.gitignore` says so. */
+const clutter = ['node_modules', '.venv', '__pycache__', '.DS_Store'];
+
+export const untrackedFlags = [
+  '--others',
+  '--exclude-standard',
+  ...clutter.map((name) => `--exclude=${name}`),
+];
+
+/** The files and links of a folder that git tracks or would track, with those of nested repositories. */
+export async function listProject(folder: string): Promise<string[]> {
+  return expandFolders(
+    folder,
+    (await listWithOwnRepository(folder)) ?? (await listAsPlainFolder(folder)),
+    listProject,
+  );
+}
+
+/** Like `listProject`, but it trusts no `.git` in the folder. */
+export async function listUntrusted(folder: string): Promise<string[]> {
+  return expandFolders(folder, await listAsPlainFolder(folder), listUntrusted);
+}
+
+/** Git lists a submodule or a nested repository as one folder, and also lists tracked files that are gone. */
+async function expandFolders(folder: string, listed: string[], list: typeof listProject): Promise<string[]> {
+  const files = new Set<string>();
+  for (const path of new Set(listed.map((entry) => entry.replace(/\/$/, '')))) {
+    const stats = statOf(join(folder, path));
+    if (stats?.isFile() || stats?.isSymbolicLink()) files.add(path);
+    else if (stats?.isDirectory() && path !== '.') {
+      for (const inner of await list(join(folder, path))) files.add(`${path}/${inner}`);
+    }
+  }
+  const beyondLink = (path: string) => ancestors(path).some((parent) => files.has(parent));
+  return [...files].filter((path) => !beyondLink(path)).sort();
+}
+
+export function ancestors(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+async function listWithOwnRepository(folder: string): Promise<string[] | undefined> {
+  // Exit code 1 means that the folder is in a repository which does not ignore it.
+  const { code } = await git(['check-ignore', '--quiet', '.'], { cwd: folder, allow: () => true });
+  if (code !== 1 && !statOf(join(folder, '.git'))) return undefined;
+  const listed = await git(['ls-files', '-z', '--cached', ...untrackedFlags], {
+    cwd: folder,
+    allow: () => true,
+  });
+  const paths = outputFields(listed);
+  return listed.code === 0 && !paths.includes('./') ? paths : undefined;
+}
+
+/** An empty repository of our own lets git apply the folder's `.gitignore` files. */
+async function listAsPlainFolder(folder: string): Promise<string[]> {
+  const blank = mkdtempSync(join(tmpdir(), 'gauntlet-list-'));
+  try {
+    await git(['init', '--quiet', '--bare', '--template='], { cwd: blank });
+    const env = { GIT_DIR: blank, GIT_WORK_TREE: folder };
+    return outputFields(await git(['ls-files', '-z', ...untrackedFlags], { cwd: folder, env }));
+  } finally {
+    rmSync(blank, { recursive: true, force: true });
+  }
+}
+
+/**
+ * The deliverable's files, whether git ignores them or not. A pattern for the whole folder says nothing about
+ * ignored files, so it adds none.
+ */
+export function listDeliverable(folder: string, patterns: readonly string[]): string[] {
+  return patterns.flatMap((pattern) => {
+    const base = globBase(pattern);
+    const anyDepth = !isGlob(pattern) || pattern.includes('**');
+    if (base === '' && anyDepth) return [];
+    if (ancestors(base).some((parent) => statOf(join(folder, parent))?.isSymbolicLink())) return [];
+    return walk(folder, base, anyDepth ? Infinity : pattern.split('/').length).filter(pathMatcher([pattern]));
+  });
+}
+
+/** Every file and link under `path`, down to paths of `depth` parts. It follows no link. */
+export function walk(folder: string, path = '', depth = Infinity): string[] {
+  const stats = statOf(join(folder, path));
+  if (!stats?.isDirectory()) return stats?.isFile() || stats?.isSymbolicLink() ? [path] : [];
+  if (path !== '' && path.split('/').length >= depth) return [];
+  return (unlessMissing(() => readdirSync(join(folder, path))) ?? [])
+    .filter((name) => name !== '.git' && !clutter.includes(name))
+    .sort()
+    .flatMap((name) => walk(folder, posix.join(path, name), depth));
+}

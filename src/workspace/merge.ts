@@ -1,0 +1,67 @@
+import { countMarkerLines } from '../core/conflict-markers';
+import { expect } from '../core/errors';
+import type { MergeConflict, MergePart, MergeResult, MergeTask } from '../core/steps';
+import type { Copy } from './copy';
+import { outputFields, outputLine } from './git';
+
+/** Merges the parts one after another in a copy. */
+export async function mergeParts(
+  copy: Copy,
+  { parts, onConflict }: Omit<MergeTask, 'copy'>,
+): Promise<MergeResult> {
+  let merged = expect(parts[0], 'a part to merge').commit;
+  const conflicts: MergeConflict[] = [];
+  for (const part of parts.slice(1)) {
+    const found = await copy.git(['merge-base', '--all', merged, part.commit]);
+    const bases = outputLine(found).split('\n');
+    if (bases.includes(part.commit)) continue;
+    if (bases.includes(merged)) {
+      merged = part.commit;
+      continue;
+    }
+
+    const conflicted = await mergeIntoCopy(copy, bases, merged, part, []);
+    for (const path of conflicted) {
+      conflicts.push({ path, part: part.name, lookalikes: await countLookalikes(copy, parts, path) });
+    }
+    if (conflicted.length > 0 && onConflict === 'leave-out') continue;
+    if (conflicted.length > 0 && onConflict === 'first-wins') await keepOurSide(copy, bases, merged, part);
+    else await copy.repository.stage(copy.folder, copy.name, conflicted);
+    merged = await copy.repository.commit(copy.name, [merged, part.commit], `Merge ${part.name}`);
+  }
+  return { commit: merged, conflicts };
+}
+
+/** Leaves the merge in the copy's folder and index, and gives the paths that conflict. */
+async function mergeIntoCopy(copy: Copy, bases: string[], ours: string, theirs: MergePart, flags: string[]) {
+  await copy.reset(ours);
+  const { code, stderr } = await copy.git(
+    ['merge-recursive', ...flags, ...bases, '--', ours, theirs.commit],
+    {
+      env: { [`GITHEAD_${ours}`]: 'merged so far', [`GITHEAD_${theirs.commit}`]: theirs.name },
+      allow: (exitCode) => exitCode === 1,
+    },
+  );
+  const unmerged = outputFields(await copy.git(['ls-files', '-z', '--unmerged']));
+  if (code === 1 && unmerged.length === 0 && stderr !== '') throw new Error(`git could not merge: ${stderr}`);
+  return [...new Set(unmerged.map((row) => row.slice(row.indexOf('\t') + 1)))];
+}
+
+/** Our side wins each conflicting hunk. Where a whole file conflicts, as when one side deleted it, it wins the file. */
+async function keepOurSide(copy: Copy, bases: string[], ours: string, theirs: MergePart): Promise<void> {
+  const wholeFiles = await mergeIntoCopy(copy, bases, ours, theirs, ['--ours']);
+  if (wholeFiles.length === 0) return;
+  const ourTree = await copy.repository.tree(ours);
+  const modes = { file: '100644', executable: '100755', link: '120000' };
+  const rows = wholeFiles.flatMap((path) => {
+    const entry = ourTree.get(path);
+    const removal = `0 ${'0'.repeat(ours.length)}\t${path}\0`;
+    return entry ? [removal, `${modes[entry.kind]} ${entry.object}\t${path}\0`] : [removal];
+  });
+  await copy.git(['update-index', '-z', '--index-info'], { input: rows.join('') });
+}
+
+async function countLookalikes(copy: Copy, parts: readonly MergePart[], path: string): Promise<number> {
+  const versions = await Promise.all(parts.map(({ commit }) => copy.repository.fileAt(commit, path)));
+  return Math.max(...versions.map((bytes) => countMarkerLines(bytes?.toString() ?? '')));
+}

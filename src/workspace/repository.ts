@@ -1,0 +1,129 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { LineRange } from '../core/steps';
+import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
+
+export interface TreeEntry {
+  kind: 'file' | 'executable' | 'link';
+  object: string;
+}
+
+/** This file outranks every `.gitattributes`, so bytes go in and come out as they are. */
+const attributes = '* -text -eol -ident -filter -working-tree-encoding !diff !merge !conflict-marker-size\n';
+
+/** With a fixed date, doing a step again after a crash gives the same commit. */
+const identity = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((who) => [
+    [`GIT_${who}_NAME`, 'Gauntlet'],
+    [`GIT_${who}_EMAIL`, 'gauntlet@localhost'],
+    [`GIT_${who}_DATE`, '2000-01-01T00:00:00Z'],
+  ]),
+);
+
+/** A run's private git repository. It lies outside every copy, where no agent can write. */
+export class Repository {
+  constructor(readonly directory: string) {}
+
+  static async create(directory: string): Promise<Repository> {
+    for (const inner of ['info', 'indexes']) mkdirSync(join(directory, inner), { recursive: true });
+    await git(['init', '--quiet', '--bare', '--template='], { cwd: directory });
+    writeFileSync(join(directory, 'info', 'attributes'), attributes);
+    return new Repository(directory);
+  }
+
+  git(args: readonly string[], options: Partial<GitOptions> = {}): Promise<GitResult> {
+    const env = { ...identity, GIT_DIR: this.directory, ...options.env };
+    return git(args, { cwd: this.directory, ...options, env });
+  }
+
+  /** Runs git on a folder, with the named index. */
+  gitIn(folder: string, index: string, args: readonly string[], options: Partial<GitOptions> = {}) {
+    const env = {
+      GIT_WORK_TREE: folder,
+      GIT_INDEX_FILE: join(this.directory, 'indexes', index),
+      ...options.env,
+    };
+    return this.git(args, { ...options, cwd: folder, env });
+  }
+
+  /** Makes the index agree with the folder on these paths. */
+  async stage(folder: string, index: string, paths: readonly string[]): Promise<void> {
+    const input = paths.map((path) => `${path}\0`).join('');
+    await this.gitIn(folder, index, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+      input,
+    });
+  }
+
+  /** Commits an index, and points the branch of the same name at it. */
+  async commit(index: string, parents: readonly string[], message: string): Promise<string> {
+    const tree = outputLine(await this.gitIn(this.directory, index, ['write-tree']));
+    const parentFlags = parents.flatMap((parent) => ['-p', parent]);
+    const commit = outputLine(await this.git(['commit-tree', tree, ...parentFlags, '-m', message]));
+    await this.git(['update-ref', `refs/heads/${index}`, commit]);
+    return commit;
+  }
+
+  /** A killed git leaves lock files behind. Only the run's holder may call this. */
+  clearLocks(): void {
+    for (const folder of [join(this.directory, 'indexes'), join(this.directory, 'refs', 'heads')]) {
+      for (const name of readdirSync(folder)) if (name.endsWith('.lock')) rmSync(join(folder, name));
+    }
+  }
+
+  async tree(commit: string): Promise<Map<string, TreeEntry>> {
+    const entries = outputFields(await this.git(['ls-tree', '-r', '-z', commit])).map((row) => {
+      const [mode, , object = ''] = row.split(/[ \t]/, 3);
+      const kind = mode === '120000' ? 'link' : mode === '100755' ? 'executable' : 'file';
+      return [row.slice(row.indexOf('\t') + 1), { kind, object }] as const;
+    });
+    return new Map(entries);
+  }
+
+  /** The contents of these objects, by id. */
+  async contents(objects: readonly string[]): Promise<Map<string, Buffer>> {
+    const wanted = [...new Set(objects)];
+    const { stdout } = await this.git(['cat-file', '--batch'], {
+      input: wanted.map((id) => `${id}\n`).join(''),
+    });
+    let offset = 0;
+    return new Map(
+      wanted.map((id) => {
+        const start = stdout.indexOf('\n', offset) + 1;
+        const size = Number(stdout.toString('latin1', offset, start).split(' ')[2]);
+        if (Number.isNaN(size)) throw new Error(`The run's repository has lost the object ${id}.`);
+        offset = start + size + 1;
+        return [id, stdout.subarray(start, start + size)];
+      }),
+    );
+  }
+
+  async fileAt(commit: string, path: string): Promise<Buffer | undefined> {
+    const { code, stdout } = await this.git(['cat-file', 'blob', `${commit}:${path}`], { allow: () => true });
+    return code === 0 ? stdout : undefined;
+  }
+
+  async changedPaths(from: string, to: string): Promise<string[]> {
+    return outputFields(await this.git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));
+  }
+
+  /** For each file that differs, its changed lines in `to`. A deleted or binary file has none. */
+  async changedLines(from: string, to: string): Promise<Map<string, LineRange[]>> {
+    const [paths, patch] = await Promise.all([
+      this.changedPaths(from, to),
+      this.git(['diff-tree', '-r', '-p', '--unified=0', '--no-renames', from, to]),
+    ]);
+    // A path that changes between file and link gets two patches under the same header.
+    const sections = patch.stdout.toString('latin1').split(/^(?=diff --git )/m);
+    const header = (section = '') => section.slice(0, section.indexOf('\n'));
+    const patches = sections.filter((section, index) => header(section) !== header(sections[index + 1]));
+    return new Map(paths.map((path, index) => [path, changedRanges(patches[index] ?? '')]));
+  }
+}
+
+function changedRanges(patch: string): LineRange[] {
+  if (/^deleted file mode /m.test(patch)) return [];
+  return [...patch.matchAll(/^@@ -\S+ \+(\d+)(?:,(\d+))? @@/gm)].map(([, start, length = '1']) => {
+    const first = Math.max(Number(start), 1);
+    return { first, last: first + Math.max(Number(length), 1) - 1 };
+  });
+}

@@ -1,0 +1,32 @@
+import type { Scope } from '../core/entries';
+import { isWithin } from '../core/paths';
+
+const secretName =
+  /^(\.env(\..+)?|.+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|.+\.(pem|key|p12|pfx|jks|keystore))$/i;
+const secretFolder = /(^|\/)\.(ssh|aws|gnupg)\//i;
+const template = /\.(example|sample|template|dist)$/i;
+
+/** Files that usually hold credentials. They stay out of every prompt, copy and commit. */
+export function looksSecret(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return (secretName.test(name) && !template.test(name)) || secretFolder.test(path);
+}
+
+/** Also in the spellings that Windows and macOS take for `.git`. */
+export function touchesGit(path: string): boolean {
+  return path.split('/').some((part) => /^(\.git|git~1)[. ]*(:.*)?$/i.test(part.replace(/\p{Cf}/gu, '')));
+}
+
+export function isHidden(scope: Scope, path: string): boolean {
+  return scope.hidden.some((hidden) => isWithin(path, hidden));
+}
+
+/** Why a run may not change this path, or `undefined` if it may. */
+export function whyUnchangeable(scope: Scope, path: string): string | undefined {
+  if (touchesGit(path)) return 'it belongs to git';
+  if (looksSecret(path)) return 'files of that name usually hold secrets';
+  // Many file systems ignore letter case, so another spelling may be the same file.
+  const within = (parent: string) => isWithin(path.toLowerCase(), parent.toLowerCase());
+  if (scope.hidden.some(within) || scope.readOnly.some(within)) return 'it is not part of the work';
+  return undefined;
+}

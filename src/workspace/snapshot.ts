@@ -1,0 +1,52 @@
+import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
+import type { Scope } from '../core/entries';
+import { statOf } from '../storage/files';
+import { listDeliverable, listProject } from './listing';
+import type { Repository } from './repository';
+import { isHidden, looksSecret, touchesGit } from './scope';
+
+const largestFileMb = 50;
+
+export interface Survey {
+  files: string[];
+  /** Each with the reason. */
+  leftOut: string[];
+}
+
+/** The files of the user's folder that agents may see. It only reads the folder. */
+export async function surveyFolder(folder: string, scope: Scope): Promise<Survey> {
+  const survey: Survey = { files: [], leftOut: [] };
+  for (const path of new Set([
+    ...(await listProject(folder)),
+    ...listDeliverable(folder, scope.deliverable),
+  ])) {
+    if (isHidden(scope, path) || touchesGit(path)) continue;
+    const reason = whyLeftOut(folder, path);
+    if (reason === undefined) survey.files.push(path);
+    else survey.leftOut.push(`${path} (${reason})`);
+  }
+  return survey;
+}
+
+function whyLeftOut(folder: string, path: string): string | undefined {
+  if (looksSecret(path)) return 'may hold secrets';
+  const stats = statOf(join(folder, path));
+  if (stats?.isSymbolicLink()) return undefined;
+  if (stats && stats.size > largestFileMb * 2 ** 20) return `larger than ${largestFileMb} MB`;
+  try {
+    accessSync(join(folder, path), constants.R_OK);
+    return undefined;
+  } catch {
+    return 'cannot be read';
+  }
+}
+
+/** Commits files of one or more folders, byte for byte, as the first commit of a run. */
+export async function takeSnapshot(
+  repository: Repository,
+  sources: readonly { folder: string; files: readonly string[] }[],
+): Promise<string> {
+  for (const { folder, files } of sources) await repository.stage(folder, '_snapshot', files);
+  return repository.commit('_snapshot', [], 'The folder at the start of the run');
+}

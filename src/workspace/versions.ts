@@ -1,0 +1,70 @@
+import { mkdirSync, readFileSync, readlinkSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { expect } from '../core/errors';
+import { replaceFile, statOf } from '../storage/files';
+import { ancestors } from './listing';
+import type { Repository, TreeEntry } from './repository';
+
+/** What a path holds. A link's content is its target. Null means that there is no file. */
+export type Version = { kind: TreeEntry['kind']; content: Buffer } | null;
+
+export function sameVersion(a: Version, b: Version): boolean {
+  return a === null || b === null ? a === b : a.kind === b.kind && a.content.equals(b.content);
+}
+
+export async function versionsAt(repository: Repository, commit: string, paths: readonly string[]) {
+  const tree = await repository.tree(commit);
+  const contents = await repository.contents(paths.flatMap((path) => tree.get(path)?.object ?? []));
+  return (path: string): Version => {
+    const entry = tree.get(path);
+    return entry
+      ? { kind: entry.kind, content: expect(contents.get(entry.object), `the content of ${path}`) }
+      : null;
+  };
+}
+
+/** The nearest thing to the folder's root that keeps `path` from being a file: a link or file where a folder belongs. */
+export function obstacleTo(folder: string, path: string): string | undefined {
+  return ancestors(path).find((parent) => statOf(join(folder, parent))?.isDirectory() === false);
+}
+
+export function versionOnDisk(folder: string, path: string): Version {
+  const file = join(folder, path);
+  const stats = obstacleTo(folder, path) === undefined ? statOf(file) : undefined;
+  if (stats?.isSymbolicLink()) return { kind: 'link', content: readlinkSync(file, 'buffer') };
+  if (!stats?.isFile()) return null;
+  return { kind: stats.mode & 0o100 ? 'executable' : 'file', content: readFileSync(file) };
+}
+
+/** Replaces a path in one step. A file keeps its permissions, save for being executable. */
+export function writeVersion(folder: string, path: string, version: Version): void {
+  const file = join(folder, path);
+  const temporary = join(dirname(file), `.${basename(file).slice(0, 200)}.gauntlet`);
+  if (version === null) {
+    rmSync(file, { force: true });
+    removeEmptyFolders(folder, path);
+  } else if (version.kind === 'link') {
+    mkdirSync(dirname(file), { recursive: true });
+    rmSync(temporary, { force: true });
+    symlinkSync(version.content, temporary);
+    renameSync(temporary, file);
+  } else {
+    const stats = statOf(file);
+    const current = stats?.isFile() ? stats.mode & 0o777 : undefined;
+    replaceFile(file, version.content, temporary, permissions(current, version.kind === 'executable'));
+  }
+}
+
+function permissions(current: number | undefined, executable: boolean): number | undefined {
+  if (current === undefined) return executable ? 0o755 : undefined;
+  if (executable === Boolean(current & 0o100)) return current;
+  return executable ? current | ((current & 0o444) >> 2) : current & ~0o111;
+}
+
+export function removeEmptyFolders(folder: string, path: string): void {
+  try {
+    for (const parent of ancestors(path).reverse()) rmdirSync(join(folder, parent));
+  } catch {
+    // The first folder that is not empty ends the climb.
+  }
+}
