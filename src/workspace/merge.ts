@@ -12,7 +12,7 @@ export async function mergeParts(
   let merged = expect(parts[0], 'a part to merge').commit;
   const conflicts: MergeConflict[] = [];
   for (const part of parts.slice(1)) {
-    const found = await copy.git(['merge-base', '--all', merged, part.commit]);
+    const found = await copy.repository.git(['merge-base', '--all', merged, part.commit]);
     const bases = outputLine(found).split('\n');
     if (bases.includes(part.commit)) continue;
     if (bases.includes(merged)) {

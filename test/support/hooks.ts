@@ -1,0 +1,23 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+// No test, and no process that a test starts, may find real credentials or the real home folder.
+for (const name of Object.keys(process.env)) {
+  if (/^(ANTHROPIC_|CLAUDE_|GAUNTLET_HOME|GIT_|XDG_)/.test(name)) Reflect.deleteProperty(process.env, name);
+}
+const home = mkdtempSync(join(tmpdir(), 'gauntlet-home-'));
+process.env.HOME = process.env.USERPROFILE = home;
+process.on('exit', () => rmSync(home, { recursive: true, force: true }));
+
+const cleanUps = [];
+
+export function afterThisTest(cleanUp) {
+  cleanUps.push(cleanUp);
+}
+
+export async function cleanUp() {
+  for (const undo of cleanUps.splice(0).reverse()) await undo();
+}
+
+export const mochaHooks = { afterEach: cleanUp };

@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { defaultSettings } from '../../src/core/settings';
+import { applyRun, decide } from '../../src/engine/actions';
+import { createRun } from '../../src/engine/create';
+import { HeldRun } from '../../src/engine/held-run';
+import { Journal } from '../../src/engine/journal';
+import { preflight } from '../../src/engine/preflight';
+import { Runner } from '../../src/engine/runner';
+import { Store } from '../../src/engine/store';
+import { anthropicProvider } from '../../src/models/anthropic';
+import { modes } from '../../src/modes';
+import { readFile, temporaryFolder } from './folders';
+import { afterThisTest } from './hooks';
+import { sampleFiles, winning } from './scripts';
+import { dummyKey, startStandIn } from './stand-in/server';
+
+export const repositoryRoot = join(__dirname, '..', '..');
+
+export async function standInFor(script) {
+  const standIn = await startStandIn(script);
+  afterThisTest(() => standIn.close());
+  return standIn;
+}
+
+export const providerFor = (standIn) =>
+  anthropicProvider({ apiKey: dummyKey, baseUrl: standIn.url, silenceMs: 2000 });
+
+/** A folder with a plan, a home for its runs and a stand-in. Each way of running it fails on a refused request. */
+export async function project({
+  plan,
+  files,
+  script,
+  folder = temporaryFolder({ ...sampleFiles(plan), ...files }),
+} = {}) {
+  const home = join(temporaryFolder(), 'home');
+  const standIn = await standInFor(winning(script));
+  const store = new Store(home, modes);
+  const self = {
+    folder,
+    home,
+    store,
+    standIn,
+    notices: [],
+    read: (path) => readFile(folder, path),
+    paths: () => store.find(folder, undefined),
+    board: () => new Journal(self.paths(), modes).board(),
+    decide: (decision, choice, note = null) => decide(store, self.paths(), { decision, choice, note }),
+    apply: () => applyRun(store, self.paths()),
+
+    async create(settings = {}) {
+      const request = { folder, planPath: 'plan.md', settings: { ...defaultSettings, ...settings } };
+      return createRun(store, await preflight(store, request));
+    },
+    runner(options = {}) {
+      const onNotice = (notice) => self.notices.push(notice);
+      const defaults = {
+        provider: providerFor(standIn),
+        waitForAnswers: false,
+        firstRetryDelayMs: 5,
+        onNotice,
+      };
+      return new Runner(HeldRun.take(self.paths(), modes), { ...defaults, ...options });
+    },
+    async resume(options) {
+      const { board } = await self.runner(options).drive();
+      assert.deepEqual(standIn.faults, []);
+      return board;
+    },
+    async run(settings) {
+      await self.create(settings);
+      return self.resume();
+    },
+
+    /** Starts the built command line. */
+    spawn(args, env = {}) {
+      const own = { GAUNTLET_HOME: home, ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: standIn.url };
+      const options = { cwd: folder, env: { ...process.env, ...own, ...env }, detached: true };
+      const child = spawn(process.execPath, [join(repositoryRoot, 'dist', 'cli.js'), ...args], options);
+      afterThisTest(() => child.kill('SIGKILL'));
+      const finished = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
+        ([[code], stdout, stderr]) => {
+          assert.deepEqual(standIn.faults, []);
+          return { code, stdout, stderr, json: () => JSON.parse(stdout) };
+        },
+      );
+      return { child, finished };
+    },
+    cli: (...args) => self.spawn(args).finished,
+  };
+  return self;
+}
+
+export async function until(condition, what = String(condition), deadlineMs = 30_000) {
+  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline; await sleep(20)) {
+    const value = await condition();
+    if (value) return value;
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+export const never = () => new Promise(() => undefined);
+
+export function itemStates(board) {
+  return Object.fromEntries(board.lanes.flatMap(({ items }) => items.map(({ id, state }) => [id, state])));
+}

@@ -1,0 +1,140 @@
+/** Scripted replies for the stand-in, and the small project that most tests run on. */
+
+export const call = (name, input) => ({ name, input });
+export const write = (path, content) => call('write', { path, content });
+export const submitBuild = (evidence = [], rest = {}) =>
+  call('submit_build', { summary: 'Scripted build.', evidence, blocked: null, ...rest });
+export const submitCritique = (...defects) => call('submit_critique', { defects });
+export const submitIntegration = (...conflicts) =>
+  call('submit_integration', { summary: 'Merged.', conflicts });
+export const defect = (item, path, problem = `${item} falls short.`, line = 1) => ({
+  item,
+  path,
+  line,
+  problem,
+});
+
+export const aspects = {
+  guide: { path: 'docs/guide.md', items: ['R1', 'R2'] },
+  faq: { path: 'docs/faq.md', items: ['R3'] },
+};
+
+export const referenceText = '# Model guide\n\nThe reference says quokka.\n';
+
+export function planText({
+  keys = {},
+  method = '- **guide** (R1, R2): The guide.\n- **faq** (R3): The FAQ.',
+} = {}) {
+  const all = {
+    gauntlet: 1,
+    mode: 'loop',
+    reference: 'refs/model-guide.md',
+    medium: 'text',
+    deliverable: '[docs/guide.md, docs/faq.md]',
+    rounds: 'unbounded',
+    ...keys,
+  };
+  const lines = Object.entries(all).flatMap(([key, value]) =>
+    value === undefined ? [] : [`${key}: ${value}`],
+  );
+  return `---
+${lines.join('\n')}
+---
+
+# User guide
+
+## Task
+
+Rewrite the guide and the FAQ of the wombat tool.
+
+## Build Method
+
+One builder per aspect.
+
+${method}
+
+## Bar to Hit
+
+Every panelist clearly prefers the build on their slice.
+
+## Rubric
+
+### Getting started
+
+- **R1** The first screen ends with a command that works.
+
+### Examples
+
+- **R2** Every option is shown in an example with its output.
+
+### Troubleshooting
+
+- **R3** Each common error message has a cause and a fix.
+`;
+}
+
+export function sampleFiles(plan = {}) {
+  return {
+    'plan.md': planText(plan),
+    'docs/guide.md': '# Guide\n\nOld guide.\n',
+    'docs/faq.md': '# FAQ\n\nOld answers.\n',
+    'refs/model-guide.md': referenceText,
+  };
+}
+
+export const builtText = (lane, round) => `# ${lane}\n\nBuilt in round ${round}.\n`;
+
+export function builder({ lane, round, turn }) {
+  const { path, items } = aspects[lane] ?? { path: 'docs/guide.md', items: [lane] };
+  return turn === 0
+    ? write(path, builtText(lane, round))
+    : submitBuild(items.map((item) => ({ item, path, line: 3 })));
+}
+
+/** A scripted panelist may know what a real one cannot: which side is the reference. */
+export function sidesOf(request) {
+  const isReference = ([path, text]) => path.startsWith('A/') && text.includes('quokka');
+  return Object.entries(request.files).some(isReference)
+    ? { build: 'B', reference: 'A' }
+    : { build: 'A', reference: 'B' };
+}
+
+/** A verdict with a gap on each side. `choose` gets the sides and returns the choice. */
+export function verdict(request, choose, buildGap = {}) {
+  const sides = sidesOf(request);
+  const item = /^- (\S+):/m.exec(request.latest.slice(request.latest.lastIndexOf('Your slice')))[1];
+  const gaps = Object.values(sides).map((side) => ({
+    side,
+    item,
+    path: Object.keys(request.files).find((path) => path.startsWith(side)),
+    line: 1,
+    problem: `The panel found ${item} lacking.`,
+    ...(side === sides.build && buildGap),
+  }));
+  return call('submit_verdict', {
+    reasoning: 'Scripted reasoning.',
+    gaps,
+    choice: choose(sides),
+    recognised: null,
+  });
+}
+
+export const prefersBuild = (request) => verdict(request, ({ build }) => `clearly_${build}`);
+export const prefersReference = (request, gap) => verdict(request, ({ reference }) => reference, gap);
+
+/** Everything passes at the first try, but for the roles that `overrides` scripts. Those may return nothing. */
+export function winning(overrides = {}) {
+  const defaults = {
+    builder,
+    critic: () => submitCritique(),
+    integrator: () => submitIntegration(),
+    panelist: prefersBuild,
+  };
+  const roles = Object.keys({ ...defaults, ...overrides });
+  const script = (role) => async (request) => (await overrides[role]?.(request)) || defaults[role](request);
+  return Object.fromEntries(roles.map((role) => [role, script(role)]));
+}
+
+/** The FAQ's critic names R3 in its first three rounds, so that it stalls once. */
+export const stubbornCritic = ({ lane, round }) =>
+  lane === 'faq' && round <= 3 && submitCritique(defect('R3', 'docs/faq.md', 'No fix is given for E42.'));

@@ -1,0 +1,143 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { PromptCache } from './cache';
+import { blocksOf, refusalOf } from './rules';
+import { eventsOf, serialize } from './stream';
+
+export const dummyKey = 'dummy-key-for-the-stand-in';
+
+/**
+ * A stand-in for the Messages API on loopback.
+ *
+ * `script` has a function for each role. It gets a `Request` and returns, or promises, one of:
+ * - tool calls: `{ name, input }` or a list of them
+ * - a whole reply: `{ calls, text, thinking, stop, usage, breakOff }`, where `breakOff` ends the stream early
+ *   with `error`, `drop`, `eof` or `silence`
+ * - an HTTP error: `{ status, type, message, code, headers }`
+ */
+export async function startStandIn(script) {
+  const cache = new PromptCache();
+  const standIn = {
+    script,
+    url: '',
+    /** Every valid request, in order of arrival. */
+    requests: [],
+    /** Why requests were refused or scripts failed. Anything here is a bug. */
+    faults: [],
+    now: () => Date.now(),
+    steps: () => [...new Set(standIn.requests.map(({ step }) => step))],
+    of: (step) => standIn.requests.filter((request) => request.step === step),
+    async close() {
+      server.closeAllConnections();
+      await once(server.close(), 'close');
+    },
+  };
+
+  async function serve(incoming, response) {
+    const body = await json(incoming).catch(() => undefined);
+    if (body === undefined) return response.destroy();
+    if (incoming.headers.authorization !== `Bearer ${dummyKey}`) {
+      return sendError(response, { status: 401, type: 'authentication_error', message: 'invalid key' });
+    }
+    const route = `${incoming.method} ${incoming.url}`;
+    const refusal =
+      route === 'POST /v1/messages' ? refusalOf(body, incoming.headers) : `unknown route ${route}`;
+    if (refusal) throw new Error(refusal);
+
+    const request = new Request(body, incoming.headers['x-gauntlet-step']);
+    standIn.requests.push(request);
+    const { usage, commit } = cache.charge(body, standIn.now());
+    const scripted = await standIn.script[request.role](request);
+    if (scripted.status) return sendError(response, scripted);
+
+    commit();
+    const reply = Array.isArray(scripted) || scripted.name ? { calls: [scripted].flat() } : scripted;
+    const events = eventsOf(body, reply, { ...usage, ...reply.usage });
+    request.usage = { ...events[0].message.usage, ...(!reply.breakOff && events.at(-2).usage) };
+    sendStream(response, events, reply.breakOff);
+  }
+
+  const server = createServer((incoming, response) => {
+    serve(incoming, response).catch((error) => {
+      standIn.faults.push(`${incoming.headers['x-gauntlet-step']}: ${error.message}`);
+      sendError(response, { status: 400, type: 'invalid_request_error', message: error.message });
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  standIn.url = `http://127.0.0.1:${server.address().port}`;
+  return standIn;
+}
+
+/** A request as a script sees it. */
+class Request {
+  constructor(body, step) {
+    const [lane, round, role] = step.split('/');
+    Object.assign(this, { body, step, lane, round: Number(round), role, at: Date.now() });
+  }
+
+  /** How many replies the agent has given since it was last told something in words. */
+  get turn() {
+    const told = this.body.messages.findLastIndex(
+      (message) => message.role === 'user' && textOf(message) !== '',
+    );
+    return this.body.messages.slice(told).filter(({ role }) => role === 'assistant').length;
+  }
+
+  /** All that the agent was told in words. */
+  get text() {
+    return this.body.messages
+      .flatMap((message) => (message.role === 'user' && textOf(message)) || [])
+      .join('\n\n');
+  }
+
+  /** What it was told last. */
+  get latest() {
+    return textOf(
+      this.body.messages.findLast((message) => message.role === 'user' && textOf(message) !== ''),
+    );
+  }
+
+  /** The results of its last tool calls. */
+  get results() {
+    return blocksOf(this.body.messages.at(-1)).filter(({ type }) => type === 'tool_result');
+  }
+
+  get tools() {
+    return this.body.tools.map(({ name }) => name);
+  }
+
+  /** The files that came with the first message, without their line numbers. */
+  get files() {
+    const attached = [...this.text.matchAll(/^<file path="(.*)">\n([^]*?)\n<\/file>$/gm)];
+    return Object.fromEntries(attached.map(([, path, lines]) => [path, lines.replace(/^\d+\t/gm, '')]));
+  }
+}
+
+function textOf(message) {
+  return blocksOf(message)
+    .flatMap((block) => (block.type === 'text' ? [block.text] : []))
+    .join('\n\n');
+}
+
+function errorBody({ type = 'api_error', message = 'scripted', code }) {
+  return {
+    type: 'error',
+    error: { type, message, details: code && { error_code: code } },
+    request_id: 'req_1',
+  };
+}
+
+function sendError(response, error) {
+  response.writeHead(error.status, { 'content-type': 'application/json', ...error.headers });
+  response.end(JSON.stringify(errorBody(error)));
+}
+
+function sendStream(response, events, breakOff) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  if (!breakOff) return response.end(events.map(serialize).join(''));
+  response.write(events.slice(0, -3).map(serialize).join(''));
+  if (breakOff === 'error') response.end(serialize(errorBody({ type: 'overloaded_error' })));
+  if (breakOff === 'eof') response.end();
+  if (breakOff === 'drop') setTimeout(() => response.destroy(), 30);
+}
