@@ -2,12 +2,12 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Charge } from '../core/cost';
 import { journalFormat, type Started } from '../core/entries';
-import { writeTextFiles } from '../evidence/reference';
+import { sharedReferenceFolder, writeTextFiles } from '../evidence/reference';
 import { JsonLines } from '../storage/json-lines';
 import { readInstructions } from '../workspace/instructions';
 import { Repository } from '../workspace/repository';
 import { surveyFolder, takeSnapshot } from '../workspace/snapshot';
-import { type Cleared, sharedReferenceFolder } from './preflight';
+import type { Cleared } from './preflight';
 import type { RunPaths, Store } from './store';
 
 /**

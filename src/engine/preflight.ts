@@ -8,7 +8,12 @@ import { globBase, isGlob, isWithin } from '../core/paths';
 import { valueOrThrow } from '../core/plan/problems';
 import { type ReadPlan, readPlan } from '../core/plan/read';
 import { modelsInUse, type RunSettings } from '../core/settings';
-import { readReference, type Reference, whyNotComparable } from '../evidence/reference';
+import {
+  readReference,
+  type Reference,
+  sharedReferenceFolder,
+  whyNotComparable,
+} from '../evidence/reference';
 import { priceOf } from '../models/prices';
 import { pathInside, unlessMissing } from '../storage/files';
 import { requireGit } from '../workspace/git';
@@ -22,6 +27,8 @@ export type CommandMode = (typeof commandModes)[number];
 export interface RunRequest {
   folder: string;
   planPath: string;
+  /** Stands in for the file, for a plan that is not saved yet. */
+  planText?: string;
   settings: RunSettings;
   commands?: CommandMode;
 }
@@ -37,9 +44,6 @@ export interface Cleared {
   budget: Budget;
 }
 
-/** Where agents find a shared reference that lies outside the workspace folder. */
-export const sharedReferenceFolder = '.gauntlet-reference';
-
 const largestPlanKb = 500;
 
 /** Finds whatever would keep a run from starting. It writes nothing and spends nothing. */
@@ -47,7 +51,10 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const folder = realpathSync(request.folder);
   const planPath = resolve(folder, request.planPath);
   const name = basename(planPath);
-  const plan = valueOrThrow(readPlan(readPlanFile(planPath, request.planPath), store.modes), name);
+  const plan = valueOrThrow(
+    readPlan(request.planText ?? readPlanFile(planPath, request.planPath), store.modes),
+    name,
+  );
   const refusal = (key: string, message: string) =>
     new UserError(`${name}, line ${plan.lineOf(key)}: ${message}`);
   await requireGit(folder);
@@ -55,7 +62,7 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const reference = await readPlannedReference(folder, plan).catch((error: unknown) => {
     throw error instanceof UserError ? refusal('reference', error.message) : error;
   });
-  const scope = scopeOf(folder, plan, reference, [planPath, store.runsFolder]);
+  const scope = scopeOf(folder, plan, reference, [planPath, store.runsFolder, store.draftsFolder]);
   for (const pattern of plan.deliverable) {
     const path = globBase(pattern);
     const inReference = reference?.innerPaths.some((inner) => isWithin(path, inner));

@@ -30,12 +30,14 @@ export function gauntletHome(env: NodeJS.ProcessEnv): string {
 /** The runs on this machine. The editor and the command line share them. */
 export class Store {
   readonly runsFolder: string;
+  readonly draftsFolder: string;
 
   constructor(
-    readonly home: string,
+    home: string,
     readonly modes: readonly Mode[],
   ) {
     this.runsFolder = join(home, 'runs');
+    this.draftsFolder = join(home, 'drafts');
   }
 
   /** Makes room for a run. Nobody lists it until its journal exists. */

@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decodeText } from '../core/encoding';
 import { messageOf, UserError } from '../core/errors';
-import { pathInside, statOf, unlessMissing } from '../storage/files';
+import { pathInside, statOf } from '../storage/files';
 import { listProject, walk } from '../workspace/listing';
 import { looksSecret } from '../workspace/scope';
 
@@ -22,6 +22,9 @@ export interface Reference {
   innerPaths: string[];
 }
 
+/** Where agents who may read the reference find it, if it has no place in the workspace folder. */
+export const sharedReferenceFolder = '.gauntlet-reference';
+
 /** More than this does not fit in a judge's context beside the build. */
 const largestReferenceKb = 1500;
 
@@ -29,14 +32,23 @@ export function isAddress(location: string): boolean {
   return /^(https?:\/\/|route:)/i.test(location);
 }
 
+/** Where a reference lies on disk, as it was named and with links resolved. */
+export function locateReference(
+  folder: string,
+  location: string,
+): { named: string; real: string } | undefined {
+  const named = resolve(folder, location.replace(/^~(?=[\\/])/, homedir()).replaceAll('\\', '/'));
+  return existsSync(named) ? { named, real: realpathSync(named) } : undefined;
+}
+
 /** Reads the reference that a plan names. `folder` is the workspace folder, with links resolved. */
 export async function readReference(folder: string, location: string): Promise<Reference> {
   if (isAddress(location)) return { files: [], isFolder: false, unused: [], innerPaths: [] };
-  const named = resolve(folder, location.replace(/^~(?=[\\/])/, homedir()).replaceAll('\\', '/'));
-  const real = unlessMissing(() => realpathSync(named));
-  if (real === undefined) {
+  const place = locateReference(folder, location);
+  if (!place) {
     throw new UserError(`The reference "${location}" does not exist. Name a file or folder on this machine.`);
   }
+  const { named, real } = place;
   if (pathInside(real, folder) !== undefined) {
     throw new UserError(
       `The reference "${location}" holds the whole workspace folder. Name something narrower.`,

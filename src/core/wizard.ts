@@ -1,0 +1,94 @@
+import * as z from 'zod';
+
+/** What passes between an interview and the page that shows it. The page knows no step and no mode. */
+
+const slice = z.object({
+  /** Set on a slice that is nested under another heading. */
+  parent: z.string().nullable(),
+  title: z.string(),
+  items: z.array(z.object({ id: z.string(), text: z.string() })),
+});
+export type DraftSlice = z.infer<typeof slice>;
+
+const aspect = z.object({
+  id: z.string(),
+  brief: z.string(),
+  items: z.array(z.string()),
+  after: z.array(z.string()),
+});
+export type DraftAspect = z.infer<typeof aspect>;
+
+/** All that the user can edit, on whichever step. */
+export const answers = z.object({
+  values: z.record(z.string(), z.string()),
+  slices: z.array(slice),
+  aspects: z.array(aspect),
+});
+export type Answers = z.infer<typeof answers>;
+
+export const wizardMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('edit'), revision: z.int(), answers }),
+  z.object({ type: z.literal('act'), step: z.string(), action: z.string() }),
+  z.object({ type: z.literal('open'), step: z.string() }),
+]);
+export type WizardMessage = z.infer<typeof wizardMessage>;
+
+export interface WizardView {
+  title: string;
+  steps: { id: string; title: string; summary: string | null; done: boolean; reachable: boolean }[];
+  step: string;
+  page: Page;
+  footer: Action[];
+  answers: Answers;
+  /** Changes when the interview itself changed the answers. Until then the page's own copy is the newer one. */
+  revision: number;
+  /** What the interview is busy with. */
+  busy: string | null;
+  error: string | null;
+}
+
+export interface Page {
+  heading: string;
+  intro: string;
+  parts: Part[];
+}
+
+export interface Action {
+  id: string;
+  label: string;
+  primary?: boolean;
+}
+
+export interface Choice {
+  value: string;
+  label: string;
+  detail: string;
+}
+
+/** The value of a `choices` part while its typed answer counts. The text is kept under `typedId`. */
+export const typed = 'typed';
+export const typedId = (id: string) => `${id}.typed`;
+
+export type Part =
+  /** The first option is the recommended one, and holds until the user picks another. */
+  | {
+      kind: 'choices';
+      id: string;
+      label: string;
+      options: Choice[];
+      typed: { label: string; example: string };
+    }
+  | { kind: 'text'; id: string; label: string; help: string; example: string; rows: number }
+  | { kind: 'toggle'; id: string; label: string; help: string }
+  | { kind: 'actions'; actions: Action[] }
+  | { kind: 'rubric' }
+  | { kind: 'aspects'; editableWhen: { id: string; value: string } }
+  | { kind: 'list'; title: string; entries: string[] }
+  | { kind: 'facts'; title: string; rows: { label: string; value: string }[] }
+  | { kind: 'documents'; title: string; documents: { label: string; text: string }[] };
+
+export function chosenValue({ values }: Answers, id: string, options: readonly Choice[]): string | undefined {
+  const value = values[id];
+  return value === typed || options.some((option) => option.value === value) ? value : options[0]?.value;
+}

@@ -1,0 +1,68 @@
+import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { charge } from '../core/cost';
+import { answers } from '../core/wizard';
+import { replaceFile, sha256, statOf, unlessMissing } from '../storage/files';
+
+const draft = z.object({
+  step: z.string().nullable(),
+  confirmed: z.array(z.string()),
+  /** Steps on which the user has answered for themselves. "Just Proceed" keeps those answers. */
+  touched: z.array(z.string()),
+  answers,
+  /** What the interview found out or was proposed, as opposed to what the user can edit. */
+  found: z.record(z.string(), z.string()),
+  suggestions: z.array(z.object({ value: z.string(), detail: z.string() })),
+  /** By step, what "Just Proceed" chose for the user. */
+  assumptions: z.record(z.string(), z.string()),
+  /** The planner's latest call. `unfinished` identifies its request until it is answered. */
+  consultation: z.object({ number: z.int(), unfinished: z.string().nullable() }),
+  charges: z.array(charge),
+});
+export type Draft = z.infer<typeof draft>;
+
+export function emptyDraft(): Draft {
+  return {
+    step: null,
+    confirmed: [],
+    touched: [],
+    answers: { values: {}, slices: [], aspects: [] },
+    found: {},
+    suggestions: [],
+    assumptions: {},
+    consultation: { number: 0, unfinished: null },
+    charges: [],
+  };
+}
+
+/** Where a folder's unfinished interview is kept, with the planner's transcripts. */
+export class DraftStore {
+  readonly transcripts: string;
+  private readonly directory: string;
+  private readonly file: string;
+
+  constructor(draftsFolder: string, folder: string) {
+    this.directory = join(draftsFolder, sha256(folder).slice(0, 16));
+    this.file = join(this.directory, 'draft.json');
+    this.transcripts = join(this.directory, 'transcripts');
+  }
+
+  load(): Draft | undefined {
+    const text = unlessMissing(() => readFileSync(this.file, 'utf8'));
+    return text?.endsWith('}') ? draft.safeParse(JSON.parse(text)).data : undefined;
+  }
+
+  save(value: Draft): void {
+    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+    replaceFile(this.file, JSON.stringify(value), `${this.file}.${process.pid}`, 0o600);
+  }
+
+  copyTranscriptsTo(folder: string): void {
+    if (statOf(this.transcripts)) cpSync(this.transcripts, folder, { recursive: true });
+  }
+
+  discard(): void {
+    rmSync(this.directory, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,72 @@
+import { UserError } from '../../core/errors';
+import { normalizePath } from '../../core/paths';
+import { oneLine, truncate } from '../../core/text';
+import { type InterviewStep, reopen, valueOf } from '../step';
+import { deliverableOf, mediumOfPath, namedMedium, setReference, splitRequest } from './request';
+import { checkReference } from './reference';
+
+export const deliverableStep: InterviewStep = {
+  id: 'deliverable',
+  title: 'Deliverable',
+  summary: (draft) => truncate(deliverableOf(draft).join(', ') || oneLine(valueOf(draft, 'request')), 80),
+
+  page: () => ({
+    heading: 'What should be built?',
+    intro:
+      'Describe it as you would to a colleague. If you write "X as good as Y", Y becomes the reference to beat.',
+    parts: [
+      {
+        kind: 'text',
+        id: 'request',
+        label: 'The work',
+        help: '',
+        example: 'A user guide for this tool, as good as refs/model-guide.md',
+        rows: 3,
+      },
+      {
+        kind: 'text',
+        id: 'paths',
+        label: 'Files (optional)',
+        help: 'Paths or globs that the panel judges. They need not exist yet. If you name none, the planner proposes them.',
+        example: 'docs/guide.md, docs/faq.md',
+        rows: 1,
+      },
+      {
+        kind: 'text',
+        id: 'facts',
+        label: 'Source material (optional)',
+        help: 'Names, figures and other facts that are not in the folder. Builders invent none: they leave a marked placeholder.',
+        example: '',
+        rows: 3,
+      },
+    ],
+  }),
+
+  async confirm(session) {
+    const { draft } = session;
+    const { values } = draft.answers;
+    if (valueOf(draft, 'request') === '') throw new UserError('Say what should be built.');
+    const { deliverable, reference } = splitRequest(valueOf(draft, 'request'));
+    const isPath =
+      !/\s/.test(deliverable) && (deliverable.includes('/') || mediumOfPath(deliverable) !== undefined);
+    if (isPath && deliverableOf(draft).length === 0) values.paths = deliverable;
+    if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric')) {
+      throw new UserError('Name the files that the panel should judge.');
+    }
+    const outside = deliverableOf(draft).find((path) => normalizePath(path) === undefined);
+    if (outside !== undefined)
+      throw new UserError(`"${outside}" is outside this folder. Give a path relative to it.`);
+
+    values.request = isPath ? `Write ${deliverable}, or improve it if it exists.` : deliverable;
+    if (reference !== undefined) setReference(draft, reference);
+    const mediumChanged = (namedMedium(draft) ?? draft.found.medium) !== draft.found.medium;
+    if (reference !== undefined || (mediumChanged && draft.confirmed.includes('reference'))) {
+      reopen(draft, 'reference');
+      // A reference that will not do stays open, and its own step says why.
+      const problem = await checkReference(session);
+      if (problem === undefined) draft.confirmed.push('reference');
+      else draft.found.referenceProblem = problem;
+    }
+    return undefined;
+  },
+};

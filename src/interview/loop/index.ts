@@ -1,0 +1,21 @@
+import type { Questionnaire } from '../interview';
+import { aspectsStep } from './aspects';
+import { capStep, launchStep, modalityStep } from './choices';
+import { deliverableStep } from './deliverable';
+import { playbackStep } from './playback';
+import { referenceStep } from './reference';
+import { rubricStep } from './rubric';
+
+export const loopQuestionnaire: Questionnaire = {
+  title: 'Gauntlet Loop',
+  steps: [
+    deliverableStep,
+    referenceStep,
+    modalityStep,
+    capStep,
+    launchStep,
+    rubricStep,
+    aspectsStep,
+    playbackStep,
+  ],
+};

@@ -1,0 +1,140 @@
+import { join } from 'node:path';
+import { UserError } from '../../core/errors';
+import { bullets, count, oneLine, paragraphs } from '../../core/text';
+import type { DraftSlice } from '../../core/wizard';
+import { locateReference, readReference, sharedReferenceFolder } from '../../evidence/reference';
+import { rubricForm } from '../../modes/loop/forms/proposals';
+import { minimumSlices } from '../../modes/loop/plan/schema';
+import { briefRubricPlanner } from '../../modes/loop/prompts/planner';
+import type { Draft } from '../draft';
+import { type InterviewStep, reopen, type Session, valueOf } from '../step';
+import { referenceOf } from './reference';
+import { deliverableOf, namedMedium, requestOf } from './request';
+import { splitSlices } from './split';
+
+export const itemsOf = (draft: Draft) => draft.answers.slices.flatMap((slice) => slice.items);
+
+export const rubricStep: InterviewStep = {
+  id: 'rubric',
+  title: 'Rubric',
+  summary: (draft) =>
+    `${count(itemsOf(draft).length, 'item')} in ${count(draft.answers.slices.length, 'slice')}`,
+
+  page: ({ draft }) => ({
+    heading: draft.found.split ? 'Confirm the split' : 'What would it take to win?',
+    intro: draft.found.split
+      ? `The panel has one judge per slice and needs at least ${minimumSlices}, so yours were split. Rename or regroup them as you like.`
+      : 'Builders and critics work to these items, so each should be something a stranger could check. Higher items win conflicts, and each slice gets its own judge.',
+    parts: [
+      { kind: 'rubric' },
+      {
+        kind: 'text',
+        id: 'rubric.wish',
+        label: 'Or tell the planner what to change',
+        help: '',
+        example: 'Be stricter about examples',
+        rows: 1,
+      },
+      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
+    ],
+  }),
+
+  async prepare(session) {
+    if (itemsOf(session.draft).length === 0) await proposeRubric(session);
+  },
+
+  async assume(session) {
+    await this.prepare?.(session);
+    return "The planner's rubric, as it proposed it.";
+  },
+
+  async confirm(session) {
+    const { draft } = session;
+    if (valueOf(draft, 'rubric.wish') !== '') {
+      await proposeRubric(session);
+      return 'stay';
+    }
+    const slices = withoutBlanks(draft.answers.slices);
+    if (slices.some(({ title }) => title === '')) throw new UserError('Give every slice a name.');
+    if (slices.flatMap(({ items }) => items).length < minimumSlices) {
+      throw new UserError(
+        `The panel needs at least ${minimumSlices} items, one for each judge. Add some, or ask the planner.`,
+      );
+    }
+    draft.answers.slices = splitSlices(slices);
+    draft.found.split = slices.length < minimumSlices ? 'yes' : '';
+    const owned = draft.answers.aspects.flatMap(({ items }) => items);
+    if (
+      owned.toSorted().join() !==
+      itemsOf(draft)
+        .map(({ id }) => id)
+        .sort()
+        .join()
+    )
+      reopen(draft, 'aspects');
+    if (deliverableOf(draft).length === 0) reopen(draft, 'deliverable');
+    return draft.found.split ? 'stay' : undefined;
+  },
+
+  actions: { propose: proposeRubric },
+};
+
+function withoutBlanks(slices: readonly DraftSlice[]): DraftSlice[] {
+  return slices
+    .map(({ parent, title, items }) => ({
+      parent,
+      title: oneLine(title),
+      items: items.map(({ id, text }) => ({ id, text: oneLine(text) })).filter(({ text }) => text !== ''),
+    }))
+    .filter(({ items }) => items.length > 0);
+}
+
+async function proposeRubric(session: Session): Promise<void> {
+  const { draft, planner } = session;
+  const { description, ...files } = await showReference(session);
+  const current = withoutBlanks(draft.answers.slices);
+  const wish = valueOf(draft, 'rubric.wish');
+  const rubric = paragraphs(
+    ...current.map(({ title, items }) => `${title}\n${bullets(items.map(({ text }) => text))}`),
+  );
+  const revision =
+    current.length > 0 || wish !== ''
+      ? { rubric, wish: wish || 'Make it complete, and stricter.' }
+      : undefined;
+  const proposal = await planner.consult({
+    ...briefRubricPlanner(requestOf(draft), description, revision),
+    ...files,
+    activity: 'The planner is reading the reference and your folder',
+    form: rubricForm,
+  });
+
+  let number = 0;
+  draft.answers.slices = proposal.slices.map(({ title, items }) => ({
+    parent: null,
+    title,
+    items: items.map((text) => ({ id: `R${++number}`, text })),
+  }));
+  // The ids now mean other items.
+  draft.answers.aspects = [];
+  draft.answers.values['rubric.wish'] = '';
+  if (deliverableOf(draft).length === 0) draft.answers.values.paths = proposal.deliverable.join(', ');
+  const { title, audience, medium } = proposal;
+  Object.assign(draft.found, { title, audience, medium: namedMedium(draft) ?? medium, split: '' });
+}
+
+async function showReference({ draft, host }: Session) {
+  const location = referenceOf(draft);
+  const reference = await readReference(host.folder, location);
+  const real = locateReference(host.folder, location)?.real;
+  if (real === undefined || reference.files.length === 0) {
+    return { description: `The reference is ${location}, which you cannot read.`, attach: [] };
+  }
+  const shown = (path: string) => `${sharedReferenceFolder}/${path}`;
+  return {
+    description: `The reference is ${location}. You can read it in ${sharedReferenceFolder}/.`,
+    attach: [sharedReferenceFolder],
+    extraFiles: new Map(
+      reference.files.map(({ path }) => [shown(path), reference.isFolder ? join(real, path) : real]),
+    ),
+  };
+}

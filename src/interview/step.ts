@@ -1,0 +1,65 @@
+import type { RunSettings } from '../core/settings';
+import { type Action, type Choice, chosenValue, type Page, typed, typedId } from '../core/wizard';
+import type { ModelProvider } from '../models/model';
+import type { Draft } from './draft';
+import type { Planner } from './planner';
+
+/** What an interview needs from the program that shows it. */
+export interface InterviewHost {
+  /** The workspace folder, with links resolved. */
+  folder: string;
+  settings(): RunSettings;
+  provider(): Promise<ModelProvider>;
+  /** Lets the user pick something on disk, and gives its absolute path. */
+  pickPath(kind: 'file' | 'folder'): Promise<string | undefined>;
+  /** Gets the confirmed plan. If it throws, the interview stays on Playback. */
+  finish(result: InterviewResult): Promise<void>;
+}
+
+export interface InterviewResult {
+  title: string;
+  planText: string;
+  runNow: boolean;
+}
+
+export interface Session {
+  draft: Draft;
+  host: InterviewHost;
+  planner: Planner;
+}
+
+/** One decision. A method that cannot go on throws a `UserError`, which the step's page shows. */
+export interface InterviewStep {
+  id: string;
+  title: string;
+  /** Whether the answers so far call for this step. */
+  applies?(draft: Draft): boolean;
+  page(session: Session): Page;
+  /** Why an answer that was given elsewhere did not settle this step. */
+  problem?(draft: Draft): string | undefined;
+  /** The answer in a few words. */
+  summary(draft: Draft): string;
+  /** Runs when the user arrives, for a step that starts from a proposal. */
+  prepare?(session: Session): Promise<void>;
+  /** Checks the answer. Giving `stay` shows the step again, as after a new proposal. */
+  confirm(session: Session): Promise<'stay' | undefined> | 'stay' | undefined;
+  /** Takes the recommendation for "Just Proceed", and says what that was. Without it, the user must answer. */
+  assume?(session: Session): Promise<string> | string;
+  actions?: Record<string, (session: Session) => Promise<void>>;
+  /** Replaces the button that confirms. */
+  confirmAction?(draft: Draft): Omit<Action, 'id'>;
+}
+
+export function valueOf({ answers }: Draft, id: string): string {
+  return answers.values[id]?.trim() ?? '';
+}
+
+/** The option that is picked in a `choices` part, or the text that was typed in its place. */
+export function answerTo(draft: Draft, id: string, options: readonly Choice[]): string {
+  const chosen = chosenValue(draft.answers, id, options) ?? typed;
+  return chosen === typed ? valueOf(draft, typedId(id)) : chosen;
+}
+
+export function reopen(draft: Draft, step: string): void {
+  draft.confirmed = draft.confirmed.filter((id) => id !== step);
+}

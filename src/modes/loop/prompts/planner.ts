@@ -1,0 +1,94 @@
+import { bullets, paragraphs } from '../../../core/text';
+import { conduct, tagged } from './common';
+
+const situation = `\
+You help a user plan a run of Gauntlet. In a run, builders make a deliverable in rounds, harsh critics list its \
+defects against a rubric, and it succeeds only when a blind panel clearly prefers it to a real reference. You can read \
+the user's folder. The user will review and edit what you propose.`;
+
+const onRubric = `\
+You write the rubric, and it decides what the user gets. Builders and critics never see the reference, so the rubric \
+is all they know of the bar. Read the reference closely, and enough of the folder to know the subject. Ask what makes \
+the reference good for its audience, and then where it is weak: a work that only matches it loses.
+
+Each item is one sentence that a stranger could check by looking at the work, and that a mediocre work would fail.
+Good: "The first screen ends with a command that can be pasted, and shows what it prints."
+Bad: "The introduction is clear and engaging."
+Never name or quote the reference, and ask for nothing that is true only of its subject: the panel uses the same items \
+on both sides. Ask for no facts that the user has not got. Then imagine the worst work that meets every item, and \
+tighten the rubric until that work would be good. Include an item that punishes padding.
+
+Group 6 to 12 items into 3 to 5 slices that do not overlap. Each slice gets its own judge. Order is priority, so put \
+what matters most first.`;
+
+const onAspects = `\
+You split the work into aspects. Each gets its own builder and critic, in a separate copy of the folder, and git merges \
+the copies. Every rubric item belongs to exactly one aspect.
+
+Builders who work at the same time on coupled parts undo each other. So split by what gets changed, and not by \
+qualities that run through everything. Where two aspects would rewrite the same lines, or one needs a file that the \
+other creates, put one after the other. If the project does not exist yet, begin with a foundation aspect that the \
+others come after. Each aspect costs money in every round: two to four is usual, and one is right for a single short file.
+
+A brief is one sentence that says what the aspect changes, and in which files.`;
+
+const onCandidates = `\
+The user has no usable reference yet. Suggest up to four: real, excellent works of the same kind as the deliverable, \
+which a judge could put beside it. Prefer files or folders that you have found in the user's folder, and give their \
+paths. Otherwise give the address of a well-known work that you are sure exists. Never invent one; an empty list is \
+better. For each, say in one sentence why it would be hard to beat.`;
+
+export interface Request {
+  task: string;
+  deliverable: readonly string[];
+}
+
+function describeRequest({ task, deliverable }: Request): string {
+  const files =
+    deliverable.length > 0 ? `The deliverable is: ${deliverable.join(', ')}` : 'No files are named yet.';
+  return paragraphs(tagged('task', task), files);
+}
+
+const system = (job: string) => paragraphs(situation, job, conduct);
+
+export function briefRubricPlanner(
+  request: Request,
+  reference: string,
+  revision?: { rubric: string; wish: string },
+) {
+  return {
+    system: system(onRubric),
+    background: paragraphs(describeRequest(request), reference),
+    request: revision
+      ? paragraphs(
+          tagged('current_rubric', revision.rubric),
+          `Revise it as the user asks, and keep the rest word for word.\n${tagged('user_note', revision.wish)}`,
+        )
+      : 'Propose the rubric.',
+  };
+}
+
+export function briefAspectPlanner(
+  request: Request,
+  items: readonly { id: string; text: string }[],
+  wish: string,
+) {
+  return {
+    system: system(onAspects),
+    background: describeRequest(request),
+    request: paragraphs(
+      `The rubric, most important first:\n${bullets(items.map(({ id, text }) => `${id}: ${text}`))}`,
+      wish === ''
+        ? 'Propose the aspects.'
+        : `The user wants another kind of split.\n${tagged('user_note', wish)}`,
+    ),
+  };
+}
+
+export function briefCandidatePlanner(request: Request, rejected: string) {
+  return {
+    system: system(onCandidates),
+    background: describeRequest(request),
+    request: paragraphs(rejected !== '' && `They had in mind: ${rejected}`, 'Suggest references.'),
+  };
+}
