@@ -18,8 +18,9 @@ const layers = {
   agents: ['core', 'storage', 'models', 'workspace'],
   engine: ['core', ...io],
   interview: ['core', 'modes', ...io],
+  demo: ['core', 'storage', 'models'],
   cli: ['core', 'modes', 'engine', 'interview', ...io],
-  editor: ['core', 'modes', 'engine', 'interview', ...io],
+  editor: ['core', 'modes', 'demo', 'engine', 'interview', ...io],
 };
 const pure = ['core', 'modes', 'webview'];
 

@@ -8,7 +8,7 @@ import { costOf } from '../models/prices';
 import { continueAgent, startAgent } from './opening';
 import { assessReply } from './replies';
 import type { Requester } from './requester';
-import { answerToolCalls, type Desk } from './tool-calls';
+import { answerToolCalls, describeWork, type Desk } from './tool-calls';
 import type { Call } from './transcript';
 
 export interface Assignment extends Desk {
@@ -18,6 +18,8 @@ export interface Assignment extends Desk {
   requester: Requester;
   /** Called once a charge is in the transcript. */
   onCharge: (charge: Charge) => void;
+  /** Completes the sentence "The agent …". */
+  onActivity: (text: string) => void;
 }
 
 export type CallOutcome =
@@ -59,6 +61,7 @@ export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
     } else if (crowded) {
       startAgent(assignment, step, call.attempt);
     } else {
+      assignment.onActivity(describeWork(call.done.at(-1)));
       const outcome = await ask(assignment, call);
       if (outcome === undefined) return { kind: 'halted' };
       if (outcome.kind === 'failure' && outcome.cause === 'fatal')

@@ -9,7 +9,7 @@ export interface RequesterOptions {
   halted: AbortSignal;
   /** This also ends the requests that are under way. */
   stopped: AbortSignal;
-  onWait: (message: string) => void;
+  onWait: (message: string, untilTime: number) => void;
   firstDelayMs?: number;
 }
 
@@ -65,6 +65,7 @@ export class Requester {
     const delay = Math.min(retryAfterMs ?? doubling, longestRetryAfterMs);
     const alreadyWaiting = this.notBefore - Date.now() > delay / 2;
     this.notBefore = Math.max(this.notBefore, Date.now() + delay);
-    if (!alreadyWaiting) this.options.onWait(`All agents wait ${Math.ceil(delay / 1000)} s. ${message}`);
+    if (!alreadyWaiting)
+      this.options.onWait(`All agents wait ${Math.ceil(delay / 1000)} s. ${message}`, this.notBefore);
   }
 }

@@ -1,6 +1,6 @@
 import { codeOf } from '../core/errors';
 import type { Brief } from '../core/steps';
-import { bullets } from '../core/text';
+import { bullets, oneLine, truncate } from '../core/text';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
 import { tools } from './tools';
@@ -85,11 +85,18 @@ function reviewSubmission({ brief: { form }, root, transcript }: Desk, call: Too
 
 /** The files that these calls wrote, edited or deleted. */
 export function changedBy(calls: readonly ToolCall[]): string[] {
-  const paths = calls.flatMap(({ name, input }) => {
-    const changes = name === 'write' || name === 'edit' || name === 'delete';
-    return changes && typeof input === 'object' && input !== null && 'path' in input
-      ? [String(input.path)]
-      : [];
-  });
-  return [...new Set(paths)];
+  const changing = calls.filter(({ name }) => name === 'write' || name === 'edit' || name === 'delete');
+  return [...new Set(changing.flatMap((call) => pathIn(call) ?? []))];
+}
+
+/** Tools are over in an instant, so what an agent did last is the best sign of what it is doing. */
+export function describeWork(lastCall: ToolCall | undefined): string {
+  if (!lastCall) return 'is thinking';
+  const path = pathIn(lastCall);
+  if (path === undefined) return 'is looking around';
+  return `is ${lastCall.name === 'read' ? 'reading' : 'changing'} ${truncate(oneLine(path), 80)}`;
+}
+
+function pathIn({ input }: ToolCall): string | undefined {
+  return typeof input === 'object' && input !== null && 'path' in input ? String(input.path) : undefined;
 }

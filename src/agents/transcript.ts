@@ -9,7 +9,7 @@ import { JsonLines } from '../storage/json-lines';
 const setup = z.object({ system: z.string(), tools: z.array(toolDefinition) });
 
 /** Stored runs depend on these shapes: add to them, and change nothing. */
-const transcriptEntry = z.discriminatedUnion('type', [
+export const transcriptEntry = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('prompt'),
     step: z.string(),

@@ -1,9 +1,12 @@
+import { UserError } from '../core/errors';
+import { toMarkdown } from '../core/report';
 import { defaultSettings } from '../core/settings';
 import { bullets, count, paragraphs } from '../core/text';
-import { applyRun, decide, discardRun } from '../engine/actions';
+import { decide, discardRun } from '../engine/actions';
+import { applyRun } from '../engine/apply';
 import { createRun } from '../engine/create';
 import { HeldRun } from '../engine/held-run';
-import { Journal } from '../engine/journal';
+import { Watcher } from '../engine/watcher';
 import { commandModes, preflight } from '../engine/preflight';
 import type { Store } from '../engine/store';
 import { requireGit } from '../workspace/git';
@@ -28,6 +31,7 @@ export const commands = new Map<string, Command>([
   ['status', { operands: [], flags: ['run', 'json'], run: status }],
   ['resume', { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'json'], run: resume }],
   ['decide', { operands: ['DECISION', 'CHOICE'], flags: ['run', 'note'], run: answer }],
+  ['report', { operands: [], flags: ['run'], run: report }],
   ['apply', { operands: [], flags: ['run'], run: apply }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
 ]);
@@ -44,7 +48,12 @@ async function run({ store, folder, operands: [planPath = ''], flags }: Invocati
 }
 
 function status({ store, folder, flags }: Invocation): number {
-  printBoard(new Journal(store.find(folder, flags.run), store.modes).board(), flags.json);
+  printBoard(new Watcher(store.find(folder, flags.run), store.modes).board, flags.json);
+  return exitCodes.ok;
+}
+
+function report({ store, folder, flags }: Invocation): number {
+  print(toMarkdown(new Watcher(store.find(folder, flags.run), store.modes).board));
   return exitCodes.ok;
 }
 
@@ -52,11 +61,12 @@ async function resume({ store, folder, flags }: Invocation): Promise<number> {
   const usd = positiveNumber('budget-usd', flags['budget-usd'], 'number');
   const requests = positiveNumber('budget-requests', flags['budget-requests'], 'whole number');
   const paths = store.find(folder, flags.run);
-  const board = new Journal(paths, store.modes).board();
+  const board = new Watcher(paths, store.modes).board;
   if (board.outcome !== null) {
     printBoard(board, flags.json);
     return outcomeCode(board.outcome);
   }
+  if (board.scripted) throw new UserError('This is the scripted demo. Resume it in the editor.');
   await requireGit(folder);
   const provider = await connect();
   return drive(HeldRun.take(paths, store.modes), provider, { usd, requests }, flags.json);
@@ -70,7 +80,7 @@ async function answer({
 }: Invocation): Promise<number> {
   const paths = store.find(folder, flags.run);
   await decide(store, paths, { decision, choice, note: flags.note ?? null });
-  const { state } = new Journal(paths, store.modes).board();
+  const { state } = new Watcher(paths, store.modes).board;
   const next = {
     ended: ' The run has ended.',
     paused: ' `gauntlet resume` goes on.',

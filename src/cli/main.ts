@@ -1,6 +1,6 @@
 import { version } from '../../package.json';
 import { UserError } from '../core/errors';
-import { finishInterruptedApply } from '../engine/actions';
+import { finishInterruptedApply } from '../engine/apply';
 import { gauntletHome, Store } from '../engine/store';
 import { modes } from '../modes';
 import { checkSignature, misuse, parseArguments, usage } from './arguments';

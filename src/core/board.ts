@@ -1,4 +1,4 @@
-import type { CostSummary } from './cost';
+import type { Budget, CostSummary } from './cost';
 
 /** The one view of a run, whatever its mode. `--json` prints it, so a field may be added but never renamed. */
 export interface Board extends ModeBoard {
@@ -11,7 +11,21 @@ export interface Board extends ModeBoard {
   /** Whether a build of this run is in the user's folder. */
   applied: boolean;
   cost: CostSummary;
+  budget: Budget;
+  /** Whether its replies come from the demo's script, and not from a model. */
+  scripted: boolean;
+  activity: Activity;
 }
+
+/** What is going on right now. It is never stored in the journal. */
+export interface Activity {
+  /** By lane, what its agent is doing. */
+  lanes: Record<string, string>;
+  /** Why all agents are waiting, if they are. */
+  waiting: string | null;
+}
+
+export const noActivity: Activity = { lanes: {}, waiting: null };
 
 export type RunState = 'running' | 'waiting' | 'paused' | 'ended';
 export type Outcome = 'met' | 'not-met';
@@ -29,6 +43,8 @@ export interface ModeBoard {
   decisions: Decision[];
   /** What else the user should know about the result. */
   remarks: Remark[];
+  /** Whole builds that can be taken in place of the best one, oldest first. */
+  builds: { commit: string; description: string }[];
 }
 
 export interface Remark {
@@ -41,14 +57,53 @@ export type LaneState = 'pending' | 'running' | 'done' | 'stalled';
 export interface Lane {
   id: string;
   title: string;
+  /** Whether it makes a part of the work, joins the parts, or judges the whole. */
+  kind: 'work' | 'merge' | 'judge';
   state: LaneState;
   rounds: number;
   /** Its last verdict, or what it waits for. */
   detail: string | null;
   items: Item[];
+  /** Its latest work. */
+  commit: string | null;
+  /** The rounds that have ended. */
+  history: Round[];
+}
+
+export interface Round {
+  number: number;
+  /** In a few words: "2 defects", "toss-up". */
+  verdict: string;
+  passed: boolean;
+  /** What its builder, integrator or judge said. */
+  words: string;
+  defects: (Defect & { item: string })[];
+  /** Each item's standing when it ended. */
+  items: Record<string, Standing>;
+}
+
+export interface Defect extends Location {
+  problem: string;
 }
 
 export type ItemState = 'pending' | 'open' | 'closed' | 'stalled' | 'accepted';
+
+/** An item's state as it is shown, where a regression stands out from other open items. */
+export type Standing = ItemState | 'regressed';
+
+export function standingOf({ state, regressed }: Pick<Item, 'state' | 'regressed'>): Standing {
+  return state === 'open' && regressed ? 'regressed' : state;
+}
+
+/** The codicon of each standing. Each has its own shape, so that none depends on colour. */
+export const standingIcons: Record<Standing, string> = {
+  pending: 'circle-large-outline',
+  open: 'issues',
+  regressed: 'issue-reopened',
+  closed: 'pass-filled',
+  stalled: 'warning',
+  accepted: 'circle-slash',
+};
 
 export interface Item {
   id: string;
@@ -58,7 +113,7 @@ export interface Item {
   detail: string | null;
   /** Where the work changed for this item, or else where its defects are. */
   locations: Location[];
-  defects: (Location & { problem: string })[];
+  defects: Defect[];
 }
 
 export interface Location {

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { stepId } from './steps';
+import { count } from './text';
 
 const tokens = z.number().nonnegative();
 
@@ -30,11 +32,21 @@ export type Charge = z.infer<typeof charge>;
 export const budget = z.object({ usd: z.number().nullable(), requests: z.int().nullable() });
 export type Budget = z.infer<typeof budget>;
 
-export interface CostSummary {
-  agentCalls: number;
+export interface Spending {
   requests: number;
   /** Null once any request went to a model with no known price. */
   usd: number | null;
+}
+
+export interface CostSummary extends Spending {
+  agentCalls: number;
+  byRole: Record<string, Spending>;
+  byLane: Record<string, Spending>;
+}
+
+export interface AgentCall extends Spending {
+  step: string;
+  conversation: string;
 }
 
 export function inputTokens(usage: Usage): number {
@@ -50,47 +62,86 @@ export function formatUsd(usd: number | null): string {
   return usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`;
 }
 
-/** Adds up charges, for the run and for each round. */
-export class Ledger {
-  private readonly calls = new Set<string>();
-  private readonly byConversation = new Map<string, number>();
-  private readonly byRound = new Map<string, number>();
-  private requests = 0;
-  private knownUsd = 0;
-  private complete = true;
+/** Dollars where the price is known, and otherwise requests. */
+export function formatSpending({ usd, requests }: Spending = nothing()): string {
+  return usd === null ? count(requests, 'request') : formatUsd(usd);
+}
 
-  add({ lane, round, role, conversation, attempt, usd }: Charge): void {
-    const roundKey = `${lane}/${round}`;
-    this.calls.add(`${roundKey}/${role}/${attempt}`);
-    this.byConversation.set(conversation, this.requestsOf(conversation) + 1);
-    this.byRound.set(roundKey, (this.byRound.get(roundKey) ?? 0) + (usd ?? NaN));
-    this.requests += 1;
+const nothing = (): Spending => ({ requests: 0, usd: 0 });
+
+/** Adds up charges: for the run, and by role, lane, round, conversation and step. */
+export class Ledger {
+  private readonly total = nothing();
+  private readonly byRole = new Map<string, Spending>();
+  private readonly byLane = new Map<string, Spending>();
+  private readonly byRound = new Map<string, Spending>();
+  private readonly byConversation = new Map<string, Spending>();
+  private readonly byStep = new Map<string, AgentCall>();
+  private readonly agents = new Set<string>();
+  /** A budget holds for what is known, also after a request with no price. */
+  private knownUsd = 0;
+
+  add(charged: Charge): void {
+    const { lane, round, role, conversation, attempt, usd } = charged;
+    const step = stepId(charged);
+    const accounts = [
+      this.total,
+      accountIn(this.byRole, role, nothing),
+      accountIn(this.byLane, lane, nothing),
+      accountIn(this.byRound, `${lane}/${round}`, nothing),
+      accountIn(this.byConversation, conversation, nothing),
+      accountIn(this.byStep, step, () => ({ step, conversation, ...nothing() })),
+    ];
+    for (const account of accounts) {
+      account.requests += 1;
+      account.usd = account.usd === null || usd === null ? null : Math.round((account.usd + usd) * 1e9) / 1e9;
+    }
+    this.agents.add(`${step}/${attempt}`);
     this.knownUsd += usd ?? 0;
-    this.complete &&= usd !== null;
   }
 
   requestsOf(conversation: string): number {
-    return this.byConversation.get(conversation) ?? 0;
+    return this.byConversation.get(conversation)?.requests ?? 0;
   }
 
-  usdOfRound(lane: string, round: number): number | null {
-    const usd = this.byRound.get(`${lane}/${round}`) ?? 0;
-    return Number.isNaN(usd) ? null : usd;
+  ofRound(lane: string, round: number): Spending {
+    return this.byRound.get(`${lane}/${round}`) ?? nothing();
+  }
+
+  ofRun(): Spending {
+    return { ...this.total };
+  }
+
+  /** Oldest first. */
+  calls(): AgentCall[] {
+    return [...this.byStep.values()];
   }
 
   summary(): CostSummary {
-    const usd = this.complete ? Math.round(this.knownUsd * 1e6) / 1e6 : null;
-    return { agentCalls: this.calls.size, requests: this.requests, usd };
+    const copy = (accounts: Map<string, Spending>) =>
+      Object.fromEntries([...accounts].map(([name, spending]) => [name, { ...spending }]));
+    return {
+      agentCalls: this.agents.size,
+      ...this.total,
+      byRole: copy(this.byRole),
+      byLane: copy(this.byLane),
+    };
   }
 
   /** Why no further request may start, with `underWay` requests not yet charged. */
   exceeds(limits: Budget, underWay: number): string | undefined {
-    if (limits.requests !== null && this.requests + underWay >= limits.requests) {
-      return `The budget of ${limits.requests} requests is used up. Raise it to go on.`;
+    if (limits.requests !== null && this.total.requests + underWay >= limits.requests) {
+      return `The budget of ${count(limits.requests, 'request')} is used up. Raise it to go on.`;
     }
     if (limits.usd !== null && this.knownUsd >= limits.usd) {
       return `The budget of ${formatUsd(limits.usd)} is used up. Raise it to go on.`;
     }
     return undefined;
   }
+}
+
+function accountIn<Account>(accounts: Map<string, Account>, name: string, open: () => Account): Account {
+  const account = accounts.get(name) ?? open();
+  accounts.set(name, account);
+  return account;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { budget, charge } from './cost';
 import { runSettings } from './settings';
+import { presentation } from './steps';
 
 /** The lines of a run's journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
@@ -34,7 +35,10 @@ export const started = z.object({
     instructions: z.string().nullable(),
     sharedReference: z.string().nullable(),
   }),
+  /** The commit of the folder as it was. Agents start from `start.snapshot`, which may add an earlier result. */
+  folderCommit: z.string(),
   scope,
+  presentation,
   /** What the user should know from the start, such as files that the run does not use. */
   remarks: z.array(z.object({ title: z.string(), entries: z.array(z.string()) })),
   settings: runSettings,
@@ -60,6 +64,8 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('charged'), at, charge }),
   z.object({ type: z.literal('paused'), at, reason: z.string() }),
   z.object({ type: z.literal('delivered'), at, build }),
-  z.object({ type: z.literal('applied'), at, commit: z.string() }),
+  z.object({ type: z.literal('applied'), at, id: z.string(), commit: z.string() }),
+  z.object({ type: z.literal('unapplied'), at, id: z.string() }),
+  z.object({ type: z.literal('budget-set'), at, id: z.string(), budget }),
 ]);
 export type Entry = z.infer<typeof entry>;

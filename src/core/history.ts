@@ -1,21 +1,23 @@
-import type { Board, RunState } from './board';
-import { type Budget, formatUsd, Ledger } from './cost';
+import { type Activity, type Board, noActivity, type RunState } from './board';
+import { type Budget, formatSpending, Ledger } from './cost';
 import type { Build, Entry, Started } from './entries';
 import type { Mode, ModeRun, Notice } from './mode';
-import type { RunSettings } from './settings';
+import { type RunSettings, scriptedModel } from './settings';
 
 /** A run's journal, folded. */
 export class History {
   readonly rules: ModeRun;
   readonly ledger = new Ledger();
   readonly answered = new Map<string, string>();
-  readonly notes = new Set<string>();
+  /** The ids of the inbox's letters that have been acted on. */
+  readonly letters = new Set<string>();
   settings: RunSettings;
   budget: Budget;
   pauseReason: string | null = null;
   /** The result of a run that has ended. */
   delivered: Build | null = null;
-  appliedCommit: string | null = null;
+  /** Those that have not been undone, oldest first. */
+  applies: { id: string; commit: string }[] = [];
 
   constructor(
     readonly id: string,
@@ -47,7 +49,7 @@ export class History {
         this.answered.set(entry.decision, entry.choice);
         break;
       case 'noted':
-        this.notes.add(entry.id);
+        this.letters.add(entry.id);
         break;
       case 'charged':
         this.ledger.add(entry.charge);
@@ -59,13 +61,23 @@ export class History {
         this.delivered = entry.build;
         break;
       case 'applied':
-        this.appliedCommit = entry.commit;
+        this.applies = [
+          ...this.applies.filter(({ id }) => id !== entry.id),
+          { id: entry.id, commit: entry.commit },
+        ];
+        break;
+      case 'unapplied':
+        this.applies = this.applies.filter(({ id }) => id !== entry.id);
+        break;
+      case 'budget-set':
+        this.budget = entry.budget;
+        this.letters.add(entry.id);
         break;
     }
   }
 
   /** `held` says whether a live process holds the run. */
-  board(held: boolean): Board {
+  board(held: boolean, activity: Activity = noActivity): Board {
     const drawn = this.rules.board();
     const state = this.state(held);
     const remarks = [
@@ -74,7 +86,7 @@ export class History {
       { title: 'Placeholders for you to fill in', entries: this.delivered?.placeholders ?? [] },
       ...this.started.remarks,
     ];
-    const idle = drawn.decisions.length > 0 ? 'It needs a decision.' : 'No process is working on it.';
+    const idle = drawn.decisions.length > 0 ? 'It needs a decision.' : 'It was interrupted.';
     return {
       run: this.id,
       mode: this.started.mode,
@@ -84,17 +96,21 @@ export class History {
       remarks: remarks.filter(({ entries }) => entries.length > 0),
       planPath: this.started.planPath,
       startedAt: this.started.at,
-      applied: this.appliedCommit !== null,
+      applied: this.applies.length > 0,
       cost: this.ledger.summary(),
+      budget: this.budget,
+      scripted: this.started.settings.default.model === scriptedModel,
+      activity: state === 'running' ? activity : noActivity,
     };
   }
 
   progressLine({ lane, round, text }: Notice): string {
     if (lane === null) return text;
     if (round === null) return `${lane}: ${text}`;
-    const total = this.ledger.summary().usd;
-    const cost = formatUsd(this.ledger.usdOfRound(lane, round));
-    return `${lane} round ${round}: ${text} (${cost}${total === null ? '' : `; run ${formatUsd(total)}`})`;
+    const [own, total] = [this.ledger.ofRound(lane, round), this.ledger.ofRun()].map((spent) =>
+      formatSpending(spent),
+    );
+    return `${lane} round ${round}: ${text} (${own ?? ''}; run ${total ?? ''})`;
   }
 
   private state(held: boolean): RunState {

@@ -3,21 +3,25 @@ import type { Decision, ModeBoard } from './board';
 import type { PlanDocument } from './plan/document';
 import type { SharedKeys } from './plan/keys';
 import type { Reading } from './plan/problems';
-import type { MergePart, Step } from './steps';
+import type { MergePart, Presentation, Step } from './steps';
 
 /** What the engine must know of a plan to start a run, whatever its mode. */
 export interface Launch {
   keys: SharedKeys;
   /** Paths or globs that count even when git ignores them. */
   deliverable: readonly string[];
-  reference: { location: string; shared: boolean; judged: boolean } | null;
+  reference: { location: string; shared: boolean } | null;
+  /** How judges see the work. */
+  presentation: Presentation;
+  /** How many calls of each role a short and a long run would take, for an estimate of cost. */
+  calls: readonly { role: string; builds: boolean; few: number; many: number }[];
   /** The plan as the journal stores it. */
   plan: unknown;
 }
 
 /** What the engine found out while it prepared the run. */
 export interface Start {
-  /** The commit that holds the user's folder. */
+  /** The commit that the work starts from. */
   snapshot: string;
   planText: string;
   /** The project's own instructions for agents. */

@@ -33,3 +33,6 @@ export function modelsInUse(settings: RunSettings): string[] {
   const chosen = Object.keys(settings.roles).map((role) => modelFor(settings, role).model);
   return [...new Set([settings.default.model, ...chosen])];
 }
+
+/** Stands where a model's id would, in a run whose replies come from the demo's script. */
+export const scriptedModel = 'scripted';

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 
 /** What a mode can ask the runner to do, and what it gets back. */
 interface Work {
@@ -109,13 +109,18 @@ export interface MergeConflict {
   lookalikes: number;
 }
 
+/** How a build, and the reference beside it, are put before judges. */
+export const presentation = z.object({
+  medium: z.enum(['text', 'code']),
+  deliverable: z.array(z.string()),
+  mask: z.array(z.string()),
+  withReference: z.boolean(),
+});
+export type Presentation = z.infer<typeof presentation>;
+
 /** Asks for a build and the reference in the neutral form in which judges see them. */
 export interface PairTask {
   commit: string;
-  medium: 'text' | 'code';
-  deliverable: readonly string[];
-  mask: readonly string[];
-  withReference: boolean;
   coins: number;
 }
 

@@ -5,11 +5,10 @@ import { bullets, count, oneLine, paragraphs } from './text';
 /** A run in plain text: where it stands, each lane's rounds and last verdict, what is open, and what it cost. */
 export function summarize(board: Board): string {
   const { agentCalls, requests, usd } = board.cost;
-  const standing = board.ending ?? (board.state === 'paused' ? 'PAUSED' : board.state.toUpperCase());
   return paragraphs(
-    `${oneLine(board.title)}: ${standing}`,
+    `${oneLine(board.title)}: ${board.ending ?? board.state.toUpperCase()}`,
     [board.pauseReason, board.headline].filter(Boolean).join('\n'),
-    bullets(board.lanes.map(describeLane)),
+    bullets(board.lanes.filter(({ kind, rounds }) => kind === 'work' || rounds > 0).map(describeLane)),
     ...board.remarks.map(({ title, entries }) => `${title}:\n${bullets(entries.map(oneLine))}`),
     [
       `Cost: ${count(agentCalls, 'agent call')}, ${count(requests, 'request')}, ${formatUsd(usd)}`,
@@ -19,7 +18,7 @@ export function summarize(board: Board): string {
   );
 }
 
-function describeLane({ title, state, rounds, detail }: Lane): string {
+function describeLane({ title, kind, state, rounds, detail }: Lane): string {
   const facts = [state, rounds > 0 && count(rounds, 'round'), detail].filter(Boolean);
-  return oneLine(`${title}: ${facts.join(', ')}`);
+  return oneLine(`${kind === 'judge' ? `Panel on ${title}` : title}: ${facts.join(', ')}`);
 }

@@ -79,6 +79,7 @@ export type Part =
       options: Choice[];
       typed: { label: string; example: string };
     }
+  /** With no rows, it is a short field for a number. */
   | { kind: 'text'; id: string; label: string; help: string; example: string; rows: number }
   | { kind: 'toggle'; id: string; label: string; help: string }
   | { kind: 'actions'; actions: Action[] }
@@ -92,3 +93,12 @@ export function chosenValue({ values }: Answers, id: string, options: readonly C
   const value = values[id];
   return value === typed || options.some((option) => option.value === value) ? value : options[0]?.value;
 }
+
+/** What Playback shows of a run besides its plan. */
+export const preview = z.object({
+  facts: z.array(z.object({ label: z.string(), value: z.string() })),
+  sides: z.array(z.object({ label: z.string(), text: z.string() })),
+  /** A budget that would cover a long run. */
+  budget: z.object({ key: z.enum(['budget_usd', 'budget_requests']), amount: z.number() }),
+});
+export type Preview = z.infer<typeof preview>;

@@ -1,17 +1,15 @@
 import { renameSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Build } from '../core/entries';
+import type { Budget } from '../core/cost';
 import { UserError } from '../core/errors';
 import type { Answer } from '../core/mode';
 import { sameName } from '../core/text';
-import { type Applied, Applier } from '../workspace/apply';
-import { requireGit } from '../workspace/git';
-import { type Conflict, mergeWithFolder } from '../workspace/three-way';
-import { currentBuild, deliverIfEnded } from './delivery';
+import { deliverIfEnded } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
 import { Journal } from './journal';
 import { takeLock } from './lock';
+import { whyNoDollarBudget } from './preflight';
 import type { RunPaths, Store } from './store';
 
 /** What a user can do to a run besides driving it. None of it calls a model. */
@@ -63,53 +61,27 @@ function alreadyAnswered(decision: string): UserError {
   return new UserError(`The decision ${decision} has already been answered.`);
 }
 
-export type ApplyOutcome =
-  (Applied & { kind: 'applied'; build: Build }) | { kind: 'conflict'; conflicts: Conflict[] };
-
-/** Merges the best build into the user's working tree, and stages nothing. On any conflict it writes nothing. */
-export async function applyRun(store: Store, paths: RunPaths): Promise<ApplyOutcome> {
-  await requireGit(paths.folder);
-  return holding(HeldRun.take(paths, store.modes), async (run) => {
-    const applier = new Applier(paths.applies, paths.folder);
-    carryOut(run, applier);
-    await deliverIfEnded(run);
-    const build = await currentBuild(run);
-    if (!build) throw new UserError('This run has no build to apply: no round has been critiqued yet.');
-
-    const { started, appliedCommit } = run.history;
-    const commits = { snapshot: started.start.snapshot, applied: appliedCommit, build: build.commit };
-    const { edits, conflicts } = await mergeWithFolder(run.repository, paths.folder, commits);
-    if (conflicts.length > 0) return { kind: 'conflict', conflicts };
-    applier.intend(build.commit, edits);
-    return {
-      kind: 'applied',
-      build,
-      commit: build.commit,
-      written: [],
-      spared: [],
-      ...carryOut(run, applier),
-    };
-  });
+/** Leaves a note for the next round of a lane's builder. */
+export function leaveNote(paths: RunPaths, lane: string, text: string): void {
+  new Inbox(paths.inbox).postNote(lane, text);
 }
 
-/** Finishes an Apply that was killed half way, if there was one. */
-export function finishInterruptedApply(store: Store, paths: RunPaths): Applied | undefined {
-  const applier = new Applier(paths.applies, paths.folder);
-  const run = applier.interrupted() ? HeldRun.tryTake(paths, store.modes) : undefined;
+/** Replaces the run's budget, whether or not it is running. */
+export function setBudget(store: Store, paths: RunPaths, budget: Budget): void {
+  const unpriced = whyNoDollarBudget(budget, new Journal(paths, store.modes).history.settings);
+  if (unpriced) throw new UserError(unpriced);
+  new Inbox(paths.inbox).postBudget(budget);
+  const run = HeldRun.tryTake(paths, store.modes);
   try {
-    return run && carryOut(run, applier);
+    run?.readInbox();
   } finally {
     run?.release();
   }
 }
 
-function carryOut(run: HeldRun, applier: Applier): Applied | undefined {
-  const applied = applier.carryOut();
-  if (applied) {
-    run.record({ type: 'applied', at: Date.now(), commit: applied.commit });
-    applier.close();
-  }
-  return applied;
+/** Asks whichever process holds the run to pause it. */
+export function requestStop(paths: RunPaths): void {
+  new Inbox(paths.inbox).postStop();
 }
 
 /** Deletes all that the run stored. It works on a damaged run too, and never touches the user's folder. */

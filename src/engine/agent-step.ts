@@ -11,13 +11,19 @@ import { pairFolder } from '../evidence/pair';
 import { statOf } from '../storage/files';
 import type { HeldRun } from './held-run';
 
+/** What a step works with. */
+export interface Workshop {
+  run: HeldRun;
+  requester: Requester;
+  onActivity: (text: string) => void;
+}
+
 export type AgentStepOutcome =
   Exclude<CallOutcome, { kind: 'answered' }> | { kind: 'done'; result: AgentResult };
 
 /** Runs or resumes one agent call in its root, and commits what it wrote. */
 export async function runAgentStep(
-  run: HeldRun,
-  requester: Requester,
+  { run, requester, onActivity }: Workshop,
   name: StepName,
   task: AgentTask,
 ): Promise<AgentStepOutcome> {
@@ -48,6 +54,7 @@ export async function runAgentStep(
     settings,
     requester,
     onCharge,
+    onActivity: (text) => onActivity(`${name.role} ${text}`),
   });
   if (outcome.kind !== 'answered') return outcome;
   const { answer } = outcome;

@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Charge } from '../core/cost';
 import { journalFormat, type Started } from '../core/entries';
@@ -7,22 +7,28 @@ import { JsonLines } from '../storage/json-lines';
 import { readInstructions } from '../workspace/instructions';
 import { Repository } from '../workspace/repository';
 import { surveyFolder, takeSnapshot } from '../workspace/snapshot';
+import type { Edit } from '../workspace/three-way';
+import { writeVersion } from '../workspace/versions';
 import type { Cleared } from './preflight';
 import type { RunPaths, Store } from './store';
 
-/**
- * Freezes the folder and the reference, and writes the journal's first line. The run then exists, paused.
- * `planning` is what the interview spent on it.
- */
+export interface Origins {
+  /** What the interview spent on this run. */
+  planning?: readonly Charge[];
+  /** An earlier run's result, as edits to the folder. The work starts with them made. */
+  seed?: readonly Edit[];
+}
+
+/** Freezes the folder and the reference, and writes the journal's first line. The run then exists, paused. */
 export async function createRun(
   store: Store,
   cleared: Cleared,
-  planning: readonly Charge[] = [],
+  { planning = [], seed = [] }: Origins = {},
 ): Promise<RunPaths> {
   const paths = store.allocate(cleared.folder);
   try {
     const draft = new JsonLines(`${paths.journal}.tmp`);
-    draft.append(await prepare(paths, cleared));
+    draft.append(await prepare(paths, cleared, seed));
     for (const charge of planning) draft.append({ type: 'charged', at: Date.now(), charge });
     renameSync(draft.path, paths.journal);
     return paths;
@@ -32,7 +38,7 @@ export async function createRun(
   }
 }
 
-async function prepare(paths: RunPaths, cleared: Cleared): Promise<Started> {
+async function prepare(paths: RunPaths, cleared: Cleared, seed: readonly Edit[]): Promise<Started> {
   const { folder, plan, planPath, reference, scope, settings, budget } = cleared;
   const repository = await Repository.create(paths.repository);
   writeTextFiles(paths.reference, reference?.files ?? []);
@@ -52,6 +58,12 @@ async function prepare(paths: RunPaths, cleared: Cleared): Promise<Started> {
     sources.push({ folder: staging, files: shared.map(({ path }) => path) });
   }
 
+  const folderCommit = await takeSnapshot(repository, sources, []);
+  const seeded = join(paths.directory, 'seed');
+  mkdirSync(seeded);
+  for (const { path, after } of seed) writeVersion(seeded, path, after);
+  const seedSource = { folder: seeded, files: seed.map(({ path }) => path) };
+
   return {
     type: 'started',
     at: Date.now(),
@@ -60,12 +72,15 @@ async function prepare(paths: RunPaths, cleared: Cleared): Promise<Started> {
     planPath,
     plan: plan.plan,
     start: {
-      snapshot: await takeSnapshot(repository, sources),
+      snapshot:
+        seed.length === 0 ? folderCommit : await takeSnapshot(repository, [seedSource], [folderCommit]),
       planText: plan.text,
       instructions: readInstructions(folder, scope),
       sharedReference: scope.readOnly.at(-1) ?? null,
     },
+    folderCommit,
     scope,
+    presentation: plan.presentation,
     remarks: [
       { title: 'Checks that were not run, because commands are off', entries: Object.keys(plan.keys.checks) },
       { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },

@@ -1,33 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import type { Build } from '../core/entries';
+import { UserError } from '../core/errors';
+import type { History } from '../core/history';
+import type { BestBuild } from '../core/mode';
 import { linesOf } from '../core/text';
+import type { PairSources } from '../evidence/pair';
+import { statOf } from '../storage/files';
+import { Copy } from '../workspace/copy';
 import { mergeParts } from '../workspace/merge';
+import { Repository } from '../workspace/repository';
 import { versionsAt } from '../workspace/versions';
 import type { HeldRun } from './held-run';
+import type { RunPaths } from './store';
 
-/** The run's result if it has ended, and otherwise its best build so far. */
-export async function currentBuild(run: HeldRun): Promise<Build | null> {
-  const best = run.history.rules.bestBuild();
-  if (run.history.delivered || !best) return run.history.delivered;
-  const { commit, conflicts } = await mergeParts(run.copy('_best'), {
-    parts: best.parts,
-    onConflict: 'leave-out',
-  });
-  return {
-    commit,
-    description: best.description,
-    leftOut: conflicts.map(({ part, path }) => `${part} (in ${path})`),
-    placeholders: await findPlaceholders(run, commit),
-  };
+/** A run as anyone may see it, whether or not they hold it. */
+export interface RunView {
+  readonly paths: RunPaths;
+  readonly history: History;
+}
+
+/** The run's result if it has ended, and otherwise its best build so far. With `commit`, that one of its builds. */
+export async function requireBuild(run: RunView, commit?: string): Promise<Build> {
+  const { rules, delivered } = run.history;
+  if (delivered && (commit ?? delivered.commit) === delivered.commit) return delivered;
+  const other =
+    commit === undefined ? undefined : rules.board().builds.find((build) => build.commit === commit);
+  const wanted = other ? { ...other, parts: [{ name: 'build', commit: other.commit }] } : rules.bestBuild();
+  if (!wanted) throw new UserError('This run has no build: no round has been critiqued yet.');
+  return assemble(run, wanted);
 }
 
 export async function deliverIfEnded(run: HeldRun): Promise<void> {
-  if (!run.history.rules.ended() || run.history.delivered) return;
-  const build = await currentBuild(run);
-  if (build) run.record({ type: 'delivered', at: Date.now(), build });
+  const { rules, delivered } = run.history;
+  const best = rules.ended() && !delivered ? rules.bestBuild() : null;
+  if (best) run.record({ type: 'delivered', at: Date.now(), build: await assemble(run, best) });
 }
 
-async function findPlaceholders({ repository, history }: HeldRun, commit: string): Promise<string[]> {
-  const paths = await repository.changedPaths(history.started.start.snapshot, commit);
+/** It works in a copy of its own, so it needs no lock. */
+async function assemble(run: RunView, { parts, description }: BestBuild): Promise<Build> {
+  const name = `_${randomUUID()}`;
+  const copy = copyAt(run, name, join(run.paths.copies, name));
+  try {
+    const { commit, conflicts } = await mergeParts(copy, { parts, onConflict: 'leave-out' });
+    const leftOut = conflicts.map(({ part, path }) => `${part} (in ${path})`);
+    return {
+      commit,
+      description,
+      leftOut,
+      placeholders: await findPlaceholders(copy.repository, run, commit),
+    };
+  } finally {
+    copy.remove();
+  }
+}
+
+/** A checkout for the user to try out. No agent works in it, and what they change there stays. */
+export async function checkOut(run: RunView, label: string, commit: string): Promise<string> {
+  const name = `${label}-${commit.slice(0, 8)}`;
+  const copy = copyAt(run, `_open-${name}`, join(run.paths.directory, 'opened', name));
+  if (!statOf(copy.folder)) await copy.reset(commit);
+  return copy.folder;
+}
+
+export function pairSources({ paths, history }: RunView): PairSources {
+  const { scope, presentation } = history.started;
+  const repository = new Repository(paths.repository);
+  return { repository, scope, presentation, referenceFolder: paths.reference, pairsFolder: paths.pairs };
+}
+
+function copyAt({ paths, history }: RunView, name: string, folder: string): Copy {
+  return new Copy(new Repository(paths.repository), name, folder, history.started.scope);
+}
+
+async function findPlaceholders(
+  repository: Repository,
+  { history }: RunView,
+  commit: string,
+): Promise<string[]> {
+  const paths = await repository.changedPaths(history.started.folderCommit, commit);
   const versionOf = await versionsAt(repository, commit, paths);
   return paths.flatMap((path) =>
     linesOf(versionOf(path)?.content.toString() ?? '').flatMap((line, index) =>

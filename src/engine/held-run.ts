@@ -6,7 +6,7 @@ import type { Mode } from '../core/mode';
 import { replaceFile, statOf } from '../storage/files';
 import { Copy } from '../workspace/copy';
 import { Repository } from '../workspace/repository';
-import { Inbox } from './inbox';
+import { Inbox, type Letter } from './inbox';
 import { Journal } from './journal';
 import { liveHolder, takeLock } from './lock';
 import type { RunPaths } from './store';
@@ -67,33 +67,28 @@ export class HeldRun {
     this.journal = new Journal(this.paths, this.modes);
   }
 
-  /** Records the answers and notes that are waiting. */
+  /** Records the answers, notes and budgets that are waiting. */
   readInbox(): void {
-    const { rules, notes } = this.history;
     for (const letter of this.inbox.readNew()) {
-      const at = Date.now();
-      if (letter.type === 'note') {
-        if (notes.has(letter.id) || rules.ended()) continue;
-        this.record({
-          type: 'noted',
-          at,
-          id: letter.id,
-          ...rules.conclude(() => rules.note(letter.lane, letter.text)),
-        });
-      } else if (
-        rules.decisions().some(({ id, choices }) => id === letter.decision && choices.includes(letter.choice))
-      ) {
-        const { decision, choice } = letter;
-        this.record({
-          type: 'answered',
-          at,
-          decision,
-          choice,
-          ...rules.conclude(() => rules.answer(letter)),
-        });
-        this.writePlanRevisions();
-      }
+      const entry = this.history.rules.ended() ? undefined : this.entryFor(letter, Date.now());
+      if (entry) this.record(entry);
+      if (entry?.type === 'answered') this.writePlanRevisions();
     }
+  }
+
+  /** `undefined` for a letter that was acted on before, or that has been overtaken. */
+  private entryFor(letter: Letter, at: number): Entry | undefined {
+    const { rules, letters } = this.history;
+    if (letter.type === 'answer') {
+      const { decision, choice } = letter;
+      if (!rules.decisions().some(({ id, choices }) => id === decision && choices.includes(choice)))
+        return undefined;
+      return { type: 'answered', at, decision, choice, ...rules.conclude(() => rules.answer(letter)) };
+    }
+    const { id } = letter;
+    if (letters.has(id)) return undefined;
+    if (letter.type === 'budget') return { type: 'budget-set', at, id, budget: letter.budget };
+    return { type: 'noted', at, id, ...rules.conclude(() => rules.note(letter.lane, letter.text)) };
   }
 
   /** The run's own copy of the plan is `plan-1.md`, and each change during the run adds the next number. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { type Budget, budget } from '../core/cost';
 import type { Answer } from '../core/mode';
 import { createOnce, statOf, unlessMissing } from '../storage/files';
 
@@ -13,6 +14,7 @@ const letter = z.discriminatedUnion('type', [
     note: z.string().nullable(),
   }),
   z.object({ type: z.literal('note'), id: z.string(), lane: z.string(), text: z.string() }),
+  z.object({ type: z.literal('budget'), id: z.string(), budget }),
 ]);
 export type Letter = z.infer<typeof letter>;
 
@@ -28,8 +30,13 @@ export class Inbox {
   }
 
   postNote(lane: string, text: string): void {
-    const id = `${Date.now()}-${randomUUID()}`;
-    this.post(`note-${id}`, { type: 'note', id, lane, text });
+    const id = newId();
+    this.post(id, { type: 'note', id, lane, text });
+  }
+
+  postBudget(limits: Budget): void {
+    const id = newId();
+    this.post(id, { type: 'budget', id, budget: limits });
   }
 
   postStop(): void {
@@ -59,4 +66,9 @@ export class Inbox {
   private post(name: string, content: Letter): boolean {
     return createOnce(join(this.folder, `${name}.json`), JSON.stringify(content));
   }
+}
+
+/** Letters are read in the order of their ids. */
+function newId(): string {
+  return `${Date.now()}-${randomUUID()}`;
 }

@@ -1,11 +1,9 @@
 import * as z from 'zod';
-import type { Board } from '../core/board';
 import { type Entry, entry, journalFormat, started } from '../core/entries';
 import { UserError } from '../core/errors';
 import { History } from '../core/history';
 import type { Mode } from '../core/mode';
 import { JsonLines } from '../storage/json-lines';
-import { liveHolder } from './lock';
 import type { RunPaths } from './store';
 
 /** A run's journal, and the history that it folds into. Any process may read it, and only the holder appends. */
@@ -45,14 +43,6 @@ export class Journal {
     const { history } = this;
     this.file.append(next);
     history.add(next);
-  }
-
-  /** The board as an onlooker sees it now. */
-  board(): Board {
-    // Read in this order, a holder that leaves in between has written its last word.
-    const held = liveHolder(this.paths.locks) !== undefined;
-    this.catchUp();
-    return this.history.board(held);
   }
 
   private open(firstLine: unknown): History {

@@ -118,10 +118,13 @@ function readPlanFile(path: string, given: string): string {
   return decoded.text;
 }
 
-async function readPlannedReference(folder: string, { reference }: ReadPlan): Promise<Reference | null> {
+async function readPlannedReference(
+  folder: string,
+  { reference, presentation }: ReadPlan,
+): Promise<Reference | null> {
   if (!reference) return null;
   const read = await readReference(folder, reference.location);
-  const obstacle = reference.judged ? whyNotComparable(read, reference.location) : undefined;
+  const obstacle = presentation.withReference ? whyNotComparable(read, reference.location) : undefined;
   if (obstacle)
     throw new UserError(`${obstacle} Name a text file or a folder of them, or write \`panel: rubric\`.`);
   return read;

@@ -6,6 +6,7 @@ import { codeOf, messageOf, UserError } from '../core/errors';
 import type { RunSettings } from '../core/settings';
 import { type Step, stepId } from '../core/steps';
 import type { ModelProvider } from '../models/model';
+import { ActivityFile } from './activity';
 import { deliverIfEnded } from './delivery';
 import { execute, type StepOutcome } from './execute';
 import type { HeldRun } from './held-run';
@@ -38,6 +39,7 @@ export class Runner {
   private readonly halted = new AbortController();
   private readonly stopped = new AbortController();
   private readonly requester: Requester;
+  private readonly activity: ActivityFile;
   private halt: Halt | undefined;
   /** The rules in memory may be ahead of the journal, so nothing more may be concluded from them. */
   private unsound = false;
@@ -48,19 +50,26 @@ export class Runner {
     private readonly options: RunnerOptions,
   ) {
     setMaxListeners(0, this.halted.signal, this.stopped.signal);
+    this.activity = new ActivityFile(run.paths.activity);
     this.requester = new Requester({
       provider: options.provider,
       mayStart: (underWay) => this.withinBudget(underWay),
       halted: this.halted.signal,
       stopped: this.stopped.signal,
-      onWait: (text) => options.onNotice?.(text),
+      onWait: (text, untilTime) => {
+        this.activity.wait(text, untilTime);
+        options.onNotice?.(text);
+      },
       firstDelayMs: options.firstRetryDelayMs,
     });
   }
 
   /** Gives the board as it stood when the runner let go. */
   async drive(): Promise<{ board: Board; halt: Halt | undefined }> {
-    const poll = setInterval(() => this.wake(), inboxPollMs);
+    const poll = setInterval(() => {
+      this.activity.publish();
+      this.wake();
+    }, inboxPollMs);
     try {
       this.launch();
       while (this.tick()) await new Promise<void>((resolve) => (this.wake = resolve));
@@ -73,18 +82,14 @@ export class Runner {
   }
 
   /** Pauses at once. Replies that are still streaming are lost; all else is kept. */
-  stop(): void {
-    this.haltFor({ cause: 'stopped', reason: 'You stopped the run.' });
+  stop(reason = 'You stopped the run.'): void {
+    this.haltFor({ cause: 'stopped', reason });
     this.stopped.abort();
-  }
-
-  /** Has the runner look at its inbox now. */
-  nudge(): void {
-    this.wake();
   }
 
   private launch(): void {
     const { history } = this.run;
+    this.activity.publish();
     if (history.rules.ended()) return;
     const settings = this.options.settings ?? history.settings;
     const { usd = history.budget.usd, requests = history.budget.requests } = this.options.budget ?? {};
@@ -120,6 +125,7 @@ export class Runner {
     for (const step of waiting.slice(0, Math.max(0, settings.concurrency - this.running.size))) {
       const finished = this.perform(step).finally(() => {
         this.running.delete(stepId(step));
+        this.activity.set(step.lane, undefined);
         this.wake();
       });
       this.running.set(stepId(step), finished);
@@ -145,7 +151,8 @@ export class Runner {
   private async attempt(step: Step): Promise<StepOutcome> {
     for (let tries = 1; ; tries++) {
       try {
-        return await execute(this.run, this.requester, step);
+        const onActivity = (text: string) => this.activity.set(step.lane, text);
+        return await execute({ run: this.run, requester: this.requester, onActivity }, step);
       } catch (error) {
         const halt = haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);
         if (halt.cause !== 'failure' || tries === triesPerStep) this.haltFor(halt);

@@ -13,6 +13,7 @@ export interface RunPaths {
   folder: string;
   directory: string;
   journal: string;
+  activity: string;
   locks: string;
   inbox: string;
   repository: string;
@@ -31,6 +32,7 @@ export function gauntletHome(env: NodeJS.ProcessEnv): string {
 export class Store {
   readonly runsFolder: string;
   readonly draftsFolder: string;
+  private readonly folders = new Map<string, string | undefined>();
 
   constructor(
     home: string,
@@ -56,7 +58,7 @@ export class Store {
 
   /** A folder's runs, newest first. */
   list(folder: string): RunPaths[] {
-    const real = realpathSync(folder);
+    const real = unlessMissing(() => realpathSync(folder)) ?? folder;
     return (unlessMissing(() => readdirSync(this.runsFolder)) ?? [])
       .sort()
       .reverse()
@@ -81,7 +83,10 @@ export class Store {
   }
 
   private folderOf(id: string): string | undefined {
-    return unlessMissing(() => readFileSync(join(this.runsFolder, id, 'folder'), 'utf8'));
+    const folder =
+      this.folders.get(id) || unlessMissing(() => readFileSync(join(this.runsFolder, id, 'folder'), 'utf8'));
+    this.folders.set(id, folder);
+    return folder;
   }
 
   private pathsOf(id: string, folder: string): RunPaths {
@@ -92,6 +97,7 @@ export class Store {
       folder,
       directory,
       journal: inside('journal.jsonl'),
+      activity: inside('activity.json'),
       locks: inside('locks'),
       inbox: inside('inbox'),
       repository: inside('git'),

@@ -3,17 +3,18 @@ import { join } from 'node:path';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
 import { expect } from '../core/errors';
-import { globBase, isWithin, pathMatcher } from '../core/paths';
-import type { Arrangement, PairResult, PairTask } from '../core/steps';
+import { globBase } from '../core/paths';
+import type { Arrangement, PairResult, PairTask, Presentation } from '../core/steps';
 import { sha256 } from '../storage/files';
 import type { Repository } from '../workspace/repository';
-import { versionsAt } from '../workspace/versions';
+import { type Version, versionsAt } from '../workspace/versions';
 import { readTextFiles, type TextFile, writeTextFiles } from './reference';
-import { neutralSide } from './sides';
+import { deliverablePaths, neutralSide, type Side } from './sides';
 
 export interface PairSources {
   repository: Repository;
   scope: Scope;
+  presentation: Presentation;
   /** The reference as it was frozen at launch. */
   referenceFolder: string;
   pairsFolder: string;
@@ -26,15 +27,14 @@ export function pairFolder(pairsFolder: string, digest: string, arrangement: Arr
 
 /** Lays out a build and the reference for the panel, in both orders. */
 export async function preparePair(sources: PairSources, task: PairTask): Promise<PairResult> {
-  const build = neutralSide(await deliverableFiles(sources, task), task);
+  const { build, reference } = await sidesOf(sources, task.commit);
   const digest = sha256(JSON.stringify(build.files)).slice(0, 24);
   const show = (arrangement: Arrangement, sides: Record<string, TextFile[]>) => {
     const root = pairFolder(sources.pairsFolder, digest, arrangement);
     for (const [name, files] of Object.entries(sides)) writeTextFiles(join(root, name), files);
   };
 
-  if (task.withReference) {
-    const reference = neutralSide(readTextFiles(sources.referenceFolder), task);
+  if (reference) {
     show('build-first', { A: build.files, B: reference.files });
     show('reference-first', { A: reference.files, B: build.files });
   } else {
@@ -44,7 +44,7 @@ export async function preparePair(sources: PairSources, task: PairTask): Promise
   const missing = {
     shown: '',
     firstLine: 1,
-    path: globBase(expect(task.deliverable[0], 'a deliverable')) || '.',
+    path: globBase(expect(sources.presentation.deliverable[0], 'a deliverable')) || '.',
   };
   return {
     digest,
@@ -53,12 +53,21 @@ export async function preparePair(sources: PairSources, task: PairTask): Promise
   };
 }
 
-/** The deliverable's text files, in the order in which the plan names them. */
-async function deliverableFiles({ repository, scope }: PairSources, task: PairTask): Promise<TextFile[]> {
-  const all = [...(await repository.tree(task.commit)).keys()];
-  const own = all.filter((path) => !scope.readOnly.some((shared) => isWithin(path, shared)));
-  const paths = [...new Set(task.deliverable.flatMap((pattern) => own.filter(pathMatcher([pattern]))))];
-  const versionOf = await versionsAt(repository, task.commit, paths);
+export async function sidesOf(
+  sources: PairSources,
+  commit: string,
+): Promise<{ build: Side; reference?: Side }> {
+  const { repository, scope, presentation, referenceFolder } = sources;
+  const paths = deliverablePaths([...(await repository.tree(commit)).keys()], presentation, scope);
+  const versionOf = await versionsAt(repository, commit, paths);
+  const build = neutralSide(textFiles(paths, versionOf), presentation);
+  return presentation.withReference
+    ? { build, reference: neutralSide(readTextFiles(referenceFolder), presentation) }
+    : { build };
+}
+
+/** Those of the paths that hold text. */
+export function textFiles(paths: readonly string[], versionOf: (path: string) => Version): TextFile[] {
   return paths.flatMap((path) => {
     const version = versionOf(path);
     const decoded = version && version.kind !== 'link' ? decodeText(version.content) : undefined;

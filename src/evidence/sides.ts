@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import type { Scope } from '../core/entries';
 import { maskWords } from '../core/mask';
-import type { Origin, PairTask } from '../core/steps';
+import { isWithin, pathMatcher } from '../core/paths';
+import type { Origin, Presentation } from '../core/steps';
 import { linesOf } from '../core/text';
 import type { TextFile } from './reference';
 
@@ -9,11 +11,23 @@ export interface Side {
   origins: Origin[];
 }
 
+/** The deliverable's paths among these, in the order in which the plan names them. */
+export function deliverablePaths(
+  paths: readonly string[],
+  { deliverable }: Presentation,
+  scope: Scope,
+): string[] {
+  const own = paths.filter((path) => !scope.readOnly.some((shared) => isWithin(path, shared)));
+  return [...new Set(deliverable.flatMap((pattern) => own.filter(pathMatcher([pattern]))))];
+}
+
+/** A side as one text, for showing it to the user. */
+export function printSide({ files }: Side): string {
+  return files.map(({ path, text }) => (files.length === 1 ? text : `━━ ${path} ━━\n${text}`)).join('\n');
+}
+
 /** Puts a build or a reference into the form that judges see. Both go through here, so the form tells nothing. */
-export function neutralSide(
-  files: readonly TextFile[],
-  { medium, mask }: Pick<PairTask, 'medium' | 'mask'>,
-): Side {
+export function neutralSide(files: readonly TextFile[], { medium, mask }: Presentation): Side {
   const plain = files.map(({ path, text }) => {
     const lines = linesOf(maskWords(text.trimEnd(), mask, medium === 'code' ? 'NAME' : undefined));
     return { path, text: lines.map((line) => `${line}\n`).join('') };

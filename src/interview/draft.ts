@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { charge } from '../core/cost';
-import { answers } from '../core/wizard';
+import { answers, preview } from '../core/wizard';
 import { replaceFile, sha256, statOf, unlessMissing } from '../storage/files';
 
 const draft = z.object({
@@ -19,6 +19,7 @@ const draft = z.object({
   /** The planner's latest call. `unfinished` identifies its request until it is answered. */
   consultation: z.object({ number: z.int(), unfinished: z.string().nullable() }),
   charges: z.array(charge),
+  preview: preview.nullable(),
 });
 export type Draft = z.infer<typeof draft>;
 
@@ -33,6 +34,7 @@ export function emptyDraft(): Draft {
     assumptions: {},
     consultation: { number: 0, unfinished: null },
     charges: [],
+    preview: null,
   };
 }
 

@@ -22,10 +22,10 @@ export class Interview {
   constructor(
     private readonly questionnaire: Questionnaire,
     host: InterviewHost,
-    private readonly store: DraftStore,
+    private readonly store: Pick<DraftStore, 'save' | 'transcripts'>,
     private readonly draft: Draft,
   ) {
-    const planner = new Planner(host, draft, store, (text) => {
+    const planner = new Planner(host, draft, store.transcripts, (text) => {
       this.busy = text;
       this.changed();
     });

@@ -5,11 +5,10 @@ import { listedRoot } from '../agents/root';
 import { Transcript } from '../agents/transcript';
 import { UserError } from '../core/errors';
 import { type Brief, type Form, readingTools } from '../core/steps';
-import { count } from '../core/text';
 import { sha256 } from '../storage/files';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { surveyFolder } from '../workspace/snapshot';
-import type { Draft, DraftStore } from './draft';
+import type { Draft } from './draft';
 import type { InterviewHost } from './step';
 
 export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background' | 'request' | 'attach'> {
@@ -29,7 +28,7 @@ export class Planner {
   constructor(
     private readonly host: InterviewHost,
     private readonly draft: Draft,
-    private readonly store: DraftStore,
+    private readonly transcripts: string,
     private readonly onProgress: (text: string) => void,
   ) {}
 
@@ -41,7 +40,7 @@ export class Planner {
     const { signal } = (this.cancellation = new AbortController());
     const { folder } = this.host;
     const round = this.roundFor(brief);
-    this.onProgress(activity);
+    this.onProgress(`${activity}…`);
 
     const { files } = await surveyFolder(folder, {
       deliverable: [],
@@ -49,7 +48,7 @@ export class Planner {
       readOnly: [],
     });
     const conversation = `plan/${round}-planner`;
-    const transcript = new Transcript(join(this.store.transcripts, `${conversation}.jsonl`));
+    const transcript = new Transcript(join(this.transcripts, `${conversation}.jsonl`));
     const outcome = await callAgent({
       name: { lane: 'plan', round, role: 'planner' },
       conversation,
@@ -58,7 +57,7 @@ export class Planner {
         new Map([...files.map((path) => [path, join(folder, path)] as const), ...(extraFiles ?? [])]),
       ),
       transcript,
-      temporaryFile: join(this.store.transcripts, 'unused'),
+      temporaryFile: join(this.transcripts, 'unused'),
       settings: this.host.settings(),
       requester: new Requester({
         provider: await this.host.provider(),
@@ -67,10 +66,8 @@ export class Planner {
         stopped: signal,
         onWait: this.onProgress,
       }),
-      onCharge: (charge) => {
-        this.draft.charges.push(charge);
-        this.onProgress(`${activity} (${count(transcript.charges.length, 'request')} so far)`);
-      },
+      onCharge: (charge) => this.draft.charges.push(charge),
+      onActivity: (text) => this.onProgress(`${activity}. It ${text}…`),
     });
     if (outcome.kind === 'halted') throw new Cancelled();
     if (outcome.kind === 'failed') throw new UserError(`The planner failed. ${outcome.reason}`);

@@ -1,5 +1,13 @@
 import type { RunSettings } from '../core/settings';
-import { type Action, type Choice, chosenValue, type Page, typed, typedId } from '../core/wizard';
+import {
+  type Action,
+  type Choice,
+  chosenValue,
+  type Page,
+  type Preview,
+  typed,
+  typedId,
+} from '../core/wizard';
 import type { ModelProvider } from '../models/model';
 import type { Draft } from './draft';
 import type { Planner } from './planner';
@@ -12,6 +20,8 @@ export interface InterviewHost {
   provider(): Promise<ModelProvider>;
   /** Lets the user pick something on disk, and gives its absolute path. */
   pickPath(kind: 'file' | 'folder'): Promise<string | undefined>;
+  /** Checks that a plan can be run, and says what running it would involve. */
+  preview(planText: string): Promise<Preview>;
   /** Gets the confirmed plan. If it throws, the interview stays on Playback. */
   finish(result: InterviewResult): Promise<void>;
 }

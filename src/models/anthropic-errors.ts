@@ -17,6 +17,13 @@ export function classifyError(error: unknown, baseUrl: string, began: boolean): 
   return classifyApiError(error as APIError);
 }
 
+/** A gateway need not list models, so most failures to look one up prove nothing. */
+export function provesUnusable(error: unknown, model: string): boolean {
+  if (error instanceof APIConnectionError) return true;
+  if (!(error instanceof APIError)) return false;
+  return error.status === 401 || (error.type === 'not_found_error' && error.apiMessage === `model: ${model}`);
+}
+
 function classifyApiError(error: APIError): Diagnosis {
   const { status, type, errorCode, headers } = error;
   const said = truncate(oneLine(error.apiMessage ?? error.message), 300);

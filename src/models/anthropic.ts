@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
 import type { Usage } from '../core/cost';
-import { classifyError } from './anthropic-errors';
+import { classifyError, provesUnusable } from './anthropic-errors';
 import { type ModelProvider, type ModelRequest, type Reply, replyBlock } from './model';
 
 export interface AnthropicOptions {
@@ -24,6 +24,15 @@ export function anthropicProvider({ apiKey, baseUrl, silenceMs }: AnthropicOptio
     streamIdleTimeout: silenceMs,
   });
   return {
+    async check(model) {
+      try {
+        await client.models.retrieve(model, {}, { timeout: 15_000 });
+        return undefined;
+      } catch (error) {
+        return provesUnusable(error, model) ? classifyError(error, client.baseURL, false).message : undefined;
+      }
+    },
+
     async send(request, signal) {
       const seen: { usage: Anthropic.Usage | null } = { usage: null };
       try {

@@ -62,6 +62,8 @@ export interface Failure {
 }
 
 export interface ModelProvider {
+  /** Why this model cannot be used, as far as can be told without spending. */
+  check(model: string): Promise<string | undefined>;
   /** One request, without retries. It never rejects. */
   send(request: ModelRequest, signal: AbortSignal): Promise<Reply | Failure>;
 }

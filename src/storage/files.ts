@@ -9,7 +9,8 @@ import {
   type Stats,
   writeFileSync,
 } from 'node:fs';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { codeOf } from '../core/errors';
 
 /** Runs a file operation, and gives `undefined` if its path does not exist. */
@@ -68,4 +69,13 @@ export function pathInside(folder: string, path: string): string | undefined {
 
 export function sha256(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
+}
+
+/** The bytes of all files under a path. It follows no link. */
+export async function diskUse(path: string): Promise<number> {
+  const stats = statOf(path);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  let total = 0;
+  for (const name of await readdir(path).catch(() => [])) total += await diskUse(join(path, name));
+  return total;
 }

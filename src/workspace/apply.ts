@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { replaceFile, statOf, unlessMissing } from '../storage/files';
+import { replaceFile, statOf } from '../storage/files';
 import type { Edit } from './three-way';
 import { obstacleTo, sameVersion, type Version, versionOnDisk, writeVersion } from './versions';
 
@@ -11,32 +11,30 @@ const storedVersion = z
   .nullable();
 
 const intent = z.object({
-  commit: z.string(),
+  id: z.string(),
+  purpose: z.union([z.object({ applies: z.string() }), z.object({ undoes: z.string() })]),
   edits: z.array(z.object({ path: z.string(), before: storedVersion, after: storedVersion })),
 });
+/** It applies a commit, or undoes the intent with an id. */
+export type Intent = z.infer<typeof intent>;
 
-export interface Applied {
-  commit: string;
+export interface Written {
   written: string[];
-  /** Files that changed after the intent was recorded, and so were left alone. */
+  /** Files of the user's that were left as they are. */
   spared: string[];
 }
 
 /**
  * Writes edits into the user's folder. What it means to do, with each file as it was, is on disk before the first
- * byte changes, so an Apply that is killed can be finished.
+ * byte changes, so an Apply that is killed can be finished, and any can be undone.
  */
 export class Applier {
-  private readonly pending: string;
-
   constructor(
     private readonly records: string,
     private readonly folder: string,
-  ) {
-    this.pending = join(records, 'pending.json');
-  }
+  ) {}
 
-  intend(commit: string, edits: readonly Edit[]): void {
+  intend(purpose: Intent['purpose'], edits: readonly Edit[]): void {
     const store = (version: Version) =>
       version && { kind: version.kind, base64: version.content.toString('base64') };
     const stored = edits.map(({ path, before, after }) => ({
@@ -44,32 +42,37 @@ export class Applier {
       before: store(before),
       after: store(after),
     }));
-    mkdirSync(this.records, { recursive: true });
-    replaceFile(this.pending, JSON.stringify({ commit, edits: stored }), `${this.pending}.tmp`);
+    const json = JSON.stringify({ id: String(Date.now()), purpose, edits: stored });
+    replaceFile(this.pathOf('pending'), json, this.pathOf('writing'), 0o600);
   }
 
-  interrupted(): boolean {
-    return statOf(this.pending) !== undefined;
+  isPending(): boolean {
+    return statOf(this.pathOf('pending')) !== undefined;
   }
 
-  /** Carries out the recorded intent, if there is one. It is safe to do so again until `close`. */
-  carryOut(): Applied | undefined {
-    const text = unlessMissing(() => readFileSync(this.pending, 'utf8'));
-    if (text === undefined) return undefined;
-    const { commit, edits } = intent.parse(JSON.parse(text));
-    const applied: Applied = { commit, written: [], spared: [] };
-    const removalsFirst = edits.toSorted((a, b) => Number(b.after === null) - Number(a.after === null));
+  /** Carries out the pending intent. Until `onDone` has returned, it is safe to do so again. */
+  carryOut(onDone: (done: Intent) => void): Written {
+    const pending = this.read('pending');
+    const result: Written = { written: [], spared: [] };
+    const removalsFirst = pending.edits.toSorted(
+      (a, b) => Number(b.after === null) - Number(a.after === null),
+    );
     for (const { path, before, after } of removalsFirst) {
       const current = versionOnDisk(this.folder, path);
       const untouched = sameVersion(current, before) && obstacleTo(this.folder, path) === undefined;
       if (untouched) writeVersion(this.folder, path, after);
-      (untouched || sameVersion(current, after) ? applied.written : applied.spared).push(path);
+      (untouched || sameVersion(current, after) ? result.written : result.spared).push(path);
     }
-    return applied;
+    onDone(pending);
+    renameSync(this.pathOf('pending'), this.pathOf(pending.id));
+    return result;
   }
 
-  /** Keeps the record, as the backup of what was replaced. */
-  close(): void {
-    renameSync(this.pending, join(this.records, `${Date.now()}.json`));
+  read(id: string): Intent {
+    return intent.parse(JSON.parse(readFileSync(this.pathOf(id), 'utf8')));
+  }
+
+  private pathOf(id: string): string {
+    return join(this.records, `${id}.json`);
   }
 }

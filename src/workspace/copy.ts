@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../core/entries';
 import { type GitOptions, outputFields } from './git';
@@ -24,6 +24,11 @@ export class Copy {
     mkdirSync(this.folder, { recursive: true });
     await this.git(['read-tree', '--reset', '-u', commit]);
     await this.git(['clean', '-ffdxq']);
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+    this.repository.forget(this.name);
   }
 
   /** Commits the folder as it is. Ignored files count if they are deliverables, or among `written`. */

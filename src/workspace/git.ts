@@ -5,6 +5,8 @@ export interface GitOptions {
   cwd: string;
   env?: Record<string, string>;
   input?: string | Uint8Array;
+  /** Reads the user's configuration, for their identity and filters. Their hooks still do not run. */
+  asUser?: boolean;
   /** Says which exit codes are an answer, and not a failure. */
   allow?: (code: number) => boolean;
 }
@@ -15,38 +17,39 @@ export interface GitResult {
   stderr: string;
 }
 
+const flagsFor = (...settings: string[]) => settings.flatMap((setting) => ['-c', setting]);
+const noHooks = flagsFor('core.fsmonitor=false', 'core.hooksPath=/dev/null', 'gc.auto=0');
+
 /** Nothing that the user configured may change a byte, run a program or make git fail. */
-const neutralSettings = [
-  'core.fsmonitor=false',
-  'core.hooksPath=/dev/null',
+const neutralFlags = flagsFor(
   'core.excludesFile=/dev/null',
   'core.attributesFile=/dev/null',
   'core.autocrlf=false',
   'core.quotePath=false',
   'core.longpaths=true',
   'safe.directory=*',
-  'gc.auto=0',
-].flatMap((setting) => ['-c', setting]);
+);
 
-function neutralEnvironment(): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(GIT_|ANTHROPIC_)/i.test(name));
+function environment(asUser: boolean): NodeJS.ProcessEnv {
+  const unwanted = asUser ? /^(GIT_(DIR|WORK_TREE|INDEX_FILE)$|ANTHROPIC_)/i : /^(GIT_|ANTHROPIC_)/i;
   return {
-    ...Object.fromEntries(inherited),
-    GIT_CONFIG_NOSYSTEM: '1',
-    GIT_CONFIG_GLOBAL: '/dev/null',
-    GIT_ATTR_NOSYSTEM: '1',
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !unwanted.test(name))),
+    ...(!asUser && { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', GIT_ATTR_NOSYSTEM: '1' }),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
   };
 }
 
-export function git(args: readonly string[], { cwd, env, input, allow }: GitOptions): Promise<GitResult> {
+export function git(
+  args: readonly string[],
+  { cwd, env, input, allow, asUser = false }: GitOptions,
+): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const options = { cwd, env: { ...neutralEnvironment(), ...env }, maxBuffer: Infinity, windowsHide: true };
+    const options = { cwd, env: { ...environment(asUser), ...env }, maxBuffer: Infinity, windowsHide: true };
     const child = execFile(
       'git',
-      [...neutralSettings, ...args],
+      [...noHooks, ...(asUser ? [] : neutralFlags), ...args],
       { ...options, encoding: 'buffer' },
       (error, out, err) => {
         const code = error ? error.code : 0;

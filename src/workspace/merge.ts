@@ -3,6 +3,7 @@ import { expect } from '../core/errors';
 import type { MergeConflict, MergePart, MergeResult, MergeTask } from '../core/steps';
 import type { Copy } from './copy';
 import { outputFields, outputLine } from './git';
+import { gitModes } from './repository';
 
 /** Merges the parts one after another in a copy. */
 export async function mergeParts(
@@ -52,11 +53,10 @@ async function keepOurSide(copy: Copy, bases: string[], ours: string, theirs: Me
   const wholeFiles = await mergeIntoCopy(copy, bases, ours, theirs, ['--ours']);
   if (wholeFiles.length === 0) return;
   const ourTree = await copy.repository.tree(ours);
-  const modes = { file: '100644', executable: '100755', link: '120000' };
   const rows = wholeFiles.flatMap((path) => {
     const entry = ourTree.get(path);
     const removal = `0 ${'0'.repeat(ours.length)}\t${path}\0`;
-    return entry ? [removal, `${modes[entry.kind]} ${entry.object}\t${path}\0`] : [removal];
+    return entry ? [removal, `${gitModes[entry.kind]} ${entry.object}\t${path}\0`] : [removal];
   });
   await copy.git(['update-index', '-z', '--index-info'], { input: rows.join('') });
 }

@@ -8,6 +8,12 @@ export interface TreeEntry {
   object: string;
 }
 
+export const gitModes = { file: '100644', executable: '100755', link: '120000' };
+
+export function kindOfMode(mode: string): TreeEntry['kind'] {
+  return mode === gitModes.link ? 'link' : mode === gitModes.executable ? 'executable' : 'file';
+}
+
 /** This file outranks every `.gitattributes`, so bytes go in and come out as they are. */
 const attributes = '* -text -eol -ident -filter -working-tree-encoding !diff !merge !conflict-marker-size\n';
 
@@ -63,6 +69,12 @@ export class Repository {
     return commit;
   }
 
+  /** Drops an index and its branch. The commits stay. */
+  forget(index: string): void {
+    for (const folder of ['indexes', 'refs/heads'])
+      rmSync(join(this.directory, folder, index), { force: true });
+  }
+
   /** A killed git leaves lock files behind. Only the run's holder may call this. */
   clearLocks(): void {
     for (const folder of [join(this.directory, 'indexes'), join(this.directory, 'refs', 'heads')]) {
@@ -72,9 +84,8 @@ export class Repository {
 
   async tree(commit: string): Promise<Map<string, TreeEntry>> {
     const entries = outputFields(await this.git(['ls-tree', '-r', '-z', commit])).map((row) => {
-      const [mode, , object = ''] = row.split(/[ \t]/, 3);
-      const kind = mode === '120000' ? 'link' : mode === '100755' ? 'executable' : 'file';
-      return [row.slice(row.indexOf('\t') + 1), { kind, object }] as const;
+      const [mode = '', , object = ''] = row.split(/[ \t]/, 3);
+      return [row.slice(row.indexOf('\t') + 1), { kind: kindOfMode(mode), object }] as const;
     });
     return new Map(entries);
   }

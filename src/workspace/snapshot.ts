@@ -42,11 +42,12 @@ function whyLeftOut(folder: string, path: string): string | undefined {
   }
 }
 
-/** Commits files of one or more folders, byte for byte, as the first commit of a run. */
+/** Commits files of one or more folders, byte for byte, on top of the run's earlier snapshot if it has one. */
 export async function takeSnapshot(
   repository: Repository,
   sources: readonly { folder: string; files: readonly string[] }[],
+  parents: readonly string[],
 ): Promise<string> {
   for (const { folder, files } of sources) await repository.stage(folder, '_snapshot', files);
-  return repository.commit('_snapshot', [], 'The folder at the start of the run');
+  return repository.commit('_snapshot', parents, 'The start of the run');
 }

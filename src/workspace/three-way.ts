@@ -16,6 +16,10 @@ export interface Conflict {
   base: Version;
   mine: Version;
   build: Version;
+  /** Both sides between conflict markers, if they are text. */
+  marked: Version;
+  /** Something of the user's stands where the file belongs, so the build's version cannot be written. */
+  blocked: boolean;
 }
 
 export interface Commits {
@@ -44,20 +48,36 @@ export async function mergeWithFolder(repository: Repository, folder: string, co
     const [mine, build] = [versionOnDisk(folder, path), inBuild(path)];
     // A user who has taken back an earlier Apply is at the snapshot again.
     const base = sameVersion(mine, inSnapshot(path)) ? mine : inEarlier(path);
-    const after = await mergeVersions(repository, base, mine, build);
-    if (after === undefined) conflicts.push({ path, base, mine, build });
-    else if (!sameVersion(after, mine)) edits.push({ path, before: mine, after });
+    const { merged, clean } = await mergeVersions(repository, base, mine, build);
+    if (!clean)
+      conflicts.push({
+        path,
+        base,
+        mine,
+        build,
+        marked: merged,
+        blocked: isBlocked(folder, path, new Set()),
+      });
+    else if (!sameVersion(merged, mine)) edits.push({ path, before: mine, after: merged });
   }
 
   const removed = new Set(edits.filter(({ after }) => after === null).map(({ path }) => path));
   const blocked = edits.filter(({ path, after }) => after !== null && isBlocked(folder, path, removed));
-  return {
-    edits: edits.filter((edit) => !blocked.includes(edit)),
-    conflicts: [
-      ...conflicts,
-      ...blocked.map(({ path, after }) => ({ path, base: null, mine: null, build: after })),
-    ],
-  };
+  for (const { path, after } of blocked)
+    conflicts.push({ path, base: null, mine: null, build: after, marked: null, blocked: true });
+  return { edits: edits.filter((edit) => !blocked.includes(edit)), conflicts };
+}
+
+/** How the user chose to settle every conflict. Where that cannot be done, their own file stays. */
+export type Resolution = 'mine' | 'build' | 'markers';
+
+export function resolve(
+  { path, mine, build, marked, blocked }: Conflict,
+  resolution: Resolution,
+): Edit | undefined {
+  if (resolution === 'mine' || blocked) return undefined;
+  if (resolution === 'build') return { path, before: mine, after: build };
+  return marked ? { path, before: mine, after: marked } : undefined;
 }
 
 /** Whether something of the user's, which Apply does not remove, stands where this file or its folders belong. */
@@ -72,21 +92,27 @@ function isBlocked(folder: string, path: string, removed: ReadonlySet<string>): 
   return inside.length === 0 || inside.some(stays);
 }
 
-/** `undefined` is a conflict. */
-async function mergeVersions(repository: Repository, base: Version, mine: Version, build: Version) {
-  if (sameVersion(mine, base) || sameVersion(mine, build)) return build;
-  if (sameVersion(build, base)) return mine;
-  if (!base || !mine || !build || [base, mine, build].some(({ kind }) => kind === 'link')) return undefined;
+/** If the merge is not clean, `merged` has conflict markers, or is null where there is no text to mark. */
+export async function mergeVersions(
+  repository: Repository,
+  base: Version,
+  mine: Version,
+  build: Version,
+): Promise<{ merged: Version; clean: boolean }> {
+  if (sameVersion(mine, base) || sameVersion(mine, build)) return { merged: build, clean: true };
+  if (sameVersion(build, base)) return { merged: mine, clean: true };
+  if (!mine || !build || [base, mine, build].some((version) => version?.kind === 'link'))
+    return { merged: null, clean: false };
 
   const scratch = mkdtempSync(join(repository.directory, 'merge-'));
   try {
-    for (const [name, { content }] of Object.entries({ mine, base, build }))
-      writeFileSync(join(scratch, name), content);
-    const args = ['merge-file', '--stdout', 'mine', 'base', 'build'];
+    for (const [name, version] of Object.entries({ yours: mine, base, build }))
+      writeFileSync(join(scratch, name), version?.content ?? '');
+    const args = ['merge-file', '--stdout', 'yours', 'base', 'build'];
+    // The exit code counts the conflicts, up to 127. Above that, the files were not text.
     const { code, stdout } = await repository.git(args, { cwd: scratch, allow: () => true });
-    return code === 0
-      ? { kind: mine.kind === base.kind ? build.kind : mine.kind, content: stdout }
-      : undefined;
+    const kind = mine.kind === base?.kind ? build.kind : mine.kind;
+    return { merged: code > 127 ? null : { kind, content: stdout }, clean: code === 0 };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defaultSettings } from '../../src/core/settings';
-import { applyRun, decide } from '../../src/engine/actions';
+import { decide } from '../../src/engine/actions';
+import { applyRun } from '../../src/engine/apply';
 import { createRun } from '../../src/engine/create';
 import { HeldRun } from '../../src/engine/held-run';
-import { Journal } from '../../src/engine/journal';
+import { Watcher } from '../../src/engine/watcher';
 import { preflight } from '../../src/engine/preflight';
 import { Runner } from '../../src/engine/runner';
 import { Store } from '../../src/engine/store';
@@ -48,9 +49,9 @@ export async function project({
     notices: [],
     read: (path) => readFile(folder, path),
     paths: () => store.find(folder, undefined),
-    board: () => new Journal(self.paths(), modes).board(),
+    board: () => new Watcher(self.paths(), modes).board,
     decide: (decision, choice, note = null) => decide(store, self.paths(), { decision, choice, note }),
-    apply: () => applyRun(store, self.paths()),
+    apply: (options) => applyRun(store, self.paths(), options),
 
     async create(settings = {}) {
       const request = { folder, planPath: 'plan.md', settings: { ...defaultSettings, ...settings } };

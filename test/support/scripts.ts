@@ -122,9 +122,49 @@ export function verdict(request, choose, buildGap = {}) {
 export const prefersBuild = (request) => verdict(request, ({ build }) => `clearly_${build}`);
 export const prefersReference = (request, gap) => verdict(request, ({ reference }) => reference, gap);
 
+export const proposedSlices = [
+  { title: 'Getting started', items: ['The first screen ends with a command that works.'] },
+  { title: 'Examples', items: ['Every option is shown in an example with its output.'] },
+  { title: 'Troubleshooting', items: ['Each common error message has a cause and a fix.'] },
+];
+
+export function submitRubric(slices = proposedSlices) {
+  const deliverable = Object.values(aspects).map(({ path }) => path);
+  return call('submit_rubric', {
+    title: 'User guide',
+    deliverable,
+    medium: 'text',
+    audience: 'New users of a tool.',
+    slices,
+  });
+}
+
+/** The last item goes to the FAQ, and the others to the guide. */
+export function planner(request) {
+  if (request.tools.includes('submit_rubric')) return submitRubric();
+  if (request.tools.includes('submit_candidates')) {
+    return call('submit_candidates', {
+      candidates: [{ location: 'refs/model-guide.md', why: 'It is short and complete.' }],
+    });
+  }
+  const ids = [...request.latest.matchAll(/^- (R\d+):/gm)].map(([, id]) => id);
+  return call('submit_aspects', {
+    aspects: [
+      {
+        id: 'guide',
+        brief: 'Order, headings and examples of the guide.',
+        items: ids.slice(0, -1),
+        after: [],
+      },
+      { id: 'faq', brief: 'Answers to what new users ask.', items: ids.slice(-1), after: [] },
+    ],
+  });
+}
+
 /** Everything passes at the first try, but for the roles that `overrides` scripts. Those may return nothing. */
 export function winning(overrides = {}) {
   const defaults = {
+    planner,
     builder,
     critic: () => submitCritique(),
     integrator: () => submitIntegration(),

@@ -1,15 +1,18 @@
+import { UserError } from '../../core/errors';
 import { oneLine, paragraphs, truncate } from '../../core/text';
+import type { Part } from '../../core/wizard';
 import { printLoopPlan } from '../../modes/loop/plan/print';
 import type { LoopPlan } from '../../modes/loop/plan/schema';
 import { planFolder } from '../../workspace/plan-location';
 import type { Draft } from '../draft';
+import { playbackPage } from '../playback';
 import { type InterviewStep, valueOf } from '../step';
 import { aspectsOf } from './aspects';
 import { byRubricAlone, capOf, runsNow } from './choices';
 import { referenceOf } from './reference';
 import { deliverableOf, namedMedium, taskOf } from './request';
 
-export function planOf(draft: Draft): LoopPlan {
+function planOf(draft: Draft): LoopPlan {
   const reference = referenceOf(draft);
   const aim = byRubricAlone(draft)
     ? 'The rubric stands in for the reference'
@@ -23,7 +26,7 @@ export function planOf(draft: Draft): LoopPlan {
     deliverable: deliverableOf(draft),
     cap: capOf(draft),
     panel: byRubricAlone(draft) ? 'rubric' : 'blind',
-    unattended: false,
+    unattended: valueOf(draft, 'unattended') !== '',
     audience: draft.found.audience ?? null,
     mask: [],
     aspects: aspectsOf(draft),
@@ -34,6 +37,40 @@ export function planOf(draft: Draft): LoopPlan {
   };
 }
 
+const budgetKey = (draft: Draft) => draft.preview?.budget.key ?? 'budget_usd';
+
+/** `undefined` for no budget, and NaN for an answer that is not one. */
+function budgetOf(draft: Draft): number | undefined {
+  const answer = valueOf(draft, budgetKey(draft));
+  if (answer === '') return undefined;
+  const pattern = budgetKey(draft) === 'budget_usd' ? /^\$?\s*(\d{1,9}(\.\d+)?)$/ : /^(\d{1,9})$/;
+  return Number(pattern.exec(answer)?.[1]) || NaN;
+}
+
+function planTextOf(draft: Draft): string {
+  return printLoopPlan(planOf(draft), { [budgetKey(draft)]: budgetOf(draft) || undefined });
+}
+
+function controls(draft: Draft): Part[] {
+  return [
+    { kind: 'list', title: 'Assumed for you', entries: Object.values(draft.assumptions) },
+    {
+      kind: 'text',
+      id: budgetKey(draft),
+      label: budgetKey(draft) === 'budget_usd' ? 'Budget in dollars' : 'Budget in requests',
+      help: 'The run pauses when it gets there, and you can raise it. Leave this empty for no limit.',
+      example: 'No limit',
+      rows: 0,
+    },
+    {
+      kind: 'toggle',
+      id: 'unattended',
+      label: 'Unattended',
+      help: 'An item that stalls gets a new builder, and is accepted if it stalls again. This needs a budget.',
+    },
+  ];
+}
+
 export const playbackStep: InterviewStep = {
   id: 'playback',
   title: 'Playback',
@@ -41,22 +78,31 @@ export const playbackStep: InterviewStep = {
   confirmAction: (draft) => ({ label: runsNow(draft) ? 'Save and Run' : 'Save Plan' }),
 
   page: ({ draft, host }) => ({
-    heading: 'This is the plan, word for word',
+    ...playbackPage(
+      planTextOf(draft),
+      draft.preview,
+      `Will be saved in ${planFolder(host.folder)}`,
+      controls(draft),
+    ),
     intro: 'To fix something, open its step. Nothing is saved or started until you confirm.',
-    parts: [
-      { kind: 'list', title: 'Assumed for you', entries: Object.values(draft.assumptions) },
-      { kind: 'facts', title: 'The run', rows: [{ label: 'Saved in', value: planFolder(host.folder) }] },
-      {
-        kind: 'documents',
-        title: 'The plan',
-        documents: [{ label: 'Plan file', text: printLoopPlan(planOf(draft)) }],
-      },
-    ],
   }),
+
+  async prepare({ draft, host }) {
+    const previous = draft.preview?.budget;
+    draft.preview = await host.preview(printLoopPlan({ ...planOf(draft), unattended: false }));
+    // The proposal follows the plan until the user gives a budget of their own.
+    const { key, amount } = draft.preview.budget;
+    if ([undefined, String(previous?.amount)].includes(draft.answers.values[key]))
+      draft.answers.values[key] = String(amount);
+  },
 
   async confirm({ draft, host }) {
     const plan = planOf(draft);
-    await host.finish({ title: plan.title, planText: printLoopPlan(plan), runNow: runsNow(draft) });
+    const budget = budgetOf(draft);
+    if (Number.isNaN(budget)) throw new UserError('The budget must be a number above 0, or empty.');
+    if (plan.unattended && budget === undefined)
+      throw new UserError('An unattended run needs a budget. Give one.');
+    await host.finish({ title: plan.title, planText: planTextOf(draft), runNow: runsNow(draft) });
     return undefined;
   },
 };

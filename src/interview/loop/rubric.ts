@@ -104,7 +104,7 @@ async function proposeRubric(session: Session): Promise<void> {
   const proposal = await planner.consult({
     ...briefRubricPlanner(requestOf(draft), description, revision),
     ...files,
-    activity: 'The planner is reading the reference and your folder',
+    activity: 'The planner is drafting a rubric',
     form: rubricForm,
   });
 

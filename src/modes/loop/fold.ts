@@ -1,3 +1,4 @@
+import { standingOf } from '../../core/board';
 import { expect } from '../../core/errors';
 import type { LoopEvent } from './events';
 import {
@@ -80,7 +81,7 @@ const folds: Folds = {
   'round-ended'(state, { lane: id }) {
     const lane = laneOf(state, id);
     currentRound(lane).outcome = Object.fromEntries(
-      itemsOf(state, lane).map((item) => [item.id, item.state]),
+      itemsOf(state, lane).map((item) => [item.id, standingOf(item)]),
     );
     lane.phase = 'between-rounds';
   },
@@ -139,15 +140,15 @@ const folds: Folds = {
   },
 
   'integration-started'(state) {
-    state.merges.push({ commit: null, conflicts: [], checked: false, defects: null });
+    state.merges.push({ commit: null, conflicts: [], summary: '', checked: false, defects: null });
     state.stage = 'merging';
   },
   'aspects-merged'(state, { commit, conflicts }) {
     Object.assign(currentMerge(state), { commit, conflicts });
     state.stage = 'integrating';
   },
-  'integrator-returned'(state, { commit }) {
-    currentMerge(state).commit = commit;
+  'integrator-returned'(state, { commit, summary }) {
+    Object.assign(currentMerge(state), { commit, summary });
   },
   'merge-checked'(state) {
     currentMerge(state).checked = true;

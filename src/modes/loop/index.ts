@@ -2,7 +2,7 @@ import { defineMode } from '../../core/mode';
 import type { Step } from '../../core/steps';
 import { decisions } from './board/decisions';
 import { lanes } from './board/lanes';
-import { outcome, remarks } from './board/outcome';
+import { judgedBuilds, outcome, remarks } from './board/outcome';
 import { loopEvent } from './events';
 import { fold } from './fold';
 import { reviseItem } from './plan/print';
@@ -37,6 +37,7 @@ export const loopMode = defineMode({
     lanes: lanes(state),
     decisions: decisions(state),
     remarks: remarks(state),
+    builds: judgedBuilds(state),
   }),
   bestBuild,
   planRevisions,

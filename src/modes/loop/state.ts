@@ -1,4 +1,4 @@
-import type { ItemState, Location } from '../../core/board';
+import type { ItemState, Location, Standing } from '../../core/board';
 import { expect } from '../../core/errors';
 import type { Context, Start } from '../../core/mode';
 import type { MergeConflict, Origin } from '../../core/steps';
@@ -49,8 +49,8 @@ export interface Round {
   notes: string[];
   build: { commit: string; summary: string; evidence: Evidence[]; blocked: string | null } | null;
   defects: Defect[] | null;
-  /** Each item's state when the round ended. */
-  outcome: Record<string, ItemState> | null;
+  /** Each item's standing when the round ended. */
+  outcome: Record<string, Standing> | null;
 }
 
 export interface Item extends RubricItem {
@@ -79,6 +79,8 @@ export interface Merge {
   /** Null until git has merged. */
   commit: string | null;
   conflicts: MergeConflict[];
+  /** What the integrator said. */
+  summary: string;
   checked: boolean;
   /** What integration sent back: empty for a merge that passed, null while it is under way. */
   defects: Defect[] | null;

@@ -35,12 +35,13 @@ export async function startStandIn(script) {
   };
 
   async function serve(incoming, response) {
-    const body = await json(incoming).catch(() => undefined);
+    const body = incoming.method === 'GET' ? null : await json(incoming).catch(() => undefined);
     if (body === undefined) return response.destroy();
     if (incoming.headers.authorization !== `Bearer ${dummyKey}`) {
       return sendError(response, { status: 401, type: 'authentication_error', message: 'invalid key' });
     }
     const route = `${incoming.method} ${incoming.url}`;
+    if (route.startsWith('GET /v1/models/')) return describeModel(response, route.split('/').at(-1));
     const refusal =
       route === 'POST /v1/messages' ? refusalOf(body, incoming.headers) : `unknown route ${route}`;
     if (refusal) throw new Error(refusal);
@@ -131,6 +132,12 @@ function errorBody({ type = 'api_error', message = 'scripted', code }) {
 function sendError(response, error) {
   response.writeHead(error.status, { 'content-type': 'application/json', ...error.headers });
   response.end(JSON.stringify(errorBody(error)));
+}
+
+function describeModel(response, id) {
+  if (!id.startsWith('claude-'))
+    return sendError(response, { status: 404, type: 'not_found_error', message: `model: ${id}` });
+  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'model', id }));
 }
 
 function sendStream(response, events, breakOff) {

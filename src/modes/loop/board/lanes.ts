@@ -1,9 +1,10 @@
 import type * as Board from '../../../core/board';
 import { count } from '../../../core/text';
+import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';
 import { unfinishedPredecessors } from '../rules/aspects';
 import { panelLane } from '../rules/panel';
-import { ratingWords, sliceVerdicts } from '../rules/verdicts';
+import { isClear, ratingWords, sliceVerdicts } from '../rules/verdicts';
 import { inRound, type Item, itemsOf, type Lane, type State } from '../state';
 
 export function lanes(state: State): Board.Lane[] {
@@ -11,14 +12,39 @@ export function lanes(state: State): Board.Lane[] {
   return [...aspects, integrationLane(state), ...panelLanes(state)];
 }
 
+function located(defects: readonly Defect[], commit: string): Board.Round['defects'] {
+  return defects.map((defect) => ({ ...defect, commit }));
+}
+
 function aspectLane(state: State, lane: Lane): Board.Lane {
+  const history = lane.rounds.flatMap(({ number, build, defects, outcome }): Board.Round[] => {
+    if (!build || !outcome) return [];
+    const verdict = defects === null ? 'blocked' : count(defects.length, 'defect');
+    const passed =
+      defects?.length === 0 &&
+      !Object.values(outcome).some((standing) => standing === 'open' || standing === 'regressed');
+    return [
+      {
+        number,
+        verdict,
+        passed,
+        words: build.summary,
+        defects: located(defects ?? [], build.commit),
+        items: outcome,
+      },
+    ];
+  });
+  const awaited = lane.phase === 'waiting' ? unfinishedPredecessors(state, lane) : [];
   return {
     id: lane.id,
     title: lane.id,
+    kind: 'work',
     state: aspectState(state, lane),
     rounds: lane.rounds.length,
-    detail: lastVerdict(state, lane),
+    detail: awaited.length > 0 ? `after ${awaited.join(', ')}` : (history.at(-1)?.verdict ?? null),
     items: itemsOf(state, lane).map((item) => boardItem(item, lane)),
+    commit: lane.rounds[0]?.build ? lane.head : null,
+    history,
   };
 }
 
@@ -28,17 +54,8 @@ function aspectState(state: State, lane: Lane): Board.LaneState {
   return inRound(lane) && state.ending === null ? 'running' : 'stalled';
 }
 
-function lastVerdict(state: State, lane: Lane): string | null {
-  const awaited = lane.phase === 'waiting' ? unfinishedPredecessors(state, lane) : [];
-  if (awaited.length > 0) return `after ${awaited.join(', ')}`;
-  const round = lane.rounds.findLast(({ outcome }) => outcome !== null);
-  if (!round) return null;
-  return round.defects === null ? 'blocked' : count(round.defects.length, 'defect');
-}
-
 function boardItem(item: Item, lane: Lane): Board.Item {
-  const commit = item.raisedAt ?? lane.head;
-  const defects = item.defects.map(({ path, line, problem }) => ({ path, line, commit, problem }));
+  const defects = located(item.defects, item.raisedAt ?? lane.head);
   return {
     id: item.id,
     text: item.text,
@@ -46,39 +63,66 @@ function boardItem(item: Item, lane: Lane): Board.Item {
     regressed: item.regressed,
     detail: item.unconfirmed ? 'unconfirmed by builder evidence' : null,
     locations:
-      item.changedAt.length > 0 ? item.changedAt : defects.map(({ path, line }) => ({ path, line, commit })),
+      item.changedAt.length > 0
+        ? item.changedAt
+        : defects.map(({ path, line, commit }) => ({ path, line, commit })),
     defects,
   };
 }
 
 function integrationLane({ merges, stage, ending }: State): Board.Lane {
-  const defects = merges.findLast((merge) => merge.defects !== null)?.defects;
+  const history = merges.flatMap(({ commit, summary, defects }, index): Board.Round[] => {
+    if (commit === null || defects === null) return [];
+    const [verdict, passed] = [count(defects.length, 'defect'), defects.length === 0];
+    return [
+      { number: index + 1, verdict, passed, words: summary, defects: located(defects, commit), items: {} },
+    ];
+  });
   const underWay = ending === null && ['merging', 'integrating', 'reviewing'].includes(stage);
   const passed = merges.at(-1)?.defects?.length === 0 && (stage !== 'aspects' || ending !== null);
   return {
     id: 'integration',
     title: 'Integration',
+    kind: 'merge',
     state: underWay ? 'running' : passed ? 'done' : 'pending',
     rounds: merges.length,
-    detail: defects ? count(defects.length, 'defect') : null,
+    detail: history.at(-1)?.verdict ?? null,
     items: [],
+    commit: merges.findLast(({ checked }) => checked)?.commit ?? null,
+    history,
   };
 }
 
-function panelLanes({ plan, panels, stage, ending }: State): Board.Lane[] {
-  const panel = panels.at(-1);
+function panelLanes(state: State): Board.Lane[] {
+  const panel = state.panels.at(-1);
   const vote = panel?.votes.at(-1);
   const verdicts = panel ? sliceVerdicts(panel) : [];
-  return plan.slices.map((slice, index) => {
+  const inSession = state.stage === 'voting' && state.ending === null;
+  return state.plan.slices.map((slice, index) => {
     const verdict = verdicts[index];
-    const current = stage === 'voting' || ending !== null;
+    const current = vote?.verdicts[index] && (inSession || state.ending !== null);
     return {
       id: panelLane(index),
-      title: `Panel: ${sliceTitle(slice)}`,
-      state: !vote || !current ? 'pending' : vote.verdicts[index] ? 'done' : 'running',
+      title: sliceTitle(slice),
+      kind: 'judge',
+      state: current ? 'done' : inSession ? 'running' : 'pending',
       rounds: vote?.round ?? 0,
       detail: verdict ? ratingWords[verdict.rating] : null,
       items: [],
+      commit: null,
+      history: sliceHistory(state, index),
     };
   });
+}
+
+function sliceHistory({ panels }: State, slice: number): Board.Round[] {
+  return panels.flatMap(({ commit, votes }) =>
+    votes.flatMap(({ round: number, verdicts: { [slice]: given } }) => {
+      if (!given) return [];
+      const [verdict, passed] = [ratingWords[given.rating], isClear(given)];
+      return [
+        { number, verdict, passed, words: given.reasoning, defects: located(given.gaps, commit), items: {} },
+      ];
+    }),
+  );
 }

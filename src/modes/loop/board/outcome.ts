@@ -3,20 +3,29 @@ import { count } from '../../../core/text';
 import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';
 import { bestBuild, bestPanel } from '../rules/best-build';
-import { ratingWords, shortfall, sliceVerdicts } from '../rules/verdicts';
+import { isClear, ratingWords, shortfall, sliceVerdicts } from '../rules/verdicts';
 import type { State } from '../state';
 
 export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'headline'> {
   const blind = state.plan.panel === 'blind';
-  const held = `${count(state.panels.filter(({ won }) => won !== null).length, 'panel')} held`;
+  const panels = state.panels.filter(({ won }) => won !== null).length;
+  const held = `${count(panels, 'panel')} held`;
   const best = bestBuild(state)?.description;
   const result =
     best === undefined ? 'No round has been critiqued, so there is no build.' : `The best build is ${best}.`;
   const lost = blind ? 'No win' : 'The rubric is not met';
 
   switch (state.ending) {
-    case null:
-      return { outcome: null, ending: null, headline: `${held} so far. ${result}` };
+    case null: {
+      const closed = [...state.items.values()].filter((item) => item.state === 'closed').length;
+      const judged =
+        panels === 0 ? 'no panel has judged the build yet' : `${count(panels, 'panel')} sent the build back`;
+      return {
+        outcome: null,
+        ending: null,
+        headline: `${closed} of ${state.items.size} items are closed, and ${judged}.`,
+      };
+    }
     case 'won': {
       const headline = blind
         ? `A blind panel clearly preferred the build on every slice, and again with the sides swapped (${held}).`
@@ -71,6 +80,14 @@ export function remarks(state: State): Remark[] {
       ),
     },
   ];
+}
+
+export function judgedBuilds({ panels }: State): ModeBoard['builds'] {
+  return panels.flatMap((panel, index) => {
+    if (panel.won === null) return [];
+    const clear = `${sliceVerdicts(panel).filter(isClear).length} of ${panel.buildFirst.length} slices clear`;
+    return [{ commit: panel.commit, description: `the build that panel ${index + 1} judged (${clear})` }];
+  });
 }
 
 function describeDefect(defect: Defect): string {

@@ -32,16 +32,30 @@ export function readLoopPlan(document: PlanDocument): Reading<Launch & { plan: L
     mask,
     ...body,
   };
-  const judged = panel === 'blind';
   return {
     ok: true,
     value: {
       keys: keys.value,
       deliverable,
-      reference: { location: reference, shared: share_reference, judged },
+      reference: { location: reference, shared: share_reference },
+      presentation: { medium, deliverable, mask, withReference: panel === 'blind' },
+      calls: likelyCalls(plan),
       plan,
     },
   };
+}
+
+/** A short run has two rounds an aspect and wins its first panel. A long one has four merges, each with a panel. */
+function likelyCalls({ aspects, slices, cap }: LoopPlan): Launch['calls'] {
+  const rounds = (perEntry: number) => aspects.length * Math.min(perEntry, cap ?? Infinity);
+  const [few, many] = [rounds(2), rounds(4) + 3 * rounds(1)];
+  const merged = aspects.length > 1 ? 1 : 0;
+  return [
+    { role: 'builder', builds: true, few, many },
+    { role: 'critic', builds: false, few: few + merged, many: many + 4 * merged },
+    { role: 'integrator', builds: true, few: merged, many: 4 * merged },
+    { role: 'panelist', builds: false, few: 2 * slices.length, many: 5 * slices.length },
+  ];
 }
 
 function clashingKeys(keys: z.output<typeof loopKeys>, lineOf: (key: string) => number): PlanProblem[] {

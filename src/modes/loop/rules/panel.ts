@@ -11,16 +11,12 @@ export const panelLane = (sliceIndex: number) => `panel-${sliceIndex + 1}`;
 
 export function pairStep(loop: Loop): Step {
   const { state } = loop;
-  const { medium, deliverable, mask, panel, slices } = state.plan;
   return {
     kind: 'pair',
     lane: 'integration',
     round: state.merges.length,
     role: 'pair',
-    task: () => {
-      const commit = mergedCommit(state);
-      return { commit, medium, deliverable, mask, withReference: panel === 'blind', coins: slices.length };
-    },
+    task: () => ({ commit: mergedCommit(state), coins: state.plan.slices.length }),
     conclude: (pair) => openPanel(loop, pair),
   };
 }

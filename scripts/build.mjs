@@ -1,0 +1,21 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import bundles from '../esbuild.config.mjs';
+import { installPackages, root } from './setup.mjs';
+
+installPackages();
+const esbuild = await import('esbuild');
+const watch = process.argv.includes('--watch');
+const options = bundles.map((bundle) => ({ ...bundle, absWorkingDir: root, minify: !watch }));
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+if (watch) {
+  // The watch task in .vscode/tasks.json waits for these two lines.
+  console.log('build started');
+  const contexts = await Promise.all(options.map((bundle) => esbuild.context(bundle)));
+  await Promise.allSettled(contexts.map((context) => context.rebuild()));
+  console.log('build finished');
+  await Promise.all(contexts.map((context) => context.watch()));
+} else {
+  await Promise.all(options.map((bundle) => esbuild.build(bundle)));
+}

@@ -1,0 +1,92 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** What `npm start`, `npm test` and `npm run build` need on a fresh clone. Only Node's own modules exist yet. */
+
+export const root = join(dirname(fileURLToPath(import.meta.url)), '..');
+
+export function succeeds(command, args, options = {}) {
+  // On Windows, npm and code are batch files, which only a shell can start.
+  const shell = process.platform === 'win32' && command !== process.execPath;
+  const words = [command, ...args].map((word) => (shell ? `"${word}"` : word));
+  return spawnSync(words[0], words.slice(1), { cwd: root, stdio: 'inherit', shell, ...options }).status === 0;
+}
+
+export function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+export function findProgram(...names) {
+  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return names
+    .flatMap((name) => folders.flatMap((folder) => suffixes.map((suffix) => join(folder, name + suffix))))
+    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+export function installPackages() {
+  const stamp = join(root, 'node_modules', '.installed-lock');
+  const lock = createHash('sha256')
+    .update(readFileSync(join(root, 'package-lock.json')))
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
+  const installed = succeeds(findProgram('npm') ?? 'npm', [
+    'ci',
+    '--include=dev',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ]);
+  if (!installed) fail('npm could not install the packages.');
+  writeFileSync(stamp, lock);
+}
+
+/** The code-server on PATH, else one that micromamba installs into .cache/, else `undefined`. */
+export function codeServer() {
+  const prefix = join(root, '.cache', 'code-server');
+  const own = join(prefix, 'bin', 'code-server');
+  const found = findProgram('code-server') ?? (existsSync(own) ? own : undefined);
+  const micromamba = findProgram('micromamba');
+  if (found || !micromamba) return found;
+  console.log('Installing code-server from conda-forge into .cache/');
+  const installed = succeeds(micromamba, [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--channel',
+    'conda-forge',
+    'code-server',
+  ]);
+  return installed ? own : fail('micromamba could not install code-server.');
+}
+
+/** A browser to drive code-server with. Where apt can be used without a password, it installs one. */
+export function browser() {
+  const onMac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+  const find = () =>
+    findProgram('chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge') ??
+    (existsSync(onMac) ? onMac : undefined);
+  if (!find()) installWithApt('chromium');
+  return (
+    find() ?? fail('The editor tests need Chromium, Chrome or Edge on PATH. Install one, and try again.')
+  );
+}
+
+function installWithApt(...packages) {
+  if (!findProgram('apt-get')) return;
+  console.log(`Installing ${packages.join(', ')} with apt`);
+  const [command, ...start] =
+    process.getuid?.() === 0 ? ['apt-get'] : ['sudo', '--non-interactive', 'apt-get'];
+  const options = {
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  };
+  const apt = (...args) => succeeds(command, [...start, '-qq', ...args], options);
+  if (apt('update')) apt('install', '--yes', '--no-install-recommends', ...packages);
+}

@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { type Board, formatPlace, type Lane, type Round, standingOf } from './board';
+import { formatSpending, formatUsd } from './cost';
+import { bullets, count, oneLine, paragraphs } from './text';
+
+/** What the report page and the Markdown report have in common. */
+
+/** What the report page is sent. */
+export interface ReportView {
+  board: Board;
+  /** The best build and the reference as judges see them, once there is a build. */
+  sides: { label: string; text: string }[];
+  actions: { id: string; label: string }[];
+}
+
+export const reportMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('act'), action: z.string() }),
+  z.object({ type: z.literal('decide'), decision: z.string() }),
+  z.object({
+    type: z.literal('open'),
+    location: z.object({ path: z.string(), line: z.int().nullable(), commit: z.string() }),
+  }),
+]);
+export type ReportMessage = z.infer<typeof reportMessage>;
+
+export const scriptedNotice =
+  'This is a demo. Every reply is scripted: no model was called, and nothing was spent.';
+
+export function describeCost({ cost, budget }: Board): string {
+  const limits = [
+    budget.usd !== null && formatUsd(budget.usd),
+    budget.requests !== null && count(budget.requests, 'request'),
+  ];
+  const limit = limits.filter(Boolean).join(' and ');
+  const spent = `${formatUsd(cost.usd)}, ${count(cost.agentCalls, 'agent call')}, ${count(cost.requests, 'request')}`;
+  return limit === '' ? spent : `${spent}, of a budget of ${limit}`;
+}
+
+/** Text from a user or a model, so that Markdown shows it as it is and links nothing. */
+export function escapeMarkdown(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*_[\]<>|~$&#!@]|:(?=\/\/)|(?<=\bwww)\./gi, '\\$&')
+    .replace(/^[-+=]|(?<=^\d+)[.)]/, '\\$&');
+}
+
+export function toMarkdown(board: Board): string {
+  const text = escapeMarkdown;
+  const ofKind = (kind: Lane['kind']) =>
+    board.lanes.filter((lane) => lane.kind === kind && (kind === 'work' || lane.history.length > 0));
+  const roles = Object.entries(board.cost.byRole).map(([role, spent]) => [
+    role,
+    String(spent.requests),
+    formatUsd(spent.usd),
+  ]);
+  return paragraphs(
+    `# ${text(board.title)}`,
+    board.scripted && scriptedNotice,
+    `**${board.ending ?? board.state.toUpperCase()}.** ${text([board.pauseReason, board.headline].filter(Boolean).join(' '))}`,
+    board.decisions.length > 0 &&
+      `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
+    ...board.remarks.map(({ title, entries }) => `## ${text(title)}\n\n${bullets(entries.map(text))}`),
+    '## Items by round',
+    ...ofKind('work').map(
+      (lane) => `### ${text(lane.title)} (${formatSpending(board.cost.byLane[lane.id])})\n\n${grid(lane)}`,
+    ),
+    ...ofKind('merge').map((lane) =>
+      paragraphs(`## ${text(lane.title)}`, ...lane.history.map(describeRound)),
+    ),
+    ofKind('judge').length > 0 && '## Verdicts',
+    ...ofKind('judge').map((lane) =>
+      paragraphs(`### ${text(lane.title)}`, ...lane.history.map(describeRound)),
+    ),
+    '## Cost',
+    `${text(describeCost(board))}.`,
+    roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
+    `Run ${board.run}, from the plan ${text(board.planPath)}.`,
+  );
+}
+
+function grid({ items, history }: Lane): string {
+  const rows = items.map((item) => [
+    `${item.id} ${item.text}`,
+    ...history.map((round) => round.items[item.id] ?? ''),
+    standingOf(item),
+  ]);
+  const defects = ['Defects', ...history.map((round) => String(round.defects.length)), ''];
+  return table(['Item', ...history.map(({ number }) => `Round ${number}`), 'Now'], [...rows, defects]);
+}
+
+function describeRound({ number, verdict, words, defects }: Round): string {
+  return paragraphs(
+    `**Round ${number}: ${verdict}.** ${escapeMarkdown(words)}`.trim(),
+    bullets(
+      defects.map((defect) => escapeMarkdown(`${defect.item} at ${formatPlace(defect)}: ${defect.problem}`)),
+    ),
+  );
+}
+
+function table(head: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+  return [line(head), line(head.map(() => '---')), ...rows.map((row) => line(row.map(escapeMarkdown)))].join(
+    '\n',
+  );
+}

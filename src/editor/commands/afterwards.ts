@@ -1,0 +1,54 @@
+import { UserError } from '../../core/errors';
+import { discardRun } from '../../engine/actions';
+import { editsFor } from '../../engine/apply';
+import { requireBuild } from '../../engine/delivery';
+import type { RunPaths } from '../../engine/store';
+import { diskUse } from '../../storage/files';
+import { requireReadiness } from '../launch';
+import { confirm } from '../messages';
+import type { Services } from '../services';
+import { titleOf } from '../text';
+import { openPlayback } from '../wizard';
+import { anyRun, type Command, onRun, subjectOf, withBuild } from './choose';
+
+export const runAgain = onRun(withBuild, async (services, run) => {
+  const { paths, board, history } = run;
+  if (board.scripted)
+    throw new UserError('The demo has only one script. To see it again, choose "Gauntlet: Try the Demo".');
+  await requireReadiness(services, paths.folder);
+  const build = await requireBuild(run);
+  const { edits, conflicts } = await editsFor(run, build);
+  if (conflicts.length > 0) {
+    const where = conflicts.map(({ path }) => path).join(', ');
+    throw new UserError(
+      `Your changes conflict with this result in ${where}. Apply it first, and resolve them.`,
+    );
+  }
+  const planText = history.rules.planRevisions().at(-1) ?? history.started.start.planText;
+  const intro = `A new run starts from your folder with ${build.description} merged in. Your folder itself stays as it is.`;
+  await openPlayback(
+    services,
+    { folder: paths.folder, planPath: board.planPath, planText, seed: edits },
+    intro,
+  );
+});
+
+const discardReadable = onRun(anyRun, (services, { paths, board }) =>
+  confirmDiscard(services, paths, titleOf(board)),
+);
+
+export const discard: Command = (services, argument) => {
+  const unreadable = services.runs.unreadable.find(({ paths }) => paths.id === subjectOf(argument)?.run);
+  return unreadable
+    ? confirmDiscard(services, unreadable.paths, unreadable.paths.id)
+    : discardReadable(services, argument);
+};
+
+async function confirmDiscard({ runs }: Services, paths: RunPaths, title: string): Promise<void> {
+  const megabytes = ((await diskUse(paths.directory)) / 2 ** 20).toFixed(1);
+  const detail = `Its builds and transcripts are deleted for good, which frees ${megabytes} MB. Your folder and the saved plan stay as they are.`;
+  if (!(await confirm(`Discard the run "${title}"?`, detail, 'Discard'))) return;
+  await runs.stop(paths);
+  discardRun(paths);
+  runs.refresh();
+}

@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { bullets, count } from '../../core/text';
+import {
+  applyAsBranch as commitBranch,
+  type ApplyOutcome,
+  applyRun,
+  undoApply as undo,
+} from '../../engine/apply';
+import type { Watcher } from '../../engine/watcher';
+import type { Resolution } from '../../workspace/three-way';
+import { openMergeEditor } from '../merge-editor';
+import { requireTrust, saveAll, unsavedIn } from '../launch';
+import { confirm, offer } from '../messages';
+import type { Services } from '../services';
+import { inert } from '../text';
+import { chooseOne, onRun, withBuild } from './choose';
+
+/** Taking a build, and taking it back. */
+
+export const apply = onRun(withBuild, (services, run) => applyBuild(services, run, undefined));
+
+export const applyEarlierBuild = onRun(
+  { fits: ({ board }) => board.builds.length > 0, wanted: 'that a panel has judged' },
+  async (services, run) => {
+    const build = await chooseOne(run.board.builds.toReversed(), 'Apply which build?', ({ description }) => ({
+      label: inert(description.replace(/^./, (first) => first.toUpperCase())),
+    }));
+    if (build) await applyBuild(services, run, build.commit);
+  },
+);
+
+export const undoApply = onRun(
+  { fits: ({ board }) => board.applied, wanted: 'that is applied' },
+  async (services, run) => {
+    if (!(await makeWayFor(services, run))) return;
+    const { written, spared } = await undo(services.store, run.paths);
+    services.runs.refresh();
+    const left = spared.length > 0 ? ` Left as you edited them: ${spared.join(', ')}.` : '';
+    offer(left ? 'warning' : 'info', `Took back the changes to ${count(written.length, 'file')}.${left}`);
+  },
+);
+
+export const applyAsBranch = onRun(withBuild, async (_services, run) => {
+  requireTrust();
+  const words = run.board.title.toLowerCase().match(/[a-z0-9]+/g) ?? ['build'];
+  const entered = await vscode.window.showInputBox({
+    title: 'Apply as a new branch',
+    prompt: 'It gets one commit on top of HEAD. Your files stay as they are.',
+    value: `gauntlet/${words.slice(0, 5).join('-')}`,
+  });
+  const name = entered?.trim();
+  if (!name) return;
+  const takenWhole = await commitBranch(run, name);
+  const caveat =
+    takenWhole.length > 0
+      ? ` The change did not merge with HEAD in ${takenWhole.join(', ')}, so the branch has the build's whole file.`
+      : '';
+  offer(caveat ? 'warning' : 'info', `The build is on the branch ${name}.${caveat}`);
+});
+
+const resolutions: Record<string, Resolution> = {
+  'Resolve in Merge Editor': 'markers',
+  'Keep Mine': 'mine',
+  "Take the Build's": 'build',
+};
+
+async function applyBuild(services: Services, run: Watcher, commit: string | undefined): Promise<void> {
+  if (!(await makeWayFor(services, run))) return;
+  let outcome = await applyRun(services.store, run.paths, { commit });
+  let resolution: Resolution | undefined;
+  if (outcome.kind === 'conflict') {
+    const paths = bullets(outcome.conflicts.slice(0, 15).map(({ path }) => path));
+    const question = `Your changes conflict with the build in ${count(outcome.conflicts.length, 'file')}.`;
+    const detail = `Nothing has been written. Whatever you choose, the other files are applied, and Undo Apply takes it all back.\n${paths}`;
+    resolution = resolutions[(await confirm(question, detail, ...Object.keys(resolutions))) ?? ''];
+    if (!resolution) return;
+    outcome = await applyRun(services.store, run.paths, { commit, resolution });
+  }
+  services.runs.refresh();
+  announce(run, outcome);
+  for (const conflict of resolution === 'markers' ? outcome.conflicts.filter(({ marked }) => marked) : []) {
+    await openMergeEditor(join(run.paths.applies, 'merging'), run.paths.folder, conflict);
+  }
+}
+
+function announce({ paths }: Watcher, outcome: ApplyOutcome): void {
+  if (outcome.kind !== 'applied') return;
+  const { build, written, spared } = outcome;
+  const sentences = [
+    written.length === 0
+      ? 'No file needed changing.'
+      : `Applied ${build.description}: ${count(written.length, 'file')} changed.`,
+    spared.length > 0 && `Left as they were: ${spared.join(', ')}.`,
+    build.leftOut.length > 0 && `Left out because of a conflict: ${build.leftOut.join(', ')}.`,
+    build.placeholders.length > 0 &&
+      `It has ${count(build.placeholders.length, 'placeholder')} for you to fill in.`,
+  ];
+  const buttons = written.length > 0 ? { 'Undo Apply': 'gauntlet.undoApply' } : undefined;
+  offer('info', sentences.filter(Boolean).join(' '), buttons, { run: paths.id });
+}
+
+/** Writing to the folder needs the run at rest, and the user's edits on disk so that they take part in the merge. */
+async function makeWayFor({ runs }: Services, { board, paths }: Watcher): Promise<boolean> {
+  if (!board.scripted) requireTrust();
+  const unsaved = unsavedIn(paths.folder);
+  const needs = [
+    (board.state === 'running' || board.state === 'waiting') && 'pause the run',
+    unsaved.length > 0 && `save ${count(unsaved.length, 'open file')}`,
+  ].filter(Boolean);
+  if (needs.length === 0) return true;
+  const names = bullets(unsaved.map(({ uri }) => vscode.workspace.asRelativePath(uri)));
+  if (!(await confirm(`Gauntlet must first ${needs.join(' and ')}.`, names, 'Continue'))) return false;
+  await saveAll(unsaved);
+  await runs.stop(paths);
+  return true;
+}

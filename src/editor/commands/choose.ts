@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Lane } from '../../core/board';
+import { formatSpending } from '../../core/cost';
+import { UserError } from '../../core/errors';
+import type { Watcher } from '../../engine/watcher';
+import type { Services } from '../services';
+import { inert, stateOf, titleOf } from '../text';
+import type { Subject } from '../tree/node';
+
+/** Finds out what a command is about: from its argument when a row or a button gave one, or else by asking. */
+
+export type Command = (services: Services, argument: unknown) => Promise<void> | void;
+
+const subject = z.object({
+  run: z.string(),
+  lane: z.string().optional(),
+  decision: z.string().optional(),
+  location: z.object({ path: z.string(), line: z.int().nullable(), commit: z.string() }).optional(),
+});
+
+export function subjectOf(argument: unknown): Subject | undefined {
+  return subject.safeParse(argument).data;
+}
+
+/** Asks only when there is more than one. */
+export async function chooseOne<T>(
+  candidates: readonly T[],
+  title: string,
+  describe: (candidate: T) => vscode.QuickPickItem,
+) {
+  if (candidates.length <= 1) return candidates[0];
+  const items = candidates.map((candidate) => ({ ...describe(candidate), candidate }));
+  return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.candidate;
+}
+
+export interface RunFilter {
+  fits: (run: Watcher) => boolean;
+  /** Completes the sentence "There is no run …". */
+  wanted: string;
+}
+
+export const anyRun: RunFilter = { fits: () => true, wanted: 'here yet' };
+export const withBuild: RunFilter = {
+  fits: ({ history }) => history.rules.bestBuild() !== null,
+  wanted: 'with a build',
+};
+export const unfinished: RunFilter = {
+  fits: ({ board }) => board.state !== 'ended',
+  wanted: 'that has not ended',
+};
+
+/** Makes a command of something that is done to one run. */
+export function onRun(
+  { fits, wanted }: RunFilter,
+  action: (services: Services, run: Watcher, subject: Subject | undefined) => Promise<void> | void,
+): Command {
+  return async (services, argument) => {
+    const given = subjectOf(argument);
+    services.runs.refresh();
+    const candidates = services.runs.all.filter(
+      (run) => fits(run) && (given?.run ?? run.paths.id) === run.paths.id,
+    );
+    if (candidates.length === 0)
+      throw new UserError(given ? `This is not a run ${wanted}.` : `There is no run ${wanted}.`);
+    const run = await chooseOne(candidates, 'Which run?', ({ board }) => ({
+      label: inert(titleOf(board)),
+      description: `${stateOf(board)} · ${formatSpending(board.cost)} · ${new Date(board.startedAt).toLocaleString()}`,
+    }));
+    if (run) await action(services, run, given);
+  };
+}
+
+export function chooseLane(
+  lanes: readonly Lane[],
+  given: Subject | undefined,
+  title: string,
+): Promise<Lane | undefined> {
+  const candidates = lanes.filter(({ id }) => (given?.lane ?? id) === id);
+  return chooseOne(candidates, title, (lane) => ({ label: inert(lane.title), description: lane.state }));
+}

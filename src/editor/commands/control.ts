@@ -1,0 +1,101 @@
+import * as vscode from 'vscode';
+import type { Budget } from '../../core/cost';
+import { UserError } from '../../core/errors';
+import { describeCost } from '../../core/report';
+import { scriptedProvider } from '../../demo/provider';
+import { leaveNote, setBudget as storeBudget } from '../../engine/actions';
+import { requireGit } from '../../workspace/git';
+import { askByQuickPick } from '../decisions';
+import { requireTrust } from '../launch';
+import { offer } from '../messages';
+import { readSettings } from '../settings';
+import { inert, titleOf } from '../text';
+import { chooseLane, chooseOne, onRun, unfinished } from './choose';
+
+/** Steering a run that has not ended. */
+
+export const stop = onRun(
+  { fits: ({ board }) => board.state === 'running' || board.state === 'waiting', wanted: 'that is running' },
+  ({ runs }, { paths }) => runs.stop(paths),
+);
+
+export const resume = onRun(
+  { fits: ({ board }) => board.state === 'paused', wanted: 'that is paused' },
+  async ({ runs, apiKey }, { paths, board }) => {
+    await requireGit(paths.directory);
+    if (board.scripted) {
+      runs.drive(paths, { provider: scriptedProvider() });
+      return;
+    }
+    requireTrust();
+    runs.drive(paths, { settings: readSettings(), provider: await apiKey.provider() });
+  },
+);
+
+export const decide = onRun(
+  { fits: ({ board }) => board.decisions.length > 0, wanted: 'that waits for a decision' },
+  async (services, run, given) => {
+    const open = run.board.decisions.filter(({ id }) => (given?.decision ?? id) === id);
+    const decision = await chooseOne(open, 'Which decision?', ({ question }) => ({ label: inert(question) }));
+    if (decision) await askByQuickPick(services, run, decision);
+  },
+);
+
+export const addNote = onRun(unfinished, async (_services, { board, paths }, given) => {
+  const lane = await chooseLane(
+    board.lanes.filter(({ kind }) => kind === 'work'),
+    given,
+    'A note for which builder?',
+  );
+  if (!lane) return;
+  const title = inert(`Note to the builder of ${lane.title}`);
+  const text = await vscode.window.showInputBox({
+    title,
+    prompt: 'It reads this in its next round.',
+    ignoreFocusOut: true,
+  });
+  if (!text?.trim()) return;
+  leaveNote(paths, lane.id, text.trim());
+  const when = lane.state === 'done' ? 'if its work is sent back' : 'in its next round';
+  offer('info', `The builder of ${lane.title} will read your note ${when}.`);
+});
+
+export const setBudget = onRun(unfinished, async ({ store, runs }, run) => {
+  const { budget, cost } = run.board;
+  const units = (['usd', 'requests'] as const).filter((unit) => budget[unit] !== null);
+  const raised: Budget = { ...budget };
+  for (const unit of units.length > 0
+    ? units
+    : [cost.usd === null ? ('requests' as const) : ('usd' as const)]) {
+    const amount = await askForAmount(unit, budget[unit], `So far: ${describeCost(run.board)}.`);
+    if (amount === undefined) return;
+    raised[unit] = amount;
+  }
+  if (run.board.state === 'ended') throw new UserError('The run has ended in the meantime.');
+  storeBudget(store, run.paths, raised);
+  runs.refresh();
+  if (run.board.state === 'paused') {
+    offer(
+      'info',
+      `${titleOf(run.board)} has its new budget, and is still paused.`,
+      { Resume: 'gauntlet.resume' },
+      { run: run.paths.id },
+    );
+  }
+});
+
+async function askForAmount(
+  unit: keyof Budget,
+  current: number | null,
+  prompt: string,
+): Promise<number | undefined> {
+  const pattern = unit === 'usd' ? /^\s*\d{1,9}(\.\d+)?\s*$/ : /^\s*\d{1,9}\s*$/;
+  const text = await vscode.window.showInputBox({
+    title: `Budget for the whole run, in ${unit === 'usd' ? 'dollars' : 'requests'}`,
+    prompt,
+    value: current === null ? '' : String(current),
+    validateInput: (given) =>
+      pattern.test(given) && Number(given) > 0 ? undefined : 'Give a number above 0.',
+  });
+  return text === undefined ? undefined : Number(text);
+}

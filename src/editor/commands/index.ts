@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { offer, showFailure } from '../messages';
+import type { Services } from '../services';
+import * as afterwards from './afterwards';
+import * as apply from './apply';
+import type { Command } from './choose';
+import * as control from './control';
+import * as inspect from './inspect';
+import * as start from './start';
+
+/** Each name here is the command `gauntlet.<name>`. Users bind keys to them, so none is ever renamed. */
+const commands: Record<string, Command> = {
+  ...start,
+  ...control,
+  ...inspect,
+  ...apply,
+  ...afterwards,
+  showLog: ({ log }) => log.show(true),
+  async setApiKey({ apiKey }) {
+    if (await apiKey.ask()) offer('info', 'The API key is stored.');
+  },
+  async clearApiKey({ apiKey }) {
+    await apiKey.forget();
+    offer('info', 'The API key is removed.');
+  },
+};
+
+export function registerCommands(services: Services): vscode.Disposable {
+  const registered = Object.entries(commands).map(([name, command]) =>
+    vscode.commands.registerCommand(`gauntlet.${name}`, async (argument: unknown) => {
+      try {
+        await command(services, argument);
+      } catch (error) {
+        showFailure(services.log, error);
+      }
+    }),
+  );
+  return vscode.Disposable.from(...registered);
+}

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { formatSpending } from '../../core/cost';
+import { UserError } from '../../core/errors';
+import { followLine } from '../../core/follow-line';
+import { normalizePath } from '../../core/paths';
+import { toMarkdown } from '../../core/report';
+import { checkOut, requireBuild } from '../../engine/delivery';
+import { statOf } from '../../storage/files';
+import { Repository } from '../../workspace/repository';
+import { fileUri, transcriptUri } from '../documents';
+import { offer } from '../messages';
+import { showReport as showReportPanel } from '../report-panel';
+import { titleOf } from '../text';
+import { anyRun, chooseLane, chooseOne, onRun, withBuild } from './choose';
+
+/** Looking at a run. None of this changes it, or the user's folder. */
+
+export const showReport = onRun(anyRun, showReportPanel);
+
+export const exportReport = onRun(anyRun, async (_services, { board }) => {
+  const document = await vscode.workspace.openTextDocument({
+    language: 'markdown',
+    content: `${toMarkdown(board)}\n`,
+  });
+  await vscode.window.showTextDocument(document);
+});
+
+/** Before Apply, a place opens in a diff of the build. After it, in the user's own file. */
+export const openPlace = onRun(anyRun, async (_services, { paths, board, history }, given) => {
+  const path = given?.location && normalizePath(given.location.path);
+  if (!given?.location || !path) return;
+  const { line, commit } = given.location;
+  const built = fileUri(paths.id, commit, path);
+  const at = (number: number) => ({
+    selection: new vscode.Range(number - 1, 0, number - 1, 0),
+    preview: true,
+  });
+
+  const own = join(paths.folder, path);
+  if (board.applied && statOf(own)?.isFile()) {
+    const [then, now] = await Promise.all([
+      vscode.workspace.openTextDocument(built),
+      vscode.workspace.openTextDocument(own),
+    ]);
+    await vscode.window.showTextDocument(now, at(followLine(then.getText(), now.getText(), line ?? 1)));
+  } else {
+    const original = fileUri(paths.id, history.started.folderCommit, path);
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      original,
+      built,
+      `${path} (yours ↔ build)`,
+      at(line ?? 1),
+    );
+  }
+});
+
+export const reviewChanges = onRun(withBuild, async (_services, run) => {
+  const { paths, board, history } = run;
+  const [before, { commit }] = [history.started.folderCommit, await requireBuild(run)];
+  const repository = new Repository(paths.repository);
+  const [changed, was, is] = await Promise.all([
+    repository.changedPaths(before, commit),
+    repository.tree(before),
+    repository.tree(commit),
+  ]);
+  if (changed.length === 0) {
+    offer('info', 'The build changes no file.');
+    return;
+  }
+  const resources = changed.map((path) => [
+    vscode.Uri.file(join(paths.folder, path)),
+    was.has(path) ? fileUri(paths.id, before, path) : undefined,
+    is.has(path) ? fileUri(paths.id, commit, path) : undefined,
+  ]);
+  await vscode.commands.executeCommand('vscode.changes', `Changes: ${titleOf(board)}`, resources);
+});
+
+export const openBuild = onRun(
+  { fits: ({ board }) => board.lanes.some(({ commit }) => commit !== null), wanted: 'with a build' },
+  async (_services, run, given) => {
+    const lane = await chooseLane(
+      run.board.lanes.filter(({ commit }) => commit !== null).reverse(),
+      given,
+      'Whose build?',
+    );
+    if (!lane?.commit) return;
+    const folder = await checkOut(run, lane.id, lane.commit);
+    await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), {
+      forceNewWindow: true,
+      noRecentEntry: true,
+    });
+  },
+);
+
+export const showTranscript = onRun(anyRun, async (_services, { paths, history }, given) => {
+  const calls = history.ledger
+    .calls()
+    .filter(({ step }) => given?.lane === undefined || step.startsWith(`${given.lane}/`));
+  if (calls.length === 0) throw new UserError('No agent has replied yet.');
+  const call = await chooseOne(calls.reverse(), 'Which agent call?', (each) => ({
+    label: each.step,
+    description: formatSpending(each),
+  }));
+  if (call) await vscode.window.showTextDocument(transcriptUri(paths.id, call));
+});
+
+export const openPlan = onRun(anyRun, async (_services, { board, paths }) => {
+  const path = statOf(board.planPath) ? board.planPath : join(paths.directory, 'plan-1.md');
+  await vscode.window.showTextDocument(vscode.Uri.file(path));
+});

@@ -1,0 +1,130 @@
+import { realpathSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { demoSettings, scriptedProvider } from '../../demo/provider';
+import { copySample, samplePlanPath } from '../../demo/sample';
+import { createRun } from '../../engine/create';
+import { preflight } from '../../engine/preflight';
+import { deliverableOf, setReference } from '../../interview/loop/request';
+import { pathInside } from '../../storage/files';
+import { requireReadiness } from '../launch';
+import { isPlan } from '../plan-files';
+import { showReport } from '../report-panel';
+import type { Services } from '../services';
+import { revealTree } from '../tree/view';
+import { openPlayback, openWizard, type Prefill } from '../wizard';
+import { chooseOne, type Command } from './choose';
+
+/** The ways in. */
+
+export const start: Command = (services) => startWith(services, undefined, () => undefined);
+
+export const startFromLine: Command = async (services, argument) => {
+  const line =
+    typeof argument === 'string'
+      ? argument
+      : await vscode.window.showInputBox({
+          title: 'Gauntlet: X as good as Y',
+          prompt: 'What should be built, and what should it beat?',
+          placeHolder: 'docs/guide.md as good as refs/model-guide.md',
+        });
+  if (line === undefined) return;
+  const prefill: Prefill = {
+    fresh: true,
+    settles: ['deliverable'],
+    fill: ({ answers }) => (answers.values.request = line),
+  };
+  await startWith(services, undefined, () => (line.trim() === '' ? undefined : prefill));
+};
+
+export const improve: Command = (services, argument) => {
+  const uri = fileOf(argument);
+  return startWith(services, uri, (workspaceFolder) => {
+    const path = pathInside(workspaceFolder, uri.fsPath);
+    if (path === undefined)
+      throw new UserError('Gauntlet can only improve what is inside a workspace folder.');
+    return {
+      fresh: false,
+      settles: ['deliverable'],
+      fill(draft) {
+        const paths = [...new Set([...deliverableOf(draft), path || '.'])].join(', ');
+        const { values } = draft.answers;
+        if (!values.request?.trim() || values.request === `Improve ${values.paths ?? ''}.`)
+          values.request = `Improve ${paths}.`;
+        values.paths = paths;
+      },
+    };
+  });
+};
+
+export const useAsReference: Command = (services, argument) => {
+  const uri = fileOf(argument);
+  return startWith(services, uri, (workspaceFolder) => ({
+    fresh: false,
+    settles: ['reference'],
+    fill: (draft) => setReference(draft, pathInside(workspaceFolder, uri.fsPath) || uri.fsPath),
+  }));
+};
+
+export const runPlan: Command = async (services, argument) => {
+  const active = vscode.window.activeTextEditor?.document;
+  const given = argument instanceof vscode.Uri ? argument : active && isPlan(active) ? active.uri : undefined;
+  const uri =
+    given ??
+    (await vscode.window.showOpenDialog({ title: 'Pick a plan', filters: { Markdown: ['md'] } }))?.[0];
+  const workspaceFolder = uri && (await chooseFolder(uri));
+  if (!uri || workspaceFolder === undefined) return;
+  const folder = realpathSync(workspaceFolder);
+  await requireReadiness(services, folder);
+  const planText = (await vscode.workspace.openTextDocument(uri)).getText();
+  await openPlayback(
+    services,
+    { folder, planPath: uri.fsPath, planText },
+    'To change something, edit the plan file and run it again.',
+  );
+};
+
+/** It needs no trust and no key: it touches only a temporary folder of its own. */
+export const tryDemo: Command = async (services) => {
+  const { store, runs } = services;
+  const folder = copySample();
+  const paths = await createRun(
+    store,
+    await preflight(store, { folder, planPath: samplePlanPath, settings: demoSettings }),
+  );
+  await runs.include(paths.folder);
+  runs.drive(paths, { provider: scriptedProvider() });
+  const run = runs.find(paths.id);
+  if (run) showReport(services, run);
+  await revealTree();
+};
+
+async function startWith(
+  services: Services,
+  near: vscode.Uri | undefined,
+  prefill: (workspaceFolder: string) => Prefill | undefined,
+) {
+  const workspaceFolder = await chooseFolder(near);
+  if (workspaceFolder === undefined) return;
+  const folder = realpathSync(workspaceFolder);
+  const given = prefill(workspaceFolder);
+  await requireReadiness(services, folder);
+  await openWizard(services, folder, given);
+}
+
+/** A run belongs to one folder of the workspace. */
+async function chooseFolder(near: vscode.Uri | undefined): Promise<string | undefined> {
+  const all = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  if (all.length === 0) throw new UserError('Gauntlet works on a folder. Open one, and try again.');
+  const holder = near && vscode.workspace.getWorkspaceFolder(near);
+  const chosen =
+    holder ??
+    (await chooseOne(all, 'Which folder?', ({ name, uri }) => ({ label: name, description: uri.fsPath })));
+  return chosen?.uri.fsPath;
+}
+
+function fileOf(argument: unknown): vscode.Uri {
+  const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
+  if (uri?.scheme !== 'file') throw new UserError('Open a file first, or choose one in the Explorer.');
+  return uri;
+}

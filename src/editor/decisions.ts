@@ -1,0 +1,104 @@
+import * as vscode from 'vscode';
+import type { Board, Decision, Option } from '../core/board';
+import { formatSpending } from '../core/cost';
+import { bullets, oneLine, paragraphs, truncate } from '../core/text';
+import { decide } from '../engine/actions';
+import type { Watcher } from '../engine/watcher';
+import { offer } from './messages';
+import type { Services } from './services';
+import { inert, titleOf } from './text';
+
+function costSoFar({ cost }: Board, { lane }: Decision): string {
+  const total = `the run has cost ${formatSpending(cost)}`;
+  return lane === null
+    ? `So far ${total}.`
+    : `So far ${lane} has cost ${formatSpending(cost.byLane[lane])}, and ${total}.`;
+}
+
+/** What failed, what was tried and what it has cost. */
+export function describeDecision(board: Board, decision: Decision): string {
+  const section = (title: string, entries: string[]) =>
+    entries.length > 0 &&
+    `${title}\n${bullets(entries.slice(0, 5).map((entry) => truncate(oneLine(entry), 300)))}`;
+  return paragraphs(
+    decision.question,
+    section('Still wrong:', decision.problems),
+    section('What was tried:', decision.attempts),
+    costSoFar(board, decision),
+  );
+}
+
+/** A toast cannot be withdrawn. Dismissing it is no answer, and a click after the answer does no harm. */
+export async function askByNotification(services: Services, run: Watcher, decision: Decision): Promise<void> {
+  const { board } = run;
+  const message = [
+    `${titleOf(board)}: ${truncate(decision.question, 300)}`,
+    decision.problems[0] && truncate(decision.problems[0], 200),
+    decision.attempts.length > 0 &&
+      `Last tried in ${truncate(decision.attempts.at(-1)?.replace(/^R/, 'r') ?? '', 140)}`,
+    costSoFar(board, decision),
+  ];
+  const labels = decision.options.map(({ label }) => label);
+  const clicked = await vscode.window.showWarningMessage(
+    inert(message.filter(Boolean).join(' '), 900),
+    ...labels,
+  );
+  const option = decision.options.find(({ label }) => label === clicked);
+  if (option) await answer(services, run, decision, option);
+}
+
+export async function askByQuickPick(services: Services, run: Watcher, decision: Decision): Promise<void> {
+  const separator = (label: string) => ({ label, kind: vscode.QuickPickItemKind.Separator });
+  const facts = (icon: string, entries: string[]) =>
+    entries.slice(-3).map((entry) => ({ label: `$(${icon})`, description: inert(entry) }));
+  const items: (vscode.QuickPickItem & { option?: Option })[] = [
+    ...decision.options.map((option) => ({ label: option.label, description: inert(option.effect), option })),
+    separator('still wrong'),
+    ...facts('comment', decision.problems),
+    separator('what was tried'),
+    ...facts('history', decision.attempts),
+  ];
+  const picked = await vscode.window.showQuickPick(items, {
+    title: inert(decision.question),
+    placeHolder: costSoFar(run.board, decision),
+  });
+  if (picked?.option) await answer(services, run, decision, picked.option);
+  else if (picked) await vscode.commands.executeCommand('gauntlet.showReport', { run: run.paths.id });
+}
+
+async function answer(
+  { store, runs }: Services,
+  run: Watcher,
+  { id }: Decision,
+  option: Option,
+): Promise<void> {
+  const isOpen = () => runs.all.includes(run) && run.board.decisions.some((decision) => decision.id === id);
+  const note = isOpen() ? await askForNote(option) : null;
+  if (note === undefined) return;
+  if (!isOpen()) {
+    vscode.window.setStatusBarMessage('Gauntlet: that decision has already been answered.', 5000);
+    return;
+  }
+  await decide(store, run.paths, { decision: id, choice: option.choice, note });
+  runs.refresh();
+  if (run.board.state === 'paused' && run.board.decisions.length === 0) {
+    offer(
+      'info',
+      `${titleOf(run.board)} is paused. Your answer is recorded.`,
+      { Resume: 'gauntlet.resume' },
+      { run: run.paths.id },
+    );
+  }
+}
+
+/** `undefined` if the user backs out. */
+async function askForNote({ label, note }: Option): Promise<string | null | undefined> {
+  if (!note) return null;
+  return vscode.window.showInputBox({
+    title: label,
+    prompt: note.prompt,
+    value: note.initial,
+    ignoreFocusOut: true,
+    validateInput: (text) => (note.required && text.trim() === '' ? 'This cannot be empty.' : undefined),
+  });
+}

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { messageOf, UserError } from '../core/errors';
+import { withoutControls } from '../core/text';
+import { NoModelError } from './api-key';
+import { inert } from './text';
+
+/** Shows a notification whose buttons run commands, by label. It does not wait for a click. */
+export function offer(
+  level: 'info' | 'warning' | 'error',
+  message: string,
+  buttons: Record<string, string> = {},
+  argument?: unknown,
+): void {
+  const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
+  const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[level];
+  void show(inert(message, 1000), ...Object.keys(buttons)).then((label) => {
+    const command = label && buttons[label];
+    return command && vscode.commands.executeCommand(command, argument);
+  });
+}
+
+/** A modal question. It gives the label that was chosen. */
+export function confirm<Label extends string>(question: string, detail: string, ...labels: Label[]) {
+  return vscode.window.showWarningMessage(
+    inert(question),
+    { modal: true, detail: withoutControls(detail) },
+    ...labels,
+  );
+}
+
+export function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
+  if (error instanceof NoModelError) {
+    offer('error', error.message, {
+      'Set API Key': 'gauntlet.setApiKey',
+      'Try the Demo': 'gauntlet.tryDemo',
+    });
+  } else if (error instanceof UserError) {
+    offer('error', error.message);
+  } else {
+    log.error(error instanceof Error ? error : String(error));
+    offer('error', `Gauntlet failed: ${messageOf(error)}`, { 'Show Log': 'gauntlet.showLog' });
+  }
+}

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import type { Board } from '../core/board';
+import type { Halt } from '../engine/runner';
+import type { Watcher } from '../engine/watcher';
+import { askByNotification } from './decisions';
+import { offer, showFailure } from './messages';
+import type { Services } from './services';
+import { titleOf } from './text';
+
+/** Tells the user when a live run needs a decision, and when one that this window drove ends or pauses. */
+export function registerNotifications(services: Services): vscode.Disposable {
+  const { runs, log } = services;
+  const announced = new Set<string>();
+  const announceDecisions = () => {
+    for (const run of runs.all.filter(({ board }) => board.state !== 'paused')) {
+      for (const decision of run.board.decisions) {
+        const key = `${run.paths.id}/${decision.id}`;
+        if (announced.has(key)) continue;
+        announced.add(key);
+        askByNotification(services, run, decision).catch((error: unknown) => showFailure(log, error));
+      }
+    }
+  };
+  return vscode.Disposable.from(
+    runs.onDidChange(announceDecisions),
+    runs.onDidRelease(({ run, board, halt }) => announceRelease(run, board, halt)),
+  );
+}
+
+function announceRelease({ history }: Watcher, board: Board, halt: Halt | undefined): void {
+  const subject = { run: board.run };
+  const report = { Report: 'gauntlet.showReport' };
+  if (board.ending !== null) {
+    const build = history.delivered
+      ? { 'Review Changes': 'gauntlet.reviewChanges', Apply: 'gauntlet.apply' }
+      : undefined;
+    offer('info', `${titleOf(board)}: ${board.ending}. ${board.headline}`, { ...build, ...report }, subject);
+  } else if (halt) {
+    const overBudget = history.ledger.exceeds(board.budget, 0) !== undefined;
+    const remedy: Record<string, string> = overBudget
+      ? { 'Raise the Budget': 'gauntlet.setBudget' }
+      : { Resume: 'gauntlet.resume' };
+    if (halt.reason.includes('API key')) remedy['Set API Key'] = 'gauntlet.setApiKey';
+    const level = halt.cause === 'stopped' ? 'info' : 'warning';
+    offer(
+      level,
+      `${titleOf(board)} is paused. ${halt.reason} All its work is kept.`,
+      { ...remedy, ...report },
+      subject,
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { Mode } from '../core/mode';
+import { readPlan } from '../core/plan/read';
+
+/** A Markdown file is a plan if its name says so, or if its front matter has the key `gauntlet`. */
+export function isPlan(document: vscode.TextDocument): boolean {
+  if (document.languageId !== 'markdown' || document.uri.scheme !== 'file') return false;
+  const top = document.getText(new vscode.Range(0, 0, 60, 0));
+  return (
+    document.fileName.endsWith('.gauntlet.md') || /^\s*---\s*\n(?:(?!---)[^\n]*\n)*?gauntlet\s*:/i.test(top)
+  );
+}
+
+/** Gives plan files a Run lens, and marks their mistakes as the user types. */
+export function registerPlanFiles(modes: readonly Mode[]): vscode.Disposable {
+  const diagnostics = vscode.languages.createDiagnosticCollection('gauntlet');
+  const check = (document: vscode.TextDocument) => {
+    const reading = isPlan(document) ? readPlan(document.getText(), modes) : undefined;
+    const problems = reading && !reading.ok ? reading.problems : [];
+    if (problems.length === 0 && !diagnostics.has(document.uri)) return;
+    const marks = problems.map(({ line, message }) => {
+      const { range } = document.lineAt(Math.min(line, document.lineCount) - 1);
+      return Object.assign(new vscode.Diagnostic(range, message), { source: 'Gauntlet' });
+    });
+    diagnostics.set(document.uri, marks);
+  };
+  vscode.workspace.textDocuments.forEach(check);
+
+  const run = (document: vscode.TextDocument) =>
+    new vscode.CodeLens(document.lineAt(0).range, {
+      title: '$(play) Run this plan',
+      command: 'gauntlet.runPlan',
+      arguments: [document.uri],
+    });
+  return vscode.Disposable.from(
+    diagnostics,
+    vscode.workspace.onDidOpenTextDocument(check),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => check(document)),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
+    vscode.languages.registerCodeLensProvider('markdown', {
+      provideCodeLenses: (document) => (isPlan(document) ? [run(document)] : []),
+    }),
+  );
+}

@@ -1,0 +1,114 @@
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Board } from '../core/board';
+import { reportMessage, type ReportView } from '../core/report';
+import { truncate } from '../core/text';
+import { pairSources, requireBuild } from '../engine/delivery';
+import type { Watcher } from '../engine/watcher';
+import { sidesOf } from '../evidence/pair';
+import { printSide } from '../evidence/sides';
+import { showFailure } from './messages';
+import type { Services } from './services';
+import { titleOf } from './text';
+import { loadPage, recall } from './webview';
+
+const viewType = 'gauntlet.report';
+/** The page stays quick however long a run gets. The Markdown report has every round. */
+const mostRounds = 40;
+const mostSideCharacters = 60_000;
+
+const openPanels = new Map<string, vscode.WebviewPanel>();
+
+export function showReport(services: Services, run: Watcher): void {
+  const open = openPanels.get(run.paths.id);
+  if (open) open.reveal();
+  else
+    attach(
+      services,
+      vscode.window.createWebviewPanel(viewType, 'Report', vscode.ViewColumn.Active, {
+        enableFindWidget: true,
+      }),
+      run,
+    );
+}
+
+export function registerReportSerializer(services: Services): vscode.Disposable {
+  return vscode.window.registerWebviewPanelSerializer(viewType, {
+    deserializeWebviewPanel(panel, state) {
+      const run = services.runs.find(z.object({ run: z.string() }).safeParse(recall(state)).data?.run ?? '');
+      if (run && !openPanels.has(run.paths.id)) attach(services, panel, run);
+      else panel.dispose();
+      return Promise.resolve();
+    },
+  });
+}
+
+function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, run: Watcher): void {
+  const { id } = run.paths;
+  let sent: Board | undefined;
+  let sides: { of: string; sides: ReportView['sides'] } = { of: 'null', sides: [] };
+  const isShown = () => openPanels.get(id) === panel && panel.visible;
+
+  const send = () => {
+    sent = run.board;
+    const lanes = sent.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-mostRounds) }));
+    const view: ReportView = { board: { ...sent, lanes }, sides: sides.sides, actions: actionsFor(run) };
+    if (isShown()) void panel.webview.postMessage(view);
+  };
+  const update = async () => {
+    send();
+    const best = JSON.stringify(run.history.rules.bestBuild());
+    if (best === sides.of) return;
+    const wanted = (sides = { of: best, sides: sides.sides });
+    wanted.sides = await bothSides(run);
+    send();
+  };
+  const receive = async (raw: unknown) => {
+    const message = reportMessage.parse(raw);
+    if (message.type === 'ready') await update();
+    else if (message.type === 'open')
+      await vscode.commands.executeCommand('gauntlet.openPlace', { run: id, location: message.location });
+    else if (message.type === 'decide')
+      await vscode.commands.executeCommand('gauntlet.decide', { run: id, decision: message.decision });
+    else if (actionsFor(run).some((action) => action.id === message.action))
+      await vscode.commands.executeCommand(message.action, { run: id });
+  };
+  const onFailure = (error: unknown) => showFailure(log, error);
+
+  const listener = runs.onDidChange(() => {
+    if (!runs.all.includes(run)) panel.dispose();
+    else if (isShown() && run.board !== sent) update().catch(onFailure);
+  });
+  openPanels.set(id, panel);
+  panel.title = `Report: ${titleOf(run.board)}`;
+  panel.webview.onDidReceiveMessage((raw) => receive(raw).catch(onFailure));
+  panel.onDidDispose(() => {
+    listener.dispose();
+    openPanels.delete(id);
+  });
+  loadPage(panel, context.extensionUri, 'report', { run: id });
+}
+
+function actionsFor({ board, history }: Watcher): ReportView['actions'] {
+  const hasBuild = history.rules.bestBuild() !== null;
+  const atRest = board.state === 'ended' || board.state === 'paused';
+  const actions: [string, string, boolean][] = [
+    ['gauntlet.resume', 'Resume', board.state === 'paused'],
+    ['gauntlet.apply', 'Apply', hasBuild && atRest && !board.applied],
+    ['gauntlet.reviewChanges', 'Review Changes', hasBuild],
+    ['gauntlet.undoApply', 'Undo Apply', atRest && board.applied],
+    ['gauntlet.stop', 'Stop', !atRest],
+    ['gauntlet.exportReport', 'Export as Markdown', true],
+  ];
+  return actions.filter(([, , offered]) => offered).map(([id, label]) => ({ id, label }));
+}
+
+async function bothSides(run: Watcher): Promise<ReportView['sides']> {
+  const { commit, description } = await requireBuild(run);
+  const { build, reference } = await sidesOf(pairSources(run), commit);
+  const sides = [
+    { label: `Best build: ${description}`, side: build },
+    ...(reference ? [{ label: 'The reference', side: reference }] : []),
+  ];
+  return sides.map(({ label, side }) => ({ label, text: truncate(printSide(side), mostSideCharacters) }));
+}

@@ -1,0 +1,142 @@
+import * as vscode from 'vscode';
+import type { Board } from '../core/board';
+import { messageOf } from '../core/errors';
+import { oneLine, withoutControls } from '../core/text';
+import { requestStop } from '../engine/actions';
+import { HeldRun } from '../engine/held-run';
+import { type Halt, Runner, type RunnerOptions } from '../engine/runner';
+import type { RunPaths, Store } from '../engine/store';
+import { Watcher } from '../engine/watcher';
+import { titleOf } from './text';
+
+/** A run whose journal this version cannot read. It can still be discarded. */
+export interface UnreadableRun {
+  paths: RunPaths;
+  problem: string;
+}
+
+const pollMs = 400;
+const extraFoldersKey = 'gauntlet.extraFolders';
+
+/** The runs of this window's folders. It watches them all, and drives those that were started or resumed here. */
+export class Runs implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly released = new vscode.EventEmitter<{
+    run: Watcher;
+    board: Board;
+    halt: Halt | undefined;
+  }>();
+  readonly onDidChange = this.changed.event;
+  /** A run that this window drove has ended or paused. */
+  readonly onDidRelease = this.released.event;
+
+  private known = new Map<string, Watcher | UnreadableRun>();
+  private readonly runners = new Map<string, { runner: Runner; done: Promise<void> }>();
+  private readonly poll = setInterval(() => this.refresh(), pollMs);
+
+  constructor(
+    private readonly store: Store,
+    private readonly memento: vscode.Memento,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Newest first. */
+  get all(): Watcher[] {
+    return [...this.known.values()].filter((run) => run instanceof Watcher);
+  }
+
+  get unreadable(): UnreadableRun[] {
+    return [...this.known.values()].filter((run) => 'problem' in run);
+  }
+
+  find(id: string): Watcher | undefined {
+    if (!this.known.has(id)) this.refresh();
+    return this.all.find(({ paths }) => paths.id === id);
+  }
+
+  /** Also shows the runs of a folder that is not in the workspace. */
+  async include(folder: string): Promise<void> {
+    const stillUsed = this.extraFolders().filter((extra) => this.store.list(extra).length > 0);
+    await this.memento.update(extraFoldersKey, [...stillUsed, folder]);
+  }
+
+  refresh(): void {
+    const own = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+    const listed = [...own, ...this.extraFolders()].flatMap((folder) => this.store.list(folder));
+    const before = this.shown();
+    listed.sort((a, b) => b.id.localeCompare(a.id));
+    this.known = new Map(listed.map((paths) => [paths.id, this.look(paths)]));
+    const after = this.shown();
+    if (before.length !== after.length || before.some((shown, index) => shown !== after[index]))
+      this.changed.fire();
+  }
+
+  /** Takes the run and drives it in the background, waiting for decisions as they come. */
+  drive(paths: RunPaths, options: Pick<RunnerOptions, 'provider' | 'settings'>): void {
+    const onNotice = (text: string) => this.log.warn(oneLine(withoutControls(text)));
+    const runner = new Runner(HeldRun.take(paths, this.store.modes), {
+      ...options,
+      waitForAnswers: true,
+      onNotice,
+    });
+    const done = runner
+      .drive()
+      .catch((error: unknown) => {
+        this.log.error(error instanceof Error ? error : String(error));
+        return { board: undefined, halt: { cause: 'failure', reason: messageOf(error) } as const };
+      })
+      .then(({ board, halt }) => {
+        this.runners.delete(paths.id);
+        this.refresh();
+        const run = this.find(paths.id);
+        if (run) this.released.fire({ run, board: board ?? run.board, halt });
+      });
+    this.runners.set(paths.id, { runner, done });
+    this.refresh();
+  }
+
+  /** If this window drives the run, it has let go when this resolves. */
+  async stop(paths: RunPaths): Promise<void> {
+    const own = this.runners.get(paths.id);
+    if (own) own.runner.stop();
+    else requestStop(paths);
+    await own?.done;
+  }
+
+  /** Pauses what this window drives. All that was paid for is on disk already, so being cut short loses nothing. */
+  async shutDown(): Promise<void> {
+    for (const { runner } of this.runners.values()) runner.stop('The window was closed or reloaded.');
+    await Promise.all([...this.runners.values()].map(({ done }) => done));
+  }
+
+  dispose(): void {
+    clearInterval(this.poll);
+    this.changed.dispose();
+    this.released.dispose();
+  }
+
+  private extraFolders(): string[] {
+    return this.memento.get<string[]>(extraFoldersKey, []);
+  }
+
+  private shown(): unknown[] {
+    return [...this.known.values()].map((run) => (run instanceof Watcher ? run.board : run));
+  }
+
+  private look(paths: RunPaths): Watcher | UnreadableRun {
+    const known = this.known.get(paths.id);
+    if (known && 'problem' in known) return known;
+    const run = known ?? new Watcher(paths, this.store.modes);
+    try {
+      const { board, entries } = run.look();
+      // What a run said before this window first saw it is in its report.
+      const notices = known ? entries.flatMap((entry) => ('notices' in entry ? entry.notices : [])) : [];
+      for (const notice of notices) {
+        this.log.info(oneLine(withoutControls(`${titleOf(board)}: ${run.history.progressLine(notice)}`)));
+      }
+      return run;
+    } catch (error) {
+      return { paths, problem: messageOf(error) };
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import * as vscode from 'vscode';
+import { UserError } from '../core/errors';
+import { runSettings, type RunSettings } from '../core/settings';
+
+export function readSettings(): RunSettings {
+  const setting = (name: string) => vscode.workspace.getConfiguration('gauntlet').get<unknown>(name);
+  const parsed = runSettings.safeParse({
+    default: { model: setting('model'), effort: setting('effort') },
+    roles: setting('roles'),
+    prices: setting('prices'),
+    concurrency: setting('concurrency'),
+  });
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(
+    ({ path, message }) => `gauntlet.${path.join('.').replace(/^default\./, '')}: ${message}`,
+  );
+  throw new UserError(`Correct Gauntlet's settings. ${faults.join('. ')}`);
+}
+
+export function readBaseUrl(): string | undefined {
+  const url = vscode.workspace.getConfiguration('gauntlet').get<unknown>('baseUrl');
+  return (typeof url === 'string' && url.trim()) || undefined;
+}

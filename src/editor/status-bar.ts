@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import type { Board } from '../core/board';
+import { formatSpending } from '../core/cost';
+import { describeCost } from '../core/report';
+import { count, paragraphs, withoutControls } from '../core/text';
+import type { Runs } from './runs';
+import { stateOf, titleOf } from './text';
+import { treeViewId } from './tree/view';
+
+export function registerStatusBar(runs: Runs): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('gauntlet.status', vscode.StatusBarAlignment.Left);
+  item.name = 'Gauntlet';
+  const listener = runs.onDidChange(() => {
+    const boards = runs.all.map(({ board }) => board);
+    const decisions = boards.flatMap((board) => board.decisions).length;
+    const shown = mostPressing(boards);
+    if (!shown) {
+      item.hide();
+      return;
+    }
+    const state =
+      decisions > 0
+        ? count(decisions, 'decision')
+        : shown.activity.waiting
+          ? 'waiting for the API'
+          : stateOf(shown);
+    const name = shown.scripted ? 'Gauntlet (scripted demo)' : 'Gauntlet';
+    item.text = `$(${iconOf(shown)}) ${name}: ${state} · ${formatSpending(shown.cost)}`;
+    item.tooltip = withoutControls(
+      paragraphs(
+        titleOf(shown),
+        shown.pauseReason ?? shown.activity.waiting,
+        shown.headline,
+        describeCost(shown),
+      ),
+    );
+    item.backgroundColor =
+      decisions > 0 ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.command = decisions > 0 ? 'gauntlet.decide' : `${treeViewId}.focus`;
+    item.show();
+  });
+  return vscode.Disposable.from(item, listener);
+}
+
+/** A run that needs the user, else one that spends money, else the newest until its result is taken. */
+function mostPressing(boards: Board[]): Board | undefined {
+  return (
+    boards.find(({ decisions }) => decisions.length > 0) ??
+    boards.find(({ state }) => state === 'running') ??
+    boards.slice(0, 1).find(({ applied }) => !applied)
+  );
+}
+
+function iconOf({ state, outcome, decisions }: Board): string {
+  if (decisions.length > 0) return 'bell-dot';
+  if (outcome !== null) return outcome === 'met' ? 'verified-filled' : 'circle-large-filled';
+  return state === 'paused' ? 'debug-pause' : 'loading~spin';
+}

@@ -1,0 +1,20 @@
+import type { Board } from '../core/board';
+import { oneLine, truncate, withoutControls } from '../core/text';
+
+/**
+ * For notifications, the status bar and quick picks, which turn `[label](command:…)` into links and `$(name)` into
+ * icons. A zero-width space before the bracket keeps both as text.
+ */
+export function inert(text: string, length = 600): string {
+  return truncate(oneLine(withoutControls(text)), length).replace(/([\]$])\(/g, '$1\u200b(');
+}
+
+export function titleOf({ title, scripted }: Board): string {
+  return `${truncate(oneLine(title), 60)}${scripted ? ' (scripted demo)' : ''}`;
+}
+
+/** A run's state in a word or two. */
+export function stateOf({ state, ending, decisions }: Board): string {
+  if (ending !== null) return ending;
+  return decisions.length > 0 ? 'needs you' : state;
+}

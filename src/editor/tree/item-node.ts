@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import {
+  type Defect,
+  formatPlace,
+  type Item,
+  type Location,
+  type Standing,
+  standingIcons,
+  standingOf,
+} from '../../core/board';
+import { colors, icon, joined, type Node } from './node';
+
+const standingColors: Record<Standing, string> = {
+  pending: colors.quiet,
+  open: colors.bad,
+  regressed: colors.bad,
+  closed: colors.good,
+  stalled: colors.attention,
+  accepted: colors.quiet,
+};
+
+export function itemNode(run: string, lane: string, item: Item): Node {
+  const id = `${run}/${lane}/${item.id}`;
+  const standing = standingOf(item);
+  const isDefect = ({ path, line, commit }: Location) =>
+    item.defects.some((defect) => defect.path === path && defect.line === line && defect.commit === commit);
+  const [location] = item.locations;
+  return {
+    id,
+    run,
+    location,
+    // The word comes first, because a narrow view cuts off the end of a row.
+    label: `${item.id} ${standing}`,
+    description: item.text,
+    hover: [
+      `${item.id}: ${item.text}`,
+      joined(standing, item.detail),
+      ...item.defects.map((defect) => `${formatPlace(defect)}: ${defect.problem}`),
+    ],
+    icon: icon(standingIcons[standing], standingColors[standing]),
+    command: location && 'gauntlet.openPlace',
+    children: [
+      ...defectNodes(run, id, item.defects),
+      ...item.locations
+        .filter((place) => !isDefect(place))
+        .map((place, index) => changeNode(run, `${id}/change/${index}`, place)),
+    ],
+  };
+}
+
+export function defectNodes(run: string, parent: string, defects: readonly Defect[]): Node[] {
+  return defects.map(({ problem, path, line, commit }, index) => ({
+    id: `${parent}/defect/${index}`,
+    run,
+    location: { path, line, commit },
+    label: problem,
+    description: formatPlace({ path, line }),
+    hover: [problem, formatPlace({ path, line })],
+    icon: icon('comment'),
+    command: 'gauntlet.openPlace',
+  }));
+}
+
+function changeNode(run: string, id: string, location: Location): Node {
+  return {
+    id,
+    run,
+    location,
+    label: formatPlace({ ...location, path: posix.basename(location.path) }),
+    description: 'changed',
+    hover: [`Changed at ${formatPlace(location)}`],
+    icon: icon('diff'),
+    command: 'gauntlet.openPlace',
+  };
+}

@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import type { Location } from '../../core/board';
+import { oneLine, paragraphs, truncate, withoutControls } from '../../core/text';
+
+/** What a command is about. Every row of the tree is one, and so is the argument of every button. */
+export interface Subject {
+  run: string;
+  lane?: string;
+  decision?: string;
+  location?: Location;
+}
+
+/** A row of the tree. Its id is the same at every update, which is what keeps selection and expansion. */
+export interface Node extends Subject {
+  id: string;
+  label: string;
+  description?: string;
+  /** Paragraphs of plain text. */
+  hover?: (string | false | null | undefined)[];
+  icon: vscode.ThemeIcon;
+  /** Words that the menus of `package.json` look for. */
+  tags?: (string | false)[];
+  command?: string;
+  expanded?: boolean;
+  children?: Node[];
+}
+
+export function icon(name: string, color?: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(name, color === undefined ? undefined : new vscode.ThemeColor(color));
+}
+
+export const colors = {
+  good: 'testing.iconPassed',
+  bad: 'testing.iconFailed',
+  attention: 'list.warningForeground',
+  quiet: 'descriptionForeground',
+};
+
+export function joined(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function toTreeItem(node: Node): vscode.TreeItem {
+  const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+  const line = (text = '') => truncate(oneLine(withoutControls(text)), 300);
+  const { run, lane, decision, location } = node;
+  return {
+    id: node.id,
+    label: line(node.label),
+    description: line(node.description),
+    tooltip: truncate(withoutControls(paragraphs(...(node.hover ?? [node.label]))), 3000),
+    accessibilityInformation: { label: line([node.label, node.description].filter(Boolean).join(', ')) },
+    iconPath: node.icon,
+    contextValue: ` ${(node.tags ?? []).filter(Boolean).join(' ')} `,
+    collapsibleState: node.children?.length ? (node.expanded ? Expanded : Collapsed) : None,
+    command:
+      node.command === undefined
+        ? undefined
+        : { command: node.command, title: 'Open', arguments: [{ run, lane, decision, location }] },
+  };
+}

@@ -1,0 +1,96 @@
+import type * as vscode from 'vscode';
+import type { Board, Decision } from '../../core/board';
+import { formatSpending } from '../../core/cost';
+import { describeCost, scriptedNotice } from '../../core/report';
+import { describeDecision } from '../decisions';
+import type { UnreadableRun } from '../runs';
+import { stateOf, titleOf } from '../text';
+import { laneNode, panelNode } from './lane-node';
+import { colors, icon, joined, type Node } from './node';
+
+export function runNode(board: Board, newest: boolean): Node {
+  const { run, state, lanes } = board;
+  const judges = lanes.filter(({ kind }) => kind === 'judge');
+  const hasBuild = lanes.some(({ history }) => history.length > 0);
+  return {
+    id: run,
+    run,
+    label: titleOf(board),
+    description: joined(stateOf(board), board.applied && 'applied', formatSpending(board.cost)),
+    hover: [
+      board.title,
+      board.scripted && scriptedNotice,
+      board.pauseReason,
+      board.headline,
+      describeCost(board),
+      `Run ${run}`,
+    ],
+    icon: runIcon(board),
+    tags: [
+      'run',
+      state === 'waiting' ? 'running' : state,
+      hasBuild && 'built',
+      board.applied ? 'applied' : 'unapplied',
+      board.builds.length > 1 && 'several',
+    ],
+    expanded: newest || state !== 'ended',
+    children: [
+      ...statusNodes(board),
+      ...board.decisions.map((decision) => decisionNode(board, decision)),
+      ...lanes.filter(({ kind }) => kind !== 'judge').map((lane) => laneNode(board, lane)),
+      ...(judges.length > 0 ? [panelNode(board, judges)] : []),
+    ],
+  };
+}
+
+export function unreadableNode({ paths, problem }: UnreadableRun): Node {
+  return {
+    id: paths.id,
+    run: paths.id,
+    label: paths.id,
+    description: problem,
+    hover: [problem],
+    icon: icon('error', colors.bad),
+    tags: ['unreadable'],
+  };
+}
+
+function statusNodes({ run, state, pauseReason, headline, activity }: Board): Node[] {
+  const row = { id: `${run}/:status`, run };
+  if (state === 'ended')
+    return [
+      {
+        ...row,
+        label: 'Open the report',
+        description: headline,
+        hover: [headline],
+        icon: icon('graph'),
+        command: 'gauntlet.showReport',
+      },
+    ];
+  if (pauseReason !== null) return [{ ...row, label: pauseReason, icon: icon('info'), tags: ['paused'] }];
+  return activity.waiting === null ? [] : [{ ...row, label: activity.waiting, icon: icon('clock') }];
+}
+
+function decisionNode(board: Board, decision: Decision): Node {
+  return {
+    id: `${board.run}/:decision/${decision.id}`,
+    run: board.run,
+    decision: decision.id,
+    label: 'Decide',
+    description: decision.question,
+    hover: [describeDecision(board, decision)],
+    icon: icon('bell-dot', colors.attention),
+    tags: ['decision'],
+    command: 'gauntlet.decide',
+  };
+}
+
+function runIcon({ state, outcome, decisions }: Board): vscode.ThemeIcon {
+  if (outcome !== null)
+    return outcome === 'met'
+      ? icon('verified-filled', colors.good)
+      : icon('circle-large-filled', colors.quiet);
+  if (decisions.length > 0) return icon('bell-dot', colors.attention);
+  return icon(state === 'paused' ? 'debug-pause' : 'pulse');
+}

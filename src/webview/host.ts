@@ -1,0 +1,44 @@
+import { useEffect, useState } from 'preact/hooks';
+
+/** What a page keeps across a hidden tab and a reload. Its content comes from the extension each time. */
+export interface PageState {
+  /** For the panel's serializer. */
+  memory?: string;
+  scroll?: number;
+  focus?: { id: string; start: number | null; end: number | null };
+}
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: unknown): void;
+  getState(): PageState | undefined;
+  setState(state: PageState): void;
+};
+
+const api = acquireVsCodeApi();
+/** As it was when the page was last torn down. */
+export const earlierState: PageState = api.getState() ?? {};
+
+export function remember(state: PageState): void {
+  api.setState({ ...api.getState(), ...state });
+}
+
+export function postToHost(message: { type: string }): void {
+  api.postMessage(message);
+}
+
+/** The latest view that the extension sent. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Each page says what its own panel sends.
+export function useView<View>(): View | undefined {
+  const [view, setView] = useState<View>();
+  useEffect(() => {
+    addEventListener('message', (event: MessageEvent<View>) => setView(event.data));
+    addEventListener('scroll', () => remember({ scroll: scrollY }), { passive: true });
+    remember({ memory: document.body.dataset.memory });
+    postToHost({ type: 'ready' });
+  }, []);
+  const loaded = view !== undefined;
+  useEffect(() => {
+    if (loaded) scrollTo(0, earlierState.scroll ?? 0);
+  }, [loaded]);
+  return view;
+}

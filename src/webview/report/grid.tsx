@@ -1,0 +1,86 @@
+import {
+  type Board,
+  type Item,
+  type Lane,
+  type Round,
+  type Standing,
+  standingIcons,
+  standingOf,
+} from '../../core/board';
+import { formatSpending } from '../../core/cost';
+import { Icon } from '../controls';
+import { Place } from './place';
+
+/** Each item's standing at the end of each of its aspect's rounds. */
+export function Grid({ board }: { board: Board }) {
+  const lanes = board.lanes.filter(({ kind }) => kind === 'work');
+  const columns = Math.max(...lanes.map(({ history }) => history.length));
+  return (
+    <section>
+      <h2>Items by round</h2>
+      <div class="scroller" tabIndex={0} role="group" aria-label="Items by round">
+        <table class="grid">
+          {lanes.map((lane) => (
+            <LaneRows key={lane.id} board={board} lane={lane} columns={columns} />
+          ))}
+        </table>
+      </div>
+    </section>
+  );
+}
+
+function LaneRows({ board, lane, columns }: { board: Board; lane: Lane; columns: number }) {
+  const filler = columns > lane.history.length && <td colSpan={columns - lane.history.length} />;
+  const state = lane.state === 'running' && board.state === 'paused' ? 'paused' : lane.state;
+  const facts = [board.activity.lanes[lane.id] ?? state, formatSpending(board.cost.byLane[lane.id])];
+  return (
+    <tbody>
+      <tr class="lane">
+        <th scope="rowgroup">
+          {lane.title} <span class="quiet">{facts.join(' · ')}</span>
+        </th>
+        {lane.history.map(({ number, verdict, words }) => (
+          <th key={number} scope="col" class="round" title={`Round ${number}: ${verdict}. ${words}`}>
+            <span class="visually-hidden">Round </span>
+            {number}
+          </th>
+        ))}
+        {filler}
+        <th scope="col">Now</th>
+      </tr>
+      {lane.items.map((item) => (
+        <tr key={item.id}>
+          <th scope="row">
+            <strong>{item.id}</strong> {item.text} {item.locations[0] && <Place at={item.locations[0]} />}
+          </th>
+          {lane.history.map((round) => (
+            <Cell key={round.number} item={item} round={round} />
+          ))}
+          {filler}
+          <td class="now">
+            <Mark standing={standingOf(item)} /> {standingOf(item)}
+          </td>
+        </tr>
+      ))}
+    </tbody>
+  );
+}
+
+function Cell({ item, round }: { item: Item; round: Round }) {
+  const standing = round.items[item.id] ?? 'pending';
+  const problems = round.defects.filter((defect) => defect.item === item.id).map(({ problem }) => problem);
+  return (
+    <td class="round" title={[standing, ...problems].join('\n')}>
+      <Mark standing={standing} />
+      <span class="visually-hidden">{standing}</span>
+    </td>
+  );
+}
+
+function Mark({ standing }: { standing: Standing }) {
+  return (
+    <span class={`mark ${standing}`}>
+      <Icon name={standingIcons[standing]} />
+    </span>
+  );
+}

@@ -1,0 +1,123 @@
+import { render } from 'preact';
+import type { Board } from '../../core/board';
+import { describeCost, type ReportView, scriptedNotice } from '../../core/report';
+import { Button, Documents, Icon } from '../controls';
+import { useView } from '../host';
+import { CostByRole, DefectsByRound } from './charts';
+import { Grid } from './grid';
+import { post } from './place';
+import { Verdicts } from './verdicts';
+import './report.css';
+
+function Report() {
+  const view = useView<ReportView>();
+  if (!view) return null;
+  const { board, sides, actions } = view;
+  return (
+    <main>
+      <Header board={board} />
+      <div class="buttons">
+        {actions.map(({ id, label }, index) => (
+          <Button
+            key={id}
+            label={label}
+            primary={index === 0 && board.state !== 'running' && board.state !== 'waiting' && !board.applied}
+            onClick={() => post({ type: 'act', action: id })}
+          />
+        ))}
+      </div>
+      <Notices board={board} />
+      <Grid board={board} />
+      <div class="columns">
+        <DefectsByRound board={board} />
+        <CostByRole board={board} />
+      </div>
+      <Verdicts board={board} />
+      {board.remarks.map(({ title, entries }) => (
+        <section key={title}>
+          <h2>{title}</h2>
+          <ul>
+            {entries.map((entry, index) => (
+              <li key={index}>{entry}</li>
+            ))}
+          </ul>
+        </section>
+      ))}
+      {sides.length > 0 && (
+        <section>
+          <h2>
+            {sides.length > 1 ? 'Side by side, as the panel sees them' : 'The build, as the panel sees it'}
+          </h2>
+          <Documents documents={sides} />
+        </section>
+      )}
+      <p class="colophon quiet">
+        Run {board.run}, from the plan {board.planPath}
+      </p>
+    </main>
+  );
+}
+
+function Header({ board }: { board: Board }) {
+  const needsUser = board.decisions.length > 0;
+  const standing = board.ending ?? (needsUser ? 'needs you' : board.state);
+  return (
+    <header>
+      <h1>
+        {board.title}{' '}
+        <span class={`standing ${board.outcome ?? (needsUser ? 'stalled' : '')}`}>{standing}</span>
+      </h1>
+      <p class="headline" role="status">
+        {board.headline}
+      </p>
+      <p class="quiet">
+        {describeCost(board)}
+        {board.applied && '. Applied to your folder'}
+      </p>
+    </header>
+  );
+}
+
+function Notices({ board }: { board: Board }) {
+  const notices = [
+    board.scripted && scriptedNotice,
+    board.decisions.length === 0 && board.pauseReason,
+    board.activity.waiting,
+  ];
+  return (
+    <>
+      {notices.filter(Boolean).map((text) => (
+        <div key={text} class="banner">
+          <Icon name="info" />
+          <span>{text}</span>
+        </div>
+      ))}
+      {board.decisions.map(({ id, question, problems, attempts }) => (
+        <div key={id} class="banner warning">
+          <Icon name="bell-dot" />
+          <div class="decision">
+            <strong>{question}</strong>
+            <Entries title="Still wrong" entries={problems} />
+            <Entries title="What was tried" entries={attempts} />
+            <Button label="Decide…" primary onClick={() => post({ type: 'decide', decision: id })} />
+          </div>
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Entries({ title, entries }: { title: string; entries: string[] }) {
+  return entries.length === 0 ? null : (
+    <div>
+      {title}:
+      <ul>
+        {entries.map((entry, index) => (
+          <li key={index}>{entry}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+render(<Report />, document.body.appendChild(document.createElement('div')));

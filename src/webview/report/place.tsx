@@ -1,0 +1,17 @@
+import { formatPlace, type Location } from '../../core/board';
+import type { ReportMessage } from '../../core/report';
+import { postToHost } from '../host';
+
+export const post: (message: ReportMessage) => void = postToHost;
+
+export function Place({ at: { path, line, commit } }: { at: Location }) {
+  return (
+    <button
+      type="button"
+      class="link"
+      onClick={() => post({ type: 'open', location: { path, line, commit } })}
+    >
+      {formatPlace({ path, line })}
+    </button>
+  );
+}

@@ -1,0 +1,171 @@
+import { type Answers, chosenValue, type Part, typed, typedId } from '../../core/wizard';
+import { Button, Documents } from '../controls';
+import { AspectsEditor } from './aspects-editor';
+import { RubricEditor } from './rubric-editor';
+
+interface Props<Kind extends Part['kind'] = Part['kind']> {
+  part: Extract<Part, { kind: Kind }>;
+  answers: Answers;
+  change: (answers: Answers) => void;
+}
+
+export function PagePart({ part, answers, change, act }: Props & { act: (action: string) => void }) {
+  switch (part.kind) {
+    case 'choices':
+      return <Choices part={part} answers={answers} change={change} />;
+    case 'text':
+      return <TextField part={part} answers={answers} change={change} />;
+    case 'toggle':
+      return <Toggle part={part} answers={answers} change={change} />;
+    case 'rubric':
+      return <RubricEditor slices={answers.slices} change={(slices) => change({ ...answers, slices })} />;
+    case 'aspects': {
+      const editable = answers.values[part.editableWhen.id] === part.editableWhen.value;
+      return (
+        <AspectsEditor
+          answers={answers}
+          editable={editable}
+          change={(aspects) => change({ ...answers, aspects })}
+        />
+      );
+    }
+    case 'actions':
+      return part.actions.length === 0 ? null : (
+        <div class="buttons">
+          {part.actions.map(({ id, label }) => (
+            <Button key={id} id={`action-${id}`} label={label} onClick={() => act(id)} />
+          ))}
+        </div>
+      );
+    case 'list':
+      return part.entries.length === 0 ? null : (
+        <section>
+          <h2>{part.title}</h2>
+          <ul>
+            {part.entries.map((entry) => (
+              <li key={entry}>{entry}</li>
+            ))}
+          </ul>
+        </section>
+      );
+    case 'facts':
+      return (
+        <section aria-label={part.title}>
+          <dl class="facts">
+            {part.rows.map(({ label, value }) => [
+              <dt key={label}>{label}</dt>,
+              <dd key={`${label} value`}>{value}</dd>,
+            ])}
+          </dl>
+        </section>
+      );
+    case 'documents':
+      return part.documents.length === 0 ? null : (
+        <section>
+          <h2>{part.title}</h2>
+          <Documents documents={part.documents} />
+        </section>
+      );
+  }
+}
+
+function withValues(answers: Answers, values: Record<string, string>): Answers {
+  return { ...answers, values: { ...answers.values, ...values } };
+}
+
+function Choices({ part, answers, change }: Props<'choices'>) {
+  const { id, options } = part;
+  const chosen = chosenValue(answers, id, options);
+  const radio = (value: string, index: number) => (
+    <input
+      id={`${id}-${index}`}
+      type="radio"
+      name={id}
+      checked={chosen === value}
+      onChange={() => change(withValues(answers, { [id]: value }))}
+    />
+  );
+  const field = (
+    <input
+      id={typedId(id)}
+      type="text"
+      aria-label={part.typed.label}
+      placeholder={part.typed.example}
+      value={answers.values[typedId(id)] ?? ''}
+      onInput={({ currentTarget }) =>
+        change(withValues(answers, { [id]: typed, [typedId(id)]: currentTarget.value }))
+      }
+    />
+  );
+  if (options.length === 0) {
+    return (
+      <div class="field">
+        <label for={typedId(id)}>{part.typed.label}</label>
+        {field}
+      </div>
+    );
+  }
+  return (
+    <div class="choices" role="radiogroup" aria-label={part.label}>
+      {options.map(({ value, label, detail }, index) => (
+        <label key={value} class="choice">
+          {radio(value, index)}
+          <span>
+            <strong>{label}</strong> {index === 0 && <span class="badge">Recommended</span>}
+            {detail && <small>{detail}</small>}
+          </span>
+        </label>
+      ))}
+      <div class="choice">
+        {radio(typed, options.length)}
+        <span>
+          <label for={`${id}-${options.length}`}>
+            <strong>{part.typed.label}</strong>
+          </label>
+          {field}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+function TextField({ part: { id, label, help, example, rows }, answers, change }: Props<'text'>) {
+  const shared = {
+    id,
+    placeholder: example,
+    value: answers.values[id] ?? '',
+    'aria-describedby': help ? `${id}-help` : undefined,
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      change(withValues(answers, { [id]: currentTarget.value })),
+  };
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {help && <small id={`${id}-help`}>{help}</small>}
+      {rows > 1 ? (
+        <textarea class="tall" {...shared} />
+      ) : (
+        <input type="text" class={rows === 0 ? 'short' : undefined} {...shared} />
+      )}
+    </div>
+  );
+}
+
+function Toggle({ part: { id, label, help }, answers, change }: Props<'toggle'>) {
+  return (
+    <label class="toggle">
+      <input
+        id={id}
+        type="checkbox"
+        checked={Boolean(answers.values[id])}
+        onChange={({ currentTarget }) =>
+          change(withValues(answers, { [id]: currentTarget.checked ? 'yes' : '' }))
+        }
+      />
+      <span>
+        <strong>{label}</strong>
+        <small>{help}</small>
+      </span>
+    </label>
+  );
+}

@@ -1,0 +1,206 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryFolder } from './folders';
+import { afterThisTest } from './hooks';
+import { launchEditor, viewport } from './launchers';
+import { repositoryRoot, until } from './project';
+import { dummyKey } from './stand-in/server';
+
+const quietWorkbench = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.tree.enableStickyScroll': false,
+  'window.dialogStyle': 'custom',
+  'window.menuStyle': 'custom',
+  'files.simpleDialog.enable': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'editor.minimap.enabled': false,
+  'telemetry.telemetryLevel': 'off',
+  'extensions.ignoreRecommendations': true,
+};
+
+export const screenshots = join(repositoryRoot, '.cache', 'screenshots');
+
+/** Opens a project in the real editor, to be used with mouse and keyboard. */
+export async function openEditor({ folder, home, standIn }, { settings, trusted = true, env } = {}) {
+  const page = await launchEditor({
+    folder,
+    data: temporaryFolder(),
+    env: { ...process.env, HOME: temporaryFolder(), GAUNTLET_HOME: home, ...env },
+    flags: trusted ? ['--disable-workspace-trust'] : [],
+    settings: { ...quietWorkbench, 'gauntlet.baseUrl': standIn.url, ...settings },
+  });
+  page.setDefaultTimeout(40_000);
+  const editor = new Editor(page);
+  afterThisTest(async () => {
+    await editor.screenshot('last');
+    assert.deepEqual(standIn.faults, []);
+  });
+  await editor.ready();
+  return editor;
+}
+
+class Editor {
+  constructor(page) {
+    this.page = page;
+    this.quickInput = page.locator('.quick-input-widget');
+    this.status = page.locator('.statusbar-item', { hasText: 'Gauntlet' });
+    this.badge = page.locator('.activitybar [aria-label^="Gauntlet"] .badge-content');
+  }
+
+  async ready() {
+    await this.page.locator('.activitybar a[aria-label^="Gauntlet"]').waitFor({ timeout: 90_000 });
+  }
+
+  async command(title) {
+    // Keys that go to a webview reach the workbench late, or not at all while it loads.
+    await until(async () => {
+      await this.page.keyboard.press('F1');
+      return this.quickInput.waitFor({ timeout: 2000 }).then(
+        () => true,
+        () => false,
+      );
+    }, 'the palette');
+    await this.quickInput.locator('input').fill(`>${title}`);
+    await this.quickInput.locator('.monaco-list-row', { hasText: title }).first().waitFor();
+    const exact = this.quickInput
+      .locator('.monaco-list-row')
+      .filter({ has: this.page.getByText(title, { exact: true }) });
+    await (
+      (await exact.count()) > 0 ? exact : this.quickInput.locator('.monaco-list-row', { hasText: title })
+    )
+      .first()
+      .click();
+  }
+
+  /** Answers the input box with this title. */
+  async input(title, text) {
+    await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
+    await this.quickInput.locator('input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async pick(text) {
+    await this.quickInput.locator('.monaco-list-row', { hasText: text }).first().click();
+  }
+
+  enterKey(key = dummyKey) {
+    return this.input('Anthropic API Key', key);
+  }
+
+  async storeKey() {
+    await this.command('Gauntlet: Set API Key');
+    await this.enterKey();
+    await this.toast('The API key is stored').waitFor();
+    await this.clearToasts();
+  }
+
+  toast(text) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  clearToasts() {
+    return this.command('Notifications: Clear All Notifications');
+  }
+
+  async answerDialog(text, button) {
+    await this.page
+      .locator('.monaco-dialog-box', { hasText: text })
+      .getByRole('button', { name: button, exact: true })
+      .click();
+  }
+
+  async showTree() {
+    await this.command('Gauntlet: Focus on Runs View');
+  }
+
+  /** A row of the side bar's tree, by the start of its label. */
+  row(name) {
+    return this.page
+      .locator('.sidebar')
+      .getByRole('treeitem', { name: typeof name === 'string' ? new RegExp(`^${name}`) : name })
+      .first();
+  }
+
+  async inline(row, action) {
+    await this.row(row).hover();
+    await this.row(row).getByRole('button', { name: action }).click();
+  }
+
+  async contextMenu(row, entry) {
+    await this.row(row).click({ button: 'right' });
+    // A menu ignores clicks for a moment after it opens.
+    await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200 });
+  }
+
+  tab(text) {
+    return this.page.locator('.tab.active', { hasText: text });
+  }
+
+  /** The text that the editors show. */
+  async shownText() {
+    return (await this.page.locator('.editor-instance .view-lines').allInnerTexts())
+      .join('\n')
+      .replaceAll('\u00a0', ' ');
+  }
+
+  cursorAt(line) {
+    return this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** The frame of the wizard or of the report. */
+  webview(name) {
+    const shows = (frame) =>
+      frame
+        .locator('main')
+        .isVisible()
+        .then(
+          async (visible) => visible && (await frame.title()) === `Gauntlet ${name}`,
+          () => false,
+        );
+    return until(
+      async () => {
+        for (const frame of this.page.frames()) if (await shows(frame)) return frame;
+        return undefined;
+      },
+      `the ${name}`,
+      60_000,
+    );
+  }
+
+  async reload() {
+    const loaded = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await loaded;
+    await this.ready();
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: join(screenshots, `${name}.png`) });
+  }
+
+  async narrow(work) {
+    await this.page.setViewportSize({ ...viewport, width: 850 });
+    await work();
+    await this.page.setViewportSize(viewport);
+  }
+}
+
+/** What axe finds serious or critical in a page. */
+export async function seriousFaults(frame) {
+  await frame.evaluate(readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8'));
+  const { violations } = await frame.evaluate('axe.run(document, { iframes: false })');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 100)} ${failureSummary}`),
+    );
+}
+
+export const onStep = (wizard, step) => wizard.locator(`main[data-step="${step}"] #action-next`).waitFor();
+export const press = (frame, name) => frame.getByRole('button', { name, exact: true }).click();

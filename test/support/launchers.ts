@@ -1,0 +1,56 @@
+import { downloadAndUnzipVSCode } from '@vscode/test-electron';
+import { join } from 'node:path';
+import { _electron, chromium } from 'playwright-core';
+import { startCodeServer } from '../../scripts/code-server.mjs';
+import { writeFiles } from './folders';
+import { afterThisTest } from './hooks';
+import { repositoryRoot } from './project';
+
+/** Two ways to a real editor with the extension loaded. Each gives the window as a Playwright page. */
+
+export const viewport = { width: 1280, height: 800 };
+
+export function launchEditor(options) {
+  const { data, settings } = options;
+  // code-server keeps settings of machine scope apart.
+  const json = JSON.stringify(settings);
+  writeFiles(data, { 'user/User/settings.json': json, 'user/Machine/settings.json': json });
+  return process.env.TEST_CODE_SERVER ? inBrowser(options) : onDesktop(options);
+}
+
+async function inBrowser({ folder, data, env, flags }) {
+  const server = await startCodeServer(process.env.TEST_CODE_SERVER, data, { env, flags });
+  afterThisTest(server.stop);
+  const browser = await chromium.launch({
+    executablePath: process.env.TEST_BROWSER,
+    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  afterThisTest(() => browser.close());
+  const page = await (await browser.newContext({ viewport })).newPage();
+  await page.goto(server.addressOf(folder, repositoryRoot));
+  return page;
+}
+
+async function onDesktop({ folder, data, env, flags }) {
+  const application = await _electron.launch({
+    executablePath: await downloadAndUnzipVSCode({ cachePath: join(repositoryRoot, '.vscode-test') }),
+    env,
+    args: [
+      `--extensionDevelopmentPath=${repositoryRoot}`,
+      `--user-data-dir=${join(data, 'user')}`,
+      `--extensions-dir=${join(data, 'extensions')}`,
+      ...[
+        '--password-store=basic',
+        '--use-inmemory-secretstorage',
+        '--disable-updates',
+        '--disable-telemetry',
+        ...flags,
+      ],
+      folder,
+    ],
+  });
+  afterThisTest(() => application.close());
+  const page = await application.firstWindow();
+  await page.setViewportSize(viewport);
+  return page;
+}
