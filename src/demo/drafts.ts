@@ -120,7 +120,7 @@ export const flaws: Flaw[] = [
   },
   {
     item: 'R2',
-    at: 'js report',
+    at: 'Add up your time',
     until: 'One project, or another file',
     problem:
       'The program also takes a project name after report, and reads TALLY_FILE. Neither has an example.',

@@ -3,16 +3,17 @@ import { expect } from '../core/errors';
 import type { MergeConflict, MergePart, MergeResult, MergeTask } from '../core/steps';
 import type { Copy } from './copy';
 import { outputFields, outputLine } from './git';
-import { gitModes } from './repository';
+import { gitModes, type Repository } from './repository';
 
 /** Merges the parts one after another in a copy. */
 export async function mergeParts(
   copy: Copy,
   { parts, onConflict }: Omit<MergeTask, 'copy'>,
 ): Promise<MergeResult> {
-  let merged = expect(parts[0], 'a part to merge').commit;
+  const [first, ...rest] = await descendantsFirst(copy.repository, parts);
+  let merged = expect(first, 'a part to merge').commit;
   const conflicts: MergeConflict[] = [];
-  for (const part of parts.slice(1)) {
+  for (const part of rest) {
     const found = await copy.repository.git(['merge-base', '--all', merged, part.commit]);
     const bases = outputLine(found).split('\n');
     if (bases.includes(part.commit)) continue;
@@ -31,6 +32,24 @@ export async function mergeParts(
     merged = await copy.repository.commit(copy.name, [merged, part.commit], `Merge ${part.name}`);
   }
   return { commit: merged, conflicts };
+}
+
+/** A part that was built on others takes their place, so that a conflict which it has settled is not met again. */
+async function descendantsFirst(repository: Repository, parts: readonly MergePart[]): Promise<MergePart[]> {
+  const independent = outputLine(
+    await repository.git(['merge-base', '--independent', ...parts.map(({ commit }) => commit)]),
+  );
+  const tips = parts.filter(({ commit }) => independent.includes(commit));
+  const tipAbove = async (part: MergePart) => {
+    for (const tip of tips.includes(part) ? [] : tips) {
+      const args = ['merge-base', '--is-ancestor', part.commit, tip.commit];
+      if ((await repository.git(args, { allow: (code) => code === 1 })).code === 0) return tip;
+    }
+    return part;
+  };
+  const ordered = new Set<MergePart>();
+  for (const part of parts) ordered.add(await tipAbove(part)).add(part);
+  return [...ordered];
 }
 
 /** Leaves the merge in the copy's folder and index, and gives the paths that conflict. */

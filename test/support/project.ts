@@ -96,8 +96,8 @@ export async function project({
   return self;
 }
 
-export async function until(condition, what = String(condition), deadlineMs = 30_000) {
-  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline; await sleep(20)) {
+export async function until(condition, what = String(condition), deadlineMs = 30_000, everyMs = 20) {
+  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline; await sleep(everyMs)) {
     const value = await condition();
     if (value) return value;
   }

@@ -66,5 +66,5 @@ function laneIcon(board: Board, lane: Lane): vscode.ThemeIcon {
   if (lane.kind === 'judge' && last)
     return last.passed ? icon('thumbsup', colors.good) : icon('thumbsdown', colors.bad);
   if (lane.state === 'done') return icon('check', colors.good);
-  return icon(lane.kind === 'merge' ? 'git-merge' : 'watch', colors.quiet);
+  return icon(lane.kind === 'merge' ? 'git-merge' : 'circle-large-outline', colors.quiet);
 }

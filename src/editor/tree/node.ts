@@ -44,18 +44,20 @@ export function toTreeItem(node: Node): vscode.TreeItem {
   const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
   const line = (text = '') => truncate(oneLine(withoutControls(text)), 300);
   const { run, lane, decision, location } = node;
-  return {
+  const row = new vscode.TreeItem(
+    line(node.label),
+    node.children?.length ? (node.expanded ? Expanded : Collapsed) : None,
+  );
+  return Object.assign(row, {
     id: node.id,
-    label: line(node.label),
     description: line(node.description),
     tooltip: truncate(withoutControls(paragraphs(...(node.hover ?? [node.label]))), 3000),
     accessibilityInformation: { label: line([node.label, node.description].filter(Boolean).join(', ')) },
     iconPath: node.icon,
     contextValue: ` ${(node.tags ?? []).filter(Boolean).join(' ')} `,
-    collapsibleState: node.children?.length ? (node.expanded ? Expanded : Collapsed) : None,
     command:
       node.command === undefined
         ? undefined
         : { command: node.command, title: 'Open', arguments: [{ run, lane, decision, location }] },
-  };
+  });
 }

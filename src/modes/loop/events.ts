@@ -86,7 +86,7 @@ export const loopEvent = z.discriminatedUnion('type', [
   event('stall-answered', { stall: id, choice, note: z.string().nullable(), by: z.enum(['user', 'rule']) }),
   event('stall-cleared', { stall: id }),
   event('counters-reset', { lane: id.nullable() }),
-  event('builder-replaced', { lane: id, note: z.string().nullable() }),
+  event('builder-replaced', { lane: id }),
   event('item-resumed', { item: id }),
   event('item-rewritten', { item: id, text: z.string() }),
   event('item-accepted', { item: id }),

@@ -117,9 +117,8 @@ const folds: Folds = {
     if (lane === null) state.mergesSentBack = state.panelsLost = 0;
     else resetCounters(state, laneOf(state, lane));
   },
-  'builder-replaced'(state, { lane: id, note }) {
-    const lane = laneOf(state, id);
-    lane.builder = { number: lane.builder.number + 1, firstRound: lane.rounds.length + 1, angle: note };
+  'builder-replaced'(state, { lane }) {
+    laneOf(state, lane).builder += 1;
   },
   'item-resumed'(state, { item: id }) {
     const item = itemOf(state, id);

@@ -40,7 +40,9 @@ export interface Lane extends Aspect {
   roundsTowardsCap: number;
   /** It starts no round until all its stalls are cleared. */
   halted: boolean;
-  builder: { number: number; firstRound: number; angle: string | null };
+  /** Counts its builders, from 1. */
+  builder: number;
+  /** From the user, for its next round. */
   notes: string[];
 }
 
@@ -142,7 +144,7 @@ export function newLane(aspect: Aspect, commit: string): Lane {
     rounds: [],
     roundsTowardsCap: 0,
     halted: false,
-    builder: { number: 1, firstRound: 1, angle: null },
+    builder: 1,
     notes: [],
   };
 }

@@ -42,6 +42,16 @@ describe('stalls', () => {
     assert.match(table.board.decisions[0].question, /Which plans exist\?/);
   });
 
+  it("passes the user's reply to a blocked builder, and to critics, who would take its facts as invented", () => {
+    const table = new Table().build('faq', { blocked: 'Which plans exist?' });
+    assert.equal(table.board.decisions[0].options[0].note.required, false);
+    assert.match(
+      table.answer('faq/*', 'keep-going', 'Only a free one.').task('faq', 'builder').request,
+      /Only a free one/,
+    );
+    assert.match(table.build('faq').told('faq', 'critic'), /Only a free one/);
+  });
+
   it('takes a blank reason as not blocked', () => {
     assert.deepEqual(new Table().build('faq', { blocked: ' ' }).asked, []);
   });
@@ -109,7 +119,7 @@ describe('stalls', () => {
     it('new-angle on two items loses neither note', () => {
       const table = new Table().rounds('guide', ...Array(3).fill(['R1', 'R2']));
       table.answer('guide/R1', 'new-angle', 'First note.').answer('guide/R2', 'new-angle', 'Second note.');
-      assert.match(table.told('guide', 'builder'), /First note\.\nSecond note\./);
+      assert.match(table.told('guide', 'builder'), /First note\.[^]*Second note\./);
     });
 
     it('adjust-rubric makes the item pending with its new text, in a new revision of the plan', () => {

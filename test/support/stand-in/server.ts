@@ -30,7 +30,7 @@ export async function startStandIn(script) {
     of: (step) => standIn.requests.filter((request) => request.step === step),
     async close() {
       server.closeAllConnections();
-      await once(server.close(), 'close');
+      if (server.listening) await once(server.close(), 'close');
     },
   };
 

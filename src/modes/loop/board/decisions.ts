@@ -53,12 +53,17 @@ function question(state: State, stall: Stall): string {
   }
 }
 
-function option(state: State, { lane, item }: Stall, choice: Choice): Option {
+function option(state: State, { lane, item, reason }: Stall, choice: Choice): Option {
   switch (choice) {
     case 'keep-going': {
       const effect =
         lane === null ? 'The run goes on.' : 'The same builder goes on, and the counts start again.';
-      return { choice, label: 'Keep Going', effect, note: null };
+      const reply = {
+        prompt: 'What should the builder know? You may leave this empty.',
+        required: false,
+        initial: '',
+      };
+      return { choice, label: 'Keep Going', effect, note: reason === 'blocked' ? reply : null };
     }
     case 'new-angle': {
       const note = {

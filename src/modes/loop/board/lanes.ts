@@ -117,7 +117,8 @@ function panelLanes(state: State): Board.Lane[] {
 
 function sliceHistory({ panels }: State, slice: number): Board.Round[] {
   return panels.flatMap(({ commit, votes }) =>
-    votes.flatMap(({ round: number, verdicts: { [slice]: given } }) => {
+    votes.flatMap(({ round: number, verdicts }) => {
+      const given = verdicts[slice];
       if (!given) return [];
       const [verdict, passed] = [ratingWords[given.rating], isClear(given)];
       return [

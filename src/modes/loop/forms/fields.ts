@@ -13,7 +13,10 @@ export function idAmong(ids: readonly string[]) {
 
 export const path = z.string().overwrite((given) => normalizePath(given.trim()) ?? given);
 export const line = z.int().nullable();
-export const statement = z.string().trim().min(1);
+export const statement = z
+  .string()
+  .trim()
+  .refine((text) => text !== '', 'This cannot be empty.');
 
 /** Text, or null. Models sometimes spell null as an empty string or as a word. */
 export const textOrNull = z

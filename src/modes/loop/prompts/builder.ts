@@ -41,20 +41,22 @@ function background(state: State, lane: Lane): string {
       `The project has instructions for agents. Follow them.\n${tagged('project_instructions', state.start.instructions)}`,
     `Your aspect is "${lane.id}". ${lane.brief}`.trim(),
     others.length > 0 && `Other builders have:\n${bullets(others.map(({ id, brief }) => `${id}: ${brief}`))}`,
+    ...earlier.flatMap(({ notes }) =>
+      notes.map((note) => `An earlier note from the user:\n${tagged('user_note', note)}`),
+    ),
     earlier.length > 0 &&
       `The latest rounds of this aspect:\n${bullets(earlier.slice(-6).map(describeRound))}`,
-    lane.builder.number > 1 &&
+    lane.builder > 1 &&
       'You replace a builder whose approach stalled. The files hold that work. Do not refine what failed: find ' +
         'another way, and rewrite as much as that takes.',
-    lane.builder.angle !== null && `The user says what to try:\n${tagged('user_note', lane.builder.angle)}`,
   );
 }
 
-function describeRound({ number, build, defects, notes }: Round): string {
+function describeRound({ number, build, defects }: Round): string {
   const brief = (text: string) => truncate(oneLine(text), 500);
   return [
     `Round ${number}: ${brief(build?.summary ?? '')}`,
-    ...notes.map((note) => `The user had asked: ${note}`),
+
     ...(build?.blocked ? [`Blocked: ${brief(build.blocked)}`] : []),
     ...(defects ?? []).map(({ item, problem }) => `The critic on ${item}: ${brief(problem)}`),
   ].join('\n');

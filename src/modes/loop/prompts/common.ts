@@ -23,6 +23,14 @@ export function describeTask({ plan, start }: State): string {
   );
 }
 
+/** What the user has told the builders. A judge who did not know it would take their facts as invented. */
+export function describeNotes({ lanes }: State): string {
+  const notes = [...lanes.values()].flatMap(({ rounds }) => rounds.flatMap((round) => round.notes));
+  return notes.length === 0
+    ? ''
+    : `The user has since added to the task:\n${notes.map((note) => tagged('user_note', note)).join('\n')}`;
+}
+
 export function describeDefects(defects: readonly Defect[]): string {
   return bullets(defects.map((defect) => `${formatPlace(defect)}: ${oneLine(defect.problem)}`));
 }

@@ -1,7 +1,7 @@
 import { bullets, paragraphs } from '../../../core/text';
 import { crossCutting } from '../plan/schema';
 import { inPlay, type Item, type Lane, type State } from '../state';
-import { conduct, describeItem, describeTask } from './common';
+import { conduct, describeItem, describeNotes, describeTask } from './common';
 
 const system = `\
 You are a critic. Someone else built the work in this folder, and you have not seen it before. It will later be put \
@@ -55,7 +55,7 @@ export function briefMergeCritic(state: State) {
 function brief(state: State, ...request: (string | false)[]) {
   return {
     system,
-    background: describeTask(state),
+    background: paragraphs(describeTask(state), describeNotes(state)),
     attach: state.plan.deliverable,
     request: paragraphs(...request),
   };

@@ -43,17 +43,8 @@ function applyToAspect(loop: Loop, lane: Lane, { item, answer }: OpenStall): voi
   }
   if (item !== null) emit({ type: 'item-resumed', item });
   emit({ type: 'counters-reset', lane: lane.id });
-  if (choice === 'new-angle') {
-    // Several stalls of one aspect may each ask for a new angle. One new builder hears all their notes.
-    const unheard = lane.builder.firstRound > lane.rounds.length ? lane.builder.angle : null;
-    emit({
-      type: 'builder-replaced',
-      lane: lane.id,
-      note: [unheard, note].filter(Boolean).join('\n') || null,
-    });
-  } else if (note !== null) {
-    emit({ type: 'note-added', lane: lane.id, text: note });
-  }
+  if (choice === 'new-angle') emit({ type: 'builder-replaced', lane: lane.id });
+  if (note !== null) emit({ type: 'note-added', lane: lane.id, text: note });
 }
 
 function acceptAspect({ state, emit }: Loop, lane: Lane): void {

@@ -17,7 +17,7 @@ export function builderStep(loop: Loop, lane: Lane): Step {
     buildForm(lane.items),
     () => ({
       ...briefBuilder(state, lane),
-      conversation: `${lane.id}/builder-${lane.builder.number}`,
+      conversation: `${lane.id}/builder-${lane.builder}`,
       tools: writingTools,
       root: { kind: 'copy', name: lane.id, commit: lane.head },
       compareWith: [...new Set(itemsOf(state, lane).map((item) => changedSince(item, lane)))],

@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { folderRoot, ToolError } from '../../src/agents/root';
+import { tools } from '../../src/agents/tools';
+import { everythingIn, readFile, temporaryFolder } from '../support/folders';
+
+function desk(files) {
+  const folder = temporaryFolder(files);
+  const root = folderRoot(folder, { deliverable: [], hidden: ['refs/secret.md'], readOnly: ['shared'] });
+  const declared = [];
+  const context = { root, temporaryFile: `${folder}.tmp`, declare: (intent) => declared.push(intent) };
+  return { folder, declared, run: (name, input, intent) => tools[name].run(input, { ...context, intent }) };
+}
+
+const refusal = (says) => (error) => error instanceof ToolError && says.test(error.message);
+const bytes = (text, encoding = 'latin1') => Buffer.from(text, encoding);
+
+describe('the file tools', () => {
+  it('read numbered lines, and say how to read on', () => {
+    const { run } = desk({ 'a.txt': 'one\r\ntwo\r\n', 'long.txt': `${'x'.repeat(99)}\n`.repeat(1000) });
+    assert.equal(run('read', { path: './a.txt' }), '1\tone\n2\ttwo');
+    const offset = Number(/Read on with offset (\d+)/.exec(run('read', { path: 'long.txt' }))[1]);
+    assert.ok(run('read', { path: 'long.txt', offset }).startsWith(`${offset}\t`));
+  });
+
+  it('list a path a line, and search with places', () => {
+    const { run } = desk({ 'a.md': 'Alpha', 'src/b.ts': 'x\nalpha()', 'src/.c': '', 'p.png': 'alpha\0' });
+    assert.equal(run('list', { glob: '**/*' }), 'a.md\np.png\nsrc/.c\nsrc/b.ts');
+    assert.equal(run('list', { glob: 'src/' }), 'src/.c\nsrc/b.ts');
+    assert.equal(run('search', { pattern: 'alpha' }), 'a.md:1: Alpha\nsrc/b.ts:2: alpha()');
+    assert.throws(() => run('search', { pattern: '(' }), refusal(/backslash/));
+  });
+
+  it('end a search that would backtrack for ever', () => {
+    assert.match(desk({ a: `${'a'.repeat(80)}!` }).run('search', { pattern: '^(a+)+$' }), /took too long/);
+  });
+
+  for (const path of [
+    '../outside/x.txt',
+    'a/../../outside/x.txt',
+    '/etc/hostname',
+    'C:\\x',
+    '.git/config',
+    'a/.GIT/x',
+    'out/x.txt',
+    'out/new.txt',
+    'file-link',
+    'dangling',
+  ]) {
+    it(`read and write nothing at ${path}`, () => {
+      const outside = temporaryFolder({ 'x.txt': 'private' }, 'outside');
+      const links = {
+        out: { link: outside },
+        'file-link': { link: join(outside, 'x.txt') },
+        dangling: { link: join(outside, 'none') },
+      };
+      const { run, folder } = desk({ '.git/config': 'private', ...links });
+      const before = [everythingIn(folder), everythingIn(outside)];
+      for (const name of ['read', 'write', 'edit', 'delete']) {
+        assert.throws(() => run(name, { path, content: 'x', old: 'private', new: 'x' }), ToolError, name);
+      }
+      assert.equal(run('search', { pattern: 'private' }), '[No line matches.]');
+      assert.deepEqual([everythingIn(folder), everythingIn(outside)], before);
+    });
+  }
+
+  for (const path of ['.env', 'deploy/id_rsa', 'refs/secret.md', 'REFS/Secret.md', 'shared/a.md']) {
+    it(`refuse to write ${path}, which no commit would keep`, () => {
+      assert.throws(() => desk({}).run('write', { path, content: 'x' }), refusal(/You cannot change/));
+    });
+  }
+
+  const edits = [
+    [
+      'a BOM and CRLF',
+      bytes('\ufeffa\r\nb\r\nc\r\n', 'utf8'),
+      'a\nb',
+      'x\ny',
+      bytes('\ufeffx\r\ny\r\nc\r\n', 'utf8'),
+    ],
+    ['mixed line ends', bytes('a\r\nb\nc\nd\r\ne\n'), 'c\n', 'x\n', bytes('a\r\nb\nx\nd\r\ne\n')],
+    ['a passage that starts with a line end', bytes('a\r\nb\r\n'), '\nb', '', bytes('a\r\n')],
+    ['UTF-16', bytes('\ufeffé a\n', 'utf16le'), 'a', 'ü', bytes('\ufeffé ü\n', 'utf16le')],
+    [
+      'big-endian UTF-16',
+      bytes('\ufeffé a', 'utf16le').swap16(),
+      'a',
+      'b',
+      bytes('\ufeffé b', 'utf16le').swap16(),
+    ],
+    ['a legacy encoding', bytes('caf\xe9 \x93x\x94 old'), 'old', 'new', bytes('caf\xe9 \x93x\x94 new')],
+    ['dollar signs in the new text', bytes('a'), 'a', "$& $'", bytes("$& $'")],
+  ];
+  for (const [name, before, old, replacement, after] of edits) {
+    it(`edit only what is named, in a file with ${name}`, () => {
+      const { run, folder } = desk({ f: before });
+      run('edit', { path: 'f', old, new: replacement });
+      assert.deepEqual(readFileSync(join(folder, 'f')), after);
+    });
+  }
+
+  it('refuse an edit that is ambiguous, absent, binary or not encodable, with the reason', () => {
+    const { run } = desk({ f: 'a a', bin: 'a\0', legacy: bytes('\xe9 a') });
+    assert.throws(() => run('edit', { path: 'f', old: 'a', new: 'b' }), refusal(/more than once/));
+    assert.throws(() => run('edit', { path: 'f', old: 'z', new: 'b' }), refusal(/does not occur/));
+    assert.throws(() => run('edit', { path: 'bin', old: 'a', new: 'b' }), refusal(/binary/));
+    assert.throws(() => run('edit', { path: 'legacy', old: 'a', new: '→' }), refusal(/legacy encoding/));
+  });
+
+  it("keep a rewritten file's mode, BOM and line ends", () => {
+    const { run, folder } = desk({ f: '\ufeffa\r\n' });
+    chmodSync(join(folder, 'f'), 0o755);
+    run('write', { path: 'f', content: 'b\nc\n' });
+    assert.deepEqual(
+      [readFile(folder, 'f'), statSync(join(folder, 'f')).mode & 0o777],
+      ['\ufeffb\r\nc\r\n', 0o755],
+    );
+  });
+
+  it('delete a link and not its target', () => {
+    const { run, folder } = desk({ target: 'x', 'dir/link': { link: '../target' } });
+    run('delete', { path: 'dir/link' });
+    assert.deepEqual([existsSync(join(folder, 'dir')), readFile(folder, 'target')], [false, 'x']);
+  });
+
+  it('do not double an edit or fail a delete that a crash interrupted', () => {
+    const { run, folder, declared } = desk({ f: 'a', g: '' });
+    const edit = { path: 'f', old: 'a', new: 'a b' };
+    run('edit', edit);
+    run('edit', edit, declared[0]);
+    assert.equal(readFile(folder, 'f'), 'a b');
+    run('delete', { path: 'g' });
+    assert.equal(run('delete', { path: 'g' }, declared[1]), 'Deleted g.');
+
+    const notYetWritten = desk({ f: 'a' });
+    notYetWritten.run('edit', edit, declared[0]);
+    assert.equal(readFile(notYetWritten.folder, 'f'), 'a b');
+  });
+});

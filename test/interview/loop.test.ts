@@ -1,0 +1,348 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { valueOrThrow } from '../../src/core/plan/problems';
+import { readPlan } from '../../src/core/plan/read';
+import { defaultSettings } from '../../src/core/settings';
+import { preflight } from '../../src/engine/preflight';
+import { preview } from '../../src/engine/preview';
+import { DraftStore, emptyDraft } from '../../src/interview/draft';
+import { Interview } from '../../src/interview/interview';
+import { loopQuestionnaire } from '../../src/interview/loop';
+import { everythingIn } from '../support/folders';
+import { never, project, providerFor, until } from '../support/project';
+import { call, proposedSlices, submitRubric } from '../support/scripts';
+
+const oneLiner = 'A guide as good as refs/model-guide.md';
+
+/** An interview, with a user who answers through the same messages as the page. */
+async function interviewOn(options = {}) {
+  const work = await project(options);
+  const { folder, store, standIn } = work;
+  const settings = { ...defaultSettings, ...options.settings };
+  const drafts = new DraftStore(store.draftsFolder, folder);
+  const finished = [];
+  const host = {
+    folder,
+    settings: () => settings,
+    provider: async () => providerFor(standIn),
+    pickPath: async () => join(folder, 'refs', 'model-guide.md'),
+    preview: async (planText) =>
+      preview(await preflight(store, { folder, planPath: 'unsaved', planText, settings })),
+    finish: async (result) => void finished.push(result),
+  };
+  const open = () => new Interview(loopQuestionnaire, host, drafts, drafts.load() ?? emptyDraft());
+  let interview = open();
+  const user = {
+    ...work,
+    finished,
+    view: () => structuredClone(interview.view()),
+    part: (kind) => user.view().page.parts.find((part) => part.kind === kind),
+    reload: () => (interview = open()),
+    act: (action, step = user.view().step) => interview.act(step, action),
+    open: (step) => interview.open(step),
+    edit(change) {
+      const { revision, answers } = user.view();
+      change(answers);
+      interview.edit(revision, answers);
+    },
+    async answer(values = {}, action = 'next') {
+      if (Object.keys(values).length > 0) user.edit((answers) => Object.assign(answers.values, values));
+      await user.act(action);
+      assert.deepEqual(standIn.faults, []);
+      return user.view();
+    },
+    async goTo(step, request = oneLiner) {
+      await user.answer({ request });
+      while (user.view().step !== step) assert.equal((await user.answer()).error, null);
+      return user.view();
+    },
+    planText: () => user.part('documents').documents[0].text,
+    plan: () => valueOrThrow(readPlan(user.planText(), store.modes), 'plan').plan,
+  };
+  return user;
+}
+
+const typed = (id, text) => ({ [id]: 'typed', [`${id}.typed`]: text });
+
+describe("the loop's interview", () => {
+  it('asks its steps in order, and hands over the very text that Playback showed, only when confirmed there', async () => {
+    const user = await interviewOn();
+    const before = everythingIn(user.folder);
+    const visited = [user.view().step];
+    for (const values of [
+      { request: 'A guide', facts: 'It costs $5.' },
+      typed('reference', 'refs/model-guide.md'),
+      {},
+      {},
+      {},
+      {},
+    ]) {
+      visited.push((await user.answer(values)).step);
+    }
+    assert.deepEqual(visited, ['deliverable', 'reference', 'cap', 'launch', 'rubric', 'aspects', 'playback']);
+    assert.match(
+      user.planText(),
+      /## Task\n\nA guide[^]*It costs \$5\.[^]*beat the reference, refs\/model-guide\.md[^]*## Build Method[^]*three rounds in a row[^]*## Bar to Hit[^]*## Rubric/,
+    );
+    assert.deepEqual([user.finished, everythingIn(user.folder)], [[], before]);
+
+    await user.act('next', 'aspects');
+    assert.deepEqual(user.finished, [], 'a second click on the step before confirmed Playback');
+    await user.answer();
+    assert.deepEqual(user.finished, [{ title: 'User guide', planText: user.planText(), runNow: true }]);
+  });
+
+  it('fills the first two steps from "X as good as Y"', async () => {
+    const user = await interviewOn();
+    const { step, steps } = await user.answer({ request: 'docs/guide.md as good as "refs/model-guide.md".' });
+    assert.deepEqual(
+      [step, steps[0].summary, steps[1].summary],
+      ['cap', 'docs/guide.md', 'refs/model-guide.md'],
+    );
+  });
+
+  describe('the reference', () => {
+    it('cannot be a mere standard: the step says why, and offers candidates, the disk and Cancel', async () => {
+      const user = await interviewOn();
+      const { step, error, page, footer } = await user.answer({ request: 'A guide as good as AAA quality' });
+      assert.equal(step, 'reference');
+      assert.match(error, /"AAA quality" is not a file or folder/);
+      assert.match(page.intro, /gives judges nothing to compare/);
+      assert.deepEqual(
+        [...user.part('actions').actions, footer.at(-1)].map(({ id }) => id),
+        ['suggest', 'pick-file', 'pick-folder', 'cancel'],
+      );
+      assert.equal((await user.answer()).step, 'reference');
+      await user.open('cap');
+      assert.equal(user.view().step, 'reference');
+    });
+
+    for (const action of ['suggest', 'pick-file']) {
+      it(`can come from ${action}`, async () => {
+        const user = await interviewOn();
+        await user.answer({ request: 'A guide as good as AAA quality' });
+        assert.equal((await user.answer({}, action)).error, null);
+        assert.equal((await user.answer()).steps[1].summary, 'refs/model-guide.md');
+      });
+    }
+
+    for (const [name, request] of [
+      ['a picture', 'A guide as good as shot.png'],
+      ['prose against code', 'src/a.ts as good as refs/model-guide.md'],
+    ]) {
+      it(`leads, for ${name}, to another reference or to a capped rubric panel`, async () => {
+        const user = await interviewOn({ files: { 'shot.png': '\0' } });
+        assert.equal((await user.answer({ request })).step, 'modality');
+        assert.equal(user.part('choices').options[0].value, 'find');
+        await user.answer({ modality: 'rubric' });
+        assert.deepEqual(
+          user.part('choices').options.map(({ value }) => value),
+          ['5', '3'],
+        );
+        assert.match((await user.answer(typed('cap', 'unbounded'))).error, /not a cap/);
+        await user.answer({ cap: '5' }, 'proceed');
+        assert.deepEqual([user.plan().panel, user.plan().cap], ['rubric', 5]);
+      });
+    }
+  });
+
+  it('recommends unbounded, and warns of its cost on that option alone', async () => {
+    const user = await interviewOn();
+    await user.goTo('cap');
+    const { options } = user.part('choices');
+    assert.deepEqual(
+      options.map(({ value, detail }) => [value, /no limit.*costs money/.test(detail)]),
+      [
+        ['unbounded', true],
+        ['5', false],
+        ['3', false],
+      ],
+    );
+    for (const bad of ['0', '-1', '3x', ''])
+      assert.match((await user.answer(typed('cap', bad))).error, /not a cap/);
+    const { page, steps } = await user.answer(typed('cap', '8'));
+    assert.equal(steps[2].summary, '8 rounds');
+    assert.ok(page.intro.includes(`plain text in ${join(user.folder, '.claude', 'gauntlet-loop', 'plans')}`));
+    await user.answer(typed('launch', 'Save it for tomorrow'), 'proceed');
+    await user.answer();
+    assert.equal(user.finished[0].runNow, false);
+  });
+
+  describe('the rubric', () => {
+    it('is proposed by a planner that reads the reference and the folder, but no secret, and cannot write', async () => {
+      const planner = ({ turn, tools }) =>
+        tools.includes('submit_rubric') &&
+        turn === 0 &&
+        ['docs/faq.md', '.env'].map((path) => call('read', { path }));
+      const user = await interviewOn({ script: { planner }, files: { '.env': 'TOKEN=1' } });
+      const { answers } = await user.goTo('rubric');
+      const [first, second] = user.standIn.of('plan/1/planner');
+      assert.match(first.files['.gauntlet-reference/model-guide.md'], /quokka/);
+      assert.deepEqual(
+        [first.tools, second.results.map(({ is_error }) => is_error)],
+        [
+          ['read', 'list', 'search', 'submit_rubric'],
+          [false, true],
+        ],
+      );
+      assert.deepEqual(
+        answers.slices.map(({ title }) => title),
+        proposedSlices.map(({ title }) => title),
+      );
+    });
+
+    it('is split, nested and shown again if it has fewer than three slices', async () => {
+      const slices = [
+        { title: 'Content', items: ['a', 'b', 'c'] },
+        { title: 'Style', items: ['d'] },
+      ];
+      const user = await interviewOn({
+        script: { planner: ({ tools }) => tools.includes('submit_rubric') && submitRubric(slices) },
+      });
+      await user.goTo('rubric');
+      assert.equal((await user.answer({}, 'proceed')).page.heading, 'Confirm the split');
+      await user.answer({}, 'proceed');
+      assert.match(
+        user.planText(),
+        /### Content\n\n#### Part 1\n\n- \*\*R1\*\* a\n- \*\*R2\*\* b\n\n#### Part 2\n\n- \*\*R3\*\* c\n\n### Style/,
+      );
+    });
+
+    it("is revised by the planner on the user's word", async () => {
+      const user = await interviewOn();
+      await user.goTo('rubric');
+      assert.equal((await user.answer({ 'rubric.wish': 'Be stricter.' })).step, 'rubric');
+      assert.match(user.standIn.of('plan/2/planner')[0].latest, /first screen ends[^]*Be stricter\./);
+    });
+
+    it('can be retried, or written by hand, when the planner fails', async () => {
+      const user = await interviewOn({ script: { planner: () => ({ status: 402, type: 'billing_error' }) } });
+      await user.goTo('launch', 'docs/guide.md as good as refs/model-guide.md');
+      assert.match((await user.answer()).error, /The planner failed\. The account has no credit/);
+      assert.match((await user.answer({}, 'propose')).error, /no credit/);
+      assert.match((await user.answer()).error, /at least 3 items/);
+      user.edit(
+        (answers) =>
+          (answers.slices = ['a', 'b', 'c'].map((text, index) => ({
+            parent: null,
+            title: text,
+            items: [{ id: `R${index + 1}`, text }],
+          }))),
+      );
+      assert.equal((await user.answer()).step, 'aspects');
+      await user.answer({ split: 'single' });
+      assert.deepEqual(
+        user.plan().aspects.map(({ items }) => items),
+        [['R1', 'R2', 'R3']],
+      );
+    });
+
+    it('can be cancelled, spends nothing by itself after a reload, and goes on from the reply that was paid for', async () => {
+      let hang = true;
+      const user = await interviewOn({
+        script: { planner: ({ turn }) => (turn === 0 ? call('list', { glob: '*' }) : hang && never()) },
+      });
+      await user.goTo('launch');
+      const asking = user.answer();
+      await until(() => user.standIn.requests.length === 2);
+      assert.match(user.view().busy, /drafting a rubric/);
+      await user.act('stop-planner');
+      assert.deepEqual([(await asking).error, user.view().busy], [null, null]);
+
+      user.reload();
+      assert.deepEqual([user.view().step, user.standIn.requests.length], ['rubric', 2]);
+      hang = false;
+      assert.equal((await user.answer({}, 'propose')).answers.slices.length, 3);
+      assert.deepEqual(
+        user.standIn.requests.map(({ turn }) => turn),
+        [0, 1, 1],
+      );
+    });
+  });
+
+  it('offers to use, edit or replace the aspects, or to have one, and refuses a split that cannot run', async () => {
+    const user = await interviewOn();
+    await user.goTo('aspects');
+    assert.deepEqual(
+      user.part('choices').options.map(({ value }) => value),
+      ['use', 'edit', 'single'],
+    );
+    assert.equal((await user.answer(typed('split', 'By audience'))).step, 'aspects');
+    assert.match(user.standIn.of('plan/3/planner')[0].latest, /By audience/);
+    user.edit(({ aspects }) => ([aspects[0].after, aspects[1].after] = [['faq'], ['guide']]));
+    assert.match((await user.answer({ split: 'edit' })).error, /wait for each other/);
+    user.edit(({ aspects }) => (aspects[0].after = []));
+    await user.answer();
+    assert.match(user.planText(), /\*\*faq\*\* \(R3; after guide\)/);
+  });
+
+  describe('"Just Proceed"', () => {
+    it('takes each recommendation, lists them, and stops at Playback', async () => {
+      const user = await interviewOn();
+      const { step, footer } = await user.answer({ request: oneLiner }, 'proceed');
+      assert.deepEqual(
+        [step, user.finished, footer.some(({ id }) => id === 'proceed')],
+        ['playback', [], false],
+      );
+      assert.match(
+        user.part('list').entries.join('\n'),
+        /^No round cap.*\n.*starts.*\n.*rubric.*\n.*aspects.*$/,
+      );
+      await user.answer({}, 'proceed');
+      assert.deepEqual(user.finished, []);
+    });
+
+    it('never invents a reference', async () => {
+      const user = await interviewOn();
+      const { step, error } = await user.answer({ request: 'A guide' }, 'proceed');
+      assert.deepEqual([step, user.standIn.requests], ['reference', []]);
+      assert.match(error, /no run without a reference/);
+    });
+  });
+
+  describe('Playback', () => {
+    it('comes again, changed, after a step is reopened', async () => {
+      const user = await interviewOn();
+      await user.answer({ request: oneLiner }, 'proceed');
+      await user.open('cap');
+      assert.equal((await user.answer({ cap: '3' })).step, 'playback');
+      assert.doesNotMatch(user.part('list').entries.join(), /cap/);
+
+      await user.open('rubric');
+      user.edit(({ slices }) => slices[0].items.push({ id: 'R4', text: 'No padding.' }));
+      await user.open('playback');
+      assert.equal(user.view().step, 'rubric', 'an edited step was passed without a check');
+      assert.equal((await user.answer()).step, 'aspects');
+      await user.answer();
+      assert.deepEqual([user.plan().cap, user.plan().aspects[0].items], [3, ['R1', 'R2', 'R4']]);
+    });
+
+    it('shows models, commands, both sides and an estimate, and proposes a budget that unattended runs need', async () => {
+      const user = await interviewOn({ settings: { roles: { panelist: { model: 'claude-fable-5-2' } } } });
+      const { page } = await user.answer({ request: oneLiner }, 'proceed');
+      const facts = Object.fromEntries(user.part('facts').rows.map(({ label, value }) => [label, value]));
+      assert.match(
+        facts.Models,
+        /claude-opus-5-5 at high effort for builder, critic, integrator\nclaude-fable-5-2 .* for panelist/,
+      );
+      assert.match(facts.Commands, /^None will run/);
+      const [, high] = /^\$\d+ to \$(\d+)\. This is a rough estimate/.exec(facts['Estimated cost']);
+      assert.match(user.planText(), new RegExp(`^budget_usd: ${high}$`, 'm'));
+      assert.deepEqual(
+        page.parts.at(-1).documents.map(({ text }) => text.split('\n')[0]),
+        ['# Guide', '# Model guide'],
+      );
+
+      assert.match((await user.answer({ budget_usd: 'lots' })).error, /must be a number/);
+      assert.match((await user.answer({ budget_usd: '', unattended: 'yes' })).error, /needs a budget/);
+      await user.answer({ budget_usd: '$7.50' });
+      assert.match(user.finished[0].planText, /^unattended: true\n[^]*^budget_usd: 7\.5$/m);
+    });
+
+    it('budgets requests for a model with no price', async () => {
+      const user = await interviewOn({ settings: { roles: { builder: { model: 'claude-opus-5-6' } } } });
+      await user.answer({ request: oneLiner }, 'proceed');
+      assert.match(user.planText(), /^budget_requests: \d+$/m);
+    });
+  });
+});
