@@ -18,6 +18,7 @@ export function startCodeServer(program, dataFolder, { env = process.env, flags 
     if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
   };
   process.on('exit', stop);
+  child.on('exit', () => process.off('exit', stop));
 
   return new Promise((resolve, reject) => {
     let output = '';

@@ -23,7 +23,7 @@ export function fileUri(run: string, commit: string, path: string): vscode.Uri {
 export function transcriptUri(run: string, { step }: AgentCall): vscode.Uri {
   return vscode.Uri.from({
     scheme,
-    path: `/${step.replaceAll('/', ' ')}.txt`,
+    path: `/${step.replaceAll('/', ' ')}.gauntlet-transcript`,
     query: JSON.stringify({ run, step }),
   });
 }

@@ -11,6 +11,7 @@ export async function openMergeEditor(scratch: string, folder: string, conflict:
     return vscode.Uri.file(path);
   };
   const output = vscode.Uri.file(join(folder, conflict.path));
+  await catchUpWithDisk(output);
   try {
     await vscode.commands.executeCommand('_open.mergeEditor', {
       base: input('base'),
@@ -23,4 +24,12 @@ export async function openMergeEditor(scratch: string, folder: string, conflict:
     // The command is the one that the Git extension uses, and no public API. The markers work in any editor.
     await vscode.window.showTextDocument(output, { preview: false });
   }
+}
+
+/** An open editor hears of a change on disk only after a while, and the merge editor would start from its old text. */
+async function catchUpWithDisk(uri: vscode.Uri): Promise<void> {
+  const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  if (!open || open.isDirty) return;
+  await vscode.window.showTextDocument(open);
+  await vscode.commands.executeCommand('workbench.action.files.revert');
 }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { temporaryFolder } from './folders';
 import { afterThisTest } from './hooks';
-import { launchEditor, viewport } from './launchers';
+import { launchEditor } from './launchers';
 import { repositoryRoot, until } from './project';
 import { dummyKey } from './stand-in/server';
 
@@ -12,7 +12,9 @@ const quietWorkbench = {
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.colorTheme': 'Dark Modern',
+  'window.autoDetectColorScheme': false,
+  'window.autoDetectHighContrast': false,
   'workbench.tree.enableStickyScroll': false,
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
@@ -27,18 +29,25 @@ const quietWorkbench = {
 export const screenshots = join(repositoryRoot, '.cache', 'screenshots');
 
 /** Opens a project in the real editor, to be used with mouse and keyboard. */
-export async function openEditor({ folder, home, standIn }, { settings, trusted = true, env } = {}) {
+export async function openEditor(
+  { folder, home, standIn },
+  { settings, trusted = true, env, withModels } = {},
+) {
+  const data = temporaryFolder();
+  if (withModels)
+    cpSync(join(__dirname, 'editor-models'), join(data, 'extensions', 'editor-models'), { recursive: true });
   const page = await launchEditor({
     folder,
-    data: temporaryFolder(),
-    env: { ...process.env, HOME: temporaryFolder(), GAUNTLET_HOME: home, ...env },
+    data,
+    // With VSCODE_CLI, the editor takes its environment as it is, and asks no login shell.
+    env: { ...process.env, VSCODE_CLI: '1', HOME: temporaryFolder(), GAUNTLET_HOME: home, ...env },
     flags: trusted ? ['--disable-workspace-trust'] : [],
     settings: { ...quietWorkbench, 'gauntlet.baseUrl': standIn.url, ...settings },
   });
   page.setDefaultTimeout(40_000);
   const editor = new Editor(page);
   afterThisTest(async () => {
-    await editor.screenshot('last');
+    await editor.screenshot(`last/${basename(dirname(folder))}`);
     assert.deepEqual(standIn.faults, []);
   });
   await editor.ready();
@@ -80,9 +89,11 @@ class Editor {
 
   /** Answers the input box with this title. */
   async input(title, text) {
-    await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
+    const box = this.quickInput.locator('.quick-input-title', { hasText: title });
+    await box.waitFor();
     await this.quickInput.locator('input').fill(text);
     await this.page.keyboard.press('Enter');
+    await box.waitFor({ state: 'hidden' });
   }
 
   async pick(text) {
@@ -184,10 +195,18 @@ class Editor {
     return this.page.screenshot({ path: join(screenshots, `${name}.png`) });
   }
 
-  async narrow(work) {
-    await this.page.setViewportSize({ ...viewport, width: 850 });
-    await work();
-    await this.page.setViewportSize(viewport);
+  /** Opens `path` or `path:line` of the folder. */
+  async openFile(place) {
+    const name = basename(place).replace(/:\d+$/, '');
+    await this.command('Go to File...');
+    await this.quickInput.locator('input').fill(place);
+    await this.pick(name);
+    await this.tab(name).waitFor();
+    await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+  }
+
+  nextWindow() {
+    return this.page.context().waitForEvent('page');
   }
 }
 

@@ -8,7 +8,7 @@ import { repositoryRoot } from './project';
 
 /** Two ways to a real editor with the extension loaded. Each gives the window as a Playwright page. */
 
-export const viewport = { width: 1280, height: 800 };
+const viewport = { width: 1280, height: 800 };
 
 export function launchEditor(options) {
   const { data, settings } = options;

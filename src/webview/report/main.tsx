@@ -99,7 +99,9 @@ function Notices({ board }: { board: Board }) {
             <strong>{question}</strong>
             <Entries title="Still wrong" entries={problems} />
             <Entries title="What was tried" entries={attempts} />
-            <Button label="Decide…" primary onClick={() => post({ type: 'decide', decision: id })} />
+            <div class="buttons">
+              <Button label="Decide…" primary onClick={() => post({ type: 'decide', decision: id })} />
+            </div>
           </div>
         </div>
       ))}

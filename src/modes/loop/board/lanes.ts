@@ -1,9 +1,10 @@
 import type * as Board from '../../../core/board';
+import type { Arrangement } from '../../../core/steps';
 import { count } from '../../../core/text';
 import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';
 import { unfinishedPredecessors } from '../rules/aspects';
-import { panelLane } from '../rules/panel';
+import { arrange, panelLane } from '../rules/panel';
 import { isClear, ratingWords, sliceVerdicts } from '../rules/verdicts';
 import { inRound, type Item, itemsOf, type Lane, type State } from '../state';
 
@@ -115,15 +116,21 @@ function panelLanes(state: State): Board.Lane[] {
   });
 }
 
-function sliceHistory({ panels }: State, slice: number): Board.Round[] {
-  return panels.flatMap(({ commit, votes }) =>
-    votes.flatMap(({ round: number, verdicts }) => {
+/** A panelist speaks of A and B, which mean nothing to the user without this. */
+const sideKeys: Record<Arrangement, string> = {
+  'build-first': '(The build was side A.) ',
+  'reference-first': '(The build was side B.) ',
+  'build-only': '',
+};
+
+function sliceHistory(state: State, slice: number): Board.Round[] {
+  return state.panels.flatMap((panel) =>
+    panel.votes.flatMap(({ round: number, verdicts }, vote) => {
       const given = verdicts[slice];
       if (!given) return [];
       const [verdict, passed] = [ratingWords[given.rating], isClear(given)];
-      return [
-        { number, verdict, passed, words: given.reasoning, defects: located(given.gaps, commit), items: {} },
-      ];
+      const words = sideKeys[arrange(state, panel, vote, slice)] + given.reasoning;
+      return [{ number, verdict, passed, words, defects: located(given.gaps, panel.commit), items: {} }];
     }),
   );
 }

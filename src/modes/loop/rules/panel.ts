@@ -2,7 +2,7 @@ import { agentStep, type Arrangement, type PairResult, readingTools, type Step }
 import { verdictForm } from '../forms/verdict';
 import type { Slice } from '../plan/schema';
 import { briefPanelist } from '../prompts/panelist';
-import { currentPanel, currentVote, itemOf, type Loop, mergedCommit, type State } from '../state';
+import { currentPanel, currentVote, itemOf, type Loop, mergedCommit, type Panel, type State } from '../state';
 import { reopen, sendBack, unaccepted } from './send-back';
 import { stallReturnedItem } from './stalls';
 import { isClear, ratingWords, shortfall, toVerdict } from './verdicts';
@@ -47,9 +47,10 @@ export function panelistSteps(loop: Loop): Step[] {
 
 function panelistStep(loop: Loop, slice: Slice, index: number): Step {
   const { state, emit, say } = loop;
-  const { digest, origins } = currentPanel(state);
+  const panel = currentPanel(state);
+  const { digest, origins } = panel;
   const name = { lane: panelLane(index), round: currentVote(state).round, role: 'panelist' };
-  const arrangement = arrange(state, index);
+  const arrangement = arrange(state, panel, panel.votes.length - 1, index);
   const items = slice.items.map(({ id }) => itemOf(state, id));
   return agentStep(
     name,
@@ -69,10 +70,9 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
 }
 
 /** The confirming vote swaps each slice's order, so a judge that favours a position can never give a win. */
-function arrange(state: State, slice: number): Arrangement {
-  if (state.plan.panel === 'rubric') return 'build-only';
-  const { buildFirst, votes } = currentPanel(state);
-  const swapped = votes.length > 1;
+export function arrange({ plan }: State, { buildFirst }: Panel, vote: number, slice: number): Arrangement {
+  if (plan.panel === 'rubric') return 'build-only';
+  const swapped = vote > 0;
   return buildFirst[slice] === swapped ? 'reference-first' : 'build-first';
 }
 

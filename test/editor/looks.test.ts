@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { demoSettings, scriptedProvider } from '../../src/demo/provider';
+import { copySample, samplePlanPath } from '../../src/demo/sample';
+import { createRun } from '../../src/engine/create';
+import { preflight } from '../../src/engine/preflight';
+import { onStep, openEditor, press, seriousFaults } from '../support/editor';
+import { afterThisTest } from '../support/hooks';
+import { project } from '../support/project';
+
+const looks = {
+  dark: { theme: 'Dark Modern', kind: 'dark' },
+  light: { theme: 'Light Modern', kind: 'light' },
+  contrast: { theme: 'Default High Contrast', kind: 'high-contrast' },
+  narrow: { theme: 'Dark Modern', kind: 'dark', width: 500 },
+};
+
+/** These also leave a picture of each screen in .cache/screenshots, for a person to look at. */
+describe('every screen, in the real editor', function () {
+  this.timeout(240_000);
+
+  for (const [look, { theme, kind, width }] of Object.entries(looks)) {
+    it(`has no serious accessibility fault and no sideways scrolling: ${look}`, async () => {
+      const folder = copySample();
+      afterThisTest(() => rmSync(folder, { recursive: true }));
+      const work = await project({ folder });
+      const options = { provider: scriptedProvider(0) };
+      await createRun(
+        work.store,
+        await preflight(work.store, { folder, planPath: samplePlanPath, settings: demoSettings }),
+      );
+      await work.resume(options);
+      const editor = await openEditor(work, { settings: { 'workbench.colorTheme': theme } });
+      await editor.storeKey();
+      await editor.showTree();
+      if (width) await editor.command('View: Toggle Primary Side Bar Visibility');
+      // The activity bar takes 48 px.
+      await editor.page.setViewportSize({ width: width ? width + 48 : 1280, height: 900 });
+
+      const faults = [];
+      const inspect = async (frame, name) => {
+        await frame.locator(`body.vscode-${kind}`).waitFor();
+        await frame.evaluate('document.fonts.ready');
+        await editor.screenshot(`${look}-${name}`);
+        faults.push(...(await seriousFaults(frame)).map((fault) => `${name}: ${fault}`));
+        if (await frame.evaluate('document.documentElement.scrollWidth > innerWidth'))
+          faults.push(`${name} scrolls sideways`);
+      };
+
+      await editor.command('Gauntlet: Start');
+      const wizard = await editor.webview('wizard');
+      const next = async (step) => {
+        await press(wizard, 'Next');
+        await onStep(wizard, step);
+        await inspect(wizard, step);
+      };
+      await inspect(wizard, 'deliverable');
+      await wizard.getByLabel('The work').fill('README.md as good as AAA quality');
+      await next('reference');
+      await wizard.getByLabel('A file or folder').fill('tally.js');
+      await next('modality');
+      await wizard.getByLabel('Use this reference instead').last().fill('reference/README.md');
+      await press(wizard, 'Next');
+      await onStep(wizard, 'reference');
+      for (const step of ['cap', 'launch', 'rubric', 'aspects']) await next(step);
+      await wizard.getByLabel('Edit them').check();
+      await inspect(wizard, 'aspects-edit');
+      await next('playback');
+      await wizard
+        .getByText('The reference', { exact: true })
+        .evaluate((element) => element.scrollIntoView());
+      await inspect(wizard, 'playback-sides');
+
+      await editor.command('Gauntlet: Show Report');
+      const report = await editor.webview('report');
+      await inspect(report, 'report-stalled');
+      await work.decide('d1', 'keep-going');
+      await work.resume(options);
+      await report.getByText('WON', { exact: true }).waitFor();
+      await report.getByText('Best build: the build that panel 2 judged').waitFor();
+      await inspect(report, 'report-won');
+      await report.getByText('What each panelist said').evaluate((element) => element.scrollIntoView());
+      await inspect(report, 'report-verdicts');
+      assert.deepEqual(faults, []);
+    });
+  }
+});

@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { onStep, openEditor, press } from '../support/editor';
+import { writeFiles } from '../support/folders';
+import { project, until } from '../support/project';
+
+describe('the ways in, in the real editor', function () {
+  this.timeout(240_000);
+
+  it("fills the wizard in from the Explorer's menu, and lets the user pick a reference on disk", async () => {
+    const work = await project({ files: { 'README.md': 'Mine.', 'famous.md': 'Theirs.' } });
+    const editor = await openEditor(work);
+    await editor.storeKey();
+    await editor.command('View: Show Explorer');
+    await editor.contextMenu('README.md', 'Improve This with Gauntlet');
+    let wizard = await editor.webview('wizard');
+    await onStep(wizard, 'reference');
+    await press(wizard, 'Pick a File…');
+    await editor.quickInput.locator('.monaco-list-row', { hasText: 'famous.md' }).waitFor();
+    await editor.input('Pick the reference', `${work.folder}/plan.md`);
+    await until(async () => (await wizard.getByLabel('A file or folder').inputValue()) === 'plan.md');
+
+    await editor.contextMenu('famous.md', 'Use as Gauntlet Reference');
+    await until(() => wizard.isDetached());
+    wizard = await editor.webview('wizard');
+    await onStep(wizard, 'cap');
+    assert.match(
+      await wizard.getByRole('navigation').innerText(),
+      /Deliverable\s+README\.md\s+Reference\s+famous\.md/,
+    );
+    assert.deepEqual(work.standIn.requests, []);
+  });
+
+  it('marks mistakes in a plan file as they are typed, and runs it from its lens after a Playback', async () => {
+    const work = await project({ plan: { keys: { rounds: 3 } } });
+    const editor = await openEditor(work);
+    const { page } = editor;
+    await editor.storeKey();
+    await editor.openFile('plan.md:7');
+    await page.keyboard.press('End');
+    await page.keyboard.type('x');
+    await editor.command('Problems: Focus on Problems View');
+    await page.getByRole('treeitem', { name: /`rounds` cannot be "3x".*line 7/ }).waitFor();
+    await editor.screenshot('plan-file');
+    await page.getByRole('button', { name: 'Run this plan' }).click();
+    await editor.toast('plan.md, line 7').waitFor();
+
+    await editor.openFile('plan.md:7');
+    await page.keyboard.press('End');
+    await page.keyboard.press('Backspace');
+    await page.getByText('No problems have been detected').waitFor();
+    await editor.openFile('docs/faq.md');
+    await page.keyboard.type('Unsaved. ');
+    await editor.openFile('plan.md:1');
+    await page.getByRole('button', { name: 'Run this plan' }).click();
+    const playback = await editor.webview('wizard');
+    await playback.getByText('rounds: 3').waitFor();
+    assert.deepEqual(work.standIn.requests, []);
+    await press(playback, 'Run');
+    await editor.answerDialog('unsaved changes', 'Save and Run');
+    await editor.toast('WON').waitFor();
+    assert.match(work.standIn.of('guide/1/critic')[0].files['docs/faq.md'], /^Unsaved\. # FAQ/);
+  });
+
+  it('says before the first question what is missing, and spends nothing', async () => {
+    const work = await project();
+    const editor = await openEditor(work, { settings: { 'gauntlet.roles': { critic: { model: 'opus' } } } });
+    await editor.command('Gauntlet: Start');
+    await editor.quickInput.getByText('Anthropic API Key').waitFor();
+    await editor.page.keyboard.press('Escape');
+    await editor.toast('Gauntlet has no API key').getByRole('button', { name: 'Set API Key' }).click();
+    await editor.enterKey('wrong-key');
+    await editor.toast('The API key is stored').waitFor();
+    await editor.command('Gauntlet: Start');
+    await editor.toast('The API key was refused').waitFor();
+    await editor.clearToasts();
+    await editor.storeKey();
+    await editor.command('Gauntlet: Start');
+    await editor.toast('not found (model: opus)').waitFor();
+    assert.deepEqual(
+      [await editor.page.locator('.tab').count(), work.standIn.requests, existsSync(work.home)],
+      [0, [], false],
+    );
+  });
+
+  it('says so when git does not work', async () => {
+    const work = await project();
+    const bin = `${work.folder}/../bin`;
+    writeFiles(bin, { git: { link: '/bin/false' } });
+    const editor = await openEditor(work, { env: { PATH: `${bin}:${process.env.PATH}` } });
+    await editor.command('Gauntlet: Start');
+    await editor.toast('Gauntlet needs git').waitFor();
+  });
+
+  it('starts nothing in Restricted Mode', async () => {
+    const editor = await openEditor(await project(), {
+      trusted: false,
+      settings: { 'security.workspace.trust.startupPrompt': 'never' },
+    });
+    await editor.command('Gauntlet: Start');
+    await editor.toast('does not work in Restricted Mode').waitFor();
+  });
+
+  it('only opens the wizard, filled in, from chat', async () => {
+    const work = await project();
+    const editor = await openEditor(work, { withModels: true });
+    await editor.storeKey();
+    await editor.command('Chat: Open Chat');
+    await editor.page.locator('.interactive-input-editor').click();
+    await editor.page.keyboard.type('@gauntlet docs/guide.md as good as refs/model-guide.md');
+    await editor.page.keyboard.press('Enter');
+    await onStep(await editor.webview('wizard'), 'cap');
+    await editor.screenshot('chat');
+    assert.deepEqual(work.standIn.requests, []);
+  });
+});
