@@ -22,6 +22,14 @@ export default [
     banner: { js: '#!/usr/bin/env node' },
   },
   {
+    ...forNode,
+    entryPoints: ['src/exec/helper/main.ts'],
+    outfile: 'dist/command-helper.js',
+    // The sandbox library finds its own programs from its address, which a CommonJS bundle does not have.
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+  },
+  {
     ...shared,
     entryPoints: {
       wizard: 'src/webview/wizard/main.tsx',
@@ -33,3 +41,12 @@ export default [
     loader: { '.ttf': 'file' },
   },
 ];
+
+const sandboxVendor = 'node_modules/@anthropic-ai/sandbox-runtime/vendor';
+
+/** What is copied into dist/ as it is, by its path there. */
+export const assets = Object.fromEntries(
+  ['seccomp/x64/apply-seccomp', 'seccomp/arm64/apply-seccomp', 'java-proxy-agent/srt-proxy-agent.jar'].map(
+    (path) => [`vendor/${path}`, `${sandboxVendor}/${path}`],
+  ),
+);

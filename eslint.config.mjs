@@ -4,7 +4,7 @@ import globals from 'globals';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const io = ['storage', 'agents', 'models', 'workspace', 'evidence'];
+const io = ['storage', 'agents', 'models', 'workspace', 'exec', 'evidence'];
 
 /** The folders of src/ that each one may import, besides itself. */
 const layers = {
@@ -14,7 +14,8 @@ const layers = {
   storage: ['core'],
   workspace: ['core', 'storage'],
   models: ['core'],
-  evidence: ['core', 'storage', 'workspace'],
+  exec: ['core', 'storage', 'workspace'],
+  evidence: ['core', 'storage', 'workspace', 'exec'],
   agents: ['core', 'storage', 'models', 'workspace'],
   engine: ['core', ...io],
   interview: ['core', 'modes', ...io],
@@ -33,6 +34,10 @@ function importRules(folder, allowed) {
     },
     folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ talks to VS Code.' },
     folder !== 'models' && { regex: '^@anthropic-ai/sdk', message: 'Only models/ talks to the SDK.' },
+    folder !== 'exec' && {
+      regex: '^@anthropic-ai/sandbox-runtime',
+      message: 'Only exec/ talks to the sandbox.',
+    },
     pure.includes(folder) && {
       regex: `^(node:|(${builtinModules.join('|')})$)`,
       message: `${folder}/ is pure: it does no I/O.`,

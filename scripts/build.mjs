@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import bundles from '../esbuild.config.mjs';
+import bundles, { assets } from '../esbuild.config.mjs';
 import { installPackages, root } from './setup.mjs';
 
 installPackages();
@@ -9,6 +9,7 @@ const watch = process.argv.includes('--watch');
 const options = bundles.map((bundle) => ({ ...bundle, absWorkingDir: root, minify: !watch }));
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
+for (const [path, source] of Object.entries(assets)) cpSync(join(root, source), join(root, 'dist', path));
 if (watch) {
   // The watch task in .vscode/tasks.json waits for these two lines.
   console.log('build started');

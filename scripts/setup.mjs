@@ -78,6 +78,34 @@ export function browser() {
   );
 }
 
+/** What the sandbox needs on Linux. The tests never run without it. */
+export function installSandbox() {
+  const packages = {
+    bwrap: 'bubblewrap',
+    socat: 'socat',
+    rg: 'ripgrep',
+    make: 'make',
+    curl: 'curl',
+    openssl: 'openssl',
+    ps: 'procps',
+  };
+  const missing = () =>
+    Object.keys(packages)
+      .filter((program) => !findProgram(program))
+      .map((program) => packages[program]);
+  if (process.platform !== 'linux') return;
+  if (missing().length > 0) installWithApt(...missing());
+  if (missing().length > 0)
+    fail(`The tests of commands need ${missing().join(', ')}. Install them, and try again.`);
+}
+
+/** The tests make a virtual environment, for which Debian has a package of its own. */
+export function installPython() {
+  const works = () => succeeds('python3', ['-c', 'import ensurepip'], { stdio: 'ignore' });
+  if (!works()) installWithApt('python3', 'python3-venv');
+  if (!works()) fail('The tests need python3 with its venv module. Install it, and try again.');
+}
+
 function installWithApt(...packages) {
   if (!findProgram('apt-get')) return;
   console.log(`Installing ${packages.join(', ')} with apt`);

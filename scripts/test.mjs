@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import './build.mjs';
-import { browser, codeServer, root, succeeds } from './setup.mjs';
+import { browser, codeServer, installPython, installSandbox, root, succeeds } from './setup.mjs';
 
 /** `npm test` runs every check and every test. With arguments, it only runs mocha with them. */
 
@@ -20,6 +20,8 @@ for (const [name, args] of selection.length === 0 ? Object.entries(checks) : [])
   else failed += 1;
 }
 
+installSandbox();
+installPython();
 const server = codeServer();
 const totals = join(root, '.cache', 'totals.json');
 const env = {
@@ -29,7 +31,7 @@ const env = {
 };
 mkdirSync(join(root, '.cache'), { recursive: true });
 rmSync(totals, { force: true });
-const files = selection.length > 0 ? selection : ['test/**/*.test.ts'];
+const files = selection.length > 0 ? selection : ['--parallel', '--jobs', '2', 'test/**/*.test.ts'];
 const clean = succeeds(
   process.execPath,
   bin('mocha/bin/mocha.js', '--reporter', 'test/support/reporter.cjs', ...files),

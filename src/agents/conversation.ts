@@ -18,8 +18,6 @@ export interface Assignment extends Desk {
   requester: Requester;
   /** Called once a charge is in the transcript. */
   onCharge: (charge: Charge) => void;
-  /** Completes the sentence "The agent …". */
-  onActivity: (text: string) => void;
 }
 
 export type CallOutcome =
@@ -48,7 +46,8 @@ export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
 
   let historyRefused: string | undefined;
   for (;;) {
-    answerToolCalls(assignment);
+    await answerToolCalls(assignment);
+    if (transcript.unanswered().length > 0) return { kind: 'halted' };
     const call = expect(transcript.call, 'a call');
     if (call.answer) return { kind: 'answered', answer: call.answer.input };
 

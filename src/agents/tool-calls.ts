@@ -4,7 +4,7 @@ import { bullets, oneLine, truncate } from '../core/text';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
 import { tools } from './tools';
-import { parseInput } from './tools/tool';
+import { parseInput, type Terminal } from './tools/tool';
 import type { Transcript } from './transcript';
 
 export interface Desk {
@@ -12,6 +12,13 @@ export interface Desk {
   root: Root;
   transcript: Transcript;
   temporaryFile: string;
+  terminal?: Terminal;
+  /** Undoes what a judge's commands did to its root, so that its verdict is held against the work itself. */
+  restore?: () => Promise<void>;
+  /** No tool starts after this. */
+  stopped: AbortSignal;
+  /** Completes the sentence "The agent …". */
+  onActivity: (text: string) => void;
 }
 
 /** Faults of the path that an agent gave. Any other, such as a full disk, is not the agent's to mend. */
@@ -27,11 +34,16 @@ const pathFaults: Partial<Record<string, string>> = {
 };
 
 /** Answers every open tool call. A submission comes last, since it speaks of the files as they end up. */
-export function answerToolCalls(desk: Desk): void {
-  const { brief, transcript } = desk;
+export async function answerToolCalls(desk: Desk): Promise<void> {
+  const { brief, transcript, stopped } = desk;
   const submits = ({ call }: { call: ToolCall }) => Number(call.name === brief.form.name);
   for (const open of transcript.unanswered().sort((a, b) => submits(a) - submits(b))) {
-    const answer = submits(open) ? reviewSubmission(desk, open.call) : runTool(desk, open.call, open.intent);
+    if (stopped.aborted) return;
+    if (submits(open) && transcript.call?.done.some(({ name }) => name === 'run')) await desk.restore?.();
+    desk.onActivity(describeWork(open.call));
+    const answer = submits(open)
+      ? reviewSubmission(desk, open.call)
+      : await runTool(desk, open.call, open.intent);
     transcript.append({
       type: 'result',
       call: open.call.id,
@@ -41,8 +53,8 @@ export function answerToolCalls(desk: Desk): void {
   }
 }
 
-function runTool(
-  { brief, root, transcript, temporaryFile }: Desk,
+async function runTool(
+  { brief, root, transcript, temporaryFile, terminal }: Desk,
   call: ToolCall,
   intent: string | undefined,
 ) {
@@ -55,7 +67,7 @@ function runTool(
   try {
     return {
       outcome: 'done',
-      text: tools[name].run(call.input, { root, temporaryFile, intent, declare }),
+      text: await tools[name].run(call.input, { root, temporaryFile, intent, declare, terminal }),
     } as const;
   } catch (error) {
     // The system's own message would show where the root lies on disk.
@@ -86,17 +98,19 @@ function reviewSubmission({ brief: { form }, root, transcript }: Desk, call: Too
 /** The files that these calls wrote, edited or deleted. */
 export function changedBy(calls: readonly ToolCall[]): string[] {
   const changing = calls.filter(({ name }) => name === 'write' || name === 'edit' || name === 'delete');
-  return [...new Set(changing.flatMap((call) => pathIn(call) ?? []))];
+  return [...new Set(changing.flatMap((call) => fieldOf(call, 'path') ?? []))];
 }
 
-/** Tools are over in an instant, so what an agent did last is the best sign of what it is doing. */
+/** Most tools are over in an instant, so what an agent did last is the best sign of what it is doing. */
 export function describeWork(lastCall: ToolCall | undefined): string {
   if (!lastCall) return 'is thinking';
-  const path = pathIn(lastCall);
-  if (path === undefined) return 'is looking around';
-  return `is ${lastCall.name === 'read' ? 'reading' : 'changing'} ${truncate(oneLine(path), 80)}`;
+  const subject = fieldOf(lastCall, lastCall.name === 'run' ? 'command' : 'path');
+  if (subject === undefined) return 'is looking around';
+  const verb = lastCall.name === 'run' ? 'running' : lastCall.name === 'read' ? 'reading' : 'changing';
+  return `is ${verb} ${truncate(oneLine(subject), 80)}`;
 }
 
-function pathIn({ input }: ToolCall): string | undefined {
-  return typeof input === 'object' && input !== null && 'path' in input ? String(input.path) : undefined;
+function fieldOf({ input }: ToolCall, name: string): string | undefined {
+  const value: unknown = typeof input === 'object' && input !== null ? Reflect.get(input, name) : undefined;
+  return typeof value === 'string' ? value : undefined;
 }

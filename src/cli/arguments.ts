@@ -7,6 +7,7 @@ Usage:
   gauntlet status   [--run ID] [--json]
   gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [--json]
   gauntlet decide DECISION CHOICE [--note TEXT] [--run ID]
+  gauntlet allow HOST [--run ID]
   gauntlet report   [--run ID]
   gauntlet apply    [--run ID]
   gauntlet discard  [--run ID]

@@ -1,13 +1,14 @@
+import { commandModes } from '../core/commands';
 import { UserError } from '../core/errors';
 import { toMarkdown } from '../core/report';
 import { defaultSettings } from '../core/settings';
 import { bullets, count, paragraphs } from '../core/text';
-import { decide, discardRun } from '../engine/actions';
+import { allowHost, decide, discardRun } from '../engine/actions';
 import { applyRun } from '../engine/apply';
 import { createRun } from '../engine/create';
 import { HeldRun } from '../engine/held-run';
 import { Watcher } from '../engine/watcher';
-import { commandModes, preflight } from '../engine/preflight';
+import { NoSandboxError, preflight } from '../engine/preflight';
 import type { Store } from '../engine/store';
 import { requireGit } from '../workspace/git';
 import { type Flags, misuse, positiveNumber, type Signature } from './arguments';
@@ -31,6 +32,7 @@ export const commands = new Map<string, Command>([
   ['status', { operands: [], flags: ['run', 'json'], run: status }],
   ['resume', { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'json'], run: resume }],
   ['decide', { operands: ['DECISION', 'CHOICE'], flags: ['run', 'note'], run: answer }],
+  ['allow', { operands: ['HOST'], flags: ['run'], run: allow }],
   ['report', { operands: [], flags: ['run'], run: report }],
   ['apply', { operands: [], flags: ['run'], run: apply }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
@@ -41,7 +43,17 @@ async function run({ store, folder, operands: [planPath = ''], flags }: Invocati
   if (flags.commands !== undefined && !mode) {
     throw misuse(`--commands cannot be "${flags.commands}". Give one of: ${commandModes.join(', ')}.`);
   }
-  const cleared = await preflight(store, { folder, planPath, settings: defaultSettings, commands: mode });
+  const cleared = await preflight(store, {
+    folder,
+    planPath,
+    settings: defaultSettings,
+    commands: mode,
+  }).catch((error: unknown) => {
+    if (!(error instanceof NoSandboxError)) throw error;
+    throw new UserError(
+      `${error.message}\nNothing was run. To go on without a sandbox, add \`--commands off\` or \`--commands unconfined\`.`,
+    );
+  });
   const provider = await connect();
   const paths = await createRun(store, cleared);
   return drive(HeldRun.take(paths, store.modes), provider, {}, flags.json);
@@ -88,6 +100,12 @@ async function answer({
     waiting: '',
   };
   print(`Recorded.${next[state]}`);
+  return exitCodes.ok;
+}
+
+function allow({ store, folder, operands: [host = ''], flags }: Invocation): number {
+  allowHost(store, store.find(folder, flags.run), host);
+  print(`Commands may read from ${host} for the rest of the run.`);
   return exitCodes.ok;
 }
 

@@ -40,6 +40,12 @@ export async function drive(
   const runner = new Runner(run, { provider, budget, waitForAnswers: false, onNotice: tell });
   const announced = new Set<string>();
   run.onEntry = (entry) => {
+    if (entry.type === 'denied') {
+      const { text, host } = entry.denial;
+      tell(
+        `The sandbox stopped ${entry.step}: ${text}${host === null ? '' : ` \`gauntlet allow ${host}\` allows it.`}`,
+      );
+    }
     if (!('notices' in entry)) return;
     for (const notice of entry.notices) tell(oneLine(run.history.progressLine(notice)));
     for (const { id, question } of run.history.rules.decisions().filter((open) => !announced.has(open.id))) {

@@ -1,3 +1,5 @@
+import * as z from 'zod';
+import type { Check, CheckResult, CheckStatus, Denial, RunCommands } from './commands';
 import type { Budget, CostSummary } from './cost';
 
 /** The one view of a run, whatever its mode. `--json` prints it, so a field may be added but never renamed. */
@@ -12,6 +14,9 @@ export interface Board extends ModeBoard {
   applied: boolean;
   cost: CostSummary;
   budget: Budget;
+  commands: Pick<RunCommands, 'mode' | 'hosts'>;
+  /** What the sandbox stopped, but for hosts that have been allowed since. */
+  denials: (Denial & { step: string })[];
   /** Whether its replies come from the demo's script, and not from a model. */
   scripted: boolean;
   activity: Activity;
@@ -39,12 +44,36 @@ export interface ModeBoard {
   /** Where the run stands, in one sentence. */
   headline: string;
   lanes: Lane[];
+  checks: CheckHistory[];
   /** The unanswered ones. */
   decisions: Decision[];
   /** What else the user should know about the result. */
   remarks: Remark[];
   /** Whole builds that can be taken in place of the best one, oldest first. */
   builds: { commit: string; description: string }[];
+}
+
+export interface CheckHistory {
+  name: string;
+  command: string;
+  /** Oldest first, and none while commands are off. */
+  runs: { on: string; status: CheckStatus; log: Location }[];
+}
+
+/** Sorts by check what a mode has recorded by occasion. */
+export function checkHistories(
+  checks: readonly Check[],
+  checked: readonly { on: string; results: readonly CheckResult[] }[],
+): CheckHistory[] {
+  return checks.map(({ name, run }) => ({
+    name,
+    command: run,
+    runs: checked.flatMap(({ on, results }) =>
+      results
+        .filter((result) => result.name === name)
+        .map(({ status, log }) => ({ on, status, log: storedFile(log) })),
+    ),
+  }));
 }
 
 export interface Remark {
@@ -119,8 +148,8 @@ export interface Item {
 export interface Location {
   path: string;
   line: number | null;
-  /** The commit of the run's private repository in which the line was counted. */
-  commit: string;
+  /** The commit of the run's private repository in which the line was counted. Null for a file in the run's own folder, such as a log. */
+  commit: string | null;
 }
 
 export interface Decision {
@@ -144,6 +173,16 @@ export interface Option {
   effect: string;
   /** Set if the choice takes a note. */
   note: { prompt: string; required: boolean; initial: string } | null;
+}
+
+export const location = z.object({
+  path: z.string(),
+  line: z.int().nullable(),
+  commit: z.string().nullable(),
+});
+
+export function storedFile(path: string): Location {
+  return { path, line: null, commit: null };
 }
 
 export function formatPlace({ path, line }: { path: string; line: number | null }): string {

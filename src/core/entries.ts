@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { denial, runCommands } from './commands';
 import { budget, charge } from './cost';
 import { runSettings } from './settings';
 import { presentation } from './steps';
@@ -19,6 +20,8 @@ const scope = z.object({
   hidden: z.array(z.string()),
   /** Paths that agents may read but not change. */
   readOnly: z.array(z.string()),
+  /** Paths that each copy gets from the user's folder, and that are never committed. */
+  carried: z.array(z.string()),
 });
 export type Scope = z.infer<typeof scope>;
 
@@ -34,10 +37,13 @@ export const started = z.object({
     planText: z.string(),
     instructions: z.string().nullable(),
     sharedReference: z.string().nullable(),
+    commands: runCommands,
   }),
   /** The commit of the folder as it was. Agents start from `start.snapshot`, which may add an earlier result. */
   folderCommit: z.string(),
   scope,
+  /** Places on this machine that commands may not read, wherever they lie. */
+  forbidden: z.array(z.string()),
   presentation,
   /** What the user should know from the start, such as files that the run does not use. */
   remarks: z.array(z.object({ title: z.string(), entries: z.array(z.string()) })),
@@ -67,5 +73,7 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('applied'), at, id: z.string(), commit: z.string() }),
   z.object({ type: z.literal('unapplied'), at, id: z.string() }),
   z.object({ type: z.literal('budget-set'), at, id: z.string(), budget }),
+  z.object({ type: z.literal('denied'), at, step: z.string(), denial }),
+  z.object({ type: z.literal('host-allowed'), at, id: z.string(), host: z.string() }),
 ]);
 export type Entry = z.infer<typeof entry>;

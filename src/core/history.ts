@@ -1,4 +1,5 @@
 import { type Activity, type Board, noActivity, type RunState } from './board';
+import type { Denial } from './commands';
 import { type Budget, formatSpending, Ledger } from './cost';
 import type { Build, Entry, Started } from './entries';
 import type { Mode, ModeRun, Notice } from './mode';
@@ -11,6 +12,10 @@ export class History {
   readonly answered = new Map<string, string>();
   /** The ids of the inbox's letters that have been acted on. */
   readonly letters = new Set<string>();
+  /** What the sandbox has stopped, by its text. */
+  readonly denials = new Map<string, Denial & { step: string }>();
+  /** The plan's, and those that the user has allowed since. */
+  readonly hosts: string[];
   settings: RunSettings;
   budget: Budget;
   pauseReason: string | null = null;
@@ -27,6 +32,7 @@ export class History {
     this.rules = mode.open(started.plan, started.start);
     this.settings = started.settings;
     this.budget = started.budget;
+    this.hosts = [...started.start.commands.hosts];
   }
 
   /** Folds an entry that was read from the journal. */
@@ -73,6 +79,13 @@ export class History {
         this.budget = entry.budget;
         this.letters.add(entry.id);
         break;
+      case 'denied':
+        this.denials.set(entry.denial.text, { ...entry.denial, step: entry.step });
+        break;
+      case 'host-allowed':
+        if (!this.hosts.includes(entry.host)) this.hosts.push(entry.host);
+        this.letters.add(entry.id);
+        break;
     }
   }
 
@@ -80,10 +93,13 @@ export class History {
   board(held: boolean, activity: Activity = noActivity): Board {
     const drawn = this.rules.board();
     const state = this.state(held);
+    const denials = [...this.denials.values()];
+    const commands = { mode: this.started.start.commands.mode, hosts: [...this.hosts] };
     const remarks = [
       ...drawn.remarks,
       { title: 'Left out of the result because of a conflict', entries: this.delivered?.leftOut ?? [] },
       { title: 'Placeholders for you to fill in', entries: this.delivered?.placeholders ?? [] },
+      { title: 'Stopped by the sandbox', entries: denials.map(({ step, text }) => `${step}: ${text}`) },
       ...this.started.remarks,
     ];
     const idle = drawn.decisions.length > 0 ? 'It needs a decision.' : 'It was interrupted.';
@@ -99,6 +115,8 @@ export class History {
       applied: this.applies.length > 0,
       cost: this.ledger.summary(),
       budget: this.budget,
+      commands,
+      denials: denials.filter(({ host }) => host === null || !this.hosts.includes(host)),
       scripted: this.started.settings.default.model === scriptedModel,
       activity: state === 'running' ? activity : noActivity,
     };

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Decision, ModeBoard } from './board';
+import type { RunCommands } from './commands';
 import type { PlanDocument } from './plan/document';
 import type { SharedKeys } from './plan/keys';
 import type { Reading } from './plan/problems';
@@ -28,6 +29,7 @@ export interface Start {
   instructions: string | null;
   /** Where agents can read the reference, if it is shared with them. */
   sharedReference: string | null;
+  commands: RunCommands;
 }
 
 export interface Answer {

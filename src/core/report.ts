@@ -1,5 +1,14 @@
 import * as z from 'zod';
-import { type Board, formatPlace, type Lane, type Round, standingOf } from './board';
+import {
+  type Board,
+  type CheckHistory,
+  formatPlace,
+  type Lane,
+  location,
+  type Round,
+  standingOf,
+} from './board';
+import { describeConfinement, statusWords } from './commands';
 import { formatSpending, formatUsd } from './cost';
 import { bullets, count, oneLine, paragraphs } from './text';
 
@@ -17,10 +26,7 @@ export const reportMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('act'), action: z.string() }),
   z.object({ type: z.literal('decide'), decision: z.string() }),
-  z.object({
-    type: z.literal('open'),
-    location: z.object({ path: z.string(), line: z.int().nullable(), commit: z.string() }),
-  }),
+  z.object({ type: z.literal('open'), location }),
 ]);
 export type ReportMessage = z.infer<typeof reportMessage>;
 
@@ -71,11 +77,21 @@ export function toMarkdown(board: Board): string {
     ...ofKind('judge').map((lane) =>
       paragraphs(`### ${text(lane.title)}`, ...lane.history.map(describeRound)),
     ),
+    '## Commands',
+    text(describeConfinement(board.commands)),
+    board.checks.length > 0 && table(['Check', 'Command', 'First', 'Last'], board.checks.map(checkRow)),
     '## Cost',
     `${text(describeCost(board))}.`,
     roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
     `Run ${board.run}, from the plan ${text(board.planPath)}.`,
   );
+}
+
+function checkRow({ name, command, runs }: CheckHistory): string[] {
+  const ends = [runs[0], runs.at(-1)].map((run) =>
+    run ? `${statusWords[run.status]} on ${run.on}` : 'not run',
+  );
+  return [name, command, ...ends];
 }
 
 function grid({ items, history }: Lane): string {

@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import type { Check, CheckResult, RunCommands } from './commands';
 
 /** What a mode can ask the runner to do, and what it gets back. */
 interface Work {
   agent: { task: AgentTask; result: AgentResult };
   merge: { task: MergeTask; result: MergeResult };
+  checks: { task: ChecksTask; result: ChecksResult };
   pair: { task: PairTask; result: PairResult };
 }
 
@@ -31,9 +33,23 @@ export function stepId({ lane, round, role }: StepName): string {
   return `${lane}/${round}/${role}`;
 }
 
-export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete';
+export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete' | 'run';
 export const readingTools: readonly ToolName[] = ['read', 'list', 'search'];
-export const writingTools: readonly ToolName[] = [...readingTools, 'write', 'edit', 'delete'];
+
+/** An agent's tools, in a run whose commands may be off. */
+export function toolsFor({ commands }: { commands: RunCommands }, access: 'read' | 'write'): ToolName[] {
+  const writing = access === 'write' ? (['write', 'edit', 'delete'] as const) : [];
+  return [...readingTools, ...writing, ...(commands.mode === 'off' ? [] : (['run'] as const))];
+}
+
+/** Where a judge looks at a lane's commit. With commands on, it must neither change the lane's copy nor find leftovers. */
+export function judgeRoot(
+  { commands }: { commands: RunCommands },
+  name: string,
+  commit: string,
+): AgentTask['root'] {
+  return { kind: commands.mode === 'off' ? 'copy' : 'scratch', name, commit };
+}
 
 /** The text of a file in an agent's root: empty if it is binary, `undefined` if there is no such file. */
 export type TextOf = (path: string) => string | undefined;
@@ -65,6 +81,8 @@ export interface Brief {
 export interface AgentTask extends Brief {
   root:
     | { kind: 'copy'; name: string; commit: string }
+    /** A copy that is wiped before each use, for a judge who can run commands. */
+    | { kind: 'scratch'; name: string; commit: string }
     | { kind: 'pair'; digest: string; arrangement: Arrangement };
   /** Commits to compare the agent's work with. */
   compareWith?: readonly string[];
@@ -107,6 +125,33 @@ export interface MergeConflict {
   part: string;
   /** How many lines of the file look like a marker but are its own, such as a heading's underline. */
   lookalikes: number;
+}
+
+/** Runs checks on a commit, in the scratch copy with this name, and holds its changes against the guards. */
+export interface ChecksTask {
+  copy: string;
+  commit: string;
+  /** What the changes are measured from. */
+  base: string;
+  checks: readonly Check[];
+  /** The run pauses if this machine lacks the program for one of these, since no agent could mend that. */
+  indispensable: readonly string[];
+  guards: readonly Guard[];
+}
+
+export interface ChecksResult {
+  results: CheckResult[];
+  findings: Finding[];
+}
+
+export type Guard = 'checks';
+
+/** What a guard objects to. */
+export interface Finding {
+  guard: Guard;
+  path: string;
+  line: number | null;
+  problem: string;
 }
 
 /** How a build, and the reference beside it, are put before judges. */

@@ -77,7 +77,7 @@ export type Part =
       id: string;
       label: string;
       options: Choice[];
-      typed: { label: string; example: string };
+      typed?: { label: string; example: string };
     }
   /** With no rows, it is a short field for a number. */
   | { kind: 'text'; id: string; label: string; help: string; example: string; rows: number }
@@ -98,6 +98,8 @@ export function chosenValue({ values }: Answers, id: string, options: readonly C
 export const preview = z.object({
   facts: z.array(z.object({ label: z.string(), value: z.string() })),
   sides: z.array(z.object({ label: z.string(), text: z.string() })),
+  /** Whether the plan has commands and this machine cannot confine them, so that the user must choose. */
+  noSandbox: z.boolean(),
   /** A budget that would cover a long run. */
   budget: z.object({ key: z.enum(['budget_usd', 'budget_requests']), amount: z.number() }),
 });

@@ -10,7 +10,7 @@ import { requireGit } from '../workspace/git';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { confirm } from './messages';
 import type { Services } from './services';
-import { readSettings } from './settings';
+import { readCommandMode, readSettings } from './settings';
 import { revealTree } from './tree/view';
 
 /** Commands stay callable in Restricted Mode, so each one that reads or changes a folder asks for itself. */
@@ -58,8 +58,8 @@ export async function settleUnsaved(folder: string): Promise<boolean> {
   return choice !== undefined;
 }
 
-export function clear({ store }: Services, request: Omit<RunRequest, 'settings'>) {
-  return preflight(store, { ...request, settings: readSettings() });
+export function withSettings(request: Omit<RunRequest, 'settings'>): RunRequest {
+  return { ...request, settings: readSettings(), usualCommands: readCommandMode() };
 }
 
 /** For checking a plan that has no file yet. */
@@ -77,7 +77,7 @@ export async function launch(
   const provider = await services.apiKey.provider();
   const paths = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Gauntlet: copying your folder' },
-    async () => createRun(services.store, await clear(services, request), origins),
+    async () => createRun(services.store, await preflight(services.store, withSettings(request)), origins),
   );
   prepare?.(paths);
   services.runs.drive(paths, { provider });

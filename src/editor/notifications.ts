@@ -7,22 +7,34 @@ import { offer, showFailure } from './messages';
 import type { Services } from './services';
 import { titleOf } from './text';
 
-/** Tells the user when a live run needs a decision, and when one that this window drove ends or pauses. */
+/** Tells the user when a live run needs a decision or a host, and when one that this window drove ends or pauses. */
 export function registerNotifications(services: Services): vscode.Disposable {
   const { runs, log } = services;
   const announced = new Set<string>();
-  const announceDecisions = () => {
+  const isNews = ({ paths }: Watcher, subject: string) => {
+    const key = `${paths.id}/${subject}`;
+    return !announced.has(key) && Boolean(announced.add(key));
+  };
+  const announceNeeds = () => {
     for (const run of runs.all.filter(({ board }) => board.state !== 'paused')) {
       for (const decision of run.board.decisions) {
-        const key = `${run.paths.id}/${decision.id}`;
-        if (announced.has(key)) continue;
-        announced.add(key);
-        askByNotification(services, run, decision).catch((error: unknown) => showFailure(log, error));
+        if (isNews(run, decision.id))
+          askByNotification(services, run, decision).catch((error: unknown) => showFailure(log, error));
+      }
+      for (const { host, step } of run.board.state === 'ended' ? [] : run.board.denials) {
+        if (host === null || !isNews(run, host)) continue;
+        const message = `${titleOf(run.board)}: a command of ${step} could not reach ${host}. The run goes on without it.`;
+        offer(
+          'warning',
+          message,
+          { 'Allow for This Run': 'gauntlet.allowHost' },
+          { run: run.paths.id, host },
+        );
       }
     }
   };
   return vscode.Disposable.from(
-    runs.onDidChange(announceDecisions),
+    runs.onDidChange(announceNeeds),
     runs.onDidRelease(({ run, board, halt }) => announceRelease(run, board, halt)),
   );
 }

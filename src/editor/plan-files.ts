@@ -26,9 +26,8 @@ export function registerPlanFiles(modes: readonly Mode[]): vscode.Disposable {
   };
   vscode.workspace.textDocuments.forEach(check);
 
-  // A lens above the first line is scrolled out of sight as it appears.
   const run = (document: vscode.TextDocument) =>
-    new vscode.CodeLens(document.validateRange(new vscode.Range(1, 0, 1, 0)), {
+    new vscode.CodeLens(document.lineAt(0).range, {
       title: '$(play) Run this plan',
       command: 'gauntlet.runPlan',
       arguments: [document.uri],

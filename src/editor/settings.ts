@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { type CommandMode, commandModes } from '../core/commands';
 import { UserError } from '../core/errors';
 import { runSettings, type RunSettings } from '../core/settings';
 
@@ -20,4 +21,14 @@ export function readSettings(): RunSettings {
 export function readBaseUrl(): string | undefined {
   const url = vscode.workspace.getConfiguration('gauntlet').get<unknown>('baseUrl');
   return (typeof url === 'string' && url.trim()) || undefined;
+}
+
+export function readCommandMode(): CommandMode {
+  const given = vscode.workspace.getConfiguration('gauntlet').get<unknown>('commands');
+  const mode = commandModes.find((known) => known === given);
+  if (!mode)
+    throw new UserError(
+      `Correct the setting gauntlet.commands. It takes one of: ${commandModes.join(', ')}.`,
+    );
+  return mode;
 }

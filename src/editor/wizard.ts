@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { preflight } from '../engine/preflight';
 import { preview } from '../engine/preview';
 import { type Draft, DraftStore, emptyDraft } from '../interview/draft';
 import { Interview } from '../interview/interview';
@@ -8,7 +9,7 @@ import { savedPlanQuestionnaire } from '../interview/playback';
 import type { InterviewHost, InterviewResult } from '../interview/step';
 import { savePlan } from '../workspace/plan-location';
 import type { Edit } from '../workspace/three-way';
-import { clear, launch, settleUnsaved, unsavedPlan } from './launch';
+import { launch, settleUnsaved, unsavedPlan, withSettings } from './launch';
 import { confirm, offer } from './messages';
 import type { Services } from './services';
 import { readSettings } from './settings';
@@ -65,8 +66,12 @@ export function registerWizardSerializer(services: Services): vscode.Disposable 
 
 function attach(services: Services, panel: vscode.WebviewPanel, folder: string, draft: Draft): Interview {
   const drafts = new DraftStore(services.store.draftsFolder, folder);
-  const finish = async ({ title, planText, runNow }: InterviewResult) => {
-    await clear(services, unsavedPlan(folder, planText));
+  const finish = async ({ title, planText, runNow, commands }: InterviewResult) => {
+    // A plan that is only saved may be run elsewhere, so this machine's sandbox does not matter to it.
+    await preflight(
+      services.store,
+      withSettings({ ...unsavedPlan(folder, planText), commands: runNow ? commands : 'unconfined' }),
+    );
     if (runNow && !(await settleUnsaved(folder))) return;
     const planPath = savePlan(folder, title, planText);
     offer(
@@ -76,15 +81,15 @@ function attach(services: Services, panel: vscode.WebviewPanel, folder: string, 
       vscode.Uri.file(planPath),
     );
     if (runNow) {
-      await launch(services, { folder, planPath }, { planning: draft.charges }, ({ transcripts }) =>
+      await launch(services, { folder, planPath, commands }, { planning: draft.charges }, ({ transcripts }) =>
         drafts.copyTranscriptsTo(transcripts),
       );
     }
     panel.dispose();
     drafts.discard();
   };
-  const previewPlan = async (planText: string) =>
-    preview(await clear(services, unsavedPlan(folder, planText)));
+  const previewPlan = (planText: string) =>
+    preview(services.store, withSettings(unsavedPlan(folder, planText)));
   const host = { ...basicHost(services, folder), finish, preview: previewPlan };
   const interview = new Interview(loopQuestionnaire, host, drafts, draft);
 
@@ -127,14 +132,14 @@ export async function openPlayback(
   { seed, ...request }: SavedPlan,
   intro: string,
 ): Promise<void> {
-  const previewed = await preview(await clear(services, request), seed);
+  const previewed = await preview(services.store, withSettings(request), seed);
   const panel = createWizardPanel();
   const host: InterviewHost = {
     ...basicHost(services, request.folder),
     preview: () => Promise.resolve(previewed),
-    async finish() {
+    async finish({ commands }) {
       if (!(await settleUnsaved(request.folder))) return;
-      await launch(services, request, { seed });
+      await launch(services, { ...request, commands }, { seed });
       panel.dispose();
     },
   };

@@ -1,9 +1,11 @@
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isHost } from '../core/commands';
 import type { Budget } from '../core/cost';
 import { UserError } from '../core/errors';
 import type { Answer } from '../core/mode';
 import { sameName } from '../core/text';
+import { removeTree } from '../storage/files';
 import { deliverIfEnded } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
@@ -71,6 +73,27 @@ export function setBudget(store: Store, paths: RunPaths, budget: Budget): void {
   const unpriced = whyNoDollarBudget(budget, new Journal(paths, store.modes).history.settings);
   if (unpriced) throw new UserError(unpriced);
   new Inbox(paths.inbox).postBudget(budget);
+  deliverLetters(store, paths);
+}
+
+/** Lets commands read from a host for the rest of the run. */
+export function allowHost(store: Store, paths: RunPaths, given: string): void {
+  const host = given.trim().toLowerCase();
+  const { started, rules } = new Journal(paths, store.modes).history;
+  if (!isHost(host))
+    throw new UserError(
+      `"${given}" is not a host. Give a name without a scheme or a path, such as example.com.`,
+    );
+  if (rules.ended()) throw new UserError('The run has ended, so it runs no more commands.');
+  const { mode } = started.start.commands;
+  if (mode !== 'sandboxed')
+    throw new UserError(`This run's commands are ${mode}, so it has no list of hosts.`);
+  new Inbox(paths.inbox).postHost(host);
+  deliverLetters(store, paths);
+}
+
+/** A run that is held reads its inbox by itself. */
+function deliverLetters(store: Store, paths: RunPaths): void {
   const run = HeldRun.tryTake(paths, store.modes);
   try {
     run?.readInbox();
@@ -89,5 +112,5 @@ export function discardRun(paths: RunPaths): void {
   if (!takeLock(paths.locks)) throw heldElsewhere(paths);
   // Without its journal the run is gone for everyone, however far the deleting gets.
   renameSync(paths.journal, `${paths.journal}.discarded`);
-  rmSync(paths.directory, { recursive: true, force: true });
+  removeTree(paths.directory);
 }

@@ -2,8 +2,10 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Charge } from '../core/cost';
 import { journalFormat, type Started } from '../core/entries';
+import { isWithin } from '../core/paths';
 import { sharedReferenceFolder, writeTextFiles } from '../evidence/reference';
 import { JsonLines } from '../storage/json-lines';
+import { carry } from '../workspace/carry';
 import { readInstructions } from '../workspace/instructions';
 import { Repository } from '../workspace/repository';
 import { surveyFolder, takeSnapshot } from '../workspace/snapshot';
@@ -39,9 +41,12 @@ export async function createRun(
 }
 
 async function prepare(paths: RunPaths, cleared: Cleared, seed: readonly Edit[]): Promise<Started> {
-  const { folder, plan, planPath, reference, scope, settings, budget } = cleared;
+  const { folder, plan, planPath, reference, scope, commands, forbidden, settings, budget } = cleared;
   const repository = await Repository.create(paths.repository);
   writeTextFiles(paths.reference, reference?.files ?? []);
+
+  const skip = (path: string) => scope.hidden.some((hidden) => isWithin(path, hidden));
+  await carry({ from: folder, to: paths.carried, paths: scope.carried, skip });
 
   const { files, leftOut } = await surveyFolder(folder, {
     ...scope,
@@ -77,12 +82,17 @@ async function prepare(paths: RunPaths, cleared: Cleared, seed: readonly Edit[])
       planText: plan.text,
       instructions: readInstructions(folder, scope),
       sharedReference: scope.readOnly.at(-1) ?? null,
+      commands,
     },
     folderCommit,
     scope,
+    forbidden,
     presentation: plan.presentation,
     remarks: [
-      { title: 'Checks that were not run, because commands are off', entries: Object.keys(plan.keys.checks) },
+      {
+        title: 'Checks that were not run, because commands are off',
+        entries: commands.mode === 'off' ? commands.checks.map(({ name }) => name) : [],
+      },
       { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },
     ],
     settings,

@@ -1,8 +1,10 @@
 import type { Step } from '../core/steps';
 import { preparePair } from '../evidence/pair';
 import { mergeParts } from '../workspace/merge';
-import { runAgentStep, type Workshop } from './agent-step';
+import { runAgentStep } from './agent-step';
+import { runChecksStep } from './checks-step';
 import { pairSources } from './delivery';
+import type { Workshop } from './workshop';
 
 export type StepOutcome =
   /** `conclude` hands the result to the mode. */
@@ -11,6 +13,8 @@ export type StepOutcome =
 /** Does a step's work. Every kind of step is safe to do again after a crash. */
 export async function execute(workshop: Workshop, step: Step): Promise<StepOutcome> {
   const { run, onActivity } = workshop;
+  // Nothing is spent on a run whose commands cannot be run in the way that the user chose.
+  await workshop.lab?.open();
   switch (step.kind) {
     case 'agent': {
       const outcome = await runAgentStep(workshop, step, step.task());
@@ -20,6 +24,10 @@ export async function execute(workshop: Workshop, step: Step): Promise<StepOutco
       onActivity('merging');
       const task = step.task();
       return done(step, await mergeParts(run.copy(task.copy), task));
+    }
+    case 'checks': {
+      const result = await runChecksStep(workshop, step, step.task());
+      return result ? done(step, result) : { kind: 'halted' };
     }
     case 'pair':
       return done(step, await preparePair(pairSources(run), step.task()));

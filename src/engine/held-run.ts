@@ -67,7 +67,7 @@ export class HeldRun {
     this.journal = new Journal(this.paths, this.modes);
   }
 
-  /** Records the answers, notes and budgets that are waiting. */
+  /** Records the answers, notes, budgets and hosts that are waiting. */
   readInbox(): void {
     for (const letter of this.inbox.readNew()) {
       const entry = this.history.rules.ended() ? undefined : this.entryFor(letter, Date.now());
@@ -88,6 +88,7 @@ export class HeldRun {
     const { id } = letter;
     if (letters.has(id)) return undefined;
     if (letter.type === 'budget') return { type: 'budget-set', at, id, budget: letter.budget };
+    if (letter.type === 'host') return { type: 'host-allowed', at, id, host: letter.host };
     return { type: 'noted', at, id, ...rules.conclude(() => rules.note(letter.lane, letter.text)) };
   }
 

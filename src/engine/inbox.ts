@@ -15,6 +15,7 @@ const letter = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('note'), id: z.string(), lane: z.string(), text: z.string() }),
   z.object({ type: z.literal('budget'), id: z.string(), budget }),
+  z.object({ type: z.literal('host'), id: z.string(), host: z.string() }),
 ]);
 export type Letter = z.infer<typeof letter>;
 
@@ -37,6 +38,11 @@ export class Inbox {
   postBudget(limits: Budget): void {
     const id = newId();
     this.post(id, { type: 'budget', id, budget: limits });
+  }
+
+  postHost(host: string): void {
+    const id = newId();
+    this.post(id, { type: 'host', id, host });
   }
 
   postStop(): void {

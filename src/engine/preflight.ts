@@ -1,28 +1,30 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import type { CommandMode, RunCommands } from '../core/commands';
 import type { Budget } from '../core/cost';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
 import { codeOf, messageOf, UserError } from '../core/errors';
 import { globBase, isGlob, isWithin } from '../core/paths';
+import { commandsOf } from '../core/plan/keys';
 import { valueOrThrow } from '../core/plan/problems';
 import { type ReadPlan, readPlan } from '../core/plan/read';
 import { modelsInUse, type RunSettings } from '../core/settings';
 import {
+  locateReference,
   readReference,
   type Reference,
   sharedReferenceFolder,
   whyNotComparable,
 } from '../evidence/reference';
+import { whyNoSandbox } from '../exec/shell';
 import { priceOf } from '../models/prices';
 import { pathInside, unlessMissing } from '../storage/files';
-import { requireGit } from '../workspace/git';
+import { findCarried } from '../workspace/carry';
+import { repositoryFolders, requireGit } from '../workspace/git';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { whyUnchangeable } from '../workspace/scope';
 import type { Store } from './store';
-
-export const commandModes = ['sandboxed', 'off', 'unconfined'] as const;
-export type CommandMode = (typeof commandModes)[number];
 
 export interface RunRequest {
   folder: string;
@@ -30,7 +32,10 @@ export interface RunRequest {
   /** Stands in for the file, for a plan that is not saved yet. */
   planText?: string;
   settings: RunSettings;
+  /** The user's word for this run. */
   commands?: CommandMode;
+  /** Without that, how commands run if the plan has a use for any. The default is `sandboxed`. */
+  usualCommands?: CommandMode;
 }
 
 /** A plan that can be run on this folder. */
@@ -40,9 +45,15 @@ export interface Cleared {
   plan: ReadPlan;
   reference: Reference | null;
   scope: Scope;
+  commands: RunCommands;
+  /** Places that commands may not read. */
+  forbidden: string[];
   settings: RunSettings;
   budget: Budget;
 }
+
+/** The plan needs commands, and this machine has no sandbox for them. Only the user can say what then. */
+export class NoSandboxError extends UserError {}
 
 const largestPlanKb = 500;
 
@@ -62,7 +73,13 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const reference = await readPlannedReference(folder, plan).catch((error: unknown) => {
     throw error instanceof UserError ? refusal('reference', error.message) : error;
   });
-  const scope = scopeOf(folder, plan, reference, [planPath, store.runsFolder, store.draftsFolder]);
+  const commands = commandsOf(
+    plan.keys,
+    request.commands ?? (wantsCommands(plan) ? (request.usualCommands ?? 'sandboxed') : 'off'),
+  );
+  const ownFiles = [planPath, store.runsFolder, store.draftsFolder];
+  const carried = commands.mode === 'off' ? [] : findCarried(folder, plan.keys.carry);
+  const scope = { ...scopeOf(folder, plan, reference, ownFiles), carried };
   for (const pattern of plan.deliverable) {
     const path = globBase(pattern);
     const inReference = reference?.innerPaths.some((inner) => isWithin(path, inner));
@@ -82,14 +99,35 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const unpriced = whyNoDollarBudget(budget, request.settings);
   if (unpriced) throw refusal('budget_usd', unpriced);
 
-  if (request.commands !== undefined && request.commands !== 'off') {
-    throw new UserError(
-      `This version of Gauntlet runs no commands, so it cannot run them ${request.commands}.`,
-    );
-  }
-  const required = Object.entries(plan.keys.checks).find(([, check]) => check.required);
-  if (required) throw refusal('checks', `The check "${required[0]}" is required, but commands are off.`);
-  return { folder, planPath, plan, reference, scope, settings: request.settings, budget };
+  const required = commands.checks.find((check) => check.required);
+  if (required && commands.mode === 'off')
+    throw refusal('checks', `The check "${required.name}" is required, but commands are off.`);
+  const noSandbox = commands.mode === 'sandboxed' ? await whyNoSandbox() : undefined;
+  if (noSandbox !== undefined) throw new NoSandboxError(noSandbox);
+
+  const referencePlace = plan.reference && locateReference(folder, plan.reference.location);
+  const forbidden = [
+    folder,
+    ...(await repositoryFolders(folder)),
+    ...ownFiles,
+    ...(referencePlace ? [referencePlace.real] : []),
+  ];
+  return {
+    folder,
+    planPath,
+    plan,
+    reference,
+    scope,
+    commands,
+    forbidden,
+    settings: request.settings,
+    budget,
+  };
+}
+
+/** Prose needs none, unless its plan names some. */
+function wantsCommands({ presentation, keys }: ReadPlan): boolean {
+  return presentation.medium !== 'text' || keys.setup !== undefined || Object.keys(keys.checks).length > 0;
 }
 
 export function whyNoDollarBudget(budget: Budget, settings: RunSettings): string | undefined {
@@ -130,7 +168,12 @@ async function readPlannedReference(
   return read;
 }
 
-function scopeOf(folder: string, plan: ReadPlan, reference: Reference | null, ownFiles: string[]): Scope {
+function scopeOf(
+  folder: string,
+  plan: ReadPlan,
+  reference: Reference | null,
+  ownFiles: string[],
+): Omit<Scope, 'carried'> {
   const bothNames = ownFiles.flatMap((path) => [path, unlessMissing(() => realpathSync(path)) ?? path]);
   const own = [projectPlanFolder, ...new Set(bothNames.flatMap((path) => pathInside(folder, path) ?? []))];
   const inner = reference?.innerPaths ?? [];

@@ -1,3 +1,4 @@
+import { describeConfinement } from '../core/commands';
 import { estimate } from '../core/estimate';
 import { formatUsd } from '../core/cost';
 import { modelFor } from '../core/settings';
@@ -9,12 +10,30 @@ import { costOf } from '../models/prices';
 import { surveyFolder } from '../workspace/snapshot';
 import type { Edit } from '../workspace/three-way';
 import { versionOnDisk } from '../workspace/versions';
-import type { Cleared } from './preflight';
+import { type Cleared, NoSandboxError, preflight, type RunRequest } from './preflight';
+import type { Store } from './store';
 
 const mostShownCharacters = 20_000;
 
 /** What the user should see of a run before they confirm it. It writes nothing and spends nothing. */
-export async function preview(cleared: Cleared, seed: readonly Edit[] = []): Promise<Preview> {
+export async function preview(
+  store: Store,
+  request: RunRequest,
+  seed: readonly Edit[] = [],
+): Promise<Preview> {
+  try {
+    return await describe(await preflight(store, request), seed, undefined);
+  } catch (error) {
+    if (!(error instanceof NoSandboxError)) throw error;
+    return describe(await preflight(store, { ...request, commands: 'unconfined' }), seed, error.message);
+  }
+}
+
+async function describe(
+  cleared: Cleared,
+  seed: readonly Edit[],
+  noSandbox: string | undefined,
+): Promise<Preview> {
   const { folder, plan, reference, scope, settings } = cleared;
   const { files, leftOut } = await surveyFolder(folder, scope);
   const seeded = new Map(seed.map(({ path, after }) => [path, after]));
@@ -36,19 +55,16 @@ export async function preview(cleared: Cleared, seed: readonly Edit[] = []): Pro
   const range = usd
     ? `${formatUsd(usd.low)} to ${formatUsd(usd.high)}`.replaceAll('.00', '')
     : `${requests.low} to ${requests.high} requests, at an unknown price`;
-  const checks = Object.entries(plan.keys.checks).map(([name, { run }]) => `${name} (${run})`);
   const unused = [...leftOut, ...(reference?.unused ?? [])];
   return {
     facts: [
       { label: 'Models', value: describeModels(cleared) },
-      {
-        label: 'Commands',
-        value: `None will run. Agents only read and write files, in private copies.${checks.length > 0 ? ` These checks are not run: ${checks.join(', ')}.` : ''}`,
-      },
+      ...describeCommands(cleared, noSandbox),
       { label: 'Estimated cost', value: `${range}. This is a rough estimate, not a limit.` },
       ...(unused.length > 0 ? [{ label: 'Not used', value: truncate(unused.join(', '), 600) }] : []),
     ],
     sides: sides.map(({ label, text }) => ({ label, text: truncate(text, mostShownCharacters) })),
+    noSandbox: noSandbox !== undefined,
     budget: usd ? { key: 'budget_usd', amount: usd.high } : { key: 'budget_requests', amount: requests.high },
   };
 }
@@ -63,4 +79,26 @@ function describeModels({ plan, settings }: Cleared): string {
   return [...rolesByModel]
     .map(([name, roles]) => `${name} for ${rolesByModel.size === 1 ? 'every role' : roles.join(', ')}`)
     .join('\n');
+}
+
+function describeCommands({ commands, scope }: Cleared, noSandbox: string | undefined): Preview['facts'] {
+  const { mode, setup, checks } = commands;
+  const notRun = mode === 'off' ? ' (not run)' : '';
+  return [
+    {
+      label: 'Commands',
+      value:
+        noSandbox === undefined
+          ? describeConfinement(commands)
+          : `There is no sandbox here. ${noSandbox} Or choose below how to go on without one.`,
+    },
+    { label: `Setup${notRun}`, value: setup ?? '' },
+    {
+      label: `Checks${notRun}`,
+      value: checks
+        .map(({ name, run, required }) => `${name}${required ? ' (required)' : ''}: ${run}`)
+        .join('\n'),
+    },
+    { label: 'Carried', value: scope.carried.join(', ') },
+  ].filter(({ value }) => value !== '');
 }

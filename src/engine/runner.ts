@@ -5,12 +5,14 @@ import type { Budget } from '../core/cost';
 import { codeOf, messageOf, UserError } from '../core/errors';
 import type { RunSettings } from '../core/settings';
 import { type Step, stepId } from '../core/steps';
+import type { Lab } from '../exec/lab';
 import type { ModelProvider } from '../models/model';
 import { ActivityFile } from './activity';
 import { deliverIfEnded } from './delivery';
 import { execute, type StepOutcome } from './execute';
 import type { HeldRun } from './held-run';
 import { whyNoDollarBudget } from './preflight';
+import { labFor } from './workshop';
 
 export interface RunnerOptions {
   provider: ModelProvider;
@@ -40,6 +42,7 @@ export class Runner {
   private readonly stopped = new AbortController();
   private readonly requester: Requester;
   private readonly activity: ActivityFile;
+  private readonly lab: Lab | undefined;
   private halt: Halt | undefined;
   /** The rules in memory may be ahead of the journal, so nothing more may be concluded from them. */
   private unsound = false;
@@ -51,6 +54,7 @@ export class Runner {
   ) {
     setMaxListeners(0, this.halted.signal, this.stopped.signal);
     this.activity = new ActivityFile(run.paths.activity);
+    this.lab = labFor(run, this.stopped.signal);
     this.requester = new Requester({
       provider: options.provider,
       mayStart: (underWay) => this.withinBudget(underWay),
@@ -77,6 +81,7 @@ export class Runner {
       return { board: this.run.history.board(true), halt: this.halt };
     } finally {
       clearInterval(poll);
+      await this.lab?.close();
       this.run.release();
     }
   }
@@ -152,7 +157,8 @@ export class Runner {
     for (let tries = 1; ; tries++) {
       try {
         const onActivity = (text: string) => this.activity.set(step.lane, text);
-        return await execute({ run: this.run, requester: this.requester, onActivity }, step);
+        const { run, requester, lab, stopped } = this;
+        return await execute({ run, requester, lab, stopped: stopped.signal, onActivity }, step);
       } catch (error) {
         const halt = haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);
         if (halt.cause !== 'failure' || tries === triesPerStep) this.haltFor(halt);

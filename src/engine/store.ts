@@ -22,6 +22,8 @@ export interface RunPaths {
   reference: string;
   pairs: string;
   applies: string;
+  carried: string;
+  quarters: string;
 }
 
 export function gauntletHome(env: NodeJS.ProcessEnv): string {
@@ -106,6 +108,8 @@ export class Store {
       reference: inside('reference'),
       pairs: inside('pairs'),
       applies: inside('applies'),
+      carried: inside('carried'),
+      quarters: inside('quarters'),
     };
   }
 }

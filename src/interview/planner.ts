@@ -46,6 +46,7 @@ export class Planner {
       deliverable: [],
       hidden: [projectPlanFolder],
       readOnly: [],
+      carried: [],
     });
     const conversation = `plan/${round}-planner`;
     const transcript = new Transcript(join(this.transcripts, `${conversation}.jsonl`));
@@ -58,6 +59,7 @@ export class Planner {
       ),
       transcript,
       temporaryFile: join(this.transcripts, 'unused'),
+      stopped: signal,
       settings: this.host.settings(),
       requester: new Requester({
         provider: await this.host.provider(),

@@ -1,3 +1,4 @@
+import type { CommandMode } from '../core/commands';
 import type { RunSettings } from '../core/settings';
 import {
   type Action,
@@ -30,6 +31,8 @@ export interface InterviewResult {
   title: string;
   planText: string;
   runNow: boolean;
+  /** What the user chose, where there is no sandbox. */
+  commands?: CommandMode;
 }
 
 export interface Session {
@@ -72,4 +75,10 @@ export function answerTo(draft: Draft, id: string, options: readonly Choice[]): 
 
 export function reopen(draft: Draft, step: string): void {
   draft.confirmed = draft.confirmed.filter((id) => id !== step);
+}
+
+/** The entries of a field that takes a list. A comma inside braces belongs to a glob. */
+export function listIn(draft: Draft, id: string): string[] {
+  const entries = valueOf(draft, id).split(/\n|,(?![^{]*\})/);
+  return entries.map((entry) => entry.trim()).filter((entry) => entry !== '');
 }

@@ -4,6 +4,7 @@ import {
   linkSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   renameSync,
   rmSync,
   type Stats,
@@ -78,4 +79,20 @@ export async function diskUse(path: string): Promise<number> {
   let total = 0;
   for (const name of await readdir(path).catch(() => [])) total += await diskUse(join(path, name));
   return total;
+}
+
+/** Deletes a path with all that is under it, also folders that a command made read-only. It follows no link. */
+export function removeTree(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    makeWritable(path);
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+export function makeWritable(path: string): void {
+  if (!statOf(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of readdirSync(path)) makeWritable(join(path, name));
 }

@@ -1,10 +1,12 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../core/entries';
+import { makeWritable, removeTree, replaceFile, statOf, unlessMissing } from '../storage/files';
 import { type GitOptions, outputFields } from './git';
-import { listDeliverable, listUntrusted, untrackedFlags } from './listing';
+import { clutterFlags, listDeliverable, listUntrusted, untrackedFlags } from './listing';
 import type { Repository } from './repository';
 import { whyUnchangeable } from './scope';
+import { largestFileMb } from './snapshot';
 
 /** A checkout of the run's repository in which one lane works. It holds no `.git`. */
 export class Copy {
@@ -19,16 +21,41 @@ export class Copy {
     return this.repository.gitIn(this.folder, this.name, args, options);
   }
 
-  /** Makes the folder hold exactly this commit. */
-  async reset(commit: string): Promise<void> {
-    mkdirSync(this.folder, { recursive: true });
-    await this.git(['read-tree', '--reset', '-u', commit]);
-    await this.git(['clean', '-ffdxq']);
+  /** What commands need in this copy and no commit holds: carried paths, and what `setup` made. */
+  get kept(): string[] {
+    const made = unlessMissing(() => readFileSync(this.keptFile, 'utf8'));
+    return [...new Set([...this.scope.carried, ...(made?.split('\0').filter(Boolean) ?? [])])];
+  }
+
+  set kept(paths: readonly string[]) {
+    replaceFile(this.keptFile, paths.join('\0'), `${this.keptFile}.tmp`);
+  }
+
+  /** Makes the folder hold this commit. Ignored files stay, such as dependencies and what a compiler has cached. */
+  reset(commit: string): Promise<void> {
+    return this.checkOut(commit, clutterFlags);
+  }
+
+  /** Makes the folder hold this commit, what is `kept`, and nothing else. */
+  async wipe(commit: string): Promise<void> {
+    removeTree(join(this.folder, '.git'));
+    await this.checkOut(commit, ['-x']);
   }
 
   remove(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    removeTree(this.folder);
     this.repository.forget(this.name);
+  }
+
+  /** The files that a commit would have, but for ignored ones. */
+  async files(): Promise<string[]> {
+    return outputFields(await this.git(['ls-files', '-z', '--cached', ...untrackedFlags, ...this.keptFlags]));
+  }
+
+  /** All that no commit has, with a wholly new folder as one path. */
+  async untracked(): Promise<string[]> {
+    const listed = outputFields(await this.git(['ls-files', '-z', '--others', '--directory']));
+    return listed.map((path) => path.replace(/\/$/, ''));
   }
 
   /** Commits the folder as it is. Ignored files count if they are deliverables, or among `written`. */
@@ -38,12 +65,38 @@ export class Copy {
     written: readonly string[] = [],
   ): Promise<string> {
     const paths = new Set([...written, ...listDeliverable(this.folder, this.scope.deliverable)]);
-    for (const path of outputFields(await this.git(['ls-files', '-z', '--modified', ...untrackedFlags]))) {
+    for (const path of outputFields(
+      await this.git(['ls-files', '-z', '--modified', ...untrackedFlags, ...this.keptFlags]),
+    )) {
       const inner = path.endsWith('/') ? await listUntrusted(join(this.folder, path)) : [''];
       for (const rest of inner) paths.add(path + rest);
     }
-    const allowed = [...paths].filter((path) => whyUnchangeable(this.scope, path) === undefined);
+    const fits = (path: string) => (statOf(join(this.folder, path))?.size ?? 0) <= largestFileMb * 2 ** 20;
+    const allowed = [...paths].filter(
+      (path) => whyUnchangeable(this.scope, path) === undefined && fits(path),
+    );
     await this.repository.stage(this.folder, this.name, allowed);
     return this.repository.commit(this.name, parents, message);
+  }
+
+  private async checkOut(commit: string, cleanFlags: readonly string[]): Promise<void> {
+    const attempt = async () => {
+      mkdirSync(this.folder, { recursive: true });
+      await this.git(['read-tree', '--reset', '-u', commit]);
+      await this.git(['clean', '-ffdq', ...cleanFlags, ...this.keptFlags]);
+    };
+    await attempt().catch(() => {
+      // Git gives up on a folder that a command has made read-only.
+      makeWritable(this.folder);
+      return attempt();
+    });
+  }
+
+  private get keptFile(): string {
+    return join(this.repository.directory, 'kept', this.name);
+  }
+
+  private get keptFlags(): string[] {
+    return this.kept.map((path) => `--exclude=/${path.replace(/[\\*?[\] ]/g, '\\$&')}`);
   }
 }

@@ -88,3 +88,10 @@ export async function requireGit(cwd: string): Promise<void> {
   if (major < 2 || (major === 2 && minor < 32))
     throw new UserError(`${version} is too old for Gauntlet. ${advice}`);
 }
+
+/** The repository that a folder lies in, and where that keeps its history. Both can be outside the folder. */
+export async function repositoryFolders(cwd: string): Promise<string[]> {
+  const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
+  const found = await git(args, { cwd, allow: () => true });
+  return found.code === 0 ? outputLine(found).split('\n') : [];
+}

@@ -6,13 +6,20 @@ import { statOf, unlessMissing } from '../storage/files';
 import { git, outputFields } from './git';
 
 /** Left out even where no `.gitignore` says so. */
-const clutter = ['node_modules', '.venv', '__pycache__', '.DS_Store'];
-
-export const untrackedFlags = [
-  '--others',
-  '--exclude-standard',
-  ...clutter.map((name) => `--exclude=${name}`),
+const clutter = [
+  'node_modules',
+  '.venv',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '*.egg-info',
+  '.DS_Store',
 ];
+const isClutter = pathMatcher(clutter);
+
+export const clutterFlags = clutter.map((name) => `--exclude=${name}`);
+export const untrackedFlags = ['--others', '--exclude-standard', ...clutterFlags];
 
 /** The files and links of a folder that git tracks or would track, with those of nested repositories. */
 export async function listProject(folder: string): Promise<string[]> {
@@ -90,7 +97,7 @@ export function walk(folder: string, path = '', depth = Infinity): string[] {
   if (!stats?.isDirectory()) return stats?.isFile() || stats?.isSymbolicLink() ? [path] : [];
   if (path !== '' && path.split('/').length >= depth) return [];
   return (unlessMissing(() => readdirSync(join(folder, path))) ?? [])
-    .filter((name) => name !== '.git' && !clutter.includes(name))
+    .filter((name) => name !== '.git' && !isClutter(name))
     .sort()
     .flatMap((name) => walk(folder, posix.join(path, name), depth));
 }

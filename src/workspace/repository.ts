@@ -1,7 +1,9 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LineRange } from '../core/steps';
+import { statOf } from '../storage/files';
 import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
+import { ancestors } from './listing';
 
 export interface TreeEntry {
   kind: 'file' | 'executable' | 'link';
@@ -54,10 +56,16 @@ export class Repository {
 
   /** Makes the index agree with the folder on these paths. */
   async stage(folder: string, index: string, paths: readonly string[]): Promise<void> {
-    const input = paths.map((path) => `${path}\0`).join('');
-    await this.gitIn(folder, index, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-      input,
-    });
+    const update = (flags: string[], listed: readonly string[]) =>
+      this.gitIn(folder, index, ['update-index', ...flags, '-z', '--stdin'], {
+        input: listed.map((path) => `${path}\0`).join(''),
+      });
+    const gone = new Set(findGone(folder, paths));
+    if (gone.size > 0) await update(['--force-remove'], [...gone]);
+    await update(
+      ['--add', '--remove', '--replace'],
+      paths.filter((path) => !gone.has(path)),
+    );
   }
 
   /** Commits an index, and points the branch of the same name at it. */
@@ -71,7 +79,7 @@ export class Repository {
 
   /** Drops an index and its branch. The commits stay. */
   forget(index: string): void {
-    for (const folder of ['indexes', 'refs/heads'])
+    for (const folder of ['indexes', 'refs/heads', 'kept'])
       rmSync(join(this.directory, folder, index), { force: true });
   }
 
@@ -129,6 +137,18 @@ export class Repository {
     const patches = sections.filter((section, index) => header(section) !== header(sections[index + 1]));
     return new Map(paths.map((path, index) => [path, changedRanges(patches[index] ?? '')]));
   }
+}
+
+/** Git refuses a path that has become a pipe, or that now lies beyond a link. A command can bring about both. */
+function findGone(folder: string, paths: readonly string[]): string[] {
+  const folders = new Set(paths.flatMap(ancestors));
+  const replaced = new Set([...folders].filter((path) => !statOf(join(folder, path))?.isDirectory()));
+  return paths.filter((path) => {
+    const stats = ancestors(path).some((parent) => replaced.has(parent))
+      ? undefined
+      : statOf(join(folder, path));
+    return !stats?.isFile() && !stats?.isSymbolicLink();
+  });
 }
 
 function changedRanges(patch: string): LineRange[] {

@@ -17,8 +17,9 @@ export function touchesGit(path: string): boolean {
   return path.split('/').some((part) => /^(\.git|git~1)[. ]*(:.*)?$/i.test(part.replace(/\p{Cf}/gu, '')));
 }
 
+/** Whether a path stays out of the run's repository. */
 export function isHidden(scope: Scope, path: string): boolean {
-  return scope.hidden.some((hidden) => isWithin(path, hidden));
+  return [...scope.hidden, ...scope.carried].some((hidden) => isWithin(path, hidden));
 }
 
 /** Why a run may not change this path, or `undefined` if it may. */
@@ -28,5 +29,6 @@ export function whyUnchangeable(scope: Scope, path: string): string | undefined 
   // Many file systems ignore letter case, so another spelling may be the same file.
   const within = (parent: string) => isWithin(path.toLowerCase(), parent.toLowerCase());
   if (scope.hidden.some(within) || scope.readOnly.some(within)) return 'it is not part of the work';
+  if (scope.carried.some(within)) return 'it is carried along for commands, and never delivered';
   return undefined;
 }

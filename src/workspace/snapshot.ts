@@ -6,7 +6,7 @@ import { listDeliverable, listProject } from './listing';
 import type { Repository } from './repository';
 import { isHidden, looksSecret, touchesGit } from './scope';
 
-const largestFileMb = 50;
+export const largestFileMb = 50;
 
 export interface Survey {
   files: string[];

@@ -7,7 +7,12 @@ import { everythingIn, readFile, temporaryFolder } from '../support/folders';
 
 function desk(files) {
   const folder = temporaryFolder(files);
-  const root = folderRoot(folder, { deliverable: [], hidden: ['refs/secret.md'], readOnly: ['shared'] });
+  const root = folderRoot(folder, {
+    deliverable: [],
+    hidden: ['refs/secret.md'],
+    readOnly: ['shared'],
+    carried: [],
+  });
   const declared = [];
   const context = { root, temporaryFile: `${folder}.tmp`, declare: (intent) => declared.push(intent) };
   return { folder, declared, run: (name, input, intent) => tools[name].run(input, { ...context, intent }) };

@@ -11,42 +11,49 @@ import { project } from '../support/project';
 const looks = {
   dark: { theme: 'Dark Modern', kind: 'dark' },
   light: { theme: 'Light Modern', kind: 'light' },
-  contrast: { theme: 'Default High Contrast', kind: 'high-contrast' },
+  contrast: { theme: 'Dark High Contrast', kind: 'high-contrast' },
   narrow: { theme: 'Dark Modern', kind: 'dark', width: 500 },
 };
 
-/** These also leave a picture of each screen in .cache/screenshots, for a person to look at. */
+/** This also leaves a picture of each screen in .cache/screenshots, for a person to look at. */
 describe('every screen, in the real editor', function () {
-  this.timeout(240_000);
+  this.timeout(400_000);
 
-  for (const [look, { theme, kind, width }] of Object.entries(looks)) {
-    it(`has no serious accessibility fault and no sideways scrolling: ${look}`, async () => {
-      const folder = copySample();
-      afterThisTest(() => rmSync(folder, { recursive: true }));
-      const work = await project({ folder });
-      const options = { provider: scriptedProvider(0) };
-      await createRun(
-        work.store,
-        await preflight(work.store, { folder, planPath: samplePlanPath, settings: demoSettings }),
-      );
-      await work.resume(options);
-      const editor = await openEditor(work, { settings: { 'workbench.colorTheme': theme } });
-      await editor.storeKey();
+  it('has no serious accessibility fault and no sideways scrolling: dark, light, in high contrast and narrow', async () => {
+    const folder = copySample();
+    afterThisTest(() => rmSync(folder, { recursive: true }));
+    const work = await project({ folder });
+    const options = { provider: scriptedProvider(0) };
+    await createRun(
+      work.store,
+      await preflight(work.store, { folder, planPath: samplePlanPath, settings: demoSettings }),
+    );
+    await work.resume(options);
+    const editor = await openEditor(work);
+    await editor.storeKey();
+
+    const faults = [];
+    async function inEachLook(visit) {
       await editor.showTree();
-      if (width) await editor.command('View: Toggle Primary Side Bar Visibility');
-      // The activity bar takes 48 px.
-      await editor.page.setViewportSize({ width: width ? width + 48 : 1280, height: 900 });
+      for (const [look, { theme, kind, width }] of Object.entries(looks)) {
+        await editor.chooseTheme(theme);
+        if (width) await editor.command('View: Toggle Primary Side Bar Visibility');
+        // The activity bar takes 48 px.
+        await editor.page.setViewportSize({ width: width ? width + 48 : 1280, height: 900 });
+        await visit(async (frame, name) => {
+          await frame.locator(`body.vscode-${kind}`).waitFor();
+          await frame.evaluate('document.fonts.ready');
+          await editor.screenshot(`${look}-${name}`);
+          faults.push(...(await seriousFaults(frame)).map((fault) => `${look} ${name}: ${fault}`));
+          if (await frame.evaluate('document.documentElement.scrollWidth > innerWidth'))
+            faults.push(`${look} ${name} scrolls sideways`);
+        });
+      }
+    }
+    const scrollTo = (frame, text) =>
+      frame.getByText(text, { exact: true }).evaluate((element) => element.scrollIntoView());
 
-      const faults = [];
-      const inspect = async (frame, name) => {
-        await frame.locator(`body.vscode-${kind}`).waitFor();
-        await frame.evaluate('document.fonts.ready');
-        await editor.screenshot(`${look}-${name}`);
-        faults.push(...(await seriousFaults(frame)).map((fault) => `${name}: ${fault}`));
-        if (await frame.evaluate('document.documentElement.scrollWidth > innerWidth'))
-          faults.push(`${name} scrolls sideways`);
-      };
-
+    await inEachLook(async (inspect) => {
       await editor.command('Gauntlet: Start');
       const wizard = await editor.webview('wizard');
       const next = async (step) => {
@@ -55,33 +62,38 @@ describe('every screen, in the real editor', function () {
         await inspect(wizard, step);
       };
       await inspect(wizard, 'deliverable');
-      await wizard.getByLabel('The work').fill('README.md as good as AAA quality');
+      await wizard.getByLabel('The work').fill('lib.js as good as AAA quality');
       await next('reference');
-      await wizard.getByLabel('A file or folder').fill('tally.js');
+      await wizard.getByLabel('A file or folder').fill('reference/README.md');
       await next('modality');
-      await wizard.getByLabel('Use this reference instead').last().fill('reference/README.md');
+      await wizard.getByLabel('Use this reference instead').last().fill('tally.js');
       await press(wizard, 'Next');
       await onStep(wizard, 'reference');
       for (const step of ['cap', 'launch', 'rubric', 'aspects']) await next(step);
       await wizard.getByLabel('Edit them').check();
       await inspect(wizard, 'aspects-edit');
-      await next('playback');
-      await wizard
-        .getByText('The reference', { exact: true })
-        .evaluate((element) => element.scrollIntoView());
+      for (const step of ['commands', 'playback']) await next(step);
+      await scrollTo(wizard, 'The reference');
       await inspect(wizard, 'playback-sides');
+      await press(wizard, 'Cancel');
+      await editor.answerDialog('Discard the unfinished plan?', 'Discard');
 
       await editor.command('Gauntlet: Show Report');
-      const report = await editor.webview('report');
-      await inspect(report, 'report-stalled');
-      await work.decide('d1', 'keep-going');
-      await work.resume(options);
-      await report.getByText('WON', { exact: true }).waitFor();
-      await report.getByText('Best build: the build that panel 2 judged').waitFor();
-      await inspect(report, 'report-won');
-      await report.getByText('What each panelist said').evaluate((element) => element.scrollIntoView());
-      await inspect(report, 'report-verdicts');
-      assert.deepEqual(faults, []);
+      await inspect(await editor.webview('report'), 'report-stalled');
+      await editor.command('View: Close All Editors');
     });
-  }
+
+    await work.decide('d1', 'keep-going');
+    await work.resume(options);
+    await editor.command('Gauntlet: Show Report');
+    const report = await editor.webview('report');
+    await report.getByText('Best build: the build that panel 2 judged').waitFor();
+    await inEachLook(async (inspect) => {
+      await scrollTo(report, 'WON');
+      await inspect(report, 'report-won');
+      await scrollTo(report, 'What each panelist said');
+      await inspect(report, 'report-verdicts');
+    });
+    assert.deepEqual(faults, []);
+  });
 });

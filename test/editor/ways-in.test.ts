@@ -37,6 +37,7 @@ describe('the ways in, in the real editor', function () {
     const { page } = editor;
     await editor.storeKey();
     await editor.openFile('plan.md:7');
+    await page.getByRole('button', { name: 'Run this plan' }).waitFor();
     await page.keyboard.press('End');
     await page.keyboard.type('x');
     await editor.command('Problems: Focus on Problems View');

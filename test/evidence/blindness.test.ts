@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { maskWords } from '../../src/core/mask';
 import { project } from '../support/project';
-import { call, prefersReference, sidesOf, submitBuild, write } from '../support/scripts';
+import { call, prefersReference, sidesOf, submitBuild, verdict, write } from '../support/scripts';
 import { canonical } from '../support/stand-in/rules';
 
 const explore = [
@@ -14,7 +14,12 @@ const explore = [
 
 /** All that panelist 1 was sent when it had `first` as side A. */
 async function seenBy(plan, files, first) {
-  const script = { builder: () => submitBuild(), panelist: ({ turn }) => turn === 0 && explore };
+  // Only a first vote that is clear leads to the other order.
+  const buildSide = ({ files: shown }) =>
+    Object.values(shown)[0].includes(first) === files['src/ours/work.js'].includes(first) ? 'A' : 'B';
+  const panelist = (request) =>
+    request.turn === 0 ? explore : verdict(request, () => `clearly_${buildSide(request)}`);
+  const script = { builder: () => submitBuild(), panelist };
   const work = await project({ plan, files, script });
   await work.run();
   const seen = work.standIn.requests.find(

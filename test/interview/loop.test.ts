@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { valueOrThrow } from '../../src/core/plan/problems';
 import { readPlan } from '../../src/core/plan/read';
 import { defaultSettings } from '../../src/core/settings';
-import { preflight } from '../../src/engine/preflight';
 import { preview } from '../../src/engine/preview';
 import { DraftStore, emptyDraft } from '../../src/interview/draft';
 import { Interview } from '../../src/interview/interview';
@@ -26,8 +25,7 @@ async function interviewOn(options = {}) {
     settings: () => settings,
     provider: async () => providerFor(standIn),
     pickPath: async () => join(folder, 'refs', 'model-guide.md'),
-    preview: async (planText) =>
-      preview(await preflight(store, { folder, planPath: 'unsaved', planText, settings })),
+    preview: (planText) => preview(store, { folder, planPath: 'unsaved', planText, settings }),
     finish: async (result) => void finished.push(result),
   };
   const open = () => new Interview(loopQuestionnaire, host, drafts, drafts.load() ?? emptyDraft());
@@ -99,6 +97,37 @@ describe("the loop's interview", () => {
       [step, steps[0].summary, steps[1].summary],
       ['cap', 'docs/guide.md', 'refs/model-guide.md'],
     );
+  });
+
+  it('has the planner propose commands for code, checks what the user makes of them, and plays them back', async () => {
+    const files = {
+      'package.json': '{"scripts": {"test": "node --test"}}',
+      'node_modules/a': '',
+      'famous.js': 'quokka',
+    };
+    const user = await interviewOn({ files });
+    const { answers } = await user.goTo('commands', 'src/app.js as good as famous.js');
+    assert.deepEqual([answers.values.checks, answers.values.carry], ['test: npm test', 'node_modules']);
+    assert.match(
+      (await user.answer({ checks: 'npm test' })).error,
+      /"checks" is not valid\. Write one `name: command`/,
+    );
+    assert.match(
+      (await user.answer({ checks: 'test: {run: npm test, required: true}', hosts: 'https://example.com/' }))
+        .error,
+      /"hosts" is not valid/,
+    );
+    await user.answer({ hosts: 'example.com' });
+    assert.match(
+      user.planText(),
+      /checks:\n {2}test:\n {4}run: npm test\n {4}required: true\ncarry: \[node_modules\]\nhosts: \[example\.com\]/,
+    );
+    const facts = Object.fromEntries(user.part('facts').rows.map(({ label, value }) => [label, value]));
+    assert.match(
+      facts.Commands,
+      /^Sandboxed\..*only read from example\.com, but the address that it asks for can carry data out/,
+    );
+    assert.deepEqual([facts.Checks, facts.Carried], ['test (required): npm test', 'node_modules']);
   });
 
   describe('the reference', () => {
@@ -325,7 +354,7 @@ describe("the loop's interview", () => {
         facts.Models,
         /claude-opus-5-5 at high effort for builder, critic, integrator\nclaude-fable-5-2 .* for panelist/,
       );
-      assert.match(facts.Commands, /^None will run/);
+      assert.match(facts.Commands, /^Off\./);
       const [, high] = /^\$\d+ to \$(\d+)\. This is a rough estimate/.exec(facts['Estimated cost']);
       assert.match(user.planText(), new RegExp(`^budget_usd: ${high}$`, 'm'));
       assert.deepEqual(

@@ -12,9 +12,7 @@ const quietWorkbench = {
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.colorTheme': 'Dark Modern',
-  'window.autoDetectColorScheme': false,
-  'window.autoDetectHighContrast': false,
+  'workbench.colorTheme': 'Default Dark Modern',
   'workbench.tree.enableStickyScroll': false,
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
@@ -31,7 +29,7 @@ export const screenshots = join(repositoryRoot, '.cache', 'screenshots');
 /** Opens a project in the real editor, to be used with mouse and keyboard. */
 export async function openEditor(
   { folder, home, standIn },
-  { settings, trusted = true, env, withModels } = {},
+  { settings, trusted = true, env, withModels, installed } = {},
 ) {
   const data = temporaryFolder();
   if (withModels)
@@ -39,6 +37,7 @@ export async function openEditor(
   const page = await launchEditor({
     folder,
     data,
+    installed,
     // With VSCODE_CLI, the editor takes its environment as it is, and asks no login shell.
     env: { ...process.env, VSCODE_CLI: '1', HOME: temporaryFolder(), GAUNTLET_HOME: home, ...env },
     flags: trusted ? ['--disable-workspace-trust'] : [],
@@ -67,24 +66,26 @@ class Editor {
   }
 
   async command(title) {
-    // Keys that go to a webview reach the workbench late, or not at all while it loads.
-    await until(async () => {
-      await this.page.keyboard.press('F1');
-      return this.quickInput.waitFor({ timeout: 2000 }).then(
-        () => true,
-        () => false,
-      );
-    }, 'the palette');
-    await this.quickInput.locator('input').fill(`>${title}`);
-    await this.quickInput.locator('.monaco-list-row', { hasText: title }).first().waitFor();
+    const listed = this.quickInput.locator('.monaco-list-row', { hasText: title }).first();
+    // Keys that go to a webview reach the workbench late, and a palette that opens early lacks extensions' commands.
+    await until(
+      async () => {
+        try {
+          await this.page.keyboard.press('F1');
+          await this.quickInput.locator('input').fill(`>${title}`, { timeout: 2000 });
+          await listed.waitFor({ timeout: 4000 });
+          return true;
+        } catch {
+          return this.page.keyboard.press('Escape');
+        }
+      },
+      `the command ${title}`,
+      60_000,
+    );
     const exact = this.quickInput
       .locator('.monaco-list-row')
       .filter({ has: this.page.getByText(title, { exact: true }) });
-    await (
-      (await exact.count()) > 0 ? exact : this.quickInput.locator('.monaco-list-row', { hasText: title })
-    )
-      .first()
-      .click();
+    await ((await exact.count()) > 0 ? exact.first() : listed).click();
   }
 
   /** Answers the input box with this title. */
@@ -124,6 +125,13 @@ class Editor {
       .locator('.monaco-dialog-box', { hasText: text })
       .getByRole('button', { name: button, exact: true })
       .click();
+  }
+
+  /** In a browser, a theme that is only named in the settings is applied late, or never. */
+  async chooseTheme(name) {
+    await this.command('Preferences: Color Theme');
+    await this.quickInput.getByPlaceholder('Color Theme').fill(name);
+    await this.pick(name);
   }
 
   async showTree() {

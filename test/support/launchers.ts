@@ -1,5 +1,6 @@
-import { downloadAndUnzipVSCode } from '@vscode/test-electron';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
+import { delimiter, dirname, join } from 'node:path';
 import { _electron, chromium } from 'playwright-core';
 import { startCodeServer } from '../../scripts/code-server.mjs';
 import { writeFiles } from './folders';
@@ -18,7 +19,20 @@ export function launchEditor(options) {
   return process.env.TEST_CODE_SERVER ? inBrowser(options) : onDesktop(options);
 }
 
-async function inBrowser({ folder, data, env, flags }) {
+/** Installs the .vsix that `npm run package` would make. */
+function install(program, data, env) {
+  const file = join(data, 'gauntlet.vsix');
+  execFileSync(process.execPath, [join(repositoryRoot, 'scripts', 'package.mjs'), file], { stdio: 'pipe' });
+  const places = ['--user-data-dir', join(data, 'user'), '--extensions-dir', join(data, 'extensions')];
+  const PATH = dirname(program) + delimiter + env.PATH;
+  execFileSync(program, [...places, '--install-extension', file], {
+    env: { ...env, PATH, EXTENSIONS_GALLERY: '{}' },
+    stdio: 'pipe',
+  });
+}
+
+async function inBrowser({ folder, data, env, flags, installed }) {
+  if (installed) install(process.env.TEST_CODE_SERVER, data, env);
   const server = await startCodeServer(process.env.TEST_CODE_SERVER, data, { env, flags });
   afterThisTest(server.stop);
   const browser = await chromium.launch({
@@ -27,16 +41,18 @@ async function inBrowser({ folder, data, env, flags }) {
   });
   afterThisTest(() => browser.close());
   const page = await (await browser.newContext({ viewport })).newPage();
-  await page.goto(server.addressOf(folder, repositoryRoot));
+  await page.goto(server.addressOf(folder, installed ? undefined : repositoryRoot));
   return page;
 }
 
-async function onDesktop({ folder, data, env, flags }) {
+async function onDesktop({ folder, data, env, flags, installed }) {
+  const executablePath = await downloadAndUnzipVSCode({ cachePath: join(repositoryRoot, '.vscode-test') });
+  if (installed) install(resolveCliPathFromVSCodeExecutablePath(executablePath), data, env);
   const application = await _electron.launch({
-    executablePath: await downloadAndUnzipVSCode({ cachePath: join(repositoryRoot, '.vscode-test') }),
+    executablePath,
     env,
     args: [
-      `--extensionDevelopmentPath=${repositoryRoot}`,
+      ...(installed ? [] : [`--extensionDevelopmentPath=${repositoryRoot}`]),
       `--user-data-dir=${join(data, 'user')}`,
       `--extensions-dir=${join(data, 'extensions')}`,
       ...[

@@ -36,6 +36,7 @@ export async function project({
   plan,
   files,
   script,
+  commands,
   folder = temporaryFolder({ ...sampleFiles(plan), ...files }),
 } = {}) {
   const home = join(temporaryFolder(), 'home');
@@ -54,7 +55,12 @@ export async function project({
     apply: (options) => applyRun(store, self.paths(), options),
 
     async create(settings = {}) {
-      const request = { folder, planPath: 'plan.md', settings: { ...defaultSettings, ...settings } };
+      const request = {
+        folder,
+        planPath: 'plan.md',
+        commands,
+        settings: { ...defaultSettings, ...settings },
+      };
       return createRun(store, await preflight(store, request));
     },
     runner(options = {}) {

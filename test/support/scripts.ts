@@ -1,7 +1,10 @@
+import { parse } from 'yaml';
+
 /** Scripted replies for the stand-in, and the small project that most tests run on. */
 
 export const call = (name, input) => ({ name, input });
 export const write = (path, content) => call('write', { path, content });
+export const run = (command) => call('run', { command });
 export const submitBuild = (evidence = [], rest = {}) =>
   call('submit_build', { summary: 'Scripted build.', evidence, blocked: null, ...rest });
 export const submitCritique = (...defects) => call('submit_critique', { defects });
@@ -142,6 +145,13 @@ export function submitRubric(slices = proposedSlices) {
 /** The last item goes to the FAQ, and the others to the guide. */
 export function planner(request) {
   if (request.tools.includes('submit_rubric')) return submitRubric();
+  if (request.tools.includes('submit_commands')) {
+    const { checks, ...rest } = parse(/<detected>([^]*)<\/detected>/.exec(request.latest)[1]);
+    return call('submit_commands', {
+      ...rest,
+      checks: Object.entries(checks).map(([name, run]) => ({ name, run, required: false })),
+    });
+  }
   if (request.tools.includes('submit_candidates')) {
     return call('submit_candidates', {
       candidates: [{ location: 'refs/model-guide.md', why: 'It is short and complete.' }],

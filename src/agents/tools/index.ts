@@ -3,8 +3,17 @@ import { remove } from './delete';
 import { edit } from './edit';
 import { list } from './list';
 import { read } from './read';
+import { run } from './run';
 import { search } from './search';
 import type { Tool } from './tool';
 import { write } from './write';
 
-export const tools: Readonly<Record<ToolName, Tool>> = { read, list, search, write, edit, delete: remove };
+export const tools: Readonly<Record<ToolName, Tool>> = {
+  read,
+  list,
+  search,
+  write,
+  edit,
+  delete: remove,
+  run,
+};

@@ -2,6 +2,12 @@ import * as z from 'zod';
 import type { ToolDefinition } from '../../models/model';
 import { type Root, ToolError } from '../root';
 
+/** Runs an agent's commands in its root. */
+export interface Terminal {
+  /** Gives what the agent is told. */
+  run(command: string): Promise<string>;
+}
+
 export interface ToolContext {
   root: Root;
   /** A path outside the root, on its file system, that is this agent's to overwrite. */
@@ -10,19 +16,21 @@ export interface ToolContext {
   intent: string | undefined;
   /** Records on disk what the call is about to do, so that after a crash it can tell whether it did. */
   declare: (intent: string) => void;
+  /** Set for an agent who may run commands. */
+  terminal: Terminal | undefined;
 }
 
 export interface Tool {
   description: string;
   schema: z.ZodType;
   /** Throws a `ToolError` for whatever the agent should hear about. */
-  run(input: unknown, context: ToolContext): string;
+  run(input: unknown, context: ToolContext): string | Promise<string>;
 }
 
 export function defineTool<Input>(
   description: string,
   schema: z.ZodType<Input>,
-  run: (input: Input, context: ToolContext) => string,
+  run: (input: Input, context: ToolContext) => string | Promise<string>,
 ): Tool {
   return { description, schema, run: (input, context) => run(parseInput(schema, input), context) };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../commands';
 import { normalizePath } from '../paths';
 
 export const planFormat = 1;
@@ -24,9 +25,12 @@ export const innerPath = filled
 
 export const flag = z.boolean().default(false).describe('`true` or `false`');
 
+/** YAML reads the commands `true` and `false` as values. */
+export const command = z.union([filled, z.boolean().transform(String)]);
+
 const check = z.preprocess(
-  (value): unknown => (typeof value === 'string' ? { run: value } : value),
-  z.strictObject({ run: filled, timeout: z.number().positive().optional(), required: flag }),
+  (value): unknown => (typeof value === 'object' ? value : { run: value }),
+  z.strictObject({ run: command, timeout: z.number().positive().optional(), required: flag }),
 );
 
 /** The keys that a plan of any mode may have. Each description completes the sentence "Write …". */
@@ -40,12 +44,28 @@ export const sharedKeys = z.object({
     .optional()
     .describe('a whole number above 0, such as `budget_requests: 500`'),
   checks: z
-    .record(z.string(), check)
+    .record(filled.max(64), check)
     .default({})
     .describe('one `name: command` or `name: {run, timeout, required}` on each indented line below it'),
-  setup: filled.optional().describe('one command, such as `setup: npm ci`'),
-  carry: listOf(innerPath).default([]).describe('paths inside the folder, such as `carry: [node_modules]`'),
-  hosts: listOf(filled).default([]).describe('host names, such as `hosts: [example.com]`'),
+  setup: command.optional().describe('one command, such as `setup: npm ci`'),
+  carry: listOf(innerPath.refine((path) => path !== '.'))
+    .default([])
+    .describe('paths inside the folder, such as `carry: [node_modules]`'),
+  hosts: listOf(filled.toLowerCase().refine(isHost))
+    .default([])
+    .describe(
+      'host names without a scheme or a path, such as `hosts: [example.com, "*.example.org", localhost:8080]`',
+    ),
 });
 
 export type SharedKeys = z.output<typeof sharedKeys>;
+
+export function commandsOf({ setup, checks, hosts }: SharedKeys, mode: CommandMode): RunCommands {
+  const listed = Object.entries(checks).map(([name, { run, timeout, required }]) => ({
+    name,
+    run,
+    timeoutSeconds: timeout ?? defaultTimeoutSeconds,
+    required,
+  }));
+  return { mode, setup: setup ?? null, checks: listed, hosts };
+}

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { Lane } from '../../core/board';
+import { type Lane, location } from '../../core/board';
 import { formatSpending } from '../../core/cost';
 import { UserError } from '../../core/errors';
 import type { Watcher } from '../../engine/watcher';
@@ -16,7 +16,8 @@ const subject = z.object({
   run: z.string(),
   lane: z.string().optional(),
   decision: z.string().optional(),
-  location: z.object({ path: z.string(), line: z.int().nullable(), commit: z.string() }).optional(),
+  location: location.optional(),
+  host: z.string().optional(),
 });
 
 export function subjectOf(argument: unknown): Subject | undefined {

@@ -3,7 +3,7 @@ import type { Budget } from '../../core/cost';
 import { UserError } from '../../core/errors';
 import { describeCost } from '../../core/report';
 import { scriptedProvider } from '../../demo/provider';
-import { leaveNote, setBudget as storeBudget } from '../../engine/actions';
+import { allowHost as storeHost, leaveNote, setBudget as storeBudget } from '../../engine/actions';
 import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';
@@ -59,6 +59,27 @@ export const addNote = onRun(unfinished, async (_services, { board, paths }, giv
   const when = lane.state === 'done' ? 'if its work is sent back' : 'in its next round';
   offer('info', `The builder of ${lane.title} will read your note ${when}.`);
 });
+
+export const allowHost = onRun(
+  {
+    fits: ({ board }) => board.state !== 'ended' && board.commands.mode === 'sandboxed',
+    wanted: 'that runs sandboxed commands',
+  },
+  async ({ store, runs }, { board, paths }, given) => {
+    requireTrust();
+    const host =
+      given?.host ??
+      (await vscode.window.showInputBox({
+        title: 'Allow a host for the rest of the run',
+        prompt: 'Commands can then read from it.',
+        value: board.denials.findLast((denial) => denial.host !== null)?.host ?? '',
+      }));
+    if (host === undefined) return;
+    storeHost(store, paths, host);
+    runs.refresh();
+    offer('info', `Commands may read from ${host} for the rest of the run.`);
+  },
+);
 
 export const setBudget = onRun(unfinished, async ({ store, runs }, run) => {
   const { budget, cost } = run.board;

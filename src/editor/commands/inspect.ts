@@ -31,6 +31,10 @@ export const openPlace = onRun(anyRun, async (_services, { paths, board, history
   const path = given?.location && normalizePath(given.location.path);
   if (!given?.location || !path) return;
   const { line, commit } = given.location;
+  if (commit === null) {
+    await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(join(paths.directory, path)));
+    return;
+  }
   const built = fileUri(paths.id, commit, path);
   const at = (number: number) => ({
     selection: new vscode.Range(number - 1, 0, number - 1, 0),

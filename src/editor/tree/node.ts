@@ -8,6 +8,7 @@ export interface Subject {
   lane?: string;
   decision?: string;
   location?: Location;
+  host?: string;
 }
 
 /** A row of the tree. Its id is the same at every update, which is what keeps selection and expansion. */
@@ -31,7 +32,7 @@ export function icon(name: string, color?: string): vscode.ThemeIcon {
 
 export const colors = {
   good: 'testing.iconPassed',
-  bad: 'testing.iconFailed',
+  bad: 'errorForeground',
   attention: 'list.warningForeground',
   quiet: 'descriptionForeground',
 };

@@ -5,6 +5,7 @@ import { describeCost, scriptedNotice } from '../../core/report';
 import { describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';
 import { stateOf, titleOf } from '../text';
+import { commandNodes } from './command-nodes';
 import { laneNode, panelNode } from './lane-node';
 import { colors, icon, joined, type Node } from './node';
 
@@ -39,6 +40,7 @@ export function runNode(board: Board, newest: boolean): Node {
       ...board.decisions.map((decision) => decisionNode(board, decision)),
       ...lanes.filter(({ kind }) => kind !== 'judge').map((lane) => laneNode(board, lane)),
       ...(judges.length > 0 ? [panelNode(board, judges)] : []),
+      ...commandNodes(board),
     ],
   };
 }

@@ -1,6 +1,7 @@
 import type { Questionnaire } from '../interview';
 import { aspectsStep } from './aspects';
 import { capStep, launchStep, modalityStep } from './choices';
+import { commandsStep } from './commands';
 import { deliverableStep } from './deliverable';
 import { playbackStep } from './playback';
 import { referenceStep } from './reference';
@@ -16,6 +17,7 @@ export const loopQuestionnaire: Questionnaire = {
     launchStep,
     rubricStep,
     aspectsStep,
+    commandsStep,
     playbackStep,
   ],
 };

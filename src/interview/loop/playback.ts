@@ -4,13 +4,15 @@ import type { Part } from '../../core/wizard';
 import { printLoopPlan } from '../../modes/loop/plan/print';
 import type { LoopPlan } from '../../modes/loop/plan/schema';
 import { planFolder } from '../../workspace/plan-location';
+import { commandKeysOf } from '../commands';
 import type { Draft } from '../draft';
-import { playbackPage } from '../playback';
+import { chosenCommands, playbackPage } from '../playback';
 import { type InterviewStep, valueOf } from '../step';
 import { aspectsOf } from './aspects';
 import { byRubricAlone, capOf, runsNow } from './choices';
+import { hasCommands } from './commands';
 import { referenceOf } from './reference';
-import { deliverableOf, namedMedium, taskOf } from './request';
+import { deliverableOf, mediumOf, taskOf } from './request';
 
 function planOf(draft: Draft): LoopPlan {
   const reference = referenceOf(draft);
@@ -22,7 +24,7 @@ function planOf(draft: Draft): LoopPlan {
     task: paragraphs(taskOf(draft), `${aim}, ${reference}.`),
     reference,
     shareReference: valueOf(draft, 'share') !== '',
-    medium: namedMedium(draft) ?? (draft.found.medium === 'code' ? 'code' : 'text'),
+    medium: mediumOf(draft),
     deliverable: deliverableOf(draft),
     cap: capOf(draft),
     panel: byRubricAlone(draft) ? 'rubric' : 'blind',
@@ -47,8 +49,13 @@ function budgetOf(draft: Draft): number | undefined {
   return Number(pattern.exec(answer)?.[1]) || NaN;
 }
 
+const commandKeys = (draft: Draft) => (hasCommands(draft) ? commandKeysOf(draft) : {});
+
 function planTextOf(draft: Draft): string {
-  return printLoopPlan(planOf(draft), { [budgetKey(draft)]: budgetOf(draft) || undefined });
+  return printLoopPlan(planOf(draft), {
+    [budgetKey(draft)]: budgetOf(draft) || undefined,
+    ...commandKeys(draft),
+  });
 }
 
 function controls(draft: Draft): Part[] {
@@ -89,7 +96,9 @@ export const playbackStep: InterviewStep = {
 
   async prepare({ draft, host }) {
     const previous = draft.preview?.budget;
-    draft.preview = await host.preview(printLoopPlan({ ...planOf(draft), unattended: false }));
+    draft.preview = await host.preview(
+      printLoopPlan({ ...planOf(draft), unattended: false }, commandKeys(draft)),
+    );
     // The proposal follows the plan until the user gives a budget of their own.
     const { key, amount } = draft.preview.budget;
     if ([undefined, String(previous?.amount)].includes(draft.answers.values[key]))
@@ -102,7 +111,12 @@ export const playbackStep: InterviewStep = {
     if (Number.isNaN(budget)) throw new UserError('The budget must be a number above 0, or empty.');
     if (plan.unattended && budget === undefined)
       throw new UserError('An unattended run needs a budget. Give one.');
-    await host.finish({ title: plan.title, planText: planTextOf(draft), runNow: runsNow(draft) });
+    await host.finish({
+      title: plan.title,
+      planText: planTextOf(draft),
+      runNow: runsNow(draft),
+      ...chosenCommands(draft),
+    });
     return undefined;
   },
 };

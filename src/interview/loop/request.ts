@@ -3,7 +3,7 @@ import { paragraphs } from '../../core/text';
 import { typed, typedId } from '../../core/wizard';
 import type { LoopPlan } from '../../modes/loop/plan/schema';
 import type { Draft } from '../draft';
-import { valueOf } from '../step';
+import { listIn, valueOf } from '../step';
 
 /** Splits "X as good as Y". Without those words it is all X. */
 export function splitRequest(line: string): { deliverable: string; reference: string | undefined } {
@@ -19,9 +19,7 @@ export function setReference({ answers, found }: Draft, location: string): void 
 }
 
 export function deliverableOf(draft: Draft): string[] {
-  // A comma inside braces belongs to a glob.
-  const entries = valueOf(draft, 'paths').split(/\n|,(?![^{]*\})/);
-  return entries.map((path) => path.trim()).filter((path) => path !== '');
+  return listIn(draft, 'paths');
 }
 
 export function taskOf(draft: Draft): string {
@@ -46,4 +44,8 @@ export function namedMedium(draft: Draft): LoopPlan['medium'] | undefined {
   const media = deliverableOf(draft).map(mediumOfPath);
   if (media.includes('code')) return 'code';
   return media.length > 0 && media.every((medium) => medium === 'text') ? 'text' : undefined;
+}
+
+export function mediumOf(draft: Draft): LoopPlan['medium'] {
+  return namedMedium(draft) ?? (draft.found.medium === 'code' ? 'code' : 'text');
 }

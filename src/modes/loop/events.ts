@@ -1,14 +1,18 @@
 import * as z from 'zod';
+import { checkResult } from '../../core/commands';
 
 /** What a loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
 const id = z.string();
 const commit = z.string();
+/** Several aspects can have an item for the same check, so it takes both to name one. */
+const item = { lane: id, item: id };
 
 const place = z.object({ item: id, path: z.string(), line: z.int().nullable() });
 export type Evidence = z.infer<typeof place>;
 
-const defect = place.extend({ problem: z.string() });
+/** With `stored`, the path is not in the work but in the run's own folder, as a log is. */
+const defect = place.extend({ problem: z.string(), stored: z.literal(true).optional() });
 export type Defect = z.infer<typeof defect>;
 
 const conflict = z.object({ path: z.string(), part: z.string(), lookalikes: z.int() });
@@ -63,6 +67,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
   z.object({ type: z.literal(type), ...shape });
 
 export const loopEvent = z.discriminatedUnion('type', [
+  event('baseline-checked', { results: z.array(checkResult) }),
   event('aspect-created', { lane: id, brief: z.string(), item: z.string() }),
   event('aspect-entered', { lane: id, commit, conflicts: z.array(conflict) }),
   event('note-added', { lane: id, text: z.string() }),
@@ -75,10 +80,14 @@ export const loopEvent = z.discriminatedUnion('type', [
     evidence: z.array(place),
     blocked: z.string().nullable(),
   }),
+  /** `defects` are the checks and guards that block. */
+  event('build-checked', { lane: id, results: z.array(checkResult), defects: z.array(defect) }),
+  event('gate-added', { lane: id, item: id, text: z.string() }),
+  event('files-excused', { item: id, paths: z.array(z.string()) }),
   event('critique-returned', { lane: id, defects: z.array(defect) }),
-  event('item-opened', { item: id, defects: z.array(defect), regressed: z.boolean() }),
-  event('item-unconfirmed', { item: id }),
-  event('item-closed', { item: id }),
+  event('item-opened', { ...item, defects: z.array(defect), regressed: z.boolean() }),
+  event('item-unconfirmed', item),
+  event('item-closed', item),
   event('round-ended', { lane: id }),
   event('aspect-done', { lane: id }),
 
@@ -87,17 +96,18 @@ export const loopEvent = z.discriminatedUnion('type', [
   event('stall-cleared', { stall: id }),
   event('counters-reset', { lane: id.nullable() }),
   event('builder-replaced', { lane: id }),
-  event('item-resumed', { item: id }),
-  event('item-rewritten', { item: id, text: z.string() }),
-  event('item-accepted', { item: id }),
+  event('item-resumed', item),
+  event('item-rewritten', { ...item, text: z.string() }),
+  event('item-accepted', item),
 
   event('integration-started', {}),
   event('aspects-merged', { commit, conflicts: z.array(conflict) }),
   event('integrator-returned', { commit, summary: z.string() }),
-  event('merge-checked', {}),
+  event('merge-integrated', {}),
+  event('merge-checked', { results: z.array(checkResult), passed: z.boolean() }),
   event('merge-passed', {}),
   event('merge-sent-back', { by: sender, defects: z.array(defect) }),
-  event('item-sent-back', { item: id, defects: z.array(defect) }),
+  event('item-sent-back', { ...item, defects: z.array(defect) }),
 
   event('panel-opened', {
     digest: z.string(),

@@ -2,12 +2,14 @@ import { standingOf } from '../../core/board';
 import { expect } from '../../core/errors';
 import type { LoopEvent } from './events';
 import {
+  allItems,
   currentMerge,
   currentPanel,
   currentRound,
   currentVote,
+  isSentBack,
   type Item,
-  itemOf,
+  itemIn,
   itemsOf,
   type Lane,
   laneOf,
@@ -24,6 +26,10 @@ type Folds = {
 
 /** Bookkeeping alone. What follows from the counts is for the rules to say, so that old runs keep their meaning. */
 const folds: Folds = {
+  'baseline-checked'(state, { results }) {
+    state.checked.push({ on: 'the folder as it was', results });
+    state.stage = 'aspects';
+  },
   'aspect-created'(state, { lane: id, brief, item: text }) {
     state.lanes.set(id, newLane({ id, brief, items: [id], after: [] }, state.start.snapshot));
     state.items.set(id, newItem({ id, text }, id));
@@ -42,7 +48,14 @@ const folds: Folds = {
   'round-started'(state, { lane: id }) {
     const lane = laneOf(state, id);
     const notes = lane.notes.splice(0);
-    lane.rounds.push({ number: lane.rounds.length + 1, notes, build: null, defects: null, outcome: null });
+    lane.rounds.push({
+      number: lane.rounds.length + 1,
+      notes,
+      build: null,
+      faults: [],
+      defects: null,
+      outcome: null,
+    });
     lane.roundsTowardsCap += 1;
     lane.phase = 'building';
   },
@@ -51,17 +64,30 @@ const folds: Folds = {
     currentRound(lane).build = { commit, summary, evidence, blocked };
     lane.head = commit;
     lane.rebased = false;
-    lane.phase = 'critiquing';
+    lane.phase = 'checking';
     for (const item of itemsOf(state, lane)) {
       const places = evidence.filter((place) => place.item === item.id);
       if (places.length > 0) item.changedAt = places.map(({ path, line }) => ({ path, line, commit }));
     }
   },
+  'build-checked'(state, { lane: id, results, defects }) {
+    const lane = laneOf(state, id);
+    const round = currentRound(lane);
+    if (results.length > 0) state.checked.push({ on: `round ${round.number} of ${id}`, results });
+    round.faults = defects;
+    lane.phase = 'critiquing';
+  },
+  'gate-added'(state, { lane, item: id, text }) {
+    laneOf(state, lane).gates.set(id, newItem({ id, text }, lane));
+  },
+  'files-excused'(state, { item, paths }) {
+    state.excused.set(item, new Set([...(state.excused.get(item) ?? []), ...paths]));
+  },
   'critique-returned'(state, { lane, defects }) {
     currentRound(laneOf(state, lane)).defects = defects;
   },
-  'item-opened'(state, { item: id, defects, regressed }) {
-    const item = itemOf(state, id);
+  'item-opened'(state, { defects, regressed, ...name }) {
+    const item = itemIn(state, name);
     item.state = 'open';
     item.defects = defects;
     item.raisedAt = laneOf(state, item.lane).head;
@@ -70,13 +96,13 @@ const folds: Folds = {
     item.regressed ||= regressed;
     item.reopenings += regressed ? 1 : 0;
   },
-  'item-unconfirmed'(state, { item: id }) {
-    const item = itemOf(state, id);
+  'item-unconfirmed'(state, name) {
+    const item = itemIn(state, name);
     item.unconfirmed = true;
     item.roundsOpen += 1;
   },
-  'item-closed'(state, { item }) {
-    startAfresh(itemOf(state, item), 'closed');
+  'item-closed'(state, name) {
+    startAfresh(itemIn(state, name), 'closed');
   },
   'round-ended'(state, { lane: id }) {
     const lane = laneOf(state, id);
@@ -95,8 +121,8 @@ const folds: Folds = {
     state.stalls.push({ ...stall, answer: null });
     state.stallsRaised += 1;
     if (stall.lane !== null && halts) laneOf(state, stall.lane).halted = true;
-    if (stall.item !== null) {
-      const item = itemOf(state, stall.item);
+    if (stall.lane !== null && stall.item !== null) {
+      const item = itemIn(state, { lane: stall.lane, item: stall.item });
       item.state = 'stalled';
       item.timesStalled += 1;
     }
@@ -120,22 +146,22 @@ const folds: Folds = {
   'builder-replaced'(state, { lane }) {
     laneOf(state, lane).builder += 1;
   },
-  'item-resumed'(state, { item: id }) {
-    const item = itemOf(state, id);
+  'item-resumed'(state, name) {
+    const item = itemIn(state, name);
     item.state = 'open';
     item.returnsInARow = { integration: 0, panel: 0 };
   },
-  'item-rewritten'(state, { item: id, text }) {
-    const item = itemOf(state, id);
+  'item-rewritten'(state, { text, ...name }) {
+    const item = itemIn(state, name);
     startAfresh(item, 'pending');
     item.text = text;
     item.sentBack = [];
     item.reopenings = 0;
     item.returnsInARow = { integration: 0, panel: 0 };
-    state.rewrites.push({ id, text });
+    state.rewrites.push({ id: item.id, text });
   },
-  'item-accepted'(state, { item }) {
-    itemOf(state, item).state = 'accepted';
+  'item-accepted'(state, name) {
+    itemIn(state, name).state = 'accepted';
   },
 
   'integration-started'(state) {
@@ -149,25 +175,29 @@ const folds: Folds = {
   'integrator-returned'(state, { commit, summary }) {
     Object.assign(currentMerge(state), { commit, summary });
   },
-  'merge-checked'(state) {
-    currentMerge(state).checked = true;
+  'merge-integrated'(state) {
+    state.stage = 'checking';
+  },
+  'merge-checked'(state, { results, passed }) {
+    if (results.length > 0) state.checked.push({ on: `merge ${state.merges.length}`, results });
+    currentMerge(state).checked = passed;
     state.stage = 'reviewing';
   },
   'merge-passed'(state) {
     currentMerge(state).defects = [];
     state.stage = 'pairing';
-    for (const item of state.items.values()) item.returnsInARow.integration = 0;
+    for (const item of allItems(state)) item.returnsInARow.integration = 0;
   },
   'merge-sent-back'(state, { by, defects }) {
     if (by === 'integration') currentMerge(state).defects = defects;
     state.mergesSentBack += 1;
     state.stage = 'aspects';
-    for (const { id, returnsInARow } of state.items.values()) {
-      returnsInARow[by] = defects.some(({ item }) => item === id) ? returnsInARow[by] + 1 : 0;
+    for (const item of allItems(state)) {
+      item.returnsInARow[by] = isSentBack(state, item, defects) ? item.returnsInARow[by] + 1 : 0;
     }
   },
-  'item-sent-back'(state, { item: id, defects }) {
-    const item = itemOf(state, id);
+  'item-sent-back'(state, { defects, ...name }) {
+    const item = itemIn(state, name);
     startAfresh(item, 'open');
     item.defects = item.sentBack = defects;
     item.raisedAt = mergedCommit(state);

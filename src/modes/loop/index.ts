@@ -1,3 +1,4 @@
+import { checkHistories } from '../../core/board';
 import { defineMode } from '../../core/mode';
 import type { Step } from '../../core/steps';
 import { decisions } from './board/decisions';
@@ -11,7 +12,14 @@ import { loopPlan } from './plan/schema';
 import { applyAnswers, recordAnswer } from './rules/answers';
 import { advanceAspects, aspectSteps } from './rules/aspects';
 import { bestBuild } from './rules/best-build';
-import { advanceIntegration, integratorStep, mergeCriticStep, mergeStep } from './rules/integration';
+import { advanceBaseline, baselineStep } from './rules/checks';
+import {
+  advanceIntegration,
+  integratorStep,
+  mergeChecksStep,
+  mergeCriticStep,
+  mergeStep,
+} from './rules/integration';
 import { pairStep, panelistSteps } from './rules/panel';
 import { initialState, type Loop, type State } from './state';
 
@@ -35,6 +43,7 @@ export const loopMode = defineMode({
     title: state.plan.title,
     ...outcome(state),
     lanes: lanes(state),
+    checks: checkHistories(state.start.commands.checks, state.checked),
     decisions: decisions(state),
     remarks: remarks(state),
     builds: judgedBuilds(state),
@@ -45,6 +54,7 @@ export const loopMode = defineMode({
 
 function advance(loop: Loop): void {
   if (loop.state.ending !== null) return;
+  advanceBaseline(loop);
   applyAnswers(loop);
   advanceAspects(loop);
   advanceIntegration(loop);
@@ -52,12 +62,16 @@ function advance(loop: Loop): void {
 
 function due(loop: Loop): Step[] {
   switch (loop.state.stage) {
+    case 'baseline':
+      return [baselineStep(loop)];
     case 'aspects':
       return aspectSteps(loop);
     case 'merging':
       return [mergeStep(loop)];
     case 'integrating':
       return [integratorStep(loop)];
+    case 'checking':
+      return [mergeChecksStep(loop)];
     case 'reviewing':
       return [mergeCriticStep(loop)];
     case 'pairing':

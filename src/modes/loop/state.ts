@@ -1,9 +1,10 @@
 import type { ItemState, Location, Standing } from '../../core/board';
+import type { CheckResult } from '../../core/commands';
 import { expect } from '../../core/errors';
 import type { Context, Start } from '../../core/mode';
 import type { MergeConflict, Origin } from '../../core/steps';
 import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
-import type { Aspect, LoopPlan, RubricItem } from './plan/schema';
+import { type Aspect, crossCutting, type LoopPlan, type RubricItem } from './plan/schema';
 
 export type Loop = Context<State, LoopEvent>;
 
@@ -13,7 +14,11 @@ export interface State {
   /** Both in priority order. */
   lanes: Map<string, Lane>;
   items: Map<string, Item>;
-  stage: 'aspects' | 'merging' | 'integrating' | 'reviewing' | 'pairing' | 'voting';
+  stage: 'baseline' | 'aspects' | 'merging' | 'integrating' | 'checking' | 'reviewing' | 'pairing' | 'voting';
+  /** Every time that checks ran, oldest first. The first is on the run's snapshot. */
+  checked: { on: string; results: CheckResult[] }[];
+  /** By guard, the files for which the user has accepted it. */
+  excused: Map<string, Set<string>>;
   merges: Merge[];
   panels: Panel[];
   /** Those not yet answered, and those whose answer waits for a round to end. */
@@ -28,7 +33,9 @@ export interface State {
 }
 
 export interface Lane extends Aspect {
-  phase: 'waiting' | 'between-rounds' | 'building' | 'critiquing' | 'done';
+  phase: 'waiting' | 'between-rounds' | 'building' | 'checking' | 'critiquing' | 'done';
+  /** Items for the checks and guards that have blocked here. No critic moves them. */
+  gates: Map<string, Item>;
   /** The commit that this entry started from, and the latest one. */
   base: string;
   head: string;
@@ -50,6 +57,8 @@ export interface Round {
   number: number;
   notes: string[];
   build: { commit: string; summary: string; evidence: Evidence[]; blocked: string | null } | null;
+  /** What checks and guards raised. If they did, there was no critic. */
+  faults: Defect[];
   defects: Defect[] | null;
   /** Each item's standing when the round ended. */
   outcome: Record<string, Standing> | null;
@@ -120,7 +129,9 @@ export function initialState(plan: LoopPlan, start: Start): State {
     start,
     lanes: new Map([...byPriority].map((a) => [a.id, newLane({ ...a, items: inOrder(a) }, start.snapshot)])),
     items: new Map(rubric.map((item) => [item.id, newItem(item, ownerOf(item.id).id)])),
-    stage: 'aspects',
+    stage: 'baseline',
+    checked: [],
+    excused: new Map(),
     merges: [],
     panels: [],
     stalls: [],
@@ -137,6 +148,7 @@ export function newLane(aspect: Aspect, commit: string): Lane {
   return {
     ...aspect,
     phase: 'waiting',
+    gates: new Map(),
     base: commit,
     head: commit,
     rebased: false,
@@ -169,7 +181,16 @@ export function newItem(item: RubricItem, lane: string): Item {
 
 export const laneOf = (state: State, id: string) => expect(state.lanes.get(id), `the aspect ${id}`);
 export const itemOf = (state: State, id: string) => expect(state.items.get(id), `the item ${id}`);
-export const itemsOf = (state: State, lane: Lane) => lane.items.map((id) => itemOf(state, id));
+export const itemIn = (state: State, { lane, item }: { lane: string; item: string }) =>
+  laneOf(state, lane).gates.get(item) ?? itemOf(state, item);
+export const nameOf = ({ lane, id }: Item) => ({ lane, item: id });
+/** The items that critics judge, and those with the gates after them. */
+export const judgedItemsOf = (state: State, lane: Lane) => lane.items.map((id) => itemOf(state, id));
+export const itemsOf = (state: State, lane: Lane) => [...judgedItemsOf(state, lane), ...lane.gates.values()];
+export const allItems = (state: State) => [
+  ...state.items.values(),
+  ...[...state.lanes.values()].flatMap(({ gates }) => [...gates.values()]),
+];
 export const currentRound = (lane: Lane) => expect(lane.rounds.at(-1), `a round of ${lane.id}`);
 export const currentMerge = (state: State) => expect(state.merges.at(-1), 'a merge');
 export const mergedCommit = (state: State) => expect(currentMerge(state).commit, 'a merged build');
@@ -179,4 +200,12 @@ export const currentVote = (state: State) => expect(currentPanel(state).votes.at
 /** Stalled and accepted items are out of play: no critic sees them, and only a decision moves them. */
 export const inPlay = ({ state }: Item) => state !== 'stalled' && state !== 'accepted';
 export const needsWork = ({ state }: Item) => state === 'pending' || state === 'open';
-export const inRound = ({ phase }: Lane) => phase === 'building' || phase === 'critiquing';
+export const inRound = ({ phase }: Lane) =>
+  phase === 'building' || phase === 'checking' || phase === 'critiquing';
+export const isCheck = (item: string) => item.startsWith('check:');
+export const isGuard = (item: string) => item.startsWith('guard:');
+
+/** A check or a guard that blocks on a merged build belongs to no one aspect, and goes to `cross-cutting`. */
+export function isSentBack(state: State, { id, lane }: Item, defects: readonly Defect[]): boolean {
+  return defects.some(({ item }) => item === id) && (state.items.has(id) || lane === crossCutting);
+}

@@ -4,6 +4,7 @@ import { describeCost, type ReportView, scriptedNotice } from '../../core/report
 import { Button, Documents, Icon } from '../controls';
 import { useView } from '../host';
 import { CostByRole, DefectsByRound } from './charts';
+import { Commands } from './commands';
 import { Grid } from './grid';
 import { post } from './place';
 import { Verdicts } from './verdicts';
@@ -33,6 +34,7 @@ function Report() {
         <CostByRole board={board} />
       </div>
       <Verdicts board={board} />
+      <Commands board={board} />
       {board.remarks.map(({ title, entries }) => (
         <section key={title}>
           <h2>{title}</h2>

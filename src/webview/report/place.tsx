@@ -4,14 +4,14 @@ import { postToHost } from '../host';
 
 export const post: (message: ReportMessage) => void = postToHost;
 
-export function Place({ at: { path, line, commit } }: { at: Location }) {
+export function Place({ at: { path, line, commit }, label }: { at: Location; label?: string }) {
   return (
     <button
       type="button"
       class="link"
       onClick={() => post({ type: 'open', location: { path, line, commit } })}
     >
-      {formatPlace({ path, line })}
+      {label ?? formatPlace({ path, line })}
     </button>
   );
 }

@@ -85,7 +85,7 @@ function Choices({ part, answers, change }: Props<'choices'>) {
       onChange={() => change(withValues(answers, { [id]: value }))}
     />
   );
-  const field = (
+  const field = part.typed && (
     <input
       id={typedId(id)}
       type="text"
@@ -100,7 +100,7 @@ function Choices({ part, answers, change }: Props<'choices'>) {
   if (options.length === 0) {
     return (
       <div class="field">
-        <label for={typedId(id)}>{part.typed.label}</label>
+        <label for={typedId(id)}>{part.typed?.label}</label>
         {field}
       </div>
     );
@@ -116,15 +116,17 @@ function Choices({ part, answers, change }: Props<'choices'>) {
           </span>
         </label>
       ))}
-      <div class="choice">
-        {radio(typed, options.length)}
-        <span>
-          <label for={`${id}-${options.length}`}>
-            <strong>{part.typed.label}</strong>
-          </label>
-          {field}
-        </span>
-      </div>
+      {part.typed && (
+        <div class="choice">
+          {radio(typed, options.length)}
+          <span>
+            <label for={`${id}-${options.length}`}>
+              <strong>{part.typed.label}</strong>
+            </label>
+            {field}
+          </span>
+        </div>
+      )}
     </div>
   );
 }

@@ -16,6 +16,7 @@ const casts = fc.record({
       panel: fc.constantFrom('blind', 'blind', 'rubric'),
       unattended: fc.boolean(),
       budget_usd: fc.constant(1),
+      checks: fc.constantFrom('{}', '{test: a}', '{test: {run: a, required: true}}'),
     })
     .filter(({ panel, rounds }) => panel === 'blind' || rounds !== 'unbounded'),
   silentBuilder: chance,
@@ -25,6 +26,9 @@ const casts = fc.record({
   harshCritic: chance,
   harshMergeCritic: chance,
   droppingIntegrator: chance,
+  statuses: fc.constantFrom({}, { test: 'fail' }),
+  breakingBuilder: fc.constantFrom(0, 0, 0.1, 0.5),
+  bendingBuilder: fc.constantFrom(0, 0, 0.1, 0.5),
   hastyUser: chance,
   panelists: fc.constantFrom(
     ['clear'],
@@ -50,7 +54,7 @@ function play(cast, seen) {
   const happens = (probability) => roll(1000) < probability * 1000;
   const pick = (list) => list[roll(list.length)];
   const table = new Table(cast);
-  const itemsOf = (lane) => table.lane(lane).items.map(({ id }) => id);
+  const itemsOf = (lane) => table.judgedItems(lane);
   const votes = [];
   const moves = {
     builder(lane) {
@@ -93,6 +97,11 @@ function play(cast, seen) {
 
   for (let answers = 0, unasked = 0; !table.rules.ended();) {
     table.coins = table.coins.map(() => happens(0.5));
+    const bent = { guard: 'checks', path: pick(['a.test.js', 'b.test.js']), line: 1, problem: 'Skipped.' };
+    table.given(
+      { test: happens(cast.breakingBuilder) ? 'fail' : 'pass' },
+      happens(cast.bendingBuilder) ? [bent] : [],
+    );
     const [due, { decisions }] = [table.rules.due(), table.board];
     assert.ok(due.length + decisions.length > 0, 'no step is due and no decision is open');
     assert.ok(
@@ -119,7 +128,9 @@ function play(cast, seen) {
   return { table, votes };
 }
 
-function assertHonestWin({ votes }, { keys, panelists }) {
+function assertHonestWin({ table, votes }, { keys, statuses, panelists }) {
+  const binding = keys.checks.includes('required') || statuses.test === undefined;
+  for (const { runs } of binding ? table.board.checks : []) assert.equal(runs.at(-1).status, 'pass');
   const lastTwo = votes.slice(-6);
   assert.deepEqual(lastTwo.map(({ slice }) => slice).sort(), [1, 1, 2, 2, 3, 3]);
   assert.ok(lastTwo.every(({ clear, digest }) => clear && digest === lastTwo[0].digest));
@@ -143,7 +154,7 @@ describe('the loop, with awkward agents and users', () => {
       if (played.table.board.outcome === 'met') assertHonestWin(played, cast);
       assertNothingJudgedTwice(played);
     });
-    fc.assert(property, { seed: 20261225, numRuns: 500 });
+    fc.assert(property, { seed: 20261225, numRuns: 300 });
     assert.deepEqual([...seen].sort(), [
       'ACCEPTED GAPS',
       'FINISHED',

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { commandsOf } from '../../../src/core/plan/keys';
 import { valueOrThrow } from '../../../src/core/plan/problems';
 import { readPlan } from '../../../src/core/plan/read';
 import { stepId } from '../../../src/core/steps';
@@ -19,8 +20,12 @@ export class Table {
   /** What the next merge reports, and how the next panel's coins fall. */
   conflicts = [];
   coins = [true, false, true];
+  /** What the guards find. `statuses` has what each check does, where that is not to pass. */
+  findings = [];
+  checked = [];
 
-  constructor({ start, text, ...plan } = {}) {
+  constructor({ start, text, commands = 'sandboxed', statuses = {}, ...plan } = {}) {
+    this.statuses = statuses;
     const read = valueOrThrow(
       readPlan(text ?? planText({ ...plan, keys: { deliverable: 'docs', ...plan.keys } }), modes),
       'plan',
@@ -30,6 +35,7 @@ export class Table {
       planText: read.text,
       instructions: null,
       sharedReference: null,
+      commands: commandsOf(read.keys, 'checks' in (plan.keys ?? {}) ? commands : 'off'),
       ...start,
     };
     this.rules = read.mode.open(read.plan, facts);
@@ -55,6 +61,11 @@ export class Table {
   }
   item(id) {
     return this.board.lanes.flatMap(({ items }) => items).find((item) => item.id === id);
+  }
+  judgedItems(lane) {
+    return this.lane(lane)
+      .items.map(({ id }) => id)
+      .filter((id) => !id.includes(':'));
   }
   step(lane, role) {
     const step = this.rules.due().find((due) => due.lane === lane && due.role === role);
@@ -96,6 +107,24 @@ export class Table {
     const files = Object.fromEntries(versions.sort(([, a], [, b]) => a - b));
     return { commit: this.commit(files), conflicts: this.conflicts.splice(0) };
   }
+  checks(task) {
+    this.checked.push(task);
+    const results = task.checks.map(({ name }) => {
+      const status = this.statuses[name] ?? 'pass';
+      return {
+        name,
+        status,
+        exitCode: 0,
+        log: `logs/${name}.log`,
+        excerpt: status === 'pass' ? '' : 'expected 1\ngot 2',
+      };
+    });
+    return { results, findings: this.findings.filter(({ guard }) => task.guards.includes(guard)) };
+  }
+  /** Sets what the checks and guards say from now on. */
+  given(statuses, findings = []) {
+    return Object.assign(this, { statuses, findings });
+  }
   pair({ commit }) {
     const judged = Object.entries(this.commits.get(commit)).filter(([path]) => path.startsWith('docs/'));
     const origins = [{ shown: 'document.md', firstLine: 1, path: 'docs/guide.md' }];
@@ -120,10 +149,7 @@ export class Table {
     return this.conclude(() => step.conclude({ answer, commit, changes }));
   }
   /** By default the builder changes each of its items' files and says so. */
-  build(
-    lane,
-    { claims = this.lane(lane).items.map(({ id }) => id), changes = claims, blocked = null, ...rest } = {},
-  ) {
+  build(lane, { claims = this.judgedItems(lane), changes = claims, blocked = null, ...rest } = {}) {
     const evidence = claims.map((item) => ({ item, path: rest.path ?? fileOf(item), line: rest.line ?? 1 }));
     const changed = rest.path ? [rest.path] : changes.map(fileOf);
     return this.submit(lane, 'builder', { summary: rest.summary ?? 'Built.', evidence, blocked }, changed);
@@ -140,7 +166,8 @@ export class Table {
   /** Takes every aspect that can work through a clean round. */
   finishAspects(build) {
     for (let step; (step = this.rules.due().find(({ role }) => role === 'builder'));) {
-      this.build(step.lane, build).critique(step.lane);
+      this.build(step.lane, build);
+      if (this.due.includes(`${step.lane}/${step.round}/critic`)) this.critique(step.lane);
     }
     return this;
   }

@@ -2,7 +2,7 @@ import { type Decision, formatPlace, type Option } from '../../../core/board';
 import { count } from '../../../core/text';
 import type { Choice, Stall } from '../events';
 import { choicesFor, mergesBeforeAsking } from '../rules/stalls';
-import { itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
+import { allItems, isGuard, itemIn, itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
 
 export function decisions(state: State): Decision[] {
   return state.stalls
@@ -26,8 +26,8 @@ export function decisions(state: State): Decision[] {
 }
 
 function stuckItems(state: State, { lane, item }: Stall) {
-  if (item !== null) return [itemOf(state, item)];
-  return (lane === null ? [...state.items.values()] : itemsOf(state, laneOf(state, lane))).filter(needsWork);
+  if (lane !== null && item !== null) return [itemIn(state, { lane, item })];
+  return (lane === null ? allItems(state) : itemsOf(state, laneOf(state, lane))).filter(needsWork);
 }
 
 function question(state: State, stall: Stall): string {
@@ -84,7 +84,10 @@ function option(state: State, { lane, item, reason }: Stall, choice: Choice): Op
       };
     }
     case 'accept': {
-      const effect = `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
+      const effect =
+        item !== null && isGuard(item)
+          ? 'The change stands, and the report says so.'
+          : `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
       return { choice, label: 'Accept', effect, note: null };
     }
     case 'finish':

@@ -14,27 +14,31 @@ export function lanes(state: State): Board.Lane[] {
 }
 
 function located(defects: readonly Defect[], commit: string): Board.Round['defects'] {
-  return defects.map((defect) => ({ ...defect, commit }));
+  return defects.map(({ stored, ...defect }) => ({ ...defect, commit: stored ? null : commit }));
 }
 
 function aspectLane(state: State, lane: Lane): Board.Lane {
-  const history = lane.rounds.flatMap(({ number, build, defects, outcome }): Board.Round[] => {
-    if (!build || !outcome) return [];
-    const verdict = defects === null ? 'blocked' : count(defects.length, 'defect');
-    const passed =
-      defects?.length === 0 &&
-      !Object.values(outcome).some((standing) => standing === 'open' || standing === 'regressed');
-    return [
-      {
-        number,
-        verdict,
-        passed,
-        words: build.summary,
-        defects: located(defects ?? [], build.commit),
-        items: outcome,
-      },
-    ];
-  });
+  const history = lane.rounds.flatMap(
+    ({ number, build, faults, defects: critique, outcome }): Board.Round[] => {
+      if (!build || !outcome) return [];
+      const defects = critique ?? faults;
+      const verdict = build.blocked !== null ? 'blocked' : count(defects.length, 'defect');
+      const passed =
+        build.blocked === null &&
+        defects.length === 0 &&
+        !Object.values(outcome).some((standing) => standing === 'open' || standing === 'regressed');
+      return [
+        {
+          number,
+          verdict,
+          passed,
+          words: build.summary,
+          defects: located(defects, build.commit),
+          items: outcome,
+        },
+      ];
+    },
+  );
   const awaited = lane.phase === 'waiting' ? unfinishedPredecessors(state, lane) : [];
   return {
     id: lane.id,
@@ -79,7 +83,7 @@ function integrationLane({ merges, stage, ending }: State): Board.Lane {
       { number: index + 1, verdict, passed, words: summary, defects: located(defects, commit), items: {} },
     ];
   });
-  const underWay = ending === null && ['merging', 'integrating', 'reviewing'].includes(stage);
+  const underWay = ending === null && ['merging', 'integrating', 'checking', 'reviewing'].includes(stage);
   const passed = merges.at(-1)?.defects?.length === 0 && (stage !== 'aspects' || ending !== null);
   return {
     id: 'integration',

@@ -1,10 +1,11 @@
 import { formatPlace, type ModeBoard, type Remark } from '../../../core/board';
-import { count } from '../../../core/text';
+import { statusWords } from '../../../core/commands';
+import { count, truncate } from '../../../core/text';
 import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';
 import { bestBuild, bestPanel } from '../rules/best-build';
 import { isClear, ratingWords, shortfall, sliceVerdicts } from '../rules/verdicts';
-import type { State } from '../state';
+import { allItems, isGuard, type State } from '../state';
 
 export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'headline'> {
   const blind = state.plan.panel === 'blind';
@@ -46,7 +47,7 @@ export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'h
 }
 
 export function remarks(state: State): Remark[] {
-  const items = [...state.items.values()];
+  const items = allItems(state);
   const best = bestPanel(state);
   const verdicts = (best ? sliceVerdicts(best) : []).flatMap((verdict, index) => {
     const slice = state.plan.slices[index];
@@ -62,11 +63,22 @@ export function remarks(state: State): Remark[] {
       title: 'Still open',
       entries: items
         .filter((item) => item.state !== 'closed' && item.state !== 'accepted')
-        .map(({ id, state, text, defects: [defect] }) => `${id} (${state}): ${defect?.problem ?? text}`),
+        .map(
+          ({ id, state, text, defects: [defect] }) =>
+            `${id} (${state}): ${truncate(defect?.problem ?? text, 600)}`,
+        ),
     },
     {
       title: 'Accepted as they were',
-      entries: items.filter((item) => item.state === 'accepted').map(({ id, text }) => `${id}: ${text}`),
+      entries: items
+        .filter((item) => item.state === 'accepted')
+        .flatMap(({ id, text, defects }) => (isGuard(id) ? defects.map(describeDefect) : [`${id}: ${text}`])),
+    },
+    {
+      title: 'Checks that did not pass before the run',
+      entries: (state.checked[0]?.results ?? [])
+        .filter(({ status }) => status !== 'pass')
+        .map(({ name, status }) => `${name} ${statusWords[status]}`),
     },
     { title: 'Rewritten during the run', entries: state.rewrites.map(({ id, text }) => `${id}: ${text}`) },
     {

@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { isHost } from '../../../core/commands';
 import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
 import type { Form } from '../../../core/steps';
 import { aspectFaults } from '../plan/aspects';
 import type { Aspect } from '../plan/schema';
-import { idAmong, present, statement } from './fields';
+import { idAmong, present, statement, textOrNull } from './fields';
 
 const rubricProposal = z.object({
   title: statement.describe('A few words that name the work.'),
@@ -65,3 +66,21 @@ export function candidatesForm(exists: (location: string) => boolean) {
       ),
   } satisfies Form<z.infer<typeof schema>>;
 }
+
+const commandsProposal = z.object({
+  checks: z.array(z.object({ name: statement, run: statement, required: z.boolean() })),
+  carry: z.array(statement),
+  setup: textOrNull,
+  hosts: z.array(z.string().trim().toLowerCase()).describe('Host names, without a scheme or a path.'),
+});
+
+export const commandsForm: Form<z.infer<typeof commandsProposal>> = {
+  name: 'submit_commands',
+  description: 'Propose the commands to the user.',
+  schema: commandsProposal,
+  problems: ({ carry, hosts }) =>
+    present([
+      ...carry.map((path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`),
+      ...hosts.map((host) => !isHost(host) && `"${host}" is not a host name.`),
+    ]),
+};

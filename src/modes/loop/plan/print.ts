@@ -1,11 +1,11 @@
 import { asSectionBody, isSection, parseDocument } from '../../../core/plan/document';
 import { printFrontMatter } from '../../../core/plan/front-matter';
-import { planFormat, type SharedKeys } from '../../../core/plan/keys';
+import { planFormat } from '../../../core/plan/keys';
 import { bullets, count, oneLine, paragraphs } from '../../../core/text';
 import { readRubric } from './rubric';
 import type { Aspect, LoopPlan, RubricItem, Slice } from './schema';
 
-export function printLoopPlan(plan: LoopPlan, sharedKeys: Partial<SharedKeys> = {}): string {
+export function printLoopPlan(plan: LoopPlan, otherKeys: Record<string, unknown> = {}): string {
   const frontMatter = printFrontMatter({
     gauntlet: planFormat,
     mode: 'loop',
@@ -18,7 +18,7 @@ export function printLoopPlan(plan: LoopPlan, sharedKeys: Partial<SharedKeys> = 
     audience: plan.audience ?? undefined,
     mask: plan.mask.length > 0 ? plan.mask : undefined,
     share_reference: plan.shareReference || undefined,
-    ...sharedKeys,
+    ...otherKeys,
   });
   const text = paragraphs(
     frontMatter,

@@ -1,5 +1,7 @@
+import { statusWords } from '../../../core/commands';
 import { bullets, oneLine, paragraphs, truncate } from '../../../core/text';
-import { currentRound, inPlay, type Item, itemsOf, type Lane, type Round, type State } from '../state';
+import { checksOf } from '../rules/checks';
+import { currentRound, inPlay, type Item, judgedItemsOf, type Lane, type Round, type State } from '../state';
 import { conduct, describeDefects, describeItem, describeTask, tagged } from './common';
 
 const system = `\
@@ -37,6 +39,7 @@ function background(state: State, lane: Lane): string {
   const earlier = lane.rounds.slice(0, -1);
   return paragraphs(
     describeTask(state),
+    describeChecks(state),
     state.start.instructions !== null &&
       `The project has instructions for agents. Follow them.\n${tagged('project_instructions', state.start.instructions)}`,
     `Your aspect is "${lane.id}". ${lane.brief}`.trim(),
@@ -52,22 +55,41 @@ function background(state: State, lane: Lane): string {
   );
 }
 
-function describeRound({ number, build, defects }: Round): string {
+function describeChecks(state: State): string {
+  const failing = (state.checked[0]?.results ?? []).filter(({ status }) => status !== 'pass');
+  const standing = failing.map(({ name, status }) => {
+    const required = checksOf(state).some((check) => check.name === name && check.required);
+    return `${name} ${statusWords[status]}${required ? ', and must pass once all aspects are merged' : ', and blocks nothing'}`;
+  });
+  return paragraphs(
+    checksOf(state).length > 0 &&
+      'Run the checks before you submit. They run again on a clean copy of your files, and one that you broke costs you the round. ' +
+        'Change a test when the behaviour was meant to change, but never skip, delete or hollow one out to get a pass: that is detected, and costs the round too.',
+    failing.length > 0 && `Before any work began:\n${bullets(standing)}`,
+  );
+}
+
+function describeRound({ number, build, faults, defects }: Round): string {
   const brief = (text: string) => truncate(oneLine(text), 500);
   return [
     `Round ${number}: ${brief(build?.summary ?? '')}`,
 
     ...(build?.blocked ? [`Blocked: ${brief(build.blocked)}`] : []),
+    ...faults.map(({ item, problem }) => `${item}: ${brief(problem)}`),
     ...(defects ?? []).map(({ item, problem }) => `The critic on ${item}: ${brief(problem)}`),
   ].join('\n');
 }
 
 function request(state: State, lane: Lane): string {
   const { number, notes } = currentRound(lane);
-  const items = itemsOf(state, lane);
+  const items = [...lane.gates.values()]
+    .filter((gate) => gate.state !== 'closed')
+    .concat(judgedItemsOf(state, lane));
   const setAside = items.filter((item) => !inPlay(item)).map(({ id }) => id);
   return paragraphs(
     `Round ${number}.`,
+    (lane.rounds.at(-2)?.faults.length ?? 0) > 0 &&
+      'Your last round did not get past the checks, so no critic saw it. Mend that first, and give your evidence for the other open items again.',
     lane.rebased && describeNewBase(state, lane),
     ...notes.map((note) => `A note from the user:\n${tagged('user_note', note)}`),
     `Your items, most important first:\n${bullets(items.filter(inPlay).map(describeStanding))}`,

@@ -27,6 +27,10 @@ rubric does not make. If you have really tried to break the work and it holds, s
 
 Your verdict counts only through submit_critique. ${conduct}`;
 
+const onCommands = `\
+Your copy is thrown away afterwards, so run the work and try to break it: what you have seen fail outweighs what you \
+suspect. Passing checks prove only what they test, and a test that expects the wrong thing is a defect.`;
+
 export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
   const unconfirmed = (item: Item) =>
     item.unconfirmed ? '\nThis item is still open, unconfirmed by builder evidence. Look at it closely.' : '';
@@ -55,7 +59,11 @@ export function briefMergeCritic(state: State) {
 function brief(state: State, ...request: (string | false)[]) {
   return {
     system,
-    background: paragraphs(describeTask(state), describeNotes(state)),
+    background: paragraphs(
+      describeTask(state),
+      state.start.commands.mode !== 'off' && onCommands,
+      describeNotes(state),
+    ),
     attach: state.plan.deliverable,
     request: paragraphs(...request),
   };

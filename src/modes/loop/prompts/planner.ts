@@ -38,6 +38,22 @@ which a judge could put beside it. Prefer files or folders that you have found i
 paths. Otherwise give the address of a well-known work that you are sure exists. Never invent one; an empty list is \
 better. For each, say in one sentence why it would be hard to beat.`;
 
+const onCommands = `\
+You propose how the project's commands are run. Each agent works in a fresh copy of the folder without its ignored \
+files, and its commands run in a sandbox that has no network but the hosts that you list, read-only.
+
+"checks" are the project's own tests, linter and type check, each a command that exits with 0 when all is well and \
+ends by itself. They run after every round, so leave out slow ones and any that need a service, a secret or a deploy. \
+A check that fails today blocks nothing unless it is required: mark it so if the task is to make it pass, or if the \
+project does not exist yet.
+
+"carry" names ignored folders to copy along, such as installed dependencies. "setup" installs them instead; it runs \
+once in each copy, and again when a manifest changes. It must not build the project. Carrying is faster and needs no \
+network, so add a setup to it only if the task is likely to need new dependencies. With a setup, list every host that \
+its package manager downloads from, and no other. Never carry a file of secrets.
+
+For an empty folder, choose the usual tools for what the task asks.`;
+
 export interface Request {
   task: string;
   deliverable: readonly string[];
@@ -90,5 +106,13 @@ export function briefCandidatePlanner(request: Request, rejected: string) {
     system: system(onCandidates),
     background: describeRequest(request),
     request: paragraphs(rejected !== '' && `They had in mind: ${rejected}`, 'Suggest references.'),
+  };
+}
+
+export function briefCommandPlanner(request: Request, detected: string) {
+  return {
+    system: system(onCommands),
+    background: describeRequest(request),
+    request: `The names of the project's files suggest this. Check it against what they say, and propose the commands.\n${tagged('detected', detected)}`,
   };
 }

@@ -2,7 +2,19 @@ import { expect } from '../../../core/errors';
 import type { Answer } from '../../../core/mode';
 import { oneLine } from '../../../core/text';
 import { choice } from '../events';
-import { inRound, itemsOf, type Lane, laneOf, type Loop, type OpenStall } from '../state';
+import {
+  inRound,
+  isGuard,
+  type Item,
+  itemIn,
+  itemsOf,
+  type Lane,
+  laneOf,
+  type Loop,
+  nameOf,
+  type OpenStall,
+} from '../state';
+import { excuse } from './checks';
 
 export function recordAnswer({ emit }: Loop, answer: Answer): void {
   const chosen = choice.parse(answer.choice);
@@ -31,6 +43,7 @@ function applyToAspect(loop: Loop, lane: Lane, { item, answer }: OpenStall): voi
   if (choice === 'adjust-rubric') {
     emit({
       type: 'item-rewritten',
+      lane: lane.id,
       item: expect(item, 'an item'),
       text: oneLine(expect(note, 'the new text')),
     });
@@ -38,20 +51,26 @@ function applyToAspect(loop: Loop, lane: Lane, { item, answer }: OpenStall): voi
   }
   if (choice === 'accept') {
     if (item === null) acceptAspect(loop, lane);
-    else emit({ type: 'item-accepted', item });
+    else accept(loop, itemIn(loop.state, { lane: lane.id, item }));
     return;
   }
-  if (item !== null) emit({ type: 'item-resumed', item });
+  if (item !== null) emit({ type: 'item-resumed', lane: lane.id, item });
   emit({ type: 'counters-reset', lane: lane.id });
   if (choice === 'new-angle') emit({ type: 'builder-replaced', lane: lane.id });
   if (note !== null) emit({ type: 'note-added', lane: lane.id, text: note });
 }
 
-function acceptAspect({ state, emit }: Loop, lane: Lane): void {
+function acceptAspect(loop: Loop, lane: Lane): void {
+  const { state, emit } = loop;
   for (const { id } of state.stalls.filter((stall) => stall.lane === lane.id)) {
     emit({ type: 'stall-cleared', stall: id });
   }
   for (const item of itemsOf(state, lane)) {
-    if (item.state !== 'closed' && item.state !== 'accepted') emit({ type: 'item-accepted', item: item.id });
+    if (item.state !== 'closed' && item.state !== 'accepted') accept(loop, item);
   }
+}
+
+function accept(loop: Loop, item: Item): void {
+  if (isGuard(item.id)) excuse(loop, item, item.defects);
+  loop.emit({ type: 'item-accepted', ...nameOf(item) });
 }

@@ -1,11 +1,12 @@
 import type { Step } from '../../../core/steps';
 import { itemsOf, type Lane, laneOf, type Loop, needsWork, type State } from '../state';
-import { builderStep, criticStep } from './round';
+import { builderStep, checksStep, criticStep } from './round';
 import { atCap, stallAspect } from './stalls';
 
 /** Starts each aspect that can start, and takes each that is between rounds into its next one or to its end. */
 export function advanceAspects(loop: Loop): void {
   const { state, emit } = loop;
+  if (state.stage === 'baseline') return;
   for (const lane of state.lanes.values()) {
     if (lane.phase === 'waiting' && lane.after.length === 0) {
       emit({ type: 'aspect-entered', lane: lane.id, commit: state.start.snapshot, conflicts: [] });
@@ -25,6 +26,7 @@ export function advanceAspects(loop: Loop): void {
 export function aspectSteps(loop: Loop): Step[] {
   return [...loop.state.lanes.values()].flatMap((lane) => {
     if (lane.phase === 'building') return [builderStep(loop, lane)];
+    if (lane.phase === 'checking') return [checksStep(loop, lane)];
     if (lane.phase === 'critiquing') return [criticStep(loop, lane)];
     return lane.phase === 'waiting' && unfinishedPredecessors(loop.state, lane).length === 0
       ? [entryStep(loop, lane)]

@@ -1,7 +1,7 @@
 import { normalizePath } from '../../../core/paths';
 import type { AgentResult, LineRange } from '../../../core/steps';
 import type { Evidence } from '../events';
-import { type Item, itemOf, type Lane, type State } from '../state';
+import { type Item, itemIn, type Lane, type State } from '../state';
 
 /** The commit since which a file must have changed to be evidence for this item. */
 export function changedSince(item: Item, lane: Lane): string {
@@ -17,7 +17,9 @@ export function evidenceThatCounts(
 ): Evidence[] {
   return claims.flatMap((claim) => {
     const path = normalizePath(claim.path) ?? claim.path;
-    const hunks = changes.get(changedSince(itemOf(state, claim.item), lane))?.get(path);
+    const hunks = changes
+      .get(changedSince(itemIn(state, { lane: lane.id, item: claim.item }), lane))
+      ?.get(path);
     return hunks ? [{ item: claim.item, path, line: nearestChangedLine(claim.line, hunks) }] : [];
   });
 }

@@ -1,5 +1,5 @@
 import { expect } from '../../../core/errors';
-import { agentStep, readingTools, type Step, writingTools } from '../../../core/steps';
+import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/steps';
 import { count } from '../../../core/text';
 import type { Defect } from '../events';
 import { critiqueForm } from '../forms/critique';
@@ -8,6 +8,7 @@ import { crossCutting } from '../plan/schema';
 import { briefMergeCritic } from '../prompts/critic';
 import { briefIntegrator } from '../prompts/integrator';
 import { type Loop, mergedCommit, type State } from '../state';
+import { checksTask, faultsIn, isIdle } from './checks';
 import { sendBack, unaccepted } from './send-back';
 
 const lane = 'integration';
@@ -18,7 +19,9 @@ export function advanceIntegration(loop: Loop): void {
   const allDone = [...state.lanes.values()].every(({ phase }) => phase === 'done');
   if (state.stage === 'aspects' && allDone && state.stalls.length === 0)
     emit({ type: 'integration-started' });
-  if (state.stage === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-checked' });
+  if (state.stage === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-integrated' });
+  if (state.stage === 'checking' && isIdle(checksTask(state, null, mergedCommit(state))))
+    emit({ type: 'merge-checked', results: [], passed: true });
   if (state.stage === 'reviewing' && state.plan.aspects.length === 1) judgeMerge(loop, []);
 }
 
@@ -42,15 +45,35 @@ export function integratorStep(loop: Loop): Step {
   return agentStep(
     stepName(state, 'integrator'),
     integrationForm(state),
-    () => ({ ...briefIntegrator(state), tools: writingTools, root: mergedCopy(state) }),
+    () => ({
+      ...briefIntegrator(state),
+      tools: toolsFor(state.start, 'write'),
+      root: { kind: 'copy', name: lane, commit: mergedCommit(state) },
+    }),
     ({ summary, conflicts }, { commit }) => {
       emit({ type: 'integrator-returned', commit: expect(commit, 'a merged build'), summary });
       const defects = conflicts.map(({ item, path, problem }) => ({ item, path, line: null, problem }));
       const lost = unaccepted(state, defects);
       if (lost.length > 0) judgeMerge(loop, lost);
-      else emit({ type: 'merge-checked' });
+      else emit({ type: 'merge-integrated' });
     },
   );
+}
+
+export function mergeChecksStep(loop: Loop): Step {
+  const { state, emit } = loop;
+  return {
+    kind: 'checks',
+    ...stepName(state, 'checks'),
+    task: () => checksTask(state, null, mergedCommit(state)),
+    conclude(result) {
+      const accepted = ({ item }: Defect) =>
+        state.lanes.get(crossCutting)?.gates.get(item)?.state === 'accepted';
+      const defects = faultsIn(state, null, result).filter((defect) => !accepted(defect));
+      emit({ type: 'merge-checked', results: result.results, passed: defects.length === 0 });
+      if (defects.length > 0) judgeMerge(loop, defects);
+    },
+  };
 }
 
 export function mergeCriticStep(loop: Loop): Step {
@@ -58,7 +81,11 @@ export function mergeCriticStep(loop: Loop): Step {
   return agentStep(
     stepName(state, 'critic'),
     critiqueForm(state, [...new Set([...state.items.keys(), crossCutting])]),
-    () => ({ ...briefMergeCritic(state), tools: readingTools, root: mergedCopy(state) }),
+    () => ({
+      ...briefMergeCritic(state),
+      tools: toolsFor(state.start, 'read'),
+      root: judgeRoot(state.start, lane, mergedCommit(state)),
+    }),
     ({ defects }) => judgeMerge(loop, unaccepted(state, defects)),
   );
 }
@@ -77,8 +104,4 @@ function judgeMerge(loop: Loop, defects: Defect[]): void {
 
 function stepName(state: State, role: string) {
   return { lane, round: state.merges.length, role };
-}
-
-function mergedCopy(state: State) {
-  return { kind: 'copy', name: lane, commit: mergedCommit(state) } as const;
 }

@@ -1,12 +1,22 @@
 import { expect } from '../../../core/errors';
-import { agentStep, readingTools, type Step, writingTools } from '../../../core/steps';
+import { agentStep, type ChecksResult, judgeRoot, type Step, toolsFor } from '../../../core/steps';
 import { count } from '../../../core/text';
 import type { Defect } from '../events';
 import { buildForm } from '../forms/build';
 import { critiqueForm } from '../forms/critique';
 import { briefBuilder } from '../prompts/builder';
 import { briefCritic } from '../prompts/critic';
-import { currentRound, inPlay, itemsOf, type Lane, type Loop, needsWork } from '../state';
+import {
+  currentRound,
+  inPlay,
+  itemsOf,
+  judgedItemsOf,
+  type Lane,
+  type Loop,
+  nameOf,
+  needsWork,
+} from '../state';
+import { addGates, checksTask, excuse, faultsIn, isIdle } from './checks';
 import { changedSince, evidenceThatCounts } from './evidence';
 import { stallAfterRound } from './stalls';
 
@@ -14,11 +24,11 @@ export function builderStep(loop: Loop, lane: Lane): Step {
   const { state, emit } = loop;
   return agentStep(
     { lane: lane.id, round: currentRound(lane).number, role: 'builder' },
-    buildForm(lane.items),
+    buildForm(itemsOf(state, lane).map(({ id }) => id)),
     () => ({
       ...briefBuilder(state, lane),
       conversation: `${lane.id}/builder-${lane.builder}`,
-      tools: writingTools,
+      tools: toolsFor(state.start, 'write'),
       root: { kind: 'copy', name: lane.id, commit: lane.head },
       compareWith: [...new Set(itemsOf(state, lane).map((item) => changedSince(item, lane)))],
     }),
@@ -33,20 +43,53 @@ export function builderStep(loop: Loop, lane: Lane): Step {
         blocked,
       });
       if (blocked !== null) endRound(loop, lane, 'the builder is blocked');
+      else if (isIdle(checksTask(state, lane, lane.head)))
+        moveGates(loop, lane, { results: [], findings: [] });
     },
   );
 }
 
+export function checksStep(loop: Loop, lane: Lane): Step {
+  return {
+    kind: 'checks',
+    lane: lane.id,
+    round: currentRound(lane).number,
+    role: 'checks',
+    task: () => checksTask(loop.state, lane, lane.head),
+    conclude: (result) => moveGates(loop, lane, result),
+  };
+}
+
+/** What a check or a guard raises is the round's only defect: no critic is paid, and no other item moves. */
+function moveGates(loop: Loop, lane: Lane, result: ChecksResult): void {
+  const { state, emit } = loop;
+  const raised = faultsIn(state, lane, result);
+  addGates(loop, lane, raised);
+  const gates = [...lane.gates.values()];
+  const defects = raised.filter(({ item }) => gates.some((gate) => gate.id === item && inPlay(gate)));
+  emit({ type: 'build-checked', lane: lane.id, results: result.results, defects });
+  for (const gate of gates) {
+    const named = raised.filter(({ item }) => item === gate.id);
+    if (gate.state === 'accepted' && named.length > 0) excuse(loop, gate, named);
+    if (!inPlay(gate)) continue;
+    if (named.length > 0)
+      emit({ type: 'item-opened', ...nameOf(gate), defects: named, regressed: gate.state === 'closed' });
+    else if (gate.state !== 'closed') emit({ type: 'item-closed', ...nameOf(gate) });
+  }
+  if (defects.length > 0 || !judgedItemsOf(state, lane).some(inPlay))
+    endRound(loop, lane, count(defects.length, 'defect'));
+}
+
 export function criticStep(loop: Loop, lane: Lane): Step {
   const { state } = loop;
-  const shown = itemsOf(state, lane).filter(inPlay);
+  const shown = judgedItemsOf(state, lane).filter(inPlay);
   return agentStep(
     { lane: lane.id, round: currentRound(lane).number, role: 'critic' },
     critiqueForm(state, lane.items),
     () => ({
       ...briefCritic(state, lane, shown),
-      tools: readingTools,
-      root: { kind: 'copy', name: lane.id, commit: lane.head },
+      tools: toolsFor(state.start, 'read'),
+      root: judgeRoot(state.start, lane.id, lane.head),
     }),
     (critique) => {
       const defects = critique.defects.filter((defect) => shown.some(({ id }) => id === defect.item));
@@ -60,15 +103,15 @@ export function criticStep(loop: Loop, lane: Lane): Step {
 function moveItems({ state, emit }: Loop, lane: Lane, defects: Defect[]): void {
   emit({ type: 'critique-returned', lane: lane.id, defects });
   const { evidence } = expect(currentRound(lane).build, 'a build');
-  for (const item of itemsOf(state, lane).filter(inPlay)) {
+  for (const item of judgedItemsOf(state, lane).filter(inPlay)) {
     const named = defects.filter((defect) => defect.item === item.id);
     const covered = evidence.some((place) => place.item === item.id);
     if (named.length > 0) {
-      emit({ type: 'item-opened', item: item.id, defects: named, regressed: item.state === 'closed' });
+      emit({ type: 'item-opened', ...nameOf(item), defects: named, regressed: item.state === 'closed' });
     } else if (item.state === 'open' && !covered) {
-      emit({ type: 'item-unconfirmed', item: item.id });
+      emit({ type: 'item-unconfirmed', ...nameOf(item) });
     } else if (item.state !== 'closed') {
-      emit({ type: 'item-closed', item: item.id });
+      emit({ type: 'item-closed', ...nameOf(item) });
     }
   }
 }

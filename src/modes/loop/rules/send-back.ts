@@ -1,6 +1,7 @@
 import type { Defect, Sender } from '../events';
 import { crossCutting } from '../plan/schema';
-import { type Item, type Loop, mergedCommit, type State } from '../state';
+import { allItems, isSentBack, type Item, laneOf, type Loop, mergedCommit, type State } from '../state';
+import { addGates } from './checks';
 import { stallReturnedItem, stallRunIfDue, strikes } from './stalls';
 
 export function unaccepted(state: State, defects: readonly Defect[]): Defect[] {
@@ -10,7 +11,8 @@ export function unaccepted(state: State, defects: readonly Defect[]): Defect[] {
 /** Returns a merged build to the aspects that own its defects. No other aspect runs again. */
 export function sendBack(loop: Loop, by: Sender, defects: Defect[]): void {
   const { state, emit } = loop;
-  if (defects.some(({ item }) => item === crossCutting) && !state.lanes.has(crossCutting)) {
+  const ownerless = defects.filter(({ item }) => !state.items.has(item));
+  if (ownerless.length > 0 && !state.lanes.has(crossCutting)) {
     emit({
       type: 'aspect-created',
       lane: crossCutting,
@@ -18,6 +20,7 @@ export function sendBack(loop: Loop, by: Sender, defects: Defect[]): void {
       item: 'The parts form one consistent whole.',
     });
   }
+  if (ownerless.length > 0) addGates(loop, laneOf(state, crossCutting), ownerless);
   emit({ type: 'merge-sent-back', by, defects });
   for (const item of reopen(loop, defects)) {
     if (item.returnsInARow[by] >= strikes) stallReturnedItem(loop, item, 'keeps-returning');
@@ -27,12 +30,12 @@ export function sendBack(loop: Loop, by: Sender, defects: Defect[]): void {
 
 /** Opens the items that the defects name, and has their aspects enter again from the merged build. */
 export function reopen({ state, emit }: Loop, defects: readonly Defect[]): Item[] {
-  const named = [...state.items.values()].filter(({ id }) => defects.some(({ item }) => item === id));
+  const named = allItems(state).filter((item) => isSentBack(state, item, defects));
   for (const lane of new Set(named.map((item) => item.lane))) {
     emit({ type: 'aspect-entered', lane, commit: mergedCommit(state), conflicts: [] });
   }
-  for (const { id } of named) {
-    emit({ type: 'item-sent-back', item: id, defects: defects.filter(({ item }) => item === id) });
+  for (const { id, lane } of named) {
+    emit({ type: 'item-sent-back', lane, item: id, defects: defects.filter(({ item }) => item === id) });
   }
   return named;
 }

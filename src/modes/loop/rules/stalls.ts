@@ -1,10 +1,12 @@
 import type { Choice, Stall } from '../events';
 import {
   currentRound,
+  isCheck,
   type Item,
-  itemOf,
+  itemIn,
   itemsOf,
   type Lane,
+  laneOf,
   type Loop,
   needsWork,
   type State,
@@ -63,7 +65,15 @@ export function stallRunIfDue(loop: Loop): void {
 export function choicesFor(state: State, { lane, item }: Stall): Choice[] {
   if (lane === null) return ['keep-going', 'finish'];
   const inRubric = state.plan.slices.some((slice) => slice.items.some(({ id }) => id === item));
-  return ['keep-going', 'new-angle', ...(inRubric ? (['adjust-rubric'] as const) : []), 'accept', 'finish'];
+  const concerned = item === null ? itemsOf(state, laneOf(state, lane)) : [itemIn(state, { lane, item })];
+  const failingCheck = concerned.some(({ id, state: standing }) => isCheck(id) && standing !== 'closed');
+  return [
+    'keep-going',
+    'new-angle',
+    ...(inRubric ? (['adjust-rubric'] as const) : []),
+    ...(failingCheck ? [] : (['accept'] as const)),
+    'finish',
+  ];
 }
 
 /** What an unattended run answers by itself. Any other stall waits for the user. */
@@ -71,7 +81,9 @@ function answerByRule(state: State, stall: Stall): Choice | undefined {
   if (stall.lane === null)
     return state.answersByRule.some(({ lane }) => lane === null) ? undefined : 'keep-going';
   if (stall.item === null) return undefined;
-  return (['new-angle', 'accept'] as const)[itemOf(state, stall.item).timesStalled - 1];
+  const { timesStalled } = itemIn(state, { lane: stall.lane, item: stall.item });
+  const choice = (['new-angle', 'accept'] as const)[timesStalled - 1];
+  return choicesFor(state, stall).find((offered) => offered === choice);
 }
 
 function raise({ state, emit, say }: Loop, subject: Omit<Stall, 'id'>, halts: boolean): void {

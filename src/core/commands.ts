@@ -1,0 +1,129 @@
+import * as z from 'zod';
+
+/** Commands as data: how a run may run them, and what came of one. */
+
+export const commandModes = ['sandboxed', 'off', 'unconfined'] as const;
+export type CommandMode = (typeof commandModes)[number];
+
+const check = z.object({
+  name: z.string(),
+  run: z.string(),
+  timeoutSeconds: z.number(),
+  required: z.boolean(),
+});
+export type Check = z.infer<typeof check>;
+
+export const defaultTimeoutSeconds = 600;
+
+/** A plan's commands, and how the user chose to have them run. */
+export const runCommands = z.object({
+  mode: z.enum(commandModes),
+  setup: z.string().nullable(),
+  checks: z.array(check),
+  hosts: z.array(z.string()),
+});
+export type RunCommands = z.infer<typeof runCommands>;
+
+/** Something that the sandbox stopped. With a `host`, the user can allow it. */
+export const denial = z.object({ text: z.string(), host: z.string().nullable() });
+export type Denial = z.infer<typeof denial>;
+
+export interface CommandResult {
+  /** Null if it did not end by itself. */
+  exitCode: number | null;
+  ending: 'exited' | 'timeout' | 'stopped';
+  /** Both streams. Of a long output, the start and the end. */
+  output: string;
+  milliseconds: number;
+  denials: Denial[];
+}
+
+export const checkResult = z.object({
+  name: z.string(),
+  status: z.enum(['pass', 'fail', 'timeout', 'could-not-run']),
+  exitCode: z.int().nullable(),
+  /** Relative to the run's folder. */
+  log: z.string(),
+  /** The end of the log, for a check that did not pass. */
+  excerpt: z.string(),
+});
+export type CheckResult = z.infer<typeof checkResult>;
+export type CheckStatus = CheckResult['status'];
+
+export const statusWords: Record<CheckStatus, string> = {
+  pass: 'passed',
+  fail: 'failed',
+  timeout: 'timed out',
+  'could-not-run': 'could not run',
+};
+
+export function statusOf({ exitCode, output }: CommandResult): CheckStatus {
+  if (exitCode === null) return 'timeout';
+  if (exitCode === 0) return 'pass';
+  // These are the shell's codes for a program that it cannot start. Make, Python and cmd.exe have their own.
+  const unstartable = exitCode === 126 || exitCode === 127 || /^make.*\] Error 12[67]\s*$/m.test(output);
+  return unstartable || missingProgram(output.split('\n', 1).join('')) !== undefined
+    ? 'could-not-run'
+    : 'fail';
+}
+
+const notFound = [
+  /(?:^|\s)([\w.+-]+): (?:command )?not found$/m,
+  /^make: ([\w.+-]+): No such file/m,
+  /^\S*python[\d.]*: No module named (\w+)$/m,
+  /^error: no such (?:sub)?command: `([\w-]+)`/m,
+  /^'([\w.+-]+)' is not recognized as an/m,
+];
+
+/** The program that a command looked for and did not find. */
+export function missingProgram(output: string): string | undefined {
+  return notFound.map((pattern) => pattern.exec(output)?.[1]).find((name) => name !== undefined);
+}
+
+/** What an agent is told of a command, and what a log holds. */
+export function describeResult({ exitCode, ending, output, milliseconds, denials }: CommandResult): string {
+  const endings = {
+    exited: `Exit code ${exitCode ?? ''}.`,
+    timeout: `It was ended after ${Math.round(milliseconds / 1000)} s, at its deadline.`,
+    stopped: interruptedNotice,
+  };
+  const notes = [endings[ending], ...denials.map(({ text }) => `The sandbox: ${text}`)];
+  return [output.trimEnd(), ...notes.map((note) => `[${note}]`)].filter(Boolean).join('\n');
+}
+
+/** Nothing, unless `setup` has just run and failed. */
+export function describeSetup(setup: string | null, result: CommandResult | undefined): string {
+  if (!result || result.exitCode === 0) return '';
+  return `[The setup, \`${setup ?? ''}\`, ran first and failed:]\n${endOf(describeResult(result))}\n[That was the setup.]`;
+}
+
+/** Enough of a log to see what went wrong. */
+export function endOf(log: string, length = 4000): string {
+  return log.length <= length ? log : `…${log.slice(-length).toWellFormed()}`;
+}
+
+export const interruptedNotice =
+  'The command was interrupted, and has not been run again. It may have done some or all of its work.';
+
+/** A name, an address or `*.name`, with or without a port. */
+export function isHost(text: string): boolean {
+  const label = '[a-z0-9]([a-z0-9_-]*[a-z0-9])?';
+  return new RegExp(`^(localhost|(\\*\\.)?${label}(\\.${label})+)(:\\d{1,5})?$`).test(text);
+}
+
+/** Where enforcement ends, in the user's terms. */
+export function describeConfinement({ mode, hosts }: Pick<RunCommands, 'mode' | 'hosts'>): string {
+  switch (mode) {
+    case 'off':
+      return 'Off. Agents only read and write files, in private copies.';
+    case 'unconfined':
+      return 'Unconfined. They run with your rights, and can read, change and reach all that you can.';
+    case 'sandboxed': {
+      const network =
+        hosts.length === 0
+          ? 'It has no network.'
+          : `It can only read from ${hosts.join(', ')}, but the address that it asks for can carry data out.`;
+      return `Sandboxed. A command writes only in its own copy, and cannot see your home folder or your tokens. ${network}`;
+    }
+  }
+}

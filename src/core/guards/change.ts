@@ -1,0 +1,16 @@
+/** A file's text on both sides of a change. Null where it does not exist. */
+export interface Change {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+export interface Objection {
+  path: string;
+  line: number | null;
+  problem: string;
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}

@@ -1,0 +1,63 @@
+import type { Board, CheckHistory } from '../../core/board';
+import { type CheckStatus, describeConfinement, statusWords } from '../../core/commands';
+import { colors, icon, joined, type Node } from './node';
+
+const mostRuns = 20;
+
+const statusIcons: Record<CheckStatus, [string, string]> = {
+  pass: ['pass-filled', colors.good],
+  fail: ['error', colors.bad],
+  timeout: ['watch', colors.bad],
+  'could-not-run': ['circle-slash', colors.attention],
+};
+
+/** One row for how commands run. Under it are the checks with their logs, and what the sandbox has stopped. */
+export function commandNodes({ run, state, commands, checks, denials }: Board): Node[] {
+  if (commands.mode === 'off' && checks.length === 0) return [];
+  const id = `${run}/:commands`;
+  const denied = denials.map(({ text, host, step }): Node => ({
+    id: `${id}/denial/${text}`,
+    run,
+    host: host ?? undefined,
+    label: host ?? text,
+    description: joined(host !== null && 'blocked', step),
+    hover: [text, step],
+    icon: icon('shield', colors.attention),
+    tags: [host !== null && state !== 'ended' && 'allowable'],
+  }));
+  return [
+    {
+      id,
+      run,
+      label: 'Commands',
+      description: joined(commands.mode, denials.length > 0 && `${denials.length} stopped`),
+      hover: [describeConfinement(commands)],
+      icon: commands.mode === 'unconfined' ? icon('unlock', colors.attention) : icon('terminal'),
+      expanded: true,
+      children: [...checks.map((check) => checkNode(run, `${id}/check/${check.name}`, check)), ...denied],
+    },
+  ];
+}
+
+function checkNode(run: string, id: string, { name, command, runs }: CheckHistory): Node {
+  const rows = runs.map(({ on, status, log }): Node => ({
+    id: `${id}/${on}`,
+    run,
+    location: log,
+    label: statusWords[status],
+    description: `on ${on}`,
+    icon: icon(...statusIcons[status]),
+    command: 'gauntlet.openPlace',
+  }));
+  const last = rows.at(-1);
+  return {
+    run,
+    icon: icon('circle-large-outline', colors.quiet),
+    ...last,
+    id,
+    label: name,
+    description: last ? `${last.label} ${last.description ?? ''}` : 'not run',
+    hover: [command],
+    children: rows.slice(-mostRuns).reverse(),
+  };
+}

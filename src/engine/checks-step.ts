@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import {
+  type Check,
+  type CheckResult,
+  type CommandResult,
+  describeResult,
+  describeSetup,
+  endOf,
+  missingProgram,
+  statusOf,
+} from '../core/commands';
+import { UserError } from '../core/errors';
+import { isManifest } from '../core/manifests';
+import type { ChecksResult, ChecksTask, StepName } from '../core/steps';
+import { oneLine, paragraphs } from '../core/text';
+import type { Bench } from '../exec/bench';
+import { replaceFile } from '../storage/files';
+import { applyGuards } from './guards';
+import { benchFor, type Workshop } from './workshop';
+
+const logCharacters = 1_000_000;
+
+/** `undefined` if the run was stopped meanwhile. A check that was cut short has no result. */
+export async function runChecksStep(
+  workshop: Workshop,
+  name: StepName,
+  task: ChecksTask,
+): Promise<ChecksResult | undefined> {
+  const results =
+    workshop.lab && (task.checks.length > 0 || task.commit === task.base)
+      ? await runChecks(workshop, name, task)
+      : [];
+  return workshop.stopped.aborted ? undefined : { results, findings: await applyGuards(workshop.run, task) };
+}
+
+async function runChecks(workshop: Workshop, name: StepName, task: ChecksTask): Promise<CheckResult[]> {
+  const { run, stopped, onActivity } = workshop;
+  const { setup } = run.history.started.start.commands;
+  const bench = benchFor(workshop, name, 'scratch', task.copy);
+  const store = (label: string, text: string) => {
+    const log = `logs/${name.lane}/${name.round}-${name.role}-${label.replace(/[^\w-]+/g, '_')}.log`;
+    replaceFile(join(run.paths.directory, log), `${text}\n`, join(run.paths.directory, `${log}.tmp`));
+    return log;
+  };
+  // Until a builder has written a manifest, `setup` has nothing to install.
+  const unborn = setup !== null && ![...(await run.repository.tree(task.base)).keys()].some(isManifest);
+
+  onActivity('preparing a copy');
+  await bench.wipe(task.commit);
+  const prepared = await bench.prepare();
+  if (prepared && prepared.exitCode !== 0 && task.commit === task.base && !unborn && !stopped.aborted) {
+    const log = store('setup', `$ ${setup ?? ''}\n${describeResult(prepared)}`);
+    const cause = oneLine(endOf(describeResult(prepared), 400));
+    throw new UserError(
+      `The setup fails on your folder as it is: ${cause} The log is ${join(run.paths.directory, log)}. Mend the cause and resume, or change the plan.`,
+    );
+  }
+
+  const results: CheckResult[] = [];
+  const outcomes = new Map<Check, CommandResult>();
+  for (const [index, check] of task.checks.entries()) {
+    onActivity(`running the check ${check.name}`);
+    const result = await runCheck(bench, check);
+    if (stopped.aborted) return [];
+    const status = statusOf(result);
+    const [before, own] = [describeSetup(setup, prepared), describeResult(result)];
+    const log = store(`${index + 1}-${check.name}`, paragraphs(before, `$ ${check.run}\n${own}`));
+    const excerpt = status === 'pass' ? '' : paragraphs(before, endOf(own));
+    results.push({ name: check.name, status, exitCode: result.exitCode, log, excerpt });
+    if (task.indispensable.includes(check.name) && !unborn) outcomes.set(check, result);
+  }
+  for (const [check, result] of outcomes) await requireProgram(bench, task, check, result);
+  return results;
+}
+
+function runCheck(bench: Bench, { run, timeoutSeconds }: Check): Promise<CommandResult> {
+  return bench.run(run, { timeoutSeconds, mostCharacters: logCharacters });
+}
+
+/** A program that is also missing for the work as it was is the machine's lack, and no builder's fault. */
+async function requireProgram(
+  bench: Bench,
+  { commit, base }: ChecksTask,
+  check: Check,
+  result: CommandResult,
+): Promise<void> {
+  const missingIn = (ran: CommandResult) =>
+    statusOf(ran) === 'could-not-run' ? missingProgram(ran.output) : undefined;
+  let program = missingIn(result);
+  if (program !== undefined && commit !== base) {
+    await bench.wipe(base);
+    await bench.prepare();
+    program = missingIn(await runCheck(bench, check));
+  }
+  if (program !== undefined)
+    throw new UserError(
+      `The check "${check.name}" could not run: ${program} is not installed, or not on PATH. Install it, and resume.`,
+    );
+}

@@ -1,0 +1,166 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { lstat, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { CommandResult, Denial } from '../core/commands';
+import { isManifest } from '../core/manifests';
+import { removeTree, replaceFile, sha256, statOf, unlessMissing } from '../storage/files';
+import { carry } from '../workspace/carry';
+import type { Copy } from '../workspace/copy';
+import { obstacleTo, versionOnDisk } from '../workspace/versions';
+import { commandEnvironment, type Quarters } from './environment';
+import type { Lab } from './lab';
+import type { Job } from './protocol';
+import { wallsAround } from './walls';
+
+const readiness = z.object({
+  carried: z.boolean(),
+  /** Fingerprints of the manifests, before and after the last `setup` that passed. */
+  setUpFor: z.array(z.string()),
+  /** A fingerprint of what the copy keeps, to tell whether a command has changed it. */
+  seal: z.string().nullable(),
+});
+type Readiness = z.infer<typeof readiness>;
+
+const unready: Readiness = { carried: false, setUpFor: [], seal: null };
+const setupLimits = { timeoutSeconds: 1800, mostCharacters: 20_000 };
+
+/** Tools write to these as they work, and lose nothing by finding them changed. */
+const caches = /^(\.cache|\.vite.*|\.tmp|\.next|__pycache__|target)$/;
+
+export type Limits = Pick<Job, 'timeoutSeconds' | 'mostCharacters'>;
+
+/** A copy with what its commands need, for the length of one step. */
+export class Bench {
+  private readonly quarters: Quarters;
+  private readonly record: string;
+  /** A `setup` that failed is not tried again in this step, until a manifest changes. */
+  private failedFor: string | undefined;
+  private unverified: boolean;
+
+  /** A judge and the checks share a `sealed` copy, so it is prepared anew if either has changed its dependencies. */
+  constructor(
+    private readonly lab: Lab,
+    readonly copy: Copy,
+    private readonly sealed: boolean,
+    private readonly onDenial: (denial: Denial) => void,
+  ) {
+    const own = join(lab.options.quartersFolder, copy.name);
+    this.quarters = { folder: copy.folder, home: join(own, 'home'), temporary: join(own, 'tmp') };
+    this.record = join(own, 'ready.json');
+    this.unverified = sealed;
+  }
+
+  /** Leaves nothing of earlier commands, but for dependencies and the home folder with its caches. */
+  async wipe(commit: string): Promise<void> {
+    removeTree(this.quarters.temporary);
+    await this.copy.wipe(commit);
+    this.unverified = this.sealed;
+  }
+
+  /** Brings the dependencies up to date. If that took running `setup`, it gives the result. */
+  async prepare(): Promise<CommandResult | undefined> {
+    const { setup, scope, carriedFolder, userFolder } = this.lab.options;
+    const { copy } = this;
+    let ready = this.read();
+    if (this.unverified && ready.seal !== null && ready.seal !== (await this.seal())) {
+      for (const path of copy.kept) this.remove(path);
+      ready = await this.write(unready);
+    }
+    this.unverified = false;
+
+    if (!ready.carried) {
+      await carry({ from: carriedFolder, to: copy.folder, paths: scope.carried, madeIn: userFolder });
+      ready = await this.write({ ...ready, carried: true });
+    }
+    const before = setup === null ? undefined : await this.manifests();
+    if (
+      setup === null ||
+      before === undefined ||
+      before === this.failedFor ||
+      ready.setUpFor.includes(before)
+    )
+      return undefined;
+
+    await this.write({ ...ready, setUpFor: [] });
+    const there = new Set(await copy.untracked());
+    const result = await this.run(setup, setupLimits);
+    copy.kept = [
+      ...copy.kept,
+      ...(await copy.untracked()).filter((path) => !there.has(path) && !isManifest(path)),
+    ];
+    const after = await this.manifests();
+    this.failedFor = result.exitCode === 0 ? undefined : after;
+    await this.write({ ...ready, setUpFor: result.exitCode === 0 ? [before, after] : [] });
+    return result;
+  }
+
+  async run(command: string, limits: Limits): Promise<CommandResult> {
+    const result = await this.lab.run(this.jobFor(command, limits));
+    const { folder } = this.quarters;
+    // On macOS a command can swap its own folder for a link, which the file tools would then follow.
+    if (!statOf(folder)?.isDirectory()) removeTree(folder);
+    mkdirSync(folder, { recursive: true });
+    // Installing dependencies brings back a reference that is one of them.
+    for (const path of this.lab.options.scope.hidden) this.remove(path);
+    result.denials.forEach(this.onDenial);
+    return result;
+  }
+
+  private jobFor(command: string, limits: Limits): Job {
+    const { mode, scope, userFolder, forbidden } = this.lab.options;
+    const { quarters } = this;
+    for (const folder of [quarters.home, quarters.temporary]) {
+      if (!statOf(folder)?.isDirectory()) removeTree(folder);
+      mkdirSync(folder, { recursive: true });
+    }
+    const sandboxed = mode === 'sandboxed';
+    const readOnly = scope.readOnly.map((path) => join(quarters.folder, path));
+    return {
+      ...limits,
+      command,
+      folder: quarters.folder,
+      env: commandEnvironment(sandboxed, quarters, userFolder),
+      walls: sandboxed ? wallsAround(quarters, forbidden, readOnly) : null,
+    };
+  }
+
+  private remove(path: string): void {
+    if (obstacleTo(this.copy.folder, path) === undefined) removeTree(join(this.copy.folder, path));
+  }
+
+  private async manifests(): Promise<string> {
+    const contents = (await this.copy.files())
+      .filter(isManifest)
+      .sort()
+      .flatMap((path) => {
+        const version = versionOnDisk(this.copy.folder, path);
+        return version ? [path, sha256(version.content)] : [];
+      });
+    return sha256(contents.join('\0'));
+  }
+
+  private async seal(): Promise<string> {
+    const describe = async (path: string, name: string): Promise<string> => {
+      const stats = caches.test(name) ? undefined : await lstat(path).catch(() => undefined);
+      if (!stats?.isDirectory()) return stats ? `${name} ${stats.size} ${stats.ctimeMs}` : '';
+      const names = (await readdir(path).catch(() => [])).sort();
+      return sha256(
+        name + (await Promise.all(names.map((inner) => describe(join(path, inner), inner)))).join(''),
+      );
+    };
+    const { folder, kept } = this.copy;
+    return sha256((await Promise.all(kept.map((path) => describe(join(folder, path), path)))).join('\0'));
+  }
+
+  private read(): Readiness {
+    const text = unlessMissing(() => readFileSync(this.record, 'utf8'));
+    return text?.endsWith('}') ? readiness.parse(JSON.parse(text)) : unready;
+  }
+
+  private async write(ready: Readiness): Promise<Readiness> {
+    const sealed = { ...ready, seal: this.sealed ? await this.seal() : null };
+    replaceFile(this.record, JSON.stringify(sealed), `${this.record}.tmp`);
+    return sealed;
+  }
+}

@@ -1,0 +1,98 @@
+import { homedir } from 'node:os';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { pathInside, statOf } from '../storage/files';
+import { toolchainVariables } from './toolchains';
+
+/** Where a command works. `home` and `temporary` belong to its copy alone. */
+export interface Quarters {
+  folder: string;
+  home: string;
+  temporary: string;
+}
+
+/** Nobody is there to answer, and nobody needs news or colours. */
+const unattended = {
+  CI: '1',
+  TERM: 'dumb',
+  NO_COLOR: '1',
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  EDITOR: 'false',
+  VISUAL: 'false',
+  GIT_EDITOR: 'false',
+  GIT_TERMINAL_PROMPT: '0',
+  PIP_DISABLE_PIP_VERSION_CHECK: '1',
+  // Python trusts its cache of a file that changed within the same second and kept its size.
+  PYTHONDONTWRITEBYTECODE: '1',
+  COREPACK_ENABLE_DOWNLOAD_PROMPT: '0',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_update_notifier: 'false',
+};
+
+const harmless =
+  /^(LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|(PYENV|RBENV|NODENV)_VERSION|RUSTUP_TOOLCHAIN|DEVELOPER_DIR|SDKROOT)$/;
+const secret = /^(ANTHROPIC_|CLAUDE_|VSCODE_|ELECTRON_|NODE_CHANNEL)|KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH/i;
+/** These would lead a command from its copy back to the user's folder. */
+const misleading = /^(PATH|PWD|OLDPWD|VIRTUAL_ENV|INIT_CWD|GIT_(DIR|WORK_TREE|INDEX_FILE)|npm_\w+)$/i;
+
+function variables(wanted: (name: string) => boolean): Record<string, string> {
+  const entries = Object.entries(process.env).flatMap(([name, value]) =>
+    value !== undefined && wanted(name) ? [[name, value] as const] : [],
+  );
+  return Object.fromEntries(entries);
+}
+
+/** The helper keeps the user's proxy and certificates, since it connects on behalf of sandboxed commands. */
+export function helperEnvironment(): NodeJS.ProcessEnv {
+  const wanted =
+    /^(TMPDIR|TEMP|TMP|HOME|SystemRoot|ComSpec|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
+  return {
+    ...variables((name) => wanted.test(name)),
+    PATH: searchPath().join(delimiter),
+    ELECTRON_RUN_AS_NODE: '1',
+  };
+}
+
+export function searchPath(): string[] {
+  return (process.env.PATH ?? '').split(delimiter).filter((entry) => isAbsolute(entry));
+}
+
+/** A sandboxed command gets only what is named here. An unconfined one gets all but what looks like a secret. */
+export function commandEnvironment(
+  sandboxed: boolean,
+  quarters: Quarters,
+  userFolder: string,
+): Record<string, string> {
+  const { folder, home, temporary } = quarters;
+  const inherited = sandboxed
+    ? {
+        ...variables((name) => harmless.test(name)),
+        ...toolchainVariables(homedir()),
+        HOME: home,
+        NODE_USE_ENV_PROXY: '1',
+      }
+    : variables((name) => !secret.test(name) && !misleading.test(name));
+  return {
+    ...inherited,
+    ...unattended,
+    PATH: pathFor(folder, userFolder).join(delimiter),
+    TMPDIR: temporary,
+    GIT_CEILING_DIRECTORIES: dirname(folder),
+  };
+}
+
+/** The user's PATH as it would be if they worked in the copy, with its virtual environment active. */
+function pathFor(folder: string, userFolder: string): string[] {
+  const programs = process.platform === 'win32' ? 'Scripts' : 'bin';
+  const environments = ['.venv', 'venv', 'env'].filter((name) => statOf(join(folder, name, 'pyvenv.cfg')));
+  const moved = searchPath().map((entry) => {
+    const inner = pathInside(userFolder, entry);
+    return inner === undefined ? entry : join(folder, inner);
+  });
+  return [
+    ...environments.map((name) => join(folder, name, programs)),
+    ...moved,
+    join(folder, 'node_modules', '.bin'),
+  ];
+}

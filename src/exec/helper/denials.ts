@@ -1,0 +1,58 @@
+import { type Denial, isHost } from '../../core/commands';
+import { oneLine, truncate } from '../../core/text';
+import { pathInside } from '../../storage/files';
+import type { Job, Walls } from '../protocol';
+
+/** Puts what the sandbox stopped into words for the agent and the user. */
+
+const mostDenials = 5;
+
+/** From the lines that the library's proxy logged. */
+export function networkDenials(lines: readonly string[]): Denial[] {
+  return distinct(
+    lines.map((line) => {
+      const [, name, port] =
+        /^deny network-outbound (\S+):(\d+) \(host is not on the allow list\)/.exec(line) ?? [];
+      if (name !== undefined) {
+        const host = (port === '443' || port === '80' ? name : `${name}:${port ?? ''}`).toLowerCase();
+        return {
+          text: `${host} is not among the hosts that commands may reach.`,
+          host: isHost(host) ? host : null,
+        };
+      }
+      const [, method, target] =
+        /^deny http-request (\S+) \w+:\/\/([^/\s]+)\S* \(request is not on/.exec(line) ?? [];
+      const text = method
+        ? `A ${method} request to ${target ?? ''} was refused. Commands may only read: GET or HEAD, with no body.`
+        : `A connection was refused: ${truncate(line.replace(/^deny \S+ /, ''), 200)}`;
+      return { text, host: null };
+    }),
+  );
+}
+
+/** The system logs no refused file or socket, so these are read from what the command printed. */
+export function fileDenials({ walls }: Job & { walls: Walls }, output: string): Denial[] {
+  const within = (parents: string[], path: string) =>
+    parents.some((parent) => pathInside(parent, path) !== undefined);
+  const isHidden = (path: string) =>
+    within(walls.hidden, path) && !within([...walls.readable, ...walls.writable], path);
+  const explain = (line: string): string | undefined => {
+    if (/read-only file system|\bEROFS\b/i.test(line))
+      return 'A command can write only in its own copy and in $TMPDIR.';
+    if (/listen EPERM|socket\b.*not permitted/i.test(line))
+      return 'Unix sockets are blocked. Use a TCP port, or another tool, such as `node --import tsx` for `tsx`.';
+    const missed = /no such file|\bENOENT\b|not permitted|does not appear to be a git/i.test(line);
+    const paths = missed ? [...line.matchAll(/(?<=^|[\s'"‘])\/[^\s'"’:]+/g)].map(([path]) => path) : [];
+    return paths.some(isHidden) ? 'That place is hidden from commands.' : undefined;
+  };
+  return distinct(
+    output.split('\n').flatMap((line) => {
+      const why = explain(line.slice(0, 1000));
+      return why === undefined ? [] : [{ text: `${why} (${truncate(oneLine(line), 160)})`, host: null }];
+    }),
+  );
+}
+
+function distinct(denials: Denial[]): Denial[] {
+  return [...new Map(denials.map((denial) => [denial.text, denial])).values()].slice(0, mostDenials);
+}

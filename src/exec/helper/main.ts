@@ -1,0 +1,71 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { CommandResult } from '../../core/commands';
+import { messageOf } from '../../core/errors';
+import type { FromHelper, Job, ToHelper } from '../protocol';
+import { runProcess } from './process';
+import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
+
+/**
+ * The process that runs a run's commands. However its parent ends, the channel closes, and it ends them all.
+ * It also keeps the sandbox library, which installs signal handlers and drops files, out of the editor's process.
+ */
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'gauntlet-')));
+mkdirSync(join(scratch, 'empty'));
+process.chdir(join(scratch, 'empty'));
+process.env.TMPDIR = scratch;
+
+const jobs = new Map<string, { stop: AbortController; done: Promise<void> }>();
+const started = process.argv[2] === 'sandboxed' ? startSandbox(scratch) : Promise.resolve(null);
+
+function send(message: FromHelper): void {
+  // The parent may be gone, and then nobody is left to tell.
+  process.send?.(message, () => undefined);
+}
+
+async function run(
+  id: string,
+  job: Job,
+  hosts: readonly string[],
+  stopped: AbortSignal,
+): Promise<CommandResult> {
+  const { walls, command, folder: cwd, env } = job;
+  if (walls) return runSandboxed(scratch, id, { ...job, walls }, hosts, stopped);
+  const shell =
+    process.platform === 'win32'
+      ? { program: command }
+      : { program: 'bash', args: ['--norc', '-c', `exec 2>&1; ${command}`] };
+  return { ...(await runProcess({ ...shell, cwd, env }, job, stopped)), denials: [] };
+}
+
+function receive(message: ToHelper): void {
+  const { id } = message;
+  if (message.type === 'stop') {
+    jobs.get(id)?.stop.abort();
+    return;
+  }
+  const stop = new AbortController();
+  const done = run(id, message.job, message.hosts, stop.signal)
+    .then(
+      (result) => send({ type: 'finished', id, result }),
+      (error: unknown) => send({ type: 'failed', id, message: messageOf(error) }),
+    )
+    .finally(() => jobs.delete(id));
+  jobs.set(id, { stop, done });
+}
+
+async function shutDown(): Promise<void> {
+  for (const { stop } of jobs.values()) stop.abort();
+  await Promise.allSettled([started, ...[...jobs.values()].map(({ done }) => done)]);
+  await stopSandbox().catch(() => undefined);
+  process.chdir('/');
+  rmSync(scratch, { recursive: true, force: true });
+  process.exit(0);
+}
+
+process.on('message', receive);
+for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP', 'uncaughtException'])
+  process.on(event, () => void shutDown());
+void started.then((problem) => (process.connected ? send({ type: 'ready', problem }) : shutDown()));

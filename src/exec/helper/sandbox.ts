@@ -1,0 +1,154 @@
+import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import { accessSync, chmodSync, constants, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CommandResult } from '../../core/commands';
+import { messageOf } from '../../core/errors';
+import { oneLine, truncate } from '../../core/text';
+import { statOf } from '../../storage/files';
+import { shippedFile } from '../../storage/shipped';
+import type { Job, Walls } from '../protocol';
+import { fileDenials, networkDenials } from './denials';
+import { runProcess } from './process';
+
+/** All that Gauntlet knows of the sandbox library. It runs in the helper, whose temporary folder is `scratch`. */
+
+const seccomp = shippedFile(join('vendor', 'seccomp', process.arch, 'apply-seccomp'));
+
+/** The library lets every command write here, so commands could pass things to each other and to other tools. */
+const sharedTemporaryFolders = ['/tmp/claude', '/private/tmp/claude'];
+
+const installAdvice =
+  'Install bubblewrap, socat and ripgrep, for example with `sudo apt install bubblewrap socat ripgrep`.';
+const namespaceAdvice =
+  'It needs user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns`. In a container, allow it to create them.';
+
+/** The library looks into requests only if it starts with a rule. This name is reserved never to exist. */
+const nowhere = 'nowhere.invalid';
+
+function configFor(hosts: readonly string[]): SandboxRuntimeConfig {
+  return {
+    // Reading the method of a request over TLS takes ending the TLS here.
+    network: { allowedDomains: [], deniedDomains: [], allowRead: [nowhere, ...hosts], tlsTerminate: {} },
+    filesystem: { denyRead: [], allowWrite: [], denyWrite: [] },
+    seccomp: { applyPath: seccomp },
+  };
+}
+
+/** Gives the reason if there is no working sandbox, with the way to get one. */
+export async function startSandbox(scratch: string): Promise<string | null> {
+  if (process.platform !== 'linux' && process.platform !== 'darwin')
+    return 'This system has no sandbox that Gauntlet can use. On Windows, open the folder in WSL.';
+  if (process.platform === 'linux' && !isExecutable(seccomp))
+    return `The filter that blocks local sockets is missing for ${process.arch}. On x64 or arm64, install Gauntlet again.`;
+  const missing = SandboxManager.checkDependencies().errors;
+  if (missing.length > 0) return `The sandbox cannot start: ${missing.join(', ')}. ${installAdvice}`;
+  try {
+    await SandboxManager.initialize(configFor([]));
+    await proveSandbox(scratch);
+    return null;
+  } catch (error) {
+    const advice = process.platform === 'linux' ? namespaceAdvice : '';
+    return `The sandbox does not work: ${truncate(oneLine(messageOf(error)), 300)}. ${advice}`.trim();
+  }
+}
+
+export function stopSandbox(): Promise<void> {
+  return SandboxManager.reset();
+}
+
+/** Unpacking a package can lose the execute bit. */
+function isExecutable(path: string): boolean {
+  try {
+    if (((statOf(path)?.mode ?? 0) & 0o100) === 0) chmodSync(path, 0o755);
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A command must run, and a write outside its walls must fail. */
+async function proveSandbox(scratch: string): Promise<void> {
+  const outside = join(scratch, 'outside');
+  const job = {
+    command: `touch ${quote(outside)}; echo ran`,
+    folder: scratch,
+    env: { PATH: process.env.PATH ?? '' },
+    timeoutSeconds: 30,
+    mostCharacters: 2000,
+  };
+  const walls = { hidden: [], readable: [], writable: [], readOnly: [] };
+  const { output } = await runSandboxed(
+    scratch,
+    'proof',
+    { ...job, walls },
+    [],
+    new AbortController().signal,
+  );
+  if (!output.endsWith('ran\n')) throw new Error(output.trim() || 'a command did not run');
+  if (statOf(outside)) throw new Error('a command wrote outside its folder');
+}
+
+export async function runSandboxed(
+  scratch: string,
+  id: string,
+  job: Job & { walls: Walls },
+  hosts: readonly string[],
+  stopped: AbortSignal,
+): Promise<CommandResult> {
+  const script = join(scratch, `${id}.sh`);
+  writeFileSync(script, scriptFor(job, hosts), { mode: 0o600 });
+  try {
+    SandboxManager.updateConfig(configFor(hosts));
+    const sockets = readdirSync(scratch).filter((name) => /^claude-.*\.sock$/.test(name));
+    const own = [script, seccomp, ...sockets.map((name) => join(scratch, name))];
+    const config = { filesystem: filesystemFor(job.walls, own) };
+    const line = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`, 'bash', config, undefined, {
+      commandId: id,
+    });
+    // This shell is still outside. It gets none of the job's environment, whose PATH leads into the copy.
+    const launch = {
+      program: 'bash',
+      args: ['--norc', '-c', line],
+      cwd: process.cwd(),
+      env: { PATH: process.env.PATH },
+    };
+    const result = await runProcess(launch, job, stopped).finally(() => SandboxManager.cleanupAfterCommand());
+    const violations = SandboxManager.getSandboxViolationStore().getViolationsForCommand(id);
+    const denials = [
+      ...networkDenials(violations.map((violation) => violation.line)),
+      ...fileDenials(job, result.output),
+    ];
+    return { ...result, denials };
+  } finally {
+    rmSync(script, { force: true });
+  }
+}
+
+function filesystemFor({ hidden, readable, writable, readOnly }: Walls, own: string[]) {
+  const literal = (...paths: string[]) => paths.map((path) => ({ path, literal: true as const }));
+  const shared = sharedTemporaryFolders.filter((path) => statOf(path));
+  return {
+    denyRead: literal(...hidden, ...shared),
+    allowRead: literal(...readable, ...writable, ...own),
+    allowWrite: literal(...writable),
+    denyWrite: literal(...readOnly, ...shared),
+  };
+}
+
+function scriptFor({ command, folder, env }: Job, hosts: readonly string[]): string {
+  // Loopback inside is the command's own, unless the plan names the machine's.
+  const own = ['localhost', '127.0.0.1', '::1'].filter(
+    (name) => !hosts.some((host) => host.split(':')[0] === name),
+  );
+  const variables = Object.entries({ ...env, NO_PROXY: own.join(','), no_proxy: own.join(',') });
+  return [
+    ...variables.map(([name, value]) => `export ${name}=${quote(value)}`),
+    `cd ${quote(folder)} || exit`,
+    `exec bash -c ${quote(command)} 2>&1`,
+  ].join('\n');
+}
+
+function quote(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,65 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { pathInside } from '../storage/files';
+import { type Quarters, searchPath } from './environment';
+import type { Walls } from './protocol';
+import { toolchainFolders } from './toolchains';
+
+/** On Linux a command sees these, and nothing else of the machine. */
+const systemFolders = /^(bin|sbin|lib\w*|usr|etc|opt|nix|gnu|snap|proc|dev|sys)$/;
+const systemSecrets = [
+  '/etc/shadow',
+  '/etc/gshadow',
+  '/etc/ssh',
+  '/etc/ssl/private',
+  '/etc/npmrc',
+  '/etc/pip.conf',
+];
+
+/** macOS spreads its system too widely to list, so there it is the other way round. */
+const personalOnMac = ['/Users', '/Volumes', '/private/tmp', '/private/var/folders', '/private/var/root'];
+
+/**
+ * What a command in these quarters can reach. `forbidden` are places that stay hidden wherever they lie, such as the
+ * user's folder and the reference. `readOnly` are paths in the copy.
+ */
+export function wallsAround(
+  { folder, home, temporary }: Quarters,
+  forbidden: readonly string[],
+  readOnly: readonly string[],
+): Walls {
+  const personal =
+    process.platform === 'linux'
+      ? readdirSync('/').flatMap((name) => (systemFolders.test(name) ? [] : [`/${name}`]))
+      : personalOnMac;
+  const secret = resolved(forbidden);
+  const hidden = [...resolved([...personal, ...systemSecrets, homedir(), tmpdir()]), ...secret].filter(
+    (path) => path !== '/',
+  );
+  const within = (parents: readonly string[], path: string) =>
+    parents.some((parent) => pathInside(parent, path) !== undefined);
+  // The home folder can itself be the user's repository, and still holds their toolchains.
+  const readable = resolved(toolchainFolders(homedir(), searchPath())).filter(
+    (path) =>
+      within(hidden, path) &&
+      !within(
+        secret.filter((place) => !within([place], homedir())),
+        path,
+      ) &&
+      !hidden.includes(path) &&
+      !within([path], homedir()),
+  );
+  return { hidden, readable, writable: resolved([folder, home, temporary]), readOnly: resolved(readOnly) };
+}
+
+/** Those that exist, under their real names. */
+function resolved(paths: readonly string[]): string[] {
+  const real = paths.flatMap((path) => {
+    try {
+      return [realpathSync(path)];
+    } catch {
+      return [];
+    }
+  });
+  return [...new Set(real)];
+}

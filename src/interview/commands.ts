@@ -1,0 +1,97 @@
+import { parse, stringify } from 'yaml';
+import { UserError } from '../core/errors';
+import { sharedKeys } from '../core/plan/keys';
+import type { Part } from '../core/wizard';
+import type { ProjectCommands } from '../workspace/detect';
+import type { Draft } from './draft';
+import { listIn, valueOf } from './step';
+
+/** The fields for a plan's `checks`, `setup`, `carry` and `hosts`, in whichever mode's interview. */
+
+export const commandParts: Part[] = [
+  {
+    kind: 'text',
+    id: 'checks',
+    label: 'Checks',
+    help: 'One on each line, as "name: command". For one that must pass even if it fails today, write "name: {run: command, required: true}".',
+    example: 'test: npm test',
+    rows: 3,
+  },
+  {
+    kind: 'text',
+    id: 'carry',
+    label: 'Carry',
+    help: 'Ignored paths that each copy needs. They are never committed or applied.',
+    example: 'Nothing',
+    rows: 1,
+  },
+  {
+    kind: 'text',
+    id: 'setup',
+    label: 'Setup',
+    help: 'Runs once in each copy, and again when a manifest changes.',
+    example: 'Nothing',
+    rows: 1,
+  },
+  {
+    kind: 'text',
+    id: 'hosts',
+    label: 'Hosts',
+    help: 'All that commands may download from. They can send nothing there but the request.',
+    example: 'No network',
+    rows: 1,
+  },
+];
+
+export function fillCommands(
+  { answers }: Draft,
+  {
+    setup,
+    carry,
+    hosts,
+    checks,
+  }: Omit<ProjectCommands, 'checks'> & { checks: Record<string, string | object> },
+): void {
+  const lines = Object.entries(checks).map(([name, check]) => `${flow(name)}: ${flow(check)}`);
+  Object.assign(answers.values, {
+    checks: lines.join('\n'),
+    setup: setup ?? '',
+    carry: carry.join(', '),
+    hosts: hosts.join(', '),
+  });
+}
+
+function flow(value: unknown): string {
+  const style =
+    typeof value === 'string' && !value.includes('\n')
+      ? {}
+      : ({ collectionStyle: 'flow', blockQuote: false, defaultStringType: 'PLAIN' } as const);
+  return stringify(value, { ...style, lineWidth: 0 }).trim();
+}
+
+/** The keys as the plan will have them. It throws if one is not valid. */
+export function commandKeysOf(draft: Draft): Record<string, unknown> {
+  const orNothing = (list: string[]) => (list.length > 0 ? list : undefined);
+  const keys = {
+    checks: parseChecks(valueOf(draft, 'checks')),
+    setup: valueOf(draft, 'setup') || undefined,
+    carry: orNothing(listIn(draft, 'carry')),
+    hosts: orNothing(listIn(draft, 'hosts')),
+  };
+  for (const key of ['checks', 'setup', 'carry', 'hosts'] as const) {
+    const { description = '' } = sharedKeys.shape[key];
+    if (!sharedKeys.shape[key].safeParse(keys[key]).success)
+      throw new UserError(
+        `The field "${key}" is not valid. Write ${description.replace(' indented line below it', ' line').replace(/, such as.*/, '')}.`,
+      );
+  }
+  return keys;
+}
+
+function parseChecks(text: string): unknown {
+  try {
+    return parse(text, { logLevel: 'error' }) ?? undefined;
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,57 @@
+import { stringify } from 'yaml';
+import { commandsForm } from '../../modes/loop/forms/proposals';
+import { briefCommandPlanner } from '../../modes/loop/prompts/planner';
+import { detectCommands } from '../../workspace/detect';
+import { commandKeysOf, commandParts, fillCommands } from '../commands';
+import type { Draft } from '../draft';
+import { type InterviewStep, type Session, valueOf } from '../step';
+import { mediumOf, requestOf } from './request';
+
+export const hasCommands = (draft: Draft) => mediumOf(draft) !== 'text';
+
+export const commandsStep: InterviewStep = {
+  id: 'commands',
+  title: 'Commands',
+  applies: hasCommands,
+  summary: (draft) =>
+    valueOf(draft, 'checks')
+      .match(/^[^\s:]+/gm)
+      ?.join(', ') ?? 'No checks',
+
+  page: () => ({
+    heading: 'How is the work run and checked?',
+    intro:
+      'Builders and critics can run commands in their own copies. A round that breaks a check goes straight back to its builder.',
+    parts: [...commandParts, { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] }],
+  }),
+
+  async prepare(session) {
+    if (session.draft.answers.values.checks === undefined) await proposeCommands(session);
+  },
+
+  async assume(session) {
+    await this.prepare?.(session);
+    return "The planner's checks, setup and hosts, as it proposed them.";
+  },
+
+  confirm({ draft }) {
+    commandKeysOf(draft);
+    return undefined;
+  },
+
+  actions: { propose: proposeCommands },
+};
+
+async function proposeCommands({ draft, host, planner }: Session): Promise<void> {
+  const detected = detectCommands(host.folder);
+  // If the planner fails or is stopped, the user still has this to start from.
+  if (draft.answers.values.checks === undefined) fillCommands(draft, detected);
+  const { checks, ...rest } = await planner.consult({
+    ...briefCommandPlanner(requestOf(draft), stringify(detected).trim()),
+    activity: 'The planner is looking at how the project is run',
+    attach: [],
+    form: commandsForm,
+  });
+  const byName = checks.map(({ name, run, required }) => [name, required ? { run, required } : run] as const);
+  fillCommands(draft, { ...rest, checks: Object.fromEntries(byName) });
+}

@@ -1,0 +1,138 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { isHost } from '../core/commands';
+import { statOf, unlessMissing } from '../storage/files';
+import { findCarried } from './carry';
+
+/** The plan keys for a project's commands. */
+export interface ProjectCommands {
+  setup: string | null;
+  carry: string[];
+  hosts: string[];
+  checks: Record<string, string>;
+}
+
+interface Project {
+  folder: string;
+  has: (path: string) => boolean;
+  /** Empty if there is no such file. */
+  read: (path: string) => string;
+}
+
+const manifest = z.object({
+  scripts: z.record(z.string(), z.unknown()).optional(),
+  packageManager: z.string().optional(),
+});
+
+/** What a project's own files suggest. Dependencies that are installed are carried, so that no network is needed. */
+export function detectCommands(folder: string): ProjectCommands {
+  const project: Project = {
+    folder,
+    has: (path) => statOf(join(folder, path)) !== undefined,
+    read: (path) =>
+      unlessMissing(() =>
+        statSync(join(folder, path)).isFile() ? readFileSync(join(folder, path), 'utf8') : '',
+      ) ?? '',
+  };
+  const found = Object.entries({ node, python, cargo, go }).map(([kind, detect]) => ({
+    kind,
+    ...detect(project),
+  }));
+  const checks: Record<string, string> = {};
+  for (const { kind, checks: own = {} } of found) {
+    for (const [name, command] of Object.entries(own))
+      checks[name in checks ? `${name}-${kind}` : name] = command;
+  }
+  const setup = found.flatMap((each) => each.setup ?? []).join(' && ') || null;
+  return {
+    setup,
+    carry: found.flatMap((each) => each.carry ?? []),
+    hosts: setup === null ? [] : lockedHosts(project),
+    checks: { ...checks, ...make(project) },
+  };
+}
+
+function node({ folder, has, read }: Project): Partial<ProjectCommands> {
+  const { scripts = {}, packageManager = '' } = parseManifest(read('package.json')) ?? {};
+  if (!has('package.json')) return {};
+  const locks = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
+  const manager =
+    Object.entries(locks).find(([name, lock]) => packageManager.startsWith(`${name}@`) || has(lock))?.[0] ??
+    'npm';
+  const names = ['test', 'lint', 'typecheck'].filter(
+    (name) => typeof scripts[name] === 'string' && !scripts[name].includes('no test specified'),
+  );
+  const checks = Object.fromEntries(
+    names.map((name) => [name, `${manager} ${name === 'test' ? name : `run ${name}`}`]),
+  );
+  return has('node_modules')
+    ? { checks, carry: findCarried(folder, ['node_modules', '{*,*/*}/node_modules']) }
+    : { checks, setup: `${manager} install` };
+}
+
+function parseManifest(text: string) {
+  try {
+    return manifest.parse(JSON.parse(text.replace(/^\ufeff/, '')));
+  } catch {
+    return undefined;
+  }
+}
+
+function python({ has, read }: Project): Partial<ProjectCommands> {
+  const configuration = [
+    'pyproject.toml',
+    'setup.cfg',
+    'setup.py',
+    'tox.ini',
+    'requirements.txt',
+    'requirements-dev.txt',
+  ].filter(has);
+  const environment = ['.venv', 'venv', 'env'].find((name) => has(`${name}/pyvenv.cfg`));
+  if (configuration.length === 0 && !environment && !has('pytest.ini')) return {};
+  const mentions = (tool: string) => configuration.some((path) => read(path).includes(tool));
+  const tested = mentions('pytest') || ['pytest.ini', 'conftest.py', 'tests', 'test'].some(has);
+  const checks = {
+    ...(tested && { test: 'python -m pytest' }),
+    ...((mentions('ruff') || has('ruff.toml')) && { lint: 'ruff check .' }),
+  };
+  if (environment) return { checks, carry: [environment] };
+  if (has('uv.lock')) return { checks, setup: 'uv sync' };
+  if (has('poetry.lock')) return { checks, setup: 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install' };
+  const wanted = [
+    ...configuration.filter((path) => path.startsWith('requirements')).map((path) => `-r ${path}`),
+    ...(has('setup.py') || read('pyproject.toml').includes('[project]') ? ['-e .'] : []),
+    'pytest',
+    ...(checks.lint ? ['ruff'] : []),
+  ];
+  return { checks, setup: `python3 -m venv .venv && .venv/bin/pip install ${wanted.join(' ')}` };
+}
+
+function cargo({ has }: Project): Partial<ProjectCommands> {
+  return has('Cargo.toml')
+    ? { setup: 'cargo fetch', checks: { test: 'cargo test', lint: 'cargo clippy' } }
+    : {};
+}
+
+function go({ has }: Project): Partial<ProjectCommands> {
+  return has('go.mod')
+    ? { setup: 'go mod download', checks: { test: 'go test ./...', lint: 'go vet ./...' } }
+    : {};
+}
+
+/** A project that has these targets means them to be the way in. */
+function make({ read }: Project): Record<string, string> {
+  const targets = ['test', 'lint'].filter((name) =>
+    new RegExp(`^${name}\\s*:(?!=)`, 'm').test(read('Makefile')),
+  );
+  return Object.fromEntries(targets.map((name) => [name, `make ${name}`]));
+}
+
+/** Where the lockfiles say that packages come from. */
+function lockedHosts({ read }: Project): string[] {
+  const text = ['package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'uv.lock', '.npmrc'].map(read).join('\n');
+  const sources = text.matchAll(
+    /(?:resolved"?:? "|tarball: |registry ?= ?"?|url = ")https?:\/\/(?:[^@/\s]*@)?([\w.:-]+)/g,
+  );
+  return [...new Set([...sources].map(([, host = '']) => host.toLowerCase()))].filter(isHost);
+}

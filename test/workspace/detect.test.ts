@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { detectCommands } from '../../src/workspace/detect';
+import { temporaryFolder } from '../support/folders';
+
+const scripts = JSON.stringify({ scripts: { test: 'vitest', typecheck: 'tsc', deploy: 'ship' } });
+const lock = '{ "packages": { "a": { "resolved": "https://packages.example.com/a.tgz" } } }';
+
+const projects = {
+  'an empty folder': [{}, {}],
+  'a broken manifest': [{ 'package.json': '{' }, { setup: 'npm install' }],
+  npm: [
+    { 'package.json': scripts, 'package-lock.json': lock },
+    {
+      setup: 'npm install',
+      hosts: ['packages.example.com'],
+      checks: { test: 'npm test', typecheck: 'npm run typecheck' },
+    },
+  ],
+  'pnpm, installed': [
+    {
+      'package.json': scripts,
+      'pnpm-lock.yaml': '',
+      'node_modules/a/node_modules/b': '',
+      'packages/ui/node_modules/c': '',
+    },
+    {
+      carry: ['node_modules', 'packages/ui/node_modules'],
+      checks: { test: 'pnpm test', typecheck: 'pnpm run typecheck' },
+    },
+  ],
+  yarn: [
+    { 'package.json': '{"packageManager": "yarn@4.1.0", "scripts": {"lint": "x"}}' },
+    { setup: 'yarn install', checks: { lint: 'yarn run lint' } },
+  ],
+  'pytest, installed': [
+    { 'pyproject.toml': '[tool.pytest]\n[tool.ruff]', '.venv/pyvenv.cfg': '' },
+    { carry: ['.venv'], checks: { test: 'python -m pytest', lint: 'ruff check .' } },
+  ],
+  pytest: [
+    { 'requirements.txt': 'flask', 'tests/test_a.py': '' },
+    {
+      setup: 'python3 -m venv .venv && .venv/bin/pip install -r requirements.txt pytest',
+      checks: { test: 'python -m pytest' },
+    },
+  ],
+  cargo: [
+    { 'Cargo.toml': '' },
+    { setup: 'cargo fetch', checks: { test: 'cargo test', lint: 'cargo clippy' } },
+  ],
+  'go, with a Makefile': [
+    { 'go.mod': '', Makefile: 'test: build\n\tgo test' },
+    { setup: 'go mod download', checks: { test: 'make test', lint: 'go vet ./...' } },
+  ],
+};
+
+describe("detecting a project's commands", () => {
+  for (const [name, [files, expected]] of Object.entries(projects)) {
+    it(`knows ${name}`, () =>
+      assert.deepEqual(detectCommands(temporaryFolder(files)), {
+        setup: null,
+        carry: [],
+        hosts: [],
+        checks: {},
+        ...expected,
+      }));
+  }
+});
