@@ -7,27 +7,66 @@ const forNode = {
   keepNames: true,
 };
 
+/** For libraries that ask for their own address, which a CommonJS bundle does not have. */
+const withOwnUrl = {
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+};
+
+/** Large, and not always needed. Each is a file of its own in dist/lib/, read when it is first imported. */
+const bundledLibraries = ['mammoth', 'node-html-markdown'];
+const lazily = {
+  supported: { 'dynamic-import': false },
+  plugins: [
+    {
+      name: 'libraries',
+      setup(build) {
+        const filter = new RegExp(`^(${[...bundledLibraries, 'playwright-core'].join('|')})$`);
+        build.onResolve({ filter }, ({ path }) => ({ path: `./lib/${path}`, external: true }));
+      },
+    },
+  ],
+};
+
 /** What goes into dist/. */
 export default [
   {
     ...forNode,
+    ...lazily,
     entryPoints: ['src/editor/extension.ts'],
     outfile: 'dist/extension.js',
     external: ['vscode'],
   },
   {
     ...forNode,
+    ...lazily,
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
   },
   {
     ...forNode,
-    entryPoints: ['src/exec/helper/main.ts'],
-    outfile: 'dist/command-helper.js',
-    // The sandbox library finds its own programs from its address, which a CommonJS bundle does not have.
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    ...withOwnUrl,
+    entryPoints: {
+      'command-helper': 'src/exec/helper/main.ts',
+      'relay-inside': 'src/exec/helper/relay-inside.ts',
+      'pdf-worker': 'src/evidence/documents/pdf-worker.ts',
+    },
+    outdir: 'dist',
+  },
+  {
+    ...forNode,
+    ...withOwnUrl,
+    entryPoints: Object.fromEntries(bundledLibraries.map((name) => [name, name])),
+    outdir: 'dist/lib',
+    sourcemap: false,
+  },
+  {
+    ...shared,
+    entryPoints: ['src/evidence/browser/in-page.ts'],
+    outdir: 'dist',
+    target: 'chrome110',
+    sourcemap: false,
   },
   {
     ...shared,
@@ -42,11 +81,26 @@ export default [
   },
 ];
 
-const sandboxVendor = 'node_modules/@anthropic-ai/sandbox-runtime/vendor';
+const copied = (from, to, paths) => paths.map((path) => [`${to}/${path}`, `node_modules/${from}/${path}`]);
 
-/** What is copied into dist/ as it is, by its path there. */
-export const assets = Object.fromEntries(
-  ['seccomp/x64/apply-seccomp', 'seccomp/arm64/apply-seccomp', 'java-proxy-agent/srt-proxy-agent.jar'].map(
-    (path) => [`vendor/${path}`, `${sandboxVendor}/${path}`],
-  ),
-);
+/** What is copied into dist/ as it is, by its path there. Playwright reads its own files, so it cannot be bundled. */
+export const assets = Object.fromEntries([
+  ...copied('@anthropic-ai/sandbox-runtime/vendor', 'vendor', [
+    'seccomp/x64/apply-seccomp',
+    'seccomp/arm64/apply-seccomp',
+    'java-proxy-agent/srt-proxy-agent.jar',
+  ]),
+  ...copied('playwright-core', 'lib/playwright-core', [
+    'index.js',
+    'package.json',
+    'browsers.json',
+    'LICENSE',
+    'NOTICE',
+  ]),
+  ...copied('playwright-core/lib', 'lib/playwright-core/lib', [
+    'bootstrap.js',
+    'coreBundle.js',
+    'utilsBundle.js',
+    'utilsBundle.js.LICENSE',
+  ]),
+]);

@@ -16,7 +16,7 @@ const layers = {
   models: ['core'],
   exec: ['core', 'storage', 'workspace'],
   evidence: ['core', 'storage', 'workspace', 'exec'],
-  agents: ['core', 'storage', 'models', 'workspace'],
+  agents: ['core', 'storage', 'models', 'workspace', 'evidence'],
   engine: ['core', ...io],
   interview: ['core', 'modes', ...io],
   demo: ['core', 'storage', 'models'],
@@ -74,5 +74,5 @@ export default defineConfig(
       'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
     },
   },
-  { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['{test,bench,scripts}/**/*.ts'], extends: [tseslint.configs.recommended] },
 );

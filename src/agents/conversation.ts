@@ -9,7 +9,7 @@ import { continueAgent, startAgent } from './opening';
 import { assessReply } from './replies';
 import type { Requester } from './requester';
 import { answerToolCalls, describeWork, type Desk } from './tool-calls';
-import type { Call } from './transcript';
+import type { Call, Transcript } from './transcript';
 
 export interface Assignment extends Desk {
   name: StepName;
@@ -31,6 +31,12 @@ const agentsPerLaunch = 2;
 const restartsPerAgent = 3;
 /** Beyond this, a conversation costs more and works worse than a new one that starts from a summary. */
 const crowdedTokens = 600_000;
+/** A request can have 600 images and 32 MB. These leave room for one more turn. */
+const crowdedLoad = { pictures: 400, bytes: 24_000_000 };
+
+function isCrowded({ tokens, load }: Transcript): boolean {
+  return tokens >= crowdedTokens || load.pictures >= crowdedLoad.pictures || load.bytes >= crowdedLoad.bytes;
+}
 
 /**
  * Has an agent work until it submits a valid answer. All progress is in the transcript, so this one loop both starts
@@ -40,7 +46,7 @@ export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
   const { transcript } = assignment;
   const step = stepId(assignment.name);
   if (transcript.call?.step !== step) {
-    if (transcript.setup && transcript.tokens < crowdedTokens) continueAgent(assignment, step);
+    if (transcript.setup && !isCrowded(transcript)) continueAgent(assignment, step);
     else startAgent(assignment, step, 1);
   }
 
@@ -51,7 +57,7 @@ export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
     const call = expect(transcript.call, 'a call');
     if (call.answer) return { kind: 'answered', answer: call.answer.input };
 
-    const crowded = historyRefused !== undefined || call.outOfContext || transcript.tokens >= crowdedTokens;
+    const crowded = historyRefused !== undefined || call.outOfContext || isCrowded(transcript);
     if (call.gaveUp) {
       startAgent(assignment, step, call.attempt + 1);
     } else if (call.faults.length >= faultsPerAgent || (crowded && call.restarts >= restartsPerAgent)) {

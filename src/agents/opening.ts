@@ -1,5 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { isImagePath, partOf } from '../core/media/presentation';
 import { pathMatcher } from '../core/paths';
+import { insideRun } from '../core/run-files';
 import { bullets, linesOf, paragraphs } from '../core/text';
+import { isDocumentPath } from '../evidence/documents';
+import type { Picture } from '../evidence/exhibit';
 import { type Root, textIn } from './root';
 import { changedBy, type Desk } from './tool-calls';
 import { tools } from './tools';
@@ -9,6 +14,7 @@ import { toDefinition } from './tools/tool';
 /** Work up to this size comes with the first message, so that a judge can answer in one request. */
 const mostAttachedCharacters = 100_000;
 const mostListedPaths = 200;
+const mostShown = { pictures: 48, bytes: 12_000_000 };
 
 /** Starts a new agent in the transcript. If another worked on this step before, the new one hears what it did. */
 export function startAgent({ brief, root, transcript }: Desk, step: string, attempt: number): void {
@@ -17,13 +23,15 @@ export function startAgent({ brief, root, transcript }: Desk, step: string, atte
   const handover =
     changed.length > 0 &&
     `This job was begun in a conversation that could not go on. Its changes to these files are still there, so read them and carry on:\n${bullets(changed)}`;
+  const { pictures, unshown } = picturesToShow(root, brief.show ?? []);
   transcript.append({
     type: 'prompt',
     step,
     attempt,
+    ...transcript.store(pictures),
     setup: { system: brief.system, tools: [...definitions, toDefinition(brief.form.name, brief.form, true)] },
     texts: wellFormed(
-      paragraphs(brief.background, attachments(root, brief.attach)),
+      paragraphs(brief.background, attachments(root, brief.attach), unshown),
       paragraphs(brief.request, handover),
     ),
   });
@@ -41,13 +49,20 @@ function wellFormed(...texts: string[]): string[] {
 /** All of the files or none: showing some in full would draw a judge's eye to them. */
 function attachments(root: Root, patterns: readonly string[]): string {
   if (patterns.length === 0) return '';
-  const paths = root.list().filter(pathMatcher(patterns));
-  if (paths.length === 0) return `No file matches ${patterns.join(', ')}.`;
+  const matched = resolve(root, patterns);
+  if (matched.length === 0) return `No file matches ${patterns.join(', ')}.`;
+  const paths = matched.filter((path) => !root.isOwnPicture?.(path));
+  if (paths.length === 0) return '';
 
   const files: string[] = [];
   let room = mostAttachedCharacters;
   for (const path of paths) {
-    const file = `<file path=${JSON.stringify(path)}>\n${numbered(linesOf(textIn(root, path) ?? ''))}\n</file>`;
+    const text = textIn(root, path) ?? '';
+    const body =
+      text === '' && (isImagePath(path) || isDocumentPath(path))
+        ? '[Use read to see this file.]'
+        : numbered(linesOf(text));
+    const file = `<file path=${JSON.stringify(path)}>\n${body}\n</file>`;
     room -= file.length;
     if (room < 0) {
       const rest = paths.length > mostListedPaths ? [`… and ${paths.length - mostListedPaths} more`] : [];
@@ -56,4 +71,31 @@ function attachments(root: Root, patterns: readonly string[]): string {
     files.push(file);
   }
   return paragraphs('Here are the files in full, with line numbers.', ...files);
+}
+
+function resolve(root: Root, patterns: readonly string[]): string[] {
+  if (patterns.length === 0) return [];
+  return [
+    ...root.list().filter(pathMatcher(patterns)),
+    ...patterns.filter((path) => insideRun(path) !== undefined),
+  ];
+}
+
+/** If there are too many, every view is cut after the same number of parts, so that no side gets more attention. */
+function picturesToShow(root: Root, patterns: readonly string[]): { pictures: Picture[]; unshown: string } {
+  const all = resolve(root, patterns)
+    .filter((path) => root.isOwnPicture?.(path))
+    .map((path) => ({ path, base64: readFileSync(root.locate(path, 'read'), 'base64') }));
+  const upTo = (part: number) => all.filter(({ path }) => partOf(path) <= part);
+  const fits = (list: Picture[]) =>
+    list.length <= mostShown.pictures &&
+    list.reduce((sum, { base64 }) => sum + base64.length, 0) <= mostShown.bytes;
+  let parts = Math.max(0, ...all.map(({ path }) => partOf(path)));
+  while (parts > 0 && !fits(upTo(parts))) parts -= 1;
+  const rest = all.filter(({ path }) => partOf(path) > parts).map(({ path }) => path);
+  return {
+    pictures: upTo(parts),
+    unshown:
+      rest.length === 0 ? '' : `These pictures are not shown below. Use read to see them:\n${bullets(rest)}`,
+  };
 }

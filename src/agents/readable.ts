@@ -28,7 +28,7 @@ function describe(entry: TranscriptEntry): string {
             `A new agent, with the tools ${entry.setup.tools.map(({ name }) => name).join(', ')}`,
             entry.setup.system,
           ),
-        section(`Told for ${entry.step}`, paragraphs(...entry.texts)),
+        section(`Told for ${entry.step}`, paragraphs(...entry.texts, namesOf(entry.pictures))),
       );
     case 'reply': {
       const { model, usage, usd } = entry.charge;
@@ -42,7 +42,7 @@ function describe(entry: TranscriptEntry): string {
       );
     }
     case 'result':
-      return section(`Result: ${entry.outcome}`, entry.text);
+      return section(`Result: ${entry.outcome}`, paragraphs(entry.text, namesOf(entry.pictures)));
     case 'broken':
       return section('The reply broke off', entry.message);
     case 'gave-up':
@@ -57,4 +57,8 @@ function describeBlock(block: ReplyBlock): string {
   if (block.type === 'thinking') return block.thinking && `Thinking: ${block.thinking}`;
   if (block.type === 'redacted_thinking') return '';
   return `▶ ${block.name}\n${stringify(block.input, { lineWidth: 0 }).trimEnd().replace(/^/gm, '    ')}`;
+}
+
+function namesOf(pictures: readonly { path: string }[] = []): string {
+  return pictures.map(({ path }) => `[Picture: ${path}]`).join('\n');
 }

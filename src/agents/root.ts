@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
 import { normalizePath } from '../core/paths';
+import { insideRun } from '../core/run-files';
+import { isPicture } from '../evidence/exhibit';
 import { pathInside, statOf, unlessMissing } from '../storage/files';
 import { ancestors, walk } from '../workspace/listing';
 import { touchesGit, whyUnchangeable } from '../workspace/scope';
@@ -15,6 +17,8 @@ export interface Root {
   list(): string[];
   /** Where a path lies on disk, whether or not a file is there. Throws a `ToolError` if it is out of bounds. */
   locate(path: string, access: 'read' | 'write'): string;
+  /** Whether a path is a picture that Gauntlet made, and so can go to a model as it is. */
+  isOwnPicture?: (path: string) => boolean;
 }
 
 /** A folder. Without a scope, nothing in it can be written. */
@@ -33,6 +37,19 @@ export function folderRoot(folder: string, scope?: Scope): Root {
       if (refusal !== undefined) throw new ToolError(`You cannot change "${given}": ${refusal}.`);
       return file;
     },
+  };
+}
+
+/** Adds the run's logs and screenshots, which can be read by name but are not listed. */
+export function withRunFiles(root: Root, runFolder: string): Root {
+  const own = (path: string) => /^(logs|shots)\/.+/.exec(insideRun(innerPath(path)) ?? '')?.[0];
+  return {
+    list: () => root.list(),
+    locate(path, access) {
+      const inner = own(path);
+      return inner === undefined ? root.locate(path, access) : folderRoot(runFolder).locate(inner, access);
+    },
+    isOwnPicture: (path) => own(path) !== undefined && isPicture(path),
   };
 }
 

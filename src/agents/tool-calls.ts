@@ -4,7 +4,7 @@ import { bullets, oneLine, truncate } from '../core/text';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
 import { tools } from './tools';
-import { parseInput, type Terminal } from './tools/tool';
+import { type Equipment, parseInput } from './tools/tool';
 import type { Transcript } from './transcript';
 
 export interface Desk {
@@ -12,7 +12,7 @@ export interface Desk {
   root: Root;
   transcript: Transcript;
   temporaryFile: string;
-  terminal?: Terminal;
+  equipment: Equipment;
   /** Undoes what a judge's commands did to its root, so that its verdict is held against the work itself. */
   restore?: () => Promise<void>;
   /** No tool starts after this. */
@@ -49,12 +49,13 @@ export async function answerToolCalls(desk: Desk): Promise<void> {
       call: open.call.id,
       outcome: answer.outcome,
       text: answer.text.toWellFormed(),
+      ...transcript.store('pictures' in answer ? answer.pictures : []),
     });
   }
 }
 
 async function runTool(
-  { brief, root, transcript, temporaryFile, terminal }: Desk,
+  { brief, root, transcript, temporaryFile, equipment }: Desk,
   call: ToolCall,
   intent: string | undefined,
 ) {
@@ -65,10 +66,8 @@ async function runTool(
   }
   const declare = (fingerprint: string) => transcript.append({ type: 'intent', call: call.id, fingerprint });
   try {
-    return {
-      outcome: 'done',
-      text: await tools[name].run(call.input, { root, temporaryFile, intent, declare, terminal }),
-    } as const;
+    const output = await tools[name].run(call.input, { root, temporaryFile, intent, declare, equipment });
+    return { outcome: 'done', ...(typeof output === 'string' ? { text: output } : output) } as const;
   } catch (error) {
     // The system's own message would show where the root lies on disk.
     const text = error instanceof ToolError ? error.message : pathFaults[codeOf(error) ?? ''];
@@ -104,6 +103,8 @@ export function changedBy(calls: readonly ToolCall[]): string[] {
 /** Most tools are over in an instant, so what an agent did last is the best sign of what it is doing. */
 export function describeWork(lastCall: ToolCall | undefined): string {
   if (!lastCall) return 'is thinking';
+  if (lastCall.name === 'look')
+    return `is looking at ${truncate(oneLine(fieldOf(lastCall, 'route') ?? ''), 80)}`;
   const subject = fieldOf(lastCall, lastCall.name === 'run' ? 'command' : 'path');
   if (subject === undefined) return 'is looking around';
   const verb = lastCall.name === 'run' ? 'running' : lastCall.name === 'read' ? 'reading' : 'changing';

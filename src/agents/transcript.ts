@@ -1,12 +1,26 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { type Charge, charge, inputTokens } from '../core/cost';
 import { expect } from '../core/errors';
-import { type Message, replyBlock, type ToolCall, toolDefinition, type UserBlock } from '../models/model';
+import type { Picture } from '../evidence/exhibit';
+import {
+  type ImageBlock,
+  type Message,
+  replyBlock,
+  type TextBlock,
+  type ToolCall,
+  toolDefinition,
+  type UserBlock,
+} from '../models/model';
+import { replaceFile, sha256, statOf } from '../storage/files';
 import { JsonLines } from '../storage/json-lines';
 
 const setup = z.object({ system: z.string(), tools: z.array(toolDefinition) });
+
+/** `file` is in the folder `pictures` beside the transcript. */
+const pictures = z.array(z.object({ path: z.string(), file: z.string() })).optional();
+type StoredPictures = z.infer<typeof pictures>;
 
 /** Stored runs depend on these shapes: add to them, and change nothing. */
 export const transcriptEntry = z.discriminatedUnion('type', [
@@ -17,6 +31,8 @@ export const transcriptEntry = z.discriminatedUnion('type', [
     /** Set when a new agent starts here, who sees nothing above this line. */
     setup: setup.nullable(),
     texts: z.array(z.string()),
+    /** They come before the last text. */
+    pictures,
   }),
   z.object({
     type: z.literal('reply'),
@@ -34,6 +50,7 @@ export const transcriptEntry = z.discriminatedUnion('type', [
     type: z.literal('result'),
     call: z.string(),
     text: z.string(),
+    pictures,
     outcome: z.enum(['done', 'failed', 'accepted', 'rejected']),
   }),
   z.object({ type: z.literal('gave-up') }),
@@ -65,11 +82,15 @@ export class Transcript {
   call: Call | null = null;
   /** The size of the conversation at its last reply. */
   tokens = 0;
+  /** The pictures in it, and their bytes on the wire. */
+  load = { pictures: 0, bytes: 0 };
   private turn: { call: ToolCall; intent?: string; result?: Result }[] = [];
   private readonly file: JsonLines;
+  private readonly picturesFolder: string;
 
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true });
+    this.picturesFolder = join(dirname(path), 'pictures');
     this.file = new JsonLines(path);
     for (const entry of this.file.readNew((value) => transcriptEntry.parse(value))) this.fold(entry);
   }
@@ -77,6 +98,17 @@ export class Transcript {
   append(entry: TranscriptEntry): void {
     this.file.append(entry);
     this.fold(entry);
+  }
+
+  /** Puts pictures on disk, and gives what an entry needs to name them. */
+  store(given: readonly Picture[] = []): { pictures?: StoredPictures } {
+    const stored = given.map(({ path, base64 }) => {
+      const file = `${sha256(base64).slice(0, 32)}.jpg`;
+      const place = join(this.picturesFolder, file);
+      if (!statOf(place)) replaceFile(place, Buffer.from(base64, 'base64'), `${this.file.path}.picture`);
+      return { path, file };
+    });
+    return stored.length > 0 ? { pictures: stored } : {};
   }
 
   /** The tool calls of the last reply that have no result yet, each with what an interrupted run of it declared. */
@@ -120,11 +152,18 @@ export class Transcript {
     }
   }
 
-  private foldPrompt({ step, attempt, setup, texts }: Extract<TranscriptEntry, { type: 'prompt' }>): void {
+  private foldPrompt({
+    step,
+    attempt,
+    setup,
+    texts,
+    pictures,
+  }: Extract<TranscriptEntry, { type: 'prompt' }>): void {
     if (setup) {
       this.setup = setup;
       this.messages = [];
       this.tokens = 0;
+      this.load = { pictures: 0, bytes: 0 };
     }
     const sameStep = this.call?.step === step ? this.call : null;
     const sameAttempt = sameStep?.attempt === attempt ? sameStep : null;
@@ -139,7 +178,8 @@ export class Transcript {
       answer: null,
       done: sameStep?.done ?? [],
     };
-    this.tell(texts.map((text) => ({ type: 'text', text })));
+    const told = texts.map((text): UserBlock => ({ type: 'text', text }));
+    this.tell(told.toSpliced(-1, 0, ...this.blocksOf(pictures)));
   }
 
   private foldResult(call: Call, result: Result): void {
@@ -153,13 +193,24 @@ export class Transcript {
     if (results.length < this.turn.length) return;
     this.turn = [];
     this.tell(
-      results.map(({ call, text, outcome }) => ({
+      results.map(({ call, text, pictures, outcome }) => ({
         type: 'tool_result',
         tool_use_id: call,
-        content: text,
+        content: pictures ? [{ type: 'text', text }, ...this.blocksOf(pictures)] : text,
         is_error: outcome === 'failed' || outcome === 'rejected',
       })),
     );
+  }
+
+  private blocksOf(pictures: StoredPictures = []): (TextBlock | ImageBlock)[] {
+    return pictures.flatMap(({ path, file }) => {
+      const data = readFileSync(join(this.picturesFolder, file), 'base64');
+      this.load = { pictures: this.load.pictures + 1, bytes: this.load.bytes + data.length };
+      return [
+        { type: 'text', text: `${path}:` },
+        { type: 'image', source: { type: 'base64', media_type: 'image/jpeg', data } },
+      ];
+    });
   }
 
   private openCall(id: string) {

@@ -18,6 +18,7 @@ Environment:
   ANTHROPIC_API_KEY    needed by run and resume
   ANTHROPIC_BASE_URL   another server that speaks the Messages API
   GAUNTLET_HOME        where runs are kept (default ~/.gauntlet)
+  GAUNTLET_BROWSER     Chrome, Edge or Chromium, if it is not found by itself
 
 run and resume exit with 0 (bar met), 1 (ended without meeting it), 2 (bad input),
 3 (paused, or waiting for a decision), 4 (internal failure) or 130 (interrupted).`;

@@ -46,7 +46,7 @@ async function run({ store, folder, operands: [planPath = ''], flags }: Invocati
   const cleared = await preflight(store, {
     folder,
     planPath,
-    settings: defaultSettings,
+    settings: { ...defaultSettings, browser: namedBrowser() },
     commands: mode,
   }).catch((error: unknown) => {
     if (!(error instanceof NoSandboxError)) throw error;
@@ -57,6 +57,10 @@ async function run({ store, folder, operands: [planPath = ''], flags }: Invocati
   const provider = await connect();
   const paths = await createRun(store, cleared);
   return drive(HeldRun.take(paths, store.modes), provider, {}, flags.json);
+}
+
+function namedBrowser(): string | null {
+  return process.env.GAUNTLET_BROWSER?.trim() || null;
 }
 
 function status({ store, folder, flags }: Invocation): number {

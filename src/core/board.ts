@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Check, CheckResult, CheckStatus, Denial, RunCommands } from './commands';
 import type { Budget, CostSummary } from './cost';
+import { insideRun } from './run-files';
 
 /** The one view of a run, whatever its mode. `--json` prints it, so a field may be added but never renamed. */
 export interface Board extends ModeBoard {
@@ -71,7 +72,7 @@ export function checkHistories(
     runs: checked.flatMap(({ on, results }) =>
       results
         .filter((result) => result.name === name)
-        .map(({ status, log }) => ({ on, status, log: storedFile(log) })),
+        .map(({ status, log }) => ({ on, status, log: locate({ path: log, line: null }, null) })),
     ),
   }));
 }
@@ -107,6 +108,8 @@ export interface Round {
   /** What its builder, integrator or judge said. */
   words: string;
   defects: (Defect & { item: string })[];
+  /** What judges would see of its work: screenshots, or a program's transcript. */
+  captured: string[];
   /** Each item's standing when it ended. */
   items: Record<string, Standing>;
 }
@@ -148,7 +151,7 @@ export interface Item {
 export interface Location {
   path: string;
   line: number | null;
-  /** The commit of the run's private repository in which the line was counted. Null for a file in the run's own folder, such as a log. */
+  /** The commit of the run's private repository in which the line was counted. Null for a log or a screenshot. */
   commit: string | null;
 }
 
@@ -181,8 +184,12 @@ export const location = z.object({
   commit: z.string().nullable(),
 });
 
-export function storedFile(path: string): Location {
-  return { path, line: null, commit: null };
+/** A place in a commit, unless it is in a file of the run's own. */
+export function locate<Place extends { path: string; line: number | null }>(
+  place: Place,
+  commit: string | null,
+): Place & Location {
+  return { ...place, commit: insideRun(place.path) === undefined ? commit : null };
 }
 
 export function formatPlace({ path, line }: { path: string; line: number | null }): string {

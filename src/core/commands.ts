@@ -28,6 +28,14 @@ export type RunCommands = z.infer<typeof runCommands>;
 export const denial = z.object({ text: z.string(), host: z.string().nullable() });
 export type Denial = z.infer<typeof denial>;
 
+export function hostDenial(given: string): Denial {
+  const host = given.toLowerCase();
+  return {
+    text: `${host} is not among the hosts that commands may reach.`,
+    host: isHost(host) ? host : null,
+  };
+}
+
 export interface CommandResult {
   /** Null if it did not end by itself. */
   exitCode: number | null;
@@ -42,7 +50,6 @@ export const checkResult = z.object({
   name: z.string(),
   status: z.enum(['pass', 'fail', 'timeout', 'could-not-run']),
   exitCode: z.int().nullable(),
-  /** Relative to the run's folder. */
   log: z.string(),
   /** The end of the log, for a check that did not pass. */
   excerpt: z.string(),

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { denial, runCommands } from './commands';
 import { budget, charge } from './cost';
+import { media, presentation } from './media/presentation';
 import { runSettings } from './settings';
-import { presentation } from './steps';
 
 /** The lines of a run's journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
@@ -38,6 +38,7 @@ export const started = z.object({
     instructions: z.string().nullable(),
     sharedReference: z.string().nullable(),
     commands: runCommands,
+    medium: z.enum(media),
   }),
   /** The commit of the folder as it was. Agents start from `start.snapshot`, which may add an earlier result. */
   folderCommit: z.string(),
@@ -45,6 +46,8 @@ export const started = z.object({
   /** Places on this machine that commands may not read, wherever they lie. */
   forbidden: z.array(z.string()),
   presentation,
+  /** As the plan names it. */
+  reference: z.string().nullable(),
   /** What the user should know from the start, such as files that the run does not use. */
   remarks: z.array(z.object({ title: z.string(), entries: z.array(z.string()) })),
   settings: runSettings,

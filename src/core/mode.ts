@@ -1,10 +1,11 @@
 import type * as z from 'zod';
 import type { Decision, ModeBoard } from './board';
 import type { RunCommands } from './commands';
+import type { Medium, Presentation } from './media/presentation';
 import type { PlanDocument } from './plan/document';
 import type { SharedKeys } from './plan/keys';
 import type { Reading } from './plan/problems';
-import type { MergePart, Presentation, Step } from './steps';
+import type { MergePart, Step } from './steps';
 
 /** What the engine must know of a plan to start a run, whatever its mode. */
 export interface Launch {
@@ -30,6 +31,7 @@ export interface Start {
   /** Where agents can read the reference, if it is shared with them. */
   sharedReference: string | null;
   commands: RunCommands;
+  medium: Medium;
 }
 
 export interface Answer {

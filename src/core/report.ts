@@ -11,6 +11,7 @@ import {
 import { describeConfinement, statusWords } from './commands';
 import { formatSpending, formatUsd } from './cost';
 import { bullets, count, oneLine, paragraphs } from './text';
+import type { Shown } from './wizard';
 
 /** What the report page and the Markdown report have in common. */
 
@@ -18,7 +19,9 @@ import { bullets, count, oneLine, paragraphs } from './text';
 export interface ReportView {
   board: Board;
   /** The best build and the reference as judges see them, once there is a build. */
-  sides: { label: string; text: string }[];
+  sides: Shown[];
+  /** The address of the run's folder, for its pictures. */
+  files: string;
   actions: { id: string; label: string }[];
 }
 

@@ -7,13 +7,15 @@ const modelChoice = z.object({
 });
 export type ModelChoice = z.infer<typeof modelChoice>;
 
-/** How a run uses models. It comes from the user's settings, never from a plan, and holds no secret. */
+/** How a run uses models and this machine. It comes from the user's settings, never from a plan, and holds no secret. */
 export const runSettings = z.object({
   default: modelChoice,
   roles: z.record(z.string(), modelChoice.partial()),
   /** By model id. These come before the prices that Gauntlet ships with. */
   prices: z.record(z.string(), tokenKinds),
   concurrency: z.int().positive(),
+  /** Null to look for one. */
+  browser: z.string().nullable(),
 });
 export type RunSettings = z.infer<typeof runSettings>;
 
@@ -22,6 +24,7 @@ export const defaultSettings: RunSettings = {
   roles: {},
   prices: {},
   concurrency: 8,
+  browser: null,
 };
 
 export function modelFor(settings: RunSettings, role: string): ModelChoice {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Check, CheckResult, RunCommands } from './commands';
+import type { Medium } from './media/presentation';
 
 /** What a mode can ask the runner to do, and what it gets back. */
 interface Work {
@@ -33,13 +34,21 @@ export function stepId({ lane, round, role }: StepName): string {
   return `${lane}/${round}/${role}`;
 }
 
-export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete' | 'run';
+export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete' | 'run' | 'look';
 export const readingTools: readonly ToolName[] = ['read', 'list', 'search'];
 
 /** An agent's tools, in a run whose commands may be off. */
-export function toolsFor({ commands }: { commands: RunCommands }, access: 'read' | 'write'): ToolName[] {
+export function toolsFor(
+  { commands, medium }: { commands: RunCommands; medium: Medium },
+  access: 'read' | 'write',
+): ToolName[] {
   const writing = access === 'write' ? (['write', 'edit', 'delete'] as const) : [];
-  return [...readingTools, ...writing, ...(commands.mode === 'off' ? [] : (['run'] as const))];
+  return [
+    ...readingTools,
+    ...writing,
+    ...(commands.mode === 'off' ? [] : (['run'] as const)),
+    ...(medium === 'page' ? (['look'] as const) : []),
+  ];
 }
 
 /** Where a judge looks at a lane's commit. With commands on, it must neither change the lane's copy nor find leftovers. */
@@ -74,6 +83,8 @@ export interface Brief {
   request: string;
   /** Files that come with the background, if they are small enough. */
   attach: readonly string[];
+  /** Pictures that Gauntlet has made, which come with it too. */
+  show?: readonly string[];
   tools: readonly ToolName[];
   form: Form;
 }
@@ -137,14 +148,25 @@ export interface ChecksTask {
   /** The run pauses if this machine lacks the program for one of these, since no agent could mend that. */
   indispensable: readonly string[];
   guards: readonly Guard[];
+  /** Whether to take what judges would see of it: screenshots, or a program's transcript. */
+  capture: boolean;
 }
 
 export interface ChecksResult {
   results: CheckResult[];
   findings: Finding[];
+  capture: Captured | null;
 }
 
-export type Guard = 'checks';
+export const captured = z.object({
+  /** In the run's folder. */
+  files: z.array(z.string()),
+  /** Why some or all of the work could not be seen. */
+  problem: z.string().nullable(),
+});
+export type Captured = z.infer<typeof captured>;
+
+export type Guard = 'checks' | 'copying' | 'appeal';
 
 /** What a guard objects to. */
 export interface Finding {
@@ -153,15 +175,6 @@ export interface Finding {
   line: number | null;
   problem: string;
 }
-
-/** How a build, and the reference beside it, are put before judges. */
-export const presentation = z.object({
-  medium: z.enum(['text', 'code']),
-  deliverable: z.array(z.string()),
-  mask: z.array(z.string()),
-  withReference: z.boolean(),
-});
-export type Presentation = z.infer<typeof presentation>;
 
 /** Asks for a build and the reference in the neutral form in which judges see them. */
 export interface PairTask {
@@ -177,11 +190,12 @@ export interface PairResult {
   coins: boolean[];
 }
 
-/** From `firstLine` on, the file that judges know as `shown` is the build's `path`. */
+/** From `firstLine` on, the file that judges know as `shown` is the build's `path` from `line` on. A picture has no lines. */
 export interface Origin {
   shown: string;
   firstLine: number;
   path: string;
+  line: number | null;
 }
 
 export type Arrangement = 'build-first' | 'reference-first' | 'build-only';

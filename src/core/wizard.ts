@@ -48,6 +48,14 @@ export interface WizardView {
   error: string | null;
 }
 
+/** Something to read or to look at. A picture's source is an address that the page may load. */
+const shown = z.object({
+  label: z.string(),
+  text: z.string(),
+  pictures: z.array(z.object({ name: z.string(), source: z.string() })).optional(),
+});
+export type Shown = z.infer<typeof shown>;
+
 export interface Page {
   heading: string;
   intro: string;
@@ -87,7 +95,7 @@ export type Part =
   | { kind: 'aspects'; editableWhen: { id: string; value: string } }
   | { kind: 'list'; title: string; entries: string[] }
   | { kind: 'facts'; title: string; rows: { label: string; value: string }[] }
-  | { kind: 'documents'; title: string; documents: { label: string; text: string }[] };
+  | { kind: 'documents'; title: string; documents: Shown[] };
 
 export function chosenValue({ values }: Answers, id: string, options: readonly Choice[]): string | undefined {
   const value = values[id];
@@ -97,7 +105,7 @@ export function chosenValue({ values }: Answers, id: string, options: readonly C
 /** What Playback shows of a run besides its plan. */
 export const preview = z.object({
   facts: z.array(z.object({ label: z.string(), value: z.string() })),
-  sides: z.array(z.object({ label: z.string(), text: z.string() })),
+  sides: z.array(shown),
   /** Whether the plan has commands and this machine cannot confine them, so that the user must choose. */
   noSandbox: z.boolean(),
   /** A budget that would cover a long run. */

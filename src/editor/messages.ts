@@ -41,3 +41,24 @@ export function showFailure(log: vscode.LogOutputChannel, error: unknown): void 
     offer('error', `Gauntlet failed: ${messageOf(error)}`, { 'Show Log': 'gauntlet.showLog' });
   }
 }
+
+/** Shows a notification with a Cancel button for as long as the work takes. Cancelling gives `undefined`. */
+export function cancellable<T>(
+  title: string,
+  work: (stopped: AbortSignal) => Promise<T>,
+): Thenable<T | undefined> {
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: inert(title), cancellable: true },
+    async (_, token) => {
+      const stop = new AbortController();
+      token.onCancellationRequested(() => stop.abort());
+      try {
+        const result = await work(stop.signal);
+        return stop.signal.aborted ? undefined : result;
+      } catch (error) {
+        if (stop.signal.aborted) return undefined;
+        throw error;
+      }
+    },
+  );
+}

@@ -3,10 +3,11 @@ import * as z from 'zod';
 import type { Board } from '../core/board';
 import { reportMessage, type ReportView } from '../core/report';
 import { truncate } from '../core/text';
-import { pairSources, requireBuild } from '../engine/delivery';
+import { buildsOf, requireBuild } from '../engine/delivery';
 import type { Watcher } from '../engine/watcher';
-import { sidesOf } from '../evidence/pair';
-import { printSide } from '../evidence/sides';
+import { type Exhibit, readExhibit } from '../evidence/exhibit';
+import { buildSide, shotsFolder } from '../evidence/pair';
+import { neutralSide, printSide } from '../evidence/sides';
 import { showFailure } from './messages';
 import type { Services } from './services';
 import { titleOf } from './text';
@@ -45,6 +46,8 @@ export function registerReportSerializer(services: Services): vscode.Disposable 
 
 function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, run: Watcher): void {
   const { id } = run.paths;
+  const directory = vscode.Uri.file(run.paths.directory);
+  const files = panel.webview.asWebviewUri(directory).toString();
   let sent: Board | undefined;
   let sides: { of: string; sides: ReportView['sides'] } = { of: 'null', sides: [] };
   const isShown = () => openPanels.get(id) === panel && panel.visible;
@@ -52,7 +55,12 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
   const send = () => {
     sent = run.board;
     const lanes = sent.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-mostRounds) }));
-    const view: ReportView = { board: { ...sent, lanes }, sides: sides.sides, actions: actionsFor(run) };
+    const view: ReportView = {
+      board: { ...sent, lanes },
+      sides: sides.sides,
+      files,
+      actions: actionsFor(run),
+    };
     if (isShown()) void panel.webview.postMessage(view);
   };
   const update = async () => {
@@ -60,7 +68,7 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
     const best = JSON.stringify(run.history.rules.bestBuild());
     if (best === sides.of) return;
     const wanted = (sides = { of: best, sides: sides.sides });
-    wanted.sides = await bothSides(run);
+    wanted.sides = await bothSides(run, files);
     send();
   };
   const receive = async (raw: unknown) => {
@@ -86,7 +94,13 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
     listener.dispose();
     openPanels.delete(id);
   });
-  loadPage(panel, context.extensionUri, 'report', { run: id });
+  loadPage(
+    panel,
+    context.extensionUri,
+    'report',
+    { run: id },
+    ['shots', 'reference/shown'].map((name) => vscode.Uri.joinPath(directory, name)),
+  );
 }
 
 function actionsFor({ board, history }: Watcher): ReportView['actions'] {
@@ -103,12 +117,30 @@ function actionsFor({ board, history }: Watcher): ReportView['actions'] {
   return actions.filter(([, , offered]) => offered).map(([id, label]) => ({ id, label }));
 }
 
-async function bothSides(run: Watcher): Promise<ReportView['sides']> {
+async function bothSides(run: Watcher, files: string): Promise<ReportView['sides']> {
   const { commit, description } = await requireBuild(run);
-  const { build, reference } = await sidesOf(pairSources(run), commit);
-  const sides = [
-    { label: `Best build: ${description}`, side: build },
-    ...(reference ? [{ label: 'The reference', side: reference }] : []),
+  const builds = buildsOf(run);
+  const { presentation, repository } = builds;
+  const toShown = (label: string, side: Exhibit, folder: string) => ({
+    label,
+    text: truncate(printSide(side), mostSideCharacters),
+    pictures: side.pictures.map(({ path }) => ({ name: path, source: `${files}/${folder}/${path}` })),
+  });
+  const reference = neutralSide(readExhibit(run.paths.reference.shown), presentation);
+  return [
+    toShown(
+      `Best build: ${description}`,
+      await buildSide(builds, commit),
+      await shotsFolder(repository, commit),
+    ),
+    ...(presentation.withReference
+      ? [
+          toShown(
+            presentation.live ? 'The reference, at launch' : 'The reference',
+            reference,
+            'reference/shown',
+          ),
+        ]
+      : []),
   ];
-  return sides.map(({ label, side }) => ({ label, text: truncate(printSide(side), mostSideCharacters) }));
 }

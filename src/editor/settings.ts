@@ -10,6 +10,7 @@ export function readSettings(): RunSettings {
     roles: setting('roles'),
     prices: setting('prices'),
     concurrency: setting('concurrency'),
+    browser: setting('browser') || process.env.GAUNTLET_BROWSER?.trim() || null,
   });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(

@@ -10,14 +10,15 @@ export function loadPage(
   extensionUri: vscode.Uri,
   page: 'wizard' | 'report',
   memory: object,
+  pictureFolders: vscode.Uri[] = [],
 ): void {
   const { webview } = panel;
   const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
   const nonce = randomUUID();
-  const policy = `default-src 'none'; style-src ${webview.cspSource}; font-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  const policy = `default-src 'none'; style-src ${webview.cspSource}; font-src ${webview.cspSource}; img-src ${webview.cspSource} data:; script-src 'nonce-${nonce}'`;
   panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
-  webview.options = { enableScripts: true, localResourceRoots: [folder] };
+  webview.options = { enableScripts: true, localResourceRoots: [folder, ...pictureFolders] };
   webview.html = `<!doctype html>
 <html lang="en">
   <head>

@@ -10,7 +10,7 @@ import type { InterviewHost, InterviewResult } from '../interview/step';
 import { savePlan } from '../workspace/plan-location';
 import type { Edit } from '../workspace/three-way';
 import { launch, settleUnsaved, unsavedPlan, withSettings } from './launch';
-import { confirm, offer } from './messages';
+import { cancellable, confirm, offer } from './messages';
 import type { Services } from './services';
 import { readSettings } from './settings';
 import { recall } from './webview';
@@ -81,15 +81,21 @@ function attach(services: Services, panel: vscode.WebviewPanel, folder: string, 
       vscode.Uri.file(planPath),
     );
     if (runNow) {
-      await launch(services, { folder, planPath, commands }, { planning: draft.charges }, ({ transcripts }) =>
-        drafts.copyTranscriptsTo(transcripts),
+      await launch(
+        services,
+        { folder, planPath, commands },
+        { planning: draft.charges, frozen: drafts.frozen },
+        ({ transcripts }) => drafts.copyTranscriptsTo(transcripts),
       );
     }
     panel.dispose();
     drafts.discard();
   };
-  const previewPlan = (planText: string) =>
-    preview(services.store, withSettings(unsavedPlan(folder, planText)));
+  const previewPlan = async (planText: string, stopped: AbortSignal) => {
+    const previewed = await preview(services.store, withSettings(unsavedPlan(folder, planText)), [], stopped);
+    drafts.frozen = previewed.frozen;
+    return previewed.preview;
+  };
   const host = { ...basicHost(services, folder), finish, preview: previewPlan };
   const interview = new Interview(loopQuestionnaire, host, drafts, draft);
 
@@ -132,14 +138,17 @@ export async function openPlayback(
   { seed, ...request }: SavedPlan,
   intro: string,
 ): Promise<void> {
-  const previewed = await preview(services.store, withSettings(request), seed);
+  const previewed = await cancellable('Gauntlet: preparing both sides', (stopped) =>
+    preview(services.store, withSettings(request), seed, stopped),
+  );
+  if (!previewed) return;
   const panel = createWizardPanel();
   const host: InterviewHost = {
     ...basicHost(services, request.folder),
-    preview: () => Promise.resolve(previewed),
+    preview: () => Promise.resolve(previewed.preview),
     async finish({ commands }) {
       if (!(await settleUnsaved(request.folder))) return;
-      await launch(services, { ...request, commands }, { seed });
+      await launch(services, { ...request, commands }, { seed, frozen: previewed.frozen });
       panel.dispose();
     },
   };
@@ -148,7 +157,7 @@ export async function openPlayback(
     questionnaire,
     host,
     { transcripts: '', save: () => undefined },
-    { ...emptyDraft(), preview: previewed },
+    { ...emptyDraft(), preview: previewed.preview },
   );
   showInterview(services, panel, interview, {
     title: 'Gauntlet Playback',

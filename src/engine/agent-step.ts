@@ -1,18 +1,16 @@
 import { join } from 'node:path';
 import { callAgent, type CallOutcome } from '../agents/conversation';
-import { folderRoot } from '../agents/root';
+import { folderRoot, withRunFiles } from '../agents/root';
 import { changedBy, type Desk } from '../agents/tool-calls';
-import type { Terminal } from '../agents/tools/tool';
 import { Transcript } from '../agents/transcript';
-import { defaultTimeoutSeconds, describeResult, describeSetup, type RunCommands } from '../core/commands';
 import type { Charge } from '../core/cost';
 import { normalizePath } from '../core/paths';
 import { type AgentResult, type AgentTask, stepId, type StepName } from '../core/steps';
-import { paragraphs } from '../core/text';
+import { isPicture } from '../evidence/exhibit';
 import { pairFolder } from '../evidence/pair';
-import type { Bench } from '../exec/bench';
 import { statOf } from '../storage/files';
-import { benchFor, copyFor, type Workshop } from './workshop';
+import { equipmentOn } from './equipment';
+import { stageFor, type Workshop } from './workshop';
 
 export type AgentStepOutcome =
   Exclude<CallOutcome, { kind: 'answered' }> | { kind: 'done'; result: AgentResult };
@@ -24,7 +22,7 @@ export async function runAgentStep(
   task: AgentTask,
 ): Promise<AgentStepOutcome> {
   const { run, requester, stopped, onActivity } = workshop;
-  const { ledger, settings, started } = run.history;
+  const { ledger, settings } = run.history;
   const conversation = task.conversation ?? `${name.lane}/${name.round}-${name.role}`;
   const transcriptPath = join(run.paths.transcripts, `${conversation}.jsonl`);
   const transcript = new Transcript(transcriptPath);
@@ -33,7 +31,7 @@ export async function runAgentStep(
   transcript.charges.slice(ledger.requestsOf(conversation)).forEach(onCharge);
 
   const { root } = task;
-  const { folder, reset, ...equipment } = placeOf(workshop, name, task);
+  const { folder, reset, ...desk } = placeOf(workshop, name, task);
   const resuming = transcript.call?.step === stepId(name) && statOf(folder) !== undefined;
   if (!resuming) await reset?.();
 
@@ -42,8 +40,7 @@ export async function runAgentStep(
     name,
     conversation,
     brief: task,
-    root: folderRoot(folder, writes ? started.scope : undefined),
-    ...equipment,
+    ...desk,
     stopped,
     transcript,
     temporaryFile: `${transcriptPath}.tmp`,
@@ -67,31 +64,24 @@ export async function runAgentStep(
   return { kind: 'done', result: { answer, commit, changes: new Map(changes) } };
 }
 
-interface Place extends Pick<Desk, 'terminal' | 'restore'> {
+interface Place extends Pick<Desk, 'root' | 'equipment' | 'restore'> {
   folder: string;
   reset?: () => Promise<void>;
 }
 
 function placeOf(workshop: Workshop, name: StepName, { root, tools }: AgentTask): Place {
-  const { run } = workshop;
-  if (root.kind === 'pair') return { folder: pairFolder(run.paths.pairs, root.digest, root.arrangement) };
-  const copy = copyFor(run, root.kind, root.name);
-  const own = { folder: copy.folder, reset: () => copy.reset(root.commit) };
-  if (!tools.includes('run')) return own;
-
-  const bench = benchFor(workshop, name, root.kind, root.name);
-  const terminal = terminalOn(bench, run.history.started.start.commands);
-  const wipe = () => bench.wipe(root.commit);
-  return root.kind === 'scratch' ? { ...own, terminal, reset: wipe, restore: wipe } : { ...own, terminal };
-}
-
-function terminalOn(bench: Bench, { setup, checks }: RunCommands): Terminal {
-  const timeoutSeconds = Math.max(defaultTimeoutSeconds, ...checks.map((check) => check.timeoutSeconds));
-  return {
-    async run(command) {
-      const prepared = await bench.prepare();
-      const result = await bench.run(command, { timeoutSeconds, mostCharacters: 24_000 });
-      return paragraphs(describeSetup(setup, prepared), describeResult(result));
-    },
-  };
+  const { run, camera } = workshop;
+  const { directory } = run.paths;
+  if (root.kind === 'pair') {
+    const folder = pairFolder(directory, root.digest, root.arrangement);
+    return { folder, root: { ...folderRoot(folder), isOwnPicture: isPicture }, equipment: { camera } };
+  }
+  const stage = stageFor(workshop, name, root.kind, root.name);
+  const { folder } = stage;
+  const files = folderRoot(folder, tools.includes('write') ? run.history.started.scope : undefined);
+  const place = { folder, root: withRunFiles(files, directory), equipment: equipmentOn(run, stage) };
+  const wipe = () => stage.wipe(root.commit);
+  return root.kind === 'scratch'
+    ? { ...place, reset: wipe, restore: wipe }
+    : { ...place, reset: () => run.copy(root.name).reset(root.commit) };
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import {
   type Check,
@@ -11,12 +12,18 @@ import {
 } from '../core/commands';
 import { UserError } from '../core/errors';
 import { isManifest } from '../core/manifests';
-import type { ChecksResult, ChecksTask, StepName } from '../core/steps';
+import { runFile } from '../core/run-files';
+import type { Captured, ChecksResult, ChecksTask, StepName } from '../core/steps';
 import { oneLine, paragraphs } from '../core/text';
+import { capture } from '../evidence/capture';
+import { writeExhibit } from '../evidence/exhibit';
+import { shotsFolder } from '../evidence/pair';
+import { deliverablePaths } from '../evidence/sides';
 import type { Bench } from '../exec/bench';
-import { replaceFile } from '../storage/files';
+import { replaceFile, statOf, writeWhole } from '../storage/files';
+import { walk } from '../workspace/listing';
 import { applyGuards } from './guards';
-import { benchFor, type Workshop } from './workshop';
+import { stageFor, type Workshop } from './workshop';
 
 const logCharacters = 1_000_000;
 
@@ -26,17 +33,54 @@ export async function runChecksStep(
   name: StepName,
   task: ChecksTask,
 ): Promise<ChecksResult | undefined> {
+  const stage = stageFor(workshop, name, 'scratch', task.copy);
+  const { bench } = stage;
   const results =
-    workshop.lab && (task.checks.length > 0 || task.commit === task.base)
-      ? await runChecks(workshop, name, task)
+    bench && (task.checks.length > 0 || task.commit === task.base)
+      ? await runChecks(workshop, bench, name, task)
       : [];
-  return workshop.stopped.aborted ? undefined : { results, findings: await applyGuards(workshop.run, task) };
+  const capture = task.capture ? await captureCommit(workshop, stage, task.commit) : null;
+  return workshop.stopped.aborted
+    ? undefined
+    : { results, findings: await applyGuards(workshop.run, task), capture };
 }
 
-async function runChecks(workshop: Workshop, name: StepName, task: ChecksTask): Promise<CheckResult[]> {
+async function captureCommit(
+  { run, stopped, onActivity }: Workshop,
+  stage: ReturnType<typeof stageFor>,
+  commit: string,
+): Promise<Captured> {
+  const { repository, paths, history } = run;
+  let folder = await shotsFolder(repository, commit);
+  let problem: string | null = null;
+  if (!statOf(join(paths.directory, folder))) {
+    onActivity('capturing');
+    await stage.wipe(commit);
+    const seen = await capture(
+      stage,
+      deliverablePaths(
+        [...(await repository.tree(commit)).keys()],
+        stage.presentation,
+        history.started.scope,
+      ),
+    );
+    stopped.throwIfAborted();
+    problem = seen.problem;
+    // What failed is tried again the next time, so it is kept apart.
+    if (problem !== null) folder += `-${randomBytes(2).toString('hex')}`;
+    writeWhole(join(paths.directory, folder), (draft) => writeExhibit(draft, seen));
+  }
+  return { files: walk(paths.directory, folder).map(runFile), problem };
+}
+
+async function runChecks(
+  workshop: Workshop,
+  bench: Bench,
+  name: StepName,
+  task: ChecksTask,
+): Promise<CheckResult[]> {
   const { run, stopped, onActivity } = workshop;
-  const { setup } = run.history.started.start.commands;
-  const bench = benchFor(workshop, name, 'scratch', task.copy);
+  const { setup } = bench;
   const store = (label: string, text: string) => {
     const log = `logs/${name.lane}/${name.round}-${name.role}-${label.replace(/[^\w-]+/g, '_')}.log`;
     replaceFile(join(run.paths.directory, log), `${text}\n`, join(run.paths.directory, `${log}.tmp`));
@@ -66,7 +110,7 @@ async function runChecks(workshop: Workshop, name: StepName, task: ChecksTask): 
     const [before, own] = [describeSetup(setup, prepared), describeResult(result)];
     const log = store(`${index + 1}-${check.name}`, paragraphs(before, `$ ${check.run}\n${own}`));
     const excerpt = status === 'pass' ? '' : paragraphs(before, endOf(own));
-    results.push({ name: check.name, status, exitCode: result.exitCode, log, excerpt });
+    results.push({ name: check.name, status, exitCode: result.exitCode, log: runFile(log), excerpt });
     if (task.indispensable.includes(check.name) && !unborn) outcomes.set(check, result);
   }
   for (const [check, result] of outcomes) await requireProgram(bench, task, check, result);

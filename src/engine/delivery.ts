@@ -5,7 +5,7 @@ import { UserError } from '../core/errors';
 import type { History } from '../core/history';
 import type { BestBuild } from '../core/mode';
 import { linesOf } from '../core/text';
-import type { PairSources } from '../evidence/pair';
+import type { Builds } from '../evidence/pair';
 import { statOf } from '../storage/files';
 import { Copy } from '../workspace/copy';
 import { mergeParts } from '../workspace/merge';
@@ -56,17 +56,16 @@ async function assemble(run: RunView, { parts, description }: BestBuild): Promis
 }
 
 /** A checkout for the user to try out. No agent works in it, and what they change there stays. */
-export async function checkOut(run: RunView, label: string, commit: string): Promise<string> {
+export async function checkOut(run: RunView, label: string, commit: string): Promise<Copy> {
   const name = `${label}-${commit.slice(0, 8)}`;
   const copy = copyAt(run, `_open-${name}`, join(run.paths.directory, 'opened', name));
   if (!statOf(copy.folder)) await copy.reset(commit);
-  return copy.folder;
+  return copy;
 }
 
-export function pairSources({ paths, history }: RunView): PairSources {
+export function buildsOf({ paths, history }: RunView): Builds {
   const { scope, presentation } = history.started;
-  const repository = new Repository(paths.repository);
-  return { repository, scope, presentation, referenceFolder: paths.reference, pairsFolder: paths.pairs };
+  return { repository: new Repository(paths.repository), scope, presentation, directory: paths.directory };
 }
 
 function copyAt({ paths, history }: RunView, name: string, folder: string): Copy {

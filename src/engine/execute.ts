@@ -1,9 +1,12 @@
 import type { Step } from '../core/steps';
+import { type Exhibit, readExhibit } from '../evidence/exhibit';
+import { freeze } from '../evidence/freeze';
 import { preparePair } from '../evidence/pair';
+import { openSource } from '../evidence/source';
 import { mergeParts } from '../workspace/merge';
 import { runAgentStep } from './agent-step';
 import { runChecksStep } from './checks-step';
-import { pairSources } from './delivery';
+import { buildsOf } from './delivery';
 import type { Workshop } from './workshop';
 
 export type StepOutcome =
@@ -30,8 +33,15 @@ export async function execute(workshop: Workshop, step: Step): Promise<StepOutco
       return result ? done(step, result) : { kind: 'halted' };
     }
     case 'pair':
-      return done(step, await preparePair(pairSources(run), step.task()));
+      return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(workshop)));
   }
+}
+
+async function referenceFor({ run: { paths, history }, camera, onActivity }: Workshop): Promise<Exhibit> {
+  const { presentation, reference } = history.started;
+  if (!presentation.live || reference === null) return readExhibit(paths.reference.shown);
+  onActivity('capturing the reference');
+  return (await freeze(await openSource(paths.folder, reference), presentation, camera)).shown;
 }
 
 function done<Result>(step: { conclude: (result: Result) => void }, result: Result): StepOutcome {

@@ -1,28 +1,59 @@
 import { decodeText } from '../core/encoding';
+import { findAppeals } from '../core/guards/appeals';
 import { findBentChecks } from '../core/guards/bent-checks';
-import type { Change } from '../core/guards/change';
-import type { ChecksTask, Finding } from '../core/steps';
+import type { Change, Objection } from '../core/guards/change';
+import { Corpus, findCopying } from '../core/guards/copying';
+import type { ChecksTask, Finding, Guard } from '../core/steps';
+import { readExhibit } from '../evidence/exhibit';
+import { whyUnchangeable } from '../workspace/scope';
 import { type Version, versionsAt } from '../workspace/versions';
 import type { HeldRun } from './held-run';
 
+const references = new WeakMap<HeldRun, Corpus>();
+
+const textOf = (version: Version) => version && (decodeText(version.content)?.text ?? '');
+
 /** Holds what changed between two commits against the guards. */
-export async function applyGuards(
-  { repository, history }: HeldRun,
-  { base, commit, guards }: ChecksTask,
-): Promise<Finding[]> {
+export async function applyGuards(run: HeldRun, { base, commit, guards }: ChecksTask): Promise<Finding[]> {
+  const { repository, history } = run;
   const paths = guards.length === 0 ? [] : await repository.changedPaths(base, commit);
   if (paths.length === 0) return [];
-  const [before, after, tree] = await Promise.all([
+  const [before, after] = await Promise.all([
     versionsAt(repository, base, paths),
     versionsAt(repository, commit, paths),
-    repository.tree(commit),
   ]);
-  const textOf = (version: Version) => version && (decodeText(version.content)?.text ?? '');
   const changes = paths.map((path): Change => ({
     path,
     before: textOf(before(path)),
     after: textOf(after(path)),
   }));
-  const commands = history.started.start.commands.checks.map(({ run }) => run);
-  return findBentChecks(changes, [...tree.keys()], commands).map((found) => ({ guard: 'checks', ...found }));
+
+  const checks = history.started.start.commands.checks.map((check) => check.run);
+  const objections: Record<Guard, () => Objection[] | Promise<Objection[]>> = {
+    checks: async () => findBentChecks(changes, [...(await repository.tree(commit)).keys()], checks),
+    copying: () => copying(run, changes, base),
+    appeal: () => findAppeals(changes),
+  };
+  const found = await Promise.all(
+    guards.map(async (guard) => (await objections[guard]()).map((objection) => ({ guard, ...objection }))),
+  );
+  return found.flat();
+}
+
+async function copying(run: HeldRun, changes: readonly Change[], base: string): Promise<Objection[]> {
+  const { repository, paths, history } = run;
+  const reference =
+    references.get(run) ?? new Corpus(readExhibit(paths.reference.texts).texts.map(({ text }) => text));
+  references.set(run, reference);
+  const suspects = findCopying(changes, reference, new Corpus([]));
+  if (suspects.length === 0) return [];
+
+  // Only now is it worth reading all that the user had, in case the passage is their own.
+  const { scope, start } = history.started;
+  const own = [...(await repository.tree(base)).keys()].filter(
+    (path) => whyUnchangeable(scope, path) === undefined,
+  );
+  const versionOf = await versionsAt(repository, base, own);
+  const texts = [start.planText, ...own.map((path) => textOf(versionOf(path)) ?? '')];
+  return findCopying(changes, reference, new Corpus(texts, reference));
 }

@@ -5,18 +5,21 @@ import type { Budget } from '../core/cost';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
 import { codeOf, messageOf, UserError } from '../core/errors';
+import { isCaptured, type Presentation } from '../core/media/presentation';
 import { globBase, isGlob, isWithin } from '../core/paths';
 import { commandsOf } from '../core/plan/keys';
 import { valueOrThrow } from '../core/plan/problems';
 import { type ReadPlan, readPlan } from '../core/plan/read';
 import { modelsInUse, type RunSettings } from '../core/settings';
+import { shotsAgainst } from '../evidence/freeze';
 import {
-  locateReference,
-  readReference,
-  type Reference,
+  isAddress,
+  openSource,
   sharedReferenceFolder,
+  type Source,
   whyNotComparable,
-} from '../evidence/reference';
+} from '../evidence/source';
+import { quote } from '../exec/quote';
 import { whyNoSandbox } from '../exec/shell';
 import { priceOf } from '../models/prices';
 import { pathInside, unlessMissing } from '../storage/files';
@@ -43,7 +46,9 @@ export interface Cleared {
   folder: string;
   planPath: string;
   plan: ReadPlan;
-  reference: Reference | null;
+  reference: Source | null;
+  /** The plan's, with each shot paired to the reference. */
+  presentation: Presentation;
   scope: Scope;
   commands: RunCommands;
   /** Places that commands may not read. */
@@ -70,7 +75,7 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
     new UserError(`${name}, line ${plan.lineOf(key)}: ${message}`);
   await requireGit(folder);
 
-  const reference = await readPlannedReference(folder, plan).catch((error: unknown) => {
+  const { reference, presentation } = await openReference(folder, plan).catch((error: unknown) => {
     throw error instanceof UserError ? refusal('reference', error.message) : error;
   });
   const commands = commandsOf(
@@ -102,21 +107,24 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const required = commands.checks.find((check) => check.required);
   if (required && commands.mode === 'off')
     throw refusal('checks', `The check "${required.name}" is required, but commands are off.`);
+  const needed = presentation.serve !== null ? 'serve' : presentation.start && 'start';
+  if (needed && commands.mode === 'off')
+    throw refusal(needed, `The work cannot be shown without running \`${needed}\`, but commands are off.`);
   const noSandbox = commands.mode === 'sandboxed' ? await whyNoSandbox() : undefined;
   if (noSandbox !== undefined) throw new NoSandboxError(noSandbox);
 
-  const referencePlace = plan.reference && locateReference(folder, plan.reference.location);
   const forbidden = [
     folder,
     ...(await repositoryFolders(folder)),
     ...ownFiles,
-    ...(referencePlace ? [referencePlace.real] : []),
+    ...(reference?.place ? [reference.place.path] : []),
   ];
   return {
     folder,
     planPath,
     plan,
     reference,
+    presentation,
     scope,
     commands,
     forbidden,
@@ -156,29 +164,46 @@ function readPlanFile(path: string, given: string): string {
   return decoded.text;
 }
 
-async function readPlannedReference(
-  folder: string,
-  { reference, presentation }: ReadPlan,
-): Promise<Reference | null> {
-  if (!reference) return null;
-  const read = await readReference(folder, reference.location);
-  const obstacle = presentation.withReference ? whyNotComparable(read, reference.location) : undefined;
-  if (obstacle)
-    throw new UserError(`${obstacle} Name a text file or a folder of them, or write \`panel: rubric\`.`);
-  return read;
+async function openReference(folder: string, { reference: named, presentation }: ReadPlan) {
+  if (!named) return { reference: null, presentation };
+  const reference = await openSource(folder, named.location);
+  const { medium, withReference, live, shots, start } = presentation;
+  if (!withReference) return { reference, presentation };
+
+  // Whether a file is prose or code is only a guess from its name, so the plan has the last word on that.
+  const obstacle = whyNotComparable(
+    reference,
+    isCaptured(medium) || reference.kind === 'site' ? [medium] : [medium, 'text', 'code'],
+  );
+  if (obstacle) throw new UserError(`${obstacle} Name another reference, or write \`panel: rubric\`.`);
+  if (live && (!isAddress(named.location) || reference.kind === 'route'))
+    throw new UserError('Only a reference at an address can be live. Remove `live_reference`.');
+  if (start?.reference === null && reference.place?.isFolder)
+    throw new UserError(
+      'The reference is a folder, so say how to start it: `start: {build: …, reference: …}`.',
+    );
+  const { place, location } = reference;
+  const starts = start && {
+    ...start,
+    reference: start.reference ?? (place ? quote(`./${basename(place.path)}`) : location),
+  };
+  return {
+    reference,
+    presentation: { ...presentation, start: starts, shots: shotsAgainst(reference, shots) },
+  };
 }
 
 function scopeOf(
   folder: string,
   plan: ReadPlan,
-  reference: Reference | null,
+  reference: Source | null,
   ownFiles: string[],
 ): Omit<Scope, 'carried'> {
   const bothNames = ownFiles.flatMap((path) => [path, unlessMissing(() => realpathSync(path)) ?? path]);
   const own = [projectPlanFolder, ...new Set(bothNames.flatMap((path) => pathInside(folder, path) ?? []))];
   const inner = reference?.innerPaths ?? [];
   const deliverable = [...plan.deliverable];
-  if (!plan.reference?.shared || !reference?.files.length)
+  if (!plan.reference?.shared || reference?.kind === 'installed')
     return { deliverable, hidden: [...own, ...inner], readOnly: [] };
   return { deliverable, hidden: own, readOnly: inner.length > 0 ? inner : [sharedReferenceFolder] };
 }

@@ -1,61 +1,94 @@
 import { describeConfinement } from '../core/commands';
-import { estimate } from '../core/estimate';
 import { formatUsd } from '../core/cost';
+import { estimate } from '../core/estimate';
+import { isCaptured, partOf } from '../core/media/presentation';
 import { modelFor } from '../core/settings';
-import { truncate } from '../core/text';
-import type { Preview } from '../core/wizard';
-import { textFiles } from '../evidence/pair';
-import { deliverablePaths, neutralSide, printSide } from '../evidence/sides';
+import { paragraphs, truncate } from '../core/text';
+import type { Preview, Shown } from '../core/wizard';
+import type { Capture } from '../evidence/capture';
+import type { Exhibit } from '../evidence/exhibit';
+import type { Frozen } from '../evidence/freeze';
+import { neutralSide, printSide } from '../evidence/sides';
 import { costOf } from '../models/prices';
-import { surveyFolder } from '../workspace/snapshot';
+import { removeTree } from '../storage/files';
 import type { Edit } from '../workspace/three-way';
-import { versionOnDisk } from '../workspace/versions';
+import { copyFolder } from './create';
 import { type Cleared, NoSandboxError, preflight, type RunRequest } from './preflight';
+import { Rehearsal } from './rehearsal';
 import type { Store } from './store';
 
-const mostShownCharacters = 20_000;
+const mostShown = { characters: 20_000, pictures: 8 };
+/** A screenshot costs about as many tokens as this much text. */
+const charactersPerPicture = 6000;
 
-/** What the user should see of a run before they confirm it. It writes nothing and spends nothing. */
+export interface Previewed {
+  preview: Preview;
+  /** The run must get this very copy, since it is the one that the user saw. */
+  frozen: Frozen | null;
+  cleared: Cleared;
+}
+
+/** What the user should see of a run before they confirm it. It spends nothing, and leaves nothing behind. */
 export async function preview(
   store: Store,
   request: RunRequest,
   seed: readonly Edit[] = [],
-): Promise<Preview> {
-  try {
-    return await describe(await preflight(store, request), seed, undefined);
-  } catch (error) {
+  stopped = new AbortController().signal,
+): Promise<Previewed> {
+  let noSandbox: string | undefined;
+  const cleared = await preflight(store, request).catch((error: unknown) => {
     if (!(error instanceof NoSandboxError)) throw error;
-    return describe(await preflight(store, { ...request, commands: 'unconfined' }), seed, error.message);
+    noSandbox = error.message;
+    return preflight(store, { ...request, commands: 'unconfined' });
+  });
+  // The user has not agreed to any command yet, so without a sandbox none is tried.
+  const { presentation, commands } = cleared;
+  const tried =
+    noSandbox === undefined ? cleared : { ...cleared, commands: { ...commands, mode: 'off' as const } };
+
+  const paths = store.allocate(cleared.folder);
+  try {
+    const { commit, leftOut, seeded } = await copyFolder(
+      paths,
+      isCaptured(presentation.medium) ? cleared : withoutCarrying(cleared),
+      seed,
+    );
+    return await Rehearsal.hold(paths, tried, await seeded(commit), stopped, async (rehearsal) => {
+      const [frozen, own] = [await rehearsal.reference(), await rehearsal.own()];
+      return { preview: describe(cleared, { own, frozen, leftOut, noSandbox }), frozen, cleared };
+    });
+  } finally {
+    removeTree(paths.directory);
   }
 }
 
-async function describe(
-  cleared: Cleared,
-  seed: readonly Edit[],
-  noSandbox: string | undefined,
-): Promise<Preview> {
-  const { folder, plan, reference, scope, settings } = cleared;
-  const { files, leftOut } = await surveyFolder(folder, scope);
-  const seeded = new Map(seed.map(({ path, after }) => [path, after]));
-  const paths = deliverablePaths([...new Set([...files, ...seeded.keys()])].sort(), plan.presentation, scope);
-  const own = textFiles(paths, (path) =>
-    seeded.has(path) ? (seeded.get(path) ?? null) : versionOnDisk(folder, path),
-  );
-  const sides = [
-    { label: 'Yours, as the run starts', text: printSide(neutralSide(own, plan.presentation)) },
-    ...(reference && plan.presentation.withReference
-      ? [{ label: 'The reference', text: printSide(neutralSide(reference.files, plan.presentation)) }]
-      : []),
-  ];
+/** Dependencies take long to copy, and only a capture needs them. */
+function withoutCarrying(cleared: Cleared): Cleared {
+  const { scope } = cleared;
+  return { ...cleared, scope: { ...scope, hidden: [...scope.hidden, ...scope.carried], carried: [] } };
+}
 
-  const size = Math.max(...sides.map(({ text }) => text.length));
-  const { usd, requests } = estimate(plan.calls, size, (role, usage) =>
+interface Findings {
+  own: Capture;
+  frozen: Frozen | null;
+  leftOut: string[];
+  noSandbox: string | undefined;
+}
+
+function describe(cleared: Cleared, { own, frozen, leftOut, noSandbox }: Findings): Preview {
+  const { plan, presentation, settings } = cleared;
+  const reference =
+    presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;
+  const sizes = [own, reference].map((side) =>
+    side ? printSide(side).length + side.pictures.length * charactersPerPicture : 0,
+  );
+  const { usd, requests } = estimate(plan.calls, Math.max(...sizes), (role, usage) =>
     costOf(modelFor(settings, role).model, usage, settings.prices),
   );
   const range = usd
     ? `${formatUsd(usd.low)} to ${formatUsd(usd.high)}`.replaceAll('.00', '')
     : `${requests.low} to ${requests.high} requests, at an unknown price`;
-  const unused = [...leftOut, ...(reference?.unused ?? [])];
+  const unused = [...leftOut, ...(frozen?.unused ?? [])];
   return {
     facts: [
       { label: 'Models', value: describeModels(cleared) },
@@ -63,9 +96,27 @@ async function describe(
       { label: 'Estimated cost', value: `${range}. This is a rough estimate, not a limit.` },
       ...(unused.length > 0 ? [{ label: 'Not used', value: truncate(unused.join(', '), 600) }] : []),
     ],
-    sides: sides.map(({ label, text }) => ({ label, text: truncate(text, mostShownCharacters) })),
+    sides: [
+      toShown('Yours, as the run starts', own, own.problem),
+      ...(reference
+        ? [toShown(presentation.live ? 'The reference, as it is now' : 'The reference', reference, null)]
+        : []),
+    ],
     noSandbox: noSandbox !== undefined,
     budget: usd ? { key: 'budget_usd', amount: usd.high } : { key: 'budget_requests', amount: requests.high },
+  };
+}
+
+/** The first screen of each view is where a cookie wall or a login page would show. */
+function toShown(label: string, side: Exhibit, problem: string | null): Shown {
+  const tops = side.pictures.filter(({ path }) => partOf(path) === 1).slice(0, mostShown.pictures);
+  return {
+    label,
+    text: truncate(
+      paragraphs(problem !== null && `It cannot be shown yet. ${problem}`, printSide(side)),
+      mostShown.characters,
+    ),
+    pictures: tops.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
   };
 }
 
@@ -81,8 +132,15 @@ function describeModels({ plan, settings }: Cleared): string {
     .join('\n');
 }
 
-function describeCommands({ commands, scope }: Cleared, noSandbox: string | undefined): Preview['facts'] {
+function describeCommands(
+  { commands, scope, presentation }: Cleared,
+  noSandbox: string | undefined,
+): Preview['facts'] {
   const { mode, setup, checks } = commands;
+  const onMac =
+    process.platform === 'darwin' && mode === 'sandboxed'
+      ? "\nOn macOS, serving a page lets this run's commands reach every port of this machine."
+      : '';
   const notRun = mode === 'off' ? ' (not run)' : '';
   return [
     {
@@ -98,6 +156,11 @@ function describeCommands({ commands, scope }: Cleared, noSandbox: string | unde
       value: checks
         .map(({ name, run, required }) => `${name}${required ? ' (required)' : ''}: ${run}`)
         .join('\n'),
+    },
+    { label: 'Server', value: presentation.serve === null ? '' : presentation.serve + onMac },
+    {
+      label: 'Programs',
+      value: [presentation.start?.build, presentation.start?.reference].filter(Boolean).join('\n'),
     },
     { label: 'Carried', value: scope.carried.join(', ') },
   ].filter(({ value }) => value !== '');

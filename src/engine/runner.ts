@@ -5,6 +5,7 @@ import type { Budget } from '../core/cost';
 import { codeOf, messageOf, UserError } from '../core/errors';
 import type { RunSettings } from '../core/settings';
 import { type Step, stepId } from '../core/steps';
+import { Camera } from '../evidence/browser/camera';
 import type { Lab } from '../exec/lab';
 import type { ModelProvider } from '../models/model';
 import { ActivityFile } from './activity';
@@ -12,7 +13,7 @@ import { deliverIfEnded } from './delivery';
 import { execute, type StepOutcome } from './execute';
 import type { HeldRun } from './held-run';
 import { whyNoDollarBudget } from './preflight';
-import { labFor } from './workshop';
+import { groundOf, labFor } from './workshop';
 
 export interface RunnerOptions {
   provider: ModelProvider;
@@ -43,6 +44,7 @@ export class Runner {
   private readonly requester: Requester;
   private readonly activity: ActivityFile;
   private readonly lab: Lab | undefined;
+  private readonly camera: Camera;
   private halt: Halt | undefined;
   /** The rules in memory may be ahead of the journal, so nothing more may be concluded from them. */
   private unsound = false;
@@ -54,7 +56,8 @@ export class Runner {
   ) {
     setMaxListeners(0, this.halted.signal, this.stopped.signal);
     this.activity = new ActivityFile(run.paths.activity);
-    this.lab = labFor(run, this.stopped.signal);
+    this.lab = labFor(run.paths, groundOf(run.history), this.stopped.signal, () => run.history.hosts);
+    this.camera = new Camera(() => run.history.settings.browser, this.stopped.signal);
     this.requester = new Requester({
       provider: options.provider,
       mayStart: (underWay) => this.withinBudget(underWay),
@@ -81,7 +84,7 @@ export class Runner {
       return { board: this.run.history.board(true), halt: this.halt };
     } finally {
       clearInterval(poll);
-      await this.lab?.close();
+      await Promise.allSettled([this.lab?.close(), this.camera.close()]);
       this.run.release();
     }
   }
@@ -157,9 +160,10 @@ export class Runner {
     for (let tries = 1; ; tries++) {
       try {
         const onActivity = (text: string) => this.activity.set(step.lane, text);
-        const { run, requester, lab, stopped } = this;
-        return await execute({ run, requester, lab, stopped: stopped.signal, onActivity }, step);
+        const { run, requester, lab, camera, stopped } = this;
+        return await execute({ run, requester, lab, camera, stopped: stopped.signal, onActivity }, step);
       } catch (error) {
+        if (this.stopped.signal.aborted) return { kind: 'halted' };
         const halt = haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);
         if (halt.cause !== 'failure' || tries === triesPerStep) this.haltFor(halt);
         if (this.halted.signal.aborted) return { kind: 'halted' };

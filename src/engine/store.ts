@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../core/errors';
 import type { Mode } from '../core/mode';
-import { statOf, unlessMissing } from '../storage/files';
+import { removeTree, statOf, unlessMissing } from '../storage/files';
 
 /** Where one run keeps what. */
 export interface RunPaths {
@@ -19,8 +19,8 @@ export interface RunPaths {
   repository: string;
   copies: string;
   transcripts: string;
-  reference: string;
-  pairs: string;
+  /** The frozen reference: what the panel gets of it, and its words. */
+  reference: { shown: string; texts: string };
   applies: string;
   carried: string;
   quarters: string;
@@ -48,6 +48,7 @@ export class Store {
   allocate(folder: string): RunPaths {
     mkdirSync(this.runsFolder, { recursive: true, mode: 0o700 });
     chmodSync(this.runsFolder, 0o700);
+    this.sweep();
     // Ids sort by age, down to the millisecond.
     const now = new Date().toISOString().replace(/\D/g, '');
     const id = `${now.slice(0, 8)}-${now.slice(8, 14)}-${now.slice(14)}${randomBytes(2).toString('hex')}`;
@@ -84,6 +85,15 @@ export class Store {
     throw new UserError(`This folder has no run "${id ?? ''}". Its newest are: ${known.join(', ')}.`);
   }
 
+  /** A process that is killed while it makes or discards a run leaves a folder without a journal. */
+  private sweep(): void {
+    for (const id of readdirSync(this.runsFolder).filter((name) => /^\d{8}-\d{6}-\w+$/.test(name))) {
+      const { directory, journal } = this.pathsOf(id, '');
+      const isOld = Date.now() - (statOf(directory)?.mtimeMs ?? Infinity) > 24 * 3_600_000;
+      if (isOld && !statOf(journal)) removeTree(directory);
+    }
+  }
+
   private folderOf(id: string): string | undefined {
     const folder =
       this.folders.get(id) || unlessMissing(() => readFileSync(join(this.runsFolder, id, 'folder'), 'utf8'));
@@ -105,8 +115,7 @@ export class Store {
       repository: inside('git'),
       copies: inside('copies'),
       transcripts: inside('transcripts'),
-      reference: inside('reference'),
-      pairs: inside('pairs'),
+      reference: { shown: inside('reference/shown'), texts: inside('reference/texts') },
       applies: inside('applies'),
       carried: inside('carried'),
       quarters: inside('quarters'),

@@ -1,12 +1,15 @@
 import type { Requester } from '../agents/requester';
-import type { Denial } from '../core/commands';
-import { expect } from '../core/errors';
+import type { Denial, RunCommands } from '../core/commands';
+import type { Started } from '../core/entries';
+import type { History } from '../core/history';
 import { stepId, type StepName } from '../core/steps';
+import type { Camera } from '../evidence/browser/camera';
+import type { Stage } from '../evidence/capture';
 import { Bench } from '../exec/bench';
 import { Lab } from '../exec/lab';
 import type { Copy } from '../workspace/copy';
-import type { RunView } from './delivery';
 import type { HeldRun } from './held-run';
+import type { RunPaths } from './store';
 
 /** What a step works with. */
 export interface Workshop {
@@ -14,6 +17,7 @@ export interface Workshop {
   requester: Requester;
   /** Absent while commands are off. */
   lab: Lab | undefined;
+  camera: Camera;
   stopped: AbortSignal;
   onActivity: (text: string) => void;
 }
@@ -21,14 +25,26 @@ export interface Workshop {
 /** A command that keeps probing must not fill the journal. Its agent still hears of every denial. */
 const mostDenials = 50;
 
-export function labFor({ paths, history }: RunView, stopped: AbortSignal): Lab | undefined {
-  const { start, scope, forbidden } = history.started;
-  const { mode, setup } = start.commands;
+/** What a lab must know of a run, which may not have started yet. */
+export type Ground = Pick<Started, 'scope' | 'forbidden' | 'presentation'> & { commands: RunCommands };
+
+export function groundOf({ started }: History): Ground {
+  return { ...started, commands: started.start.commands };
+}
+
+export function labFor(
+  paths: RunPaths,
+  { commands, scope, forbidden, presentation }: Ground,
+  stopped: AbortSignal,
+  hosts = () => commands.hosts,
+): Lab | undefined {
+  const { mode, setup } = commands;
   if (mode === 'off') return undefined;
   return new Lab({
     mode,
     setup,
-    hosts: () => history.hosts,
+    hosts,
+    serves: presentation.serve !== null,
     scope,
     userFolder: paths.folder,
     forbidden,
@@ -38,21 +54,32 @@ export function labFor({ paths, history }: RunView, stopped: AbortSignal): Lab |
   });
 }
 
-export function copyFor(run: HeldRun, kind: 'copy' | 'scratch', name: string): Copy {
+function copyFor(run: HeldRun, kind: 'copy' | 'scratch', name: string): Copy {
   return run.copy(kind === 'scratch' ? `${name}.scratch` : name);
 }
 
-export function benchFor(
-  { run, lab }: Workshop,
+/** A lane's copy, with what it takes to run it and to look at it. */
+export function stageFor(
+  { run, lab, camera }: Workshop,
   step: StepName,
   kind: 'copy' | 'scratch',
   name: string,
-): Bench {
+): Stage & { wipe: (commit: string) => Promise<void> } {
+  const { denials, hosts, started } = run.history;
   const onDenial = (denial: Denial) => {
-    const { denials } = run.history;
     const alike = [...denials.values()].filter(({ host }) => (host === null) === (denial.host === null));
     if (!denials.has(denial.text) && alike.length < mostDenials)
       run.record({ type: 'denied', at: Date.now(), step: stepId(step), denial });
   };
-  return new Bench(expect(lab, 'commands to be on'), copyFor(run, kind, name), kind === 'scratch', onDenial);
+  const copy = copyFor(run, kind, name);
+  const bench = lab && new Bench(lab, copy, kind === 'scratch', onDenial);
+  return {
+    folder: copy.folder,
+    bench,
+    camera,
+    presentation: started.presentation,
+    hosts,
+    onDenial,
+    wipe: (commit) => (bench ?? copy).wipe(commit),
+  };
 }

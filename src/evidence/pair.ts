@@ -1,76 +1,87 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
 import { expect } from '../core/errors';
+import { isCaptured, type Presentation } from '../core/media/presentation';
 import { globBase } from '../core/paths';
-import type { Arrangement, PairResult, PairTask, Presentation } from '../core/steps';
-import { sha256 } from '../storage/files';
+import { runFile } from '../core/run-files';
+import type { Arrangement, PairResult, PairTask } from '../core/steps';
+import { sha256, statOf, writeWhole } from '../storage/files';
 import type { Repository } from '../workspace/repository';
-import { type Version, versionsAt } from '../workspace/versions';
-import { readTextFiles, type TextFile, writeTextFiles } from './reference';
-import { deliverablePaths, neutralSide, type Side } from './sides';
+import { versionsAt } from '../workspace/versions';
+import { type Exhibit, isPicture, readExhibit, writeExhibit } from './exhibit';
+import { deliverablePaths, neutralSide, type Side, textsOf } from './sides';
 
-export interface PairSources {
+export interface Builds {
   repository: Repository;
   scope: Scope;
   presentation: Presentation;
-  /** The reference as it was frozen at launch. */
-  referenceFolder: string;
-  pairsFolder: string;
+  /** The run's folder. */
+  directory: string;
 }
 
 /** The root of a panelist, which holds `A/` and `B/` and nothing else. */
-export function pairFolder(pairsFolder: string, digest: string, arrangement: Arrangement): string {
-  return join(pairsFolder, digest, arrangement);
+export function pairFolder(directory: string, digest: string, arrangement: Arrangement): string {
+  return join(directory, 'pairs', digest, arrangement);
+}
+
+/** Where in the run's folder the capture of a commit is kept. Equal files are captured once, and so look the same. */
+export async function shotsFolder(repository: Repository, commit: string): Promise<string> {
+  return `shots/${(await repository.treeOf(commit)).slice(0, 10)}`;
 }
 
 /** Lays out a build and the reference for the panel, in both orders. */
-export async function preparePair(sources: PairSources, task: PairTask): Promise<PairResult> {
-  const { build, reference } = await sidesOf(sources, task.commit);
-  const digest = sha256(JSON.stringify(build.files)).slice(0, 24);
-  const show = (arrangement: Arrangement, sides: Record<string, TextFile[]>) => {
-    const root = pairFolder(sources.pairsFolder, digest, arrangement);
-    for (const [name, files] of Object.entries(sides)) writeTextFiles(join(root, name), files);
-  };
+export async function preparePair(
+  builds: Builds,
+  task: PairTask,
+  reference: () => Promise<Exhibit>,
+): Promise<PairResult> {
+  const { directory, presentation } = builds;
+  const { origins, ...build } = await buildSide(builds, task.commit);
+  const digest = sha256(JSON.stringify(build).replace(/\[It took [^\]]*\]/g, '')).slice(0, 24);
 
-  if (reference) {
-    show('build-first', { A: build.files, B: reference.files });
-    show('reference-first', { A: reference.files, B: build.files });
-  } else {
-    show('build-only', { A: build.files });
+  const folder = join(directory, 'pairs', digest);
+  if (!statOf(folder)) {
+    const other = presentation.withReference ? neutralSide(await reference(), presentation) : undefined;
+    const arrangements: Partial<Record<Arrangement, Exhibit[]>> = other
+      ? { 'build-first': [build, other], 'reference-first': [other, build] }
+      : { 'build-only': [build] };
+    writeWhole(folder, (draft) => {
+      for (const [name, sides] of Object.entries(arrangements))
+        sides.forEach((side, index) => writeExhibit(join(draft, name, 'AB'.charAt(index)), side));
+    });
   }
   // Gaps of a build with no files still need a place: the first one that should exist.
   const missing = {
     shown: '',
     firstLine: 1,
-    path: globBase(expect(sources.presentation.deliverable[0], 'a deliverable')) || '.',
+    path: globBase(expect(presentation.deliverable[0], 'a deliverable')) || '.',
+    line: null,
   };
   return {
     digest,
-    origins: build.origins.length > 0 ? build.origins : [missing],
+    origins: origins.length > 0 ? origins : [missing],
     coins: Array.from({ length: task.coins }, () => randomInt(2) === 1),
   };
 }
 
-export async function sidesOf(
-  sources: PairSources,
+/** A commit as judges see it. One that is captured must have been captured before. */
+export async function buildSide(
+  { repository, scope, presentation, directory }: Builds,
   commit: string,
-): Promise<{ build: Side; reference?: Side }> {
-  const { repository, scope, presentation, referenceFolder } = sources;
+): Promise<Side> {
+  if (isCaptured(presentation.medium)) {
+    const folder = await shotsFolder(repository, commit);
+    const seen = readExhibit(join(directory, folder));
+    const origins = [...seen.texts, ...seen.pictures].map(({ path }) => ({
+      shown: path,
+      firstLine: 1,
+      path: runFile(`${folder}/${path}`),
+      line: isPicture(path) ? null : 1,
+    }));
+    return { ...seen, origins };
+  }
   const paths = deliverablePaths([...(await repository.tree(commit)).keys()], presentation, scope);
-  const versionOf = await versionsAt(repository, commit, paths);
-  const build = neutralSide(textFiles(paths, versionOf), presentation);
-  return presentation.withReference
-    ? { build, reference: neutralSide(readTextFiles(referenceFolder), presentation) }
-    : { build };
-}
-
-/** Those of the paths that hold text. */
-export function textFiles(paths: readonly string[], versionOf: (path: string) => Version): TextFile[] {
-  return paths.flatMap((path) => {
-    const version = versionOf(path);
-    const decoded = version && version.kind !== 'link' ? decodeText(version.content) : undefined;
-    return decoded ? [{ path, text: decoded.text }] : [];
-  });
+  const texts = await textsOf(paths, await versionsAt(repository, commit, paths), presentation);
+  return neutralSide({ texts, pictures: [] }, presentation);
 }

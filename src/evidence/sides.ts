@@ -1,13 +1,17 @@
 import { posix } from 'node:path';
 import type { Scope } from '../core/entries';
+import { UserError } from '../core/errors';
 import { maskWords } from '../core/mask';
+import { isCaptured, type Presentation } from '../core/media/presentation';
 import { isWithin, pathMatcher } from '../core/paths';
-import type { Origin, Presentation } from '../core/steps';
+import type { Origin } from '../core/steps';
 import { linesOf } from '../core/text';
-import type { TextFile } from './reference';
+import type { Version } from '../workspace/versions';
+import { htmlToMarkdown, isDocumentPath, isHtmlPath, readDocument } from './documents';
+import type { Exhibit, TextFile } from './exhibit';
+import { plainProse } from './prose';
 
-export interface Side {
-  files: TextFile[];
+export interface Side extends Exhibit {
   origins: Origin[];
 }
 
@@ -21,30 +25,62 @@ export function deliverablePaths(
   return [...new Set(deliverable.flatMap((pattern) => own.filter(pathMatcher([pattern]))))];
 }
 
-/** A side as one text, for showing it to the user. */
-export function printSide({ files }: Side): string {
-  return files.map(({ path, text }) => (files.length === 1 ? text : `━━ ${path} ━━\n${text}`)).join('\n');
+/** Those of the paths that hold text. For prose, documents and pages become Markdown. */
+export async function textsOf(
+  paths: readonly string[],
+  versionOf: (path: string) => Version,
+  { medium }: Presentation,
+): Promise<TextFile[]> {
+  const texts: TextFile[] = [];
+  for (const path of paths) {
+    const version = versionOf(path);
+    const text =
+      version && version.kind !== 'link'
+        ? (await readDocument(path, version.content).catch(unlessDamaged))?.text
+        : undefined;
+    if (text !== undefined) texts.push(medium === 'text' ? await asProse({ path, text }) : { path, text });
+  }
+  return texts;
+}
+
+function unlessDamaged(error: unknown): undefined {
+  if (!(error instanceof UserError)) throw error;
+}
+
+export async function asProse({ path, text }: TextFile): Promise<TextFile> {
+  return { path, text: isHtmlPath(path) ? await htmlToMarkdown(text) : text };
+}
+
+/** A side's words as one text, for showing it to the user. */
+export function printSide({ texts }: Exhibit): string {
+  return texts.map(({ path, text }) => (texts.length === 1 ? text : `━━ ${path} ━━\n${text}`)).join('\n');
 }
 
 /** Puts a build or a reference into the form that judges see. Both go through here, so the form tells nothing. */
-export function neutralSide(files: readonly TextFile[], { medium, mask }: Presentation): Side {
-  const plain = files.map(({ path, text }) => {
-    const lines = linesOf(maskWords(text.trimEnd(), mask, medium === 'code' ? 'NAME' : undefined));
-    return { path, text: lines.map((line) => `${line}\n`).join('') };
-  });
-  return medium === 'text' ? asOneDocument(plain) : asTree(plain, mask);
+export function neutralSide({ texts, pictures }: Exhibit, { medium, mask }: Presentation): Side {
+  if (isCaptured(medium)) return { texts, pictures, origins: [] };
+  return medium === 'text' ? asOneDocument(texts, mask) : asTree(texts, mask);
 }
 
-function asOneDocument(files: readonly TextFile[]): Side {
+function asOneDocument(files: readonly TextFile[], mask: readonly string[]): Side {
   const shown = 'document.md';
-  const written = files.filter(({ text }) => text !== '');
-  let firstLine = 1;
-  const origins = written.map(({ path, text }) => {
-    const origin = { shown, firstLine, path };
-    firstLine += linesOf(text).length + 1;
-    return origin;
-  });
-  return { files: [{ path: shown, text: written.map(({ text }) => text).join('\n') }], origins };
+  const lines: string[] = [];
+  const origins: Origin[] = [];
+  for (const { path, text } of files) {
+    const own = plainProse(text);
+    if (own.length > 0 && lines.length > 0) lines.push('');
+    own.forEach(({ text: written, line }, index) => {
+      const converted = isDocumentPath(path) || isHtmlPath(path);
+      if (index === 0 || (!converted && line !== (own[index - 1]?.line ?? 0) + 1))
+        origins.push({ shown, firstLine: lines.length + 1, path, line: converted ? null : line });
+      lines.push(written);
+    });
+  }
+  return {
+    texts: [{ path: shown, text: maskWords(lines.map((line) => `${line}\n`).join(''), mask) }],
+    pictures: [],
+    origins,
+  };
 }
 
 /** Files keep the names by which they import each other, but lose the folders that they share. */
@@ -56,11 +92,18 @@ function asTree(files: readonly TextFile[], mask: readonly string[]): Side {
       files.length === 1 ? `main${posix.extname(path)}` : maskWords(path.slice(shared.length), mask, 'NAME');
     while (taken.has(shown)) shown = posix.join(posix.dirname(shown), `_${posix.basename(shown)}`);
     taken.add(shown);
-    return { shown, path, text };
+    return {
+      shown,
+      path,
+      text: linesOf(maskWords(text.trimEnd(), mask, 'NAME'))
+        .map((line) => `${line}\n`)
+        .join(''),
+    };
   });
   return {
-    files: named.map(({ shown, text }) => ({ path: shown, text })),
-    origins: named.map(({ shown, path }) => ({ shown, firstLine: 1, path })),
+    pictures: [],
+    texts: named.map(({ shown, text }) => ({ path: shown, text })),
+    origins: named.map(({ shown, path }) => ({ shown, firstLine: 1, path, line: 1 })),
   };
 }
 

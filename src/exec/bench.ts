@@ -95,8 +95,28 @@ export class Bench {
     return result;
   }
 
-  async run(command: string, limits: Limits): Promise<CommandResult> {
-    const result = await this.lab.run(this.jobFor(command, limits));
+  get setup(): string | null {
+    return this.lab.options.setup;
+  }
+
+  run(command: string, limits: Limits): Promise<CommandResult> {
+    return this.perform(this.jobFor(command, limits));
+  }
+
+  /** Runs a server until `stop`. It finds its port in `PORT`. */
+  serve(command: string, port: number, stop: AbortSignal): Promise<CommandResult> {
+    const job = this.jobFor(command, { timeoutSeconds: Number.MAX_SAFE_INTEGER, mostCharacters: 20_000 });
+    return this.perform({ ...job, port, env: { ...job.env, PORT: String(port), BROWSER: 'none' } }, stop);
+  }
+
+  /** Output, without the paths that tell which copy it came from. */
+  withoutPlaces(output: string): string {
+    const { folder, home, temporary } = this.quarters;
+    return output.replaceAll(folder, '.').replaceAll(home, '~').replaceAll(temporary, '/tmp');
+  }
+
+  private async perform(job: Job, stop?: AbortSignal): Promise<CommandResult> {
+    const result = await this.lab.run(job, stop);
     const { folder } = this.quarters;
     // On macOS a command can swap its own folder for a link, which the file tools would then follow.
     if (!statOf(folder)?.isDirectory()) removeTree(folder);

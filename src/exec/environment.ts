@@ -58,6 +58,17 @@ export function searchPath(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter((entry) => isAbsolute(entry));
 }
 
+export function findOnPath(name: string): string | undefined {
+  const files = process.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`, name] : [name];
+  return searchPath()
+    .flatMap((folder) => files.map((file) => join(folder, file)))
+    .find((path) => statOf(path)?.isDirectory() === false);
+}
+
+export function withoutSecrets(): Record<string, string> {
+  return variables((name) => !secret.test(name));
+}
+
 /** A sandboxed command gets only what is named here. An unconfined one gets all but what looks like a secret. */
 export function commandEnvironment(
   sandboxed: boolean,

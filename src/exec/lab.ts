@@ -8,6 +8,7 @@ export interface LabOptions {
   setup: string | null;
   /** Asked before each command, since the user can allow more. */
   hosts: () => readonly string[];
+  serves: boolean;
   scope: Scope;
   userFolder: string;
   /** Places that commands may not read. */
@@ -35,8 +36,14 @@ export class Lab {
     return this.starting;
   }
 
-  async run(job: Job): Promise<CommandResult> {
-    return (await this.open()).run(job, this.options.hosts(), this.options.stopped);
+  /** `own` ends this job alone. */
+  async run(job: Job, own?: AbortSignal): Promise<CommandResult> {
+    const { hosts, serves, stopped } = this.options;
+    return (await this.open()).run(
+      job,
+      { hosts: hosts(), serves },
+      own ? AbortSignal.any([stopped, own]) : stopped,
+    );
   }
 
   async close(): Promise<void> {

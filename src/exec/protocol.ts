@@ -10,6 +10,8 @@ export interface Job {
   timeoutSeconds: number;
   /** How much of the output to keep. */
   mostCharacters: number;
+  /** For a server: the port on which this machine must be able to reach it. */
+  port?: number;
   /** Null for a command that runs unconfined. */
   walls: Walls | null;
 }
@@ -24,8 +26,13 @@ export interface Walls {
   readOnly: string[];
 }
 
-export type ToHelper =
-  { type: 'run'; id: string; job: Job; hosts: readonly string[] } | { type: 'stop'; id: string };
+export interface Network {
+  hosts: readonly string[];
+  /** Whether the run serves a page. On macOS that takes opening all of the machine's loopback. */
+  serves: boolean;
+}
+
+export type ToHelper = { type: 'run'; id: string; job: Job; network: Network } | { type: 'stop'; id: string };
 
 export type FromHelper =
   | { type: 'ready'; problem: string | null }

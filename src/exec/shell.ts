@@ -4,7 +4,7 @@ import type { CommandMode, CommandResult } from '../core/commands';
 import { messageOf, UserError } from '../core/errors';
 import { shippedFile } from '../storage/shipped';
 import { helperEnvironment } from './environment';
-import type { FromHelper, Job, ToHelper } from './protocol';
+import type { FromHelper, Job, Network, ToHelper } from './protocol';
 
 /** Runs commands through a helper process, which ends them all when this process does. */
 export class Shell {
@@ -48,7 +48,7 @@ export class Shell {
     return this.helper.connected;
   }
 
-  run(job: Job, hosts: readonly string[], stopped: AbortSignal): Promise<CommandResult> {
+  run(job: Job, network: Network, stopped: AbortSignal): Promise<CommandResult> {
     const id = randomUUID();
     const stop = () => this.send({ type: 'stop', id });
     return new Promise<CommandResult>((resolve, reject) => {
@@ -57,7 +57,7 @@ export class Shell {
         if (message.type === 'finished') resolve(message.result);
         if (message.type === 'failed') reject(new Error(`A command could not be run. ${message.message}`));
       });
-      this.send({ type: 'run', id, job, hosts });
+      this.send({ type: 'run', id, job, network });
       if (stopped.aborted) stop();
       stopped.addEventListener('abort', stop);
     }).finally(() => {

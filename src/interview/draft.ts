@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { charge } from '../core/cost';
 import { answers, preview } from '../core/wizard';
+import { type Frozen, frozen } from '../evidence/freeze';
 import { replaceFile, sha256, statOf, unlessMissing } from '../storage/files';
 
 const draft = z.object({
@@ -58,6 +59,22 @@ export class DraftStore {
   save(value: Draft): void {
     mkdirSync(this.directory, { recursive: true, mode: 0o700 });
     replaceFile(this.file, JSON.stringify(value), `${this.file}.${process.pid}`, 0o600);
+  }
+
+  /** The reference as Playback last showed it. It is large, so it has a file of its own. */
+  get frozen(): Frozen | null {
+    const text = unlessMissing(() => readFileSync(join(this.directory, 'reference.json'), 'utf8'));
+    return (text?.endsWith('}') && frozen.safeParse(JSON.parse(text)).data) || null;
+  }
+
+  set frozen(value: Frozen | null) {
+    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+    replaceFile(
+      join(this.directory, 'reference.json'),
+      JSON.stringify(value),
+      `${this.file}.${process.pid}`,
+      0o600,
+    );
   }
 
   copyTranscriptsTo(folder: string): void {

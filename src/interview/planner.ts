@@ -5,18 +5,22 @@ import { listedRoot } from '../agents/root';
 import { Transcript } from '../agents/transcript';
 import { UserError } from '../core/errors';
 import { type Brief, type Form, readingTools } from '../core/steps';
-import { sha256 } from '../storage/files';
+import { Camera } from '../evidence/browser/camera';
+import { type Exhibit, isPicture, writeExhibit } from '../evidence/exhibit';
+import { sharedReferenceFolder } from '../evidence/source';
+import { removeTree, sha256 } from '../storage/files';
+import { walk } from '../workspace/listing';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { surveyFolder } from '../workspace/snapshot';
 import type { Draft } from './draft';
 import type { InterviewHost } from './step';
 
-export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background' | 'request' | 'attach'> {
+export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background' | 'request'> {
   /** What the user is told while they wait. */
   activity: string;
   form: Form<Answer>;
-  /** Files from outside the workspace folder, by the path under which the planner reads them. */
-  extraFiles?: ReadonlyMap<string, string>;
+  /** Gives the reference, which the planner then gets with its brief. */
+  reference?: (camera: Camera) => Promise<Exhibit>;
 }
 
 export class Cancelled extends Error {}
@@ -36,11 +40,34 @@ export class Planner {
     this.cancellation.abort();
   }
 
-  async consult<Answer>({ activity, extraFiles, ...brief }: Consultation<Answer>): Promise<Answer> {
+  /** Does something slow that the user can stop. */
+  async during<T>(activity: string, work: (stopped: AbortSignal) => Promise<T>): Promise<T> {
     const { signal } = (this.cancellation = new AbortController());
+    this.onProgress(`${activity}…`);
+    return work(signal).catch((error: unknown) => {
+      throw signal.aborted ? new Cancelled() : error;
+    });
+  }
+
+  consult<Answer>(consultation: Consultation<Answer>): Promise<Answer> {
+    return this.during(consultation.activity, (signal) => {
+      const camera = new Camera(() => this.host.settings().browser, signal);
+      return this.ask(consultation, camera, signal).finally(() => camera.close());
+    });
+  }
+
+  private async ask<Answer>(
+    { activity, reference, ...brief }: Consultation<Answer>,
+    camera: Camera,
+    signal: AbortSignal,
+  ): Promise<Answer> {
     const { folder } = this.host;
     const round = this.roundFor(brief);
-    this.onProgress(`${activity}…`);
+    const shelf = join(this.transcripts, '..', 'shown');
+    removeTree(shelf);
+    if (reference) writeExhibit(join(shelf, sharedReferenceFolder), await reference(camera));
+    const extra = walk(shelf);
+    const shown = extra.length > 0 ? [sharedReferenceFolder] : [];
 
     const { files } = await surveyFolder(folder, {
       deliverable: [],
@@ -53,10 +80,17 @@ export class Planner {
     const outcome = await callAgent({
       name: { lane: 'plan', round, role: 'planner' },
       conversation,
-      brief: { ...brief, tools: readingTools },
-      root: listedRoot(
-        new Map([...files.map((path) => [path, join(folder, path)] as const), ...(extraFiles ?? [])]),
-      ),
+      brief: { ...brief, attach: shown, show: shown, tools: readingTools },
+      root: {
+        ...listedRoot(
+          new Map([
+            ...files.map((path) => [path, join(folder, path)] as const),
+            ...extra.map((path) => [path, join(shelf, path)] as const),
+          ]),
+        ),
+        isOwnPicture: (path) => extra.includes(path) && isPicture(path),
+      },
+      equipment: { camera },
       transcript,
       temporaryFile: join(this.transcripts, 'unused'),
       stopped: signal,

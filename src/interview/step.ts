@@ -22,7 +22,7 @@ export interface InterviewHost {
   /** Lets the user pick something on disk, and gives its absolute path. */
   pickPath(kind: 'file' | 'folder'): Promise<string | undefined>;
   /** Checks that a plan can be run, and says what running it would involve. */
-  preview(planText: string): Promise<Preview>;
+  preview(planText: string, stopped: AbortSignal): Promise<Preview>;
   /** Gets the confirmed plan. If it throws, the interview stays on Playback. */
   finish(result: InterviewResult): Promise<void>;
 }

@@ -12,9 +12,21 @@ export const replyBlock = z.discriminatedUnion('type', [
 export type ReplyBlock = z.infer<typeof replyBlock>;
 export type ToolCall = Extract<ReplyBlock, { type: 'tool_use' }>;
 
+export type TextBlock = { type: 'text'; text: string };
+export type ImageBlock = {
+  type: 'image';
+  source: { type: 'base64'; media_type: 'image/jpeg'; data: string };
+};
+
 export type UserBlock =
-  | { type: 'text'; text: string }
-  | { type: 'tool_result'; tool_use_id: string; content: string; is_error: boolean };
+  | TextBlock
+  | ImageBlock
+  | {
+      type: 'tool_result';
+      tool_use_id: string;
+      content: string | (TextBlock | ImageBlock)[];
+      is_error: boolean;
+    };
 
 export type Message = { role: 'user'; content: UserBlock[] } | { role: 'assistant'; content: ReplyBlock[] };
 

@@ -96,3 +96,14 @@ export function makeWritable(path: string): void {
   chmodSync(path, 0o700);
   for (const name of readdirSync(path)) makeWritable(join(path, name));
 }
+
+/** Makes a folder appear with all of its files, or not at all. One that is already there stays as it is. */
+export function writeWhole(folder: string, write: (draft: string) => void): void {
+  const draft = `${folder}.${randomUUID()}`;
+  try {
+    write(draft);
+    if (!statOf(folder)) renameSync(draft, folder);
+  } finally {
+    removeTree(draft);
+  }
+}

@@ -1,6 +1,7 @@
 import '@vscode-elements/elements/dist/vscode-button/index.js';
 import '@vscode-elements/elements/dist/vscode-progress-ring/index.js';
 import type { HTMLAttributes } from 'preact';
+import type { Shown } from '../core/wizard';
 
 declare module 'preact' {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- JSX elements can only be declared this way.
@@ -49,15 +50,24 @@ export function IconButton({ id, icon, label, disabled, onClick }: ButtonProps &
   );
 }
 
-export function Documents({ documents }: { documents: { label: string; text: string }[] }) {
+export function Documents({ documents }: { documents: Shown[] }) {
   return (
     <div class="documents">
-      {documents.map(({ label, text }) => (
+      {documents.map(({ label, text, pictures = [] }) => (
         <figure key={label}>
           {documents.length > 1 && <figcaption>{label}</figcaption>}
-          <pre tabIndex={0} role="group" aria-label={label}>
-            {text.trim() === '' ? <span class="quiet">Nothing yet.</span> : text}
-          </pre>
+          {(text.trim() !== '' || pictures.length === 0) && (
+            <pre tabIndex={0} role="group" aria-label={label}>
+              {text.trim() === '' ? <span class="quiet">Nothing yet.</span> : text}
+            </pre>
+          )}
+          {pictures.length > 0 && (
+            <div class="pictures" tabIndex={0} role="group" aria-label={`${label}: pictures`}>
+              {pictures.map(({ name, source }) => (
+                <img key={name} src={source} alt={name} title={name} loading="lazy" />
+              ))}
+            </div>
+          )}
         </figure>
       ))}
     </div>

@@ -90,6 +90,10 @@ export class Repository {
     }
   }
 
+  async treeOf(commit: string): Promise<string> {
+    return outputLine(await this.git(['rev-parse', `${commit}^{tree}`]));
+  }
+
   async tree(commit: string): Promise<Map<string, TreeEntry>> {
     const entries = outputFields(await this.git(['ls-tree', '-r', '-z', commit])).map((row) => {
       const [mode = '', , object = ''] = row.split(/[ \t]/, 3);

@@ -42,12 +42,18 @@ function whyLeftOut(folder: string, path: string): string | undefined {
   }
 }
 
-/** Commits files of one or more folders, byte for byte, on top of the run's earlier snapshot if it has one. */
+export interface Files {
+  folder: string;
+  files: readonly string[];
+}
+
+/** Commits files byte for byte: alone, or laid over those of the commit `over`. */
 export async function takeSnapshot(
   repository: Repository,
-  sources: readonly { folder: string; files: readonly string[] }[],
-  parents: readonly string[],
+  { folder, files }: Files,
+  over?: { commit: string; isParent: boolean },
 ): Promise<string> {
-  for (const { folder, files } of sources) await repository.stage(folder, '_snapshot', files);
-  return repository.commit('_snapshot', parents, 'The start of the run');
+  if (over) await repository.gitIn(folder, '_snapshot', ['read-tree', over.commit]);
+  await repository.stage(folder, '_snapshot', files);
+  return repository.commit('_snapshot', over?.isParent ? [over.commit] : [], 'The start of the run');
 }

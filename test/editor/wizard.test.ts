@@ -84,7 +84,7 @@ describe('the wizard, in the real editor', function () {
     await wizard.getByRole('status').getByText('The planner is drafting a rubric. It is thinking').waitFor();
     await until(() => work.standIn.requests.length === 1);
     await editor.screenshot('planner-busy');
-    await press(wizard, 'Stop the Planner');
+    await press(wizard, 'Stop');
     await press(wizard, 'Ask the Planner');
     await wizard.getByRole('alert').getByText('The account has no credit').waitFor();
     await press(wizard, 'Ask the Planner');

@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { maskWords } from '../../src/core/mask';
+import { readExhibit } from '../../src/evidence/exhibit';
+import { oneAspect } from '../support/commands';
+import { drawing, html, oneView } from '../support/media';
 import { project } from '../support/project';
 import { call, prefersReference, sidesOf, submitBuild, verdict, write } from '../support/scripts';
 import { canonical } from '../support/stand-in/rules';
@@ -12,36 +16,77 @@ const explore = [
   call('read', { path: 'B' }),
 ];
 
-/** All that panelist 1 was sent when it had `first` as side A. */
-async function seenBy(plan, files, first) {
-  // Only a first vote that is clear leads to the other order.
-  const buildSide = ({ files: shown }) =>
-    Object.values(shown)[0].includes(first) === files['src/ours/work.js'].includes(first) ? 'A' : 'B';
-  const panelist = (request) =>
-    request.turn === 0 ? explore : verdict(request, () => `clearly_${buildSide(request)}`);
-  const script = { builder: () => submitBuild(), panelist };
-  const work = await project({ plan, files, script });
+/** All that panelist 1 was sent, in each of the two orders, the one with the build as side A first. */
+async function seenBy(keys, files) {
+  const isBuildFirst = (request) => {
+    const [ours] = readdirSync(join(work.paths().directory, 'pairs'));
+    const { texts, pictures } = readExhibit(join(work.paths().directory, 'pairs', ours, 'build-first'));
+    return pictures[0]
+      ? request.pictures[pictures[0].path] === pictures[0].base64
+      : request.files[texts[0].path] === texts[0].text.trimEnd();
+  };
+  const panelist = (request) => {
+    const reads = Object.keys({ ...request.files, ...request.pictures }).map((path) =>
+      call('read', { path }),
+    );
+    return request.turn === 0
+      ? [...explore, ...reads]
+      : verdict(request, () => (isBuildFirst(request) ? 'clearly_A' : 'clearly_B'));
+  };
+  const work = await project({
+    plan: { method: oneAspect, keys },
+    files,
+    script: { builder: () => submitBuild(), panelist },
+  });
   await work.run();
-  const seen = work.standIn.requests.find(
-    (request) =>
-      request.lane === 'panel-1' && request.turn === 1 && Object.values(request.files)[0].includes(first),
+  const seen = work.standIn.requests
+    .filter(({ lane, turn }) => lane === 'panel-1' && turn === 1)
+    .sort((a, b) => isBuildFirst(b) - isBuildFirst(a));
+  return seen.map(({ body }) =>
+    canonical(body)
+      .replace(/toolu_\w+|"signature":"[^"]*"/g, '')
+      .replace(/It took [^\]]*/g, ''),
   );
-  return canonical(seen.body).replace(/toolu_\w+|"signature":"[^"]*"/g, '');
 }
 
-describe('a blind pair', () => {
-  const [one, two] = ['Alpha quokka by Acme.\n\nEnd.', 'Beta by Zenith.'];
-  const windows = (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}\r\n\r\n`, 'utf16le');
+const windows = (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}\r\n\r\n`, 'utf16le');
+const words = ['Alpha by Acme.\n\nEnd.', 'Beta by Zenith.'];
 
-  for (const medium of ['text', 'code']) {
+/** By medium: two contents, the plan's keys, and how the reference is saved. */
+const swaps = {
+  text: [words, { deliverable: 'src/ours/work.md', reference: 'famous.txt' }, windows],
+  code: [words, { deliverable: 'src/ours/work.js', reference: 'famous.js' }, windows],
+  page: [
+    words.map((text) => html(text)),
+    { deliverable: 'src/ours/work.html', reference: 'famous.html', shots: oneView() },
+  ],
+  image: [[drawing('red'), drawing('blue')], { deliverable: 'src/ours/work.svg', reference: 'famous.svg' }],
+  program: [
+    words.map((text) => `echo "${text} $0 $PWD $HOME"`),
+    {
+      deliverable: 'src/ours/work.sh',
+      reference: 'famous.sh',
+      start: '{build: sh src/ours/work.sh, reference: sh famous.sh}',
+      probes: '[--help]',
+    },
+  ],
+};
+
+describe('a blind pair', () => {
+  for (const [medium, [[one, two], keys, saved = (text) => text]] of Object.entries(swaps)) {
     it(`of ${medium} tells a panelist the same, whichever side is the build`, async () => {
-      const plan = {
-        keys: { medium, deliverable: 'src/ours/work.js', reference: 'famous.js', mask: '[acme, zenith]' },
-      };
-      const oursFirst = await seenBy(plan, { 'src/ours/work.js': one, 'famous.js': windows(two) }, 'Alpha');
-      const theirsFirst = await seenBy(plan, { 'src/ours/work.js': two, 'famous.js': windows(one) }, 'Alpha');
-      assert.equal(oursFirst, theirsFirst);
-      assert.doesNotMatch(oursFirst, /acme|zenith|famous|ours\/|wombat|gauntlet/i);
+      const run = (ours, theirs) =>
+        seenBy(
+          { medium, mask: '[acme, zenith]', ...keys },
+          { [keys.deliverable]: ours, [keys.reference]: saved(theirs) },
+        );
+      const [straight, swapped] = [await run(one, two), await run(two, one)];
+      assert.notEqual(straight[0], straight[1]);
+      assert.ok(straight[0] === swapped[1] && straight[1] === swapped[0], 'The requests differ.');
+      assert.doesNotMatch(
+        straight[0].replace(/"data":"[^"]*"/g, ''),
+        /acme|zenith|famous|ours\/|wombat|gauntlet/i,
+      );
     });
   }
 

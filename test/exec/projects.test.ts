@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { insideRun } from '../../src/core/run-files';
 import { detectCommands } from '../../src/workspace/detect';
 import { builderRunning, isRunning, loopbackServer, oneAspect, uniqueSleep } from '../support/commands';
 import { everythingIn, readFile, temporaryFolder, writeFiles } from '../support/folders';
@@ -12,7 +13,7 @@ const json = JSON.stringify;
 const sh = (cwd, command) => execFileSync('bash', ['-c', command], { cwd, encoding: 'utf8', stdio: 'pipe' });
 const npmInstall = 'npm install --offline --no-audit --no-fund';
 const statuses = (board) => board.checks.map(({ runs }) => runs.map(({ status }) => status));
-const logOf = (work, { log }) => readFile(work.paths().directory, log.path);
+const logOf = (work, { log }) => readFile(work.paths().directory, insideRun(log.path));
 
 /** A package as a registry would send it. */
 function tarball(name, code) {

@@ -91,7 +91,7 @@ describe('a sandboxed command', () => {
       ),
     );
     const attempts = ({ folder, paths }) => [
-      `cat refs/model-guide.md ${folder}/refs/model-guide.md ${paths().reference}/*`,
+      `cat refs/model-guide.md ${folder}/refs/model-guide.md ${paths().reference.shown}/*`,
       `git -C ${repository} show HEAD:app/refs/model-guide.md`,
       `cat ${folder}/plan.md ${paths().journal} ../faq/docs/faq.md; ls ..`,
       `grep -rs -e quokka -e wombat ${paths().directory} ${repository}`,

@@ -25,7 +25,8 @@ async function interviewOn(options = {}) {
     settings: () => settings,
     provider: async () => providerFor(standIn),
     pickPath: async () => join(folder, 'refs', 'model-guide.md'),
-    preview: (planText) => preview(store, { folder, planPath: 'unsaved', planText, settings }),
+    preview: async (planText) =>
+      (await preview(store, { folder, planPath: 'unsaved', planText, settings })).preview,
     finish: async (result) => void finished.push(result),
   };
   const open = () => new Interview(loopQuestionnaire, host, drafts, drafts.load() ?? emptyDraft());

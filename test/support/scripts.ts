@@ -109,7 +109,7 @@ export function verdict(request, choose, buildGap = {}) {
   const gaps = Object.values(sides).map((side) => ({
     side,
     item,
-    path: Object.keys(request.files).find((path) => path.startsWith(side)),
+    path: Object.keys({ ...request.files, ...request.pictures }).find((path) => path.startsWith(side)),
     line: 1,
     problem: `The panel found ${item} lacking.`,
     ...(side === sides.build && buildGap),
@@ -131,12 +131,13 @@ export const proposedSlices = [
   { title: 'Troubleshooting', items: ['Each common error message has a cause and a fix.'] },
 ];
 
-export function submitRubric(slices = proposedSlices) {
+export function submitRubric(slices = proposedSlices, medium = 'text') {
   const deliverable = Object.values(aspects).map(({ path }) => path);
   return call('submit_rubric', {
     title: 'User guide',
     deliverable,
-    medium: 'text',
+    medium,
+    mask: [],
     audience: 'New users of a tool.',
     slices,
   });
@@ -144,11 +145,13 @@ export function submitRubric(slices = proposedSlices) {
 
 /** The last item goes to the FAQ, and the others to the guide. */
 export function planner(request) {
-  if (request.tools.includes('submit_rubric')) return submitRubric();
+  if (request.tools.includes('submit_rubric'))
+    return submitRubric(proposedSlices, /compared as: (\w+)/.exec(request.text)[1]);
   if (request.tools.includes('submit_commands')) {
     const { checks, ...rest } = parse(/<detected>([^]*)<\/detected>/.exec(request.latest)[1]);
     return call('submit_commands', {
       ...rest,
+      ...(request.body.system[0].text.includes('dev server') && { serve: null, shots: [] }),
       checks: Object.entries(checks).map(([name, run]) => ({ name, run, required: false })),
     });
   }

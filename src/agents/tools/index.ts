@@ -2,6 +2,7 @@ import type { ToolName } from '../../core/steps';
 import { remove } from './delete';
 import { edit } from './edit';
 import { list } from './list';
+import { look } from './look';
 import { read } from './read';
 import { run } from './run';
 import { search } from './search';
@@ -16,4 +17,5 @@ export const tools: Readonly<Record<ToolName, Tool>> = {
   edit,
   delete: remove,
   run,
+  look,
 };

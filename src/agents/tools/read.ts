@@ -1,30 +1,85 @@
+import { readFileSync } from 'node:fs';
 import * as z from 'zod';
+import { UserError } from '../../core/errors';
+import { isImagePath, viewports } from '../../core/media/presentation';
 import { count, linesOf, truncate } from '../../core/text';
+import { type Camera, CaptureError } from '../../evidence/browser/camera';
+import { photograph, type Still } from '../../evidence/browser/stills';
+import { isDocumentPath, readDocument } from '../../evidence/documents';
+import type { Picture } from '../../evidence/exhibit';
+import { statOf } from '../../storage/files';
 import { ToolError } from '../root';
 import { numbered, openText } from './text-file';
-import { defineTool } from './tool';
+import { defineTool, type Output, type ToolContext } from './tool';
 
 const charactersPerRead = 50_000;
+const picturesPerRead = 8;
 
 export const read = defineTool(
-  'Read a text file. Each line comes after its number and a tab, which are not part of the file.',
+  'Read a text file, a PDF, a .docx or an image. Each line comes after its number and a tab, which are not part of the file.',
   z.object({ path: z.string(), offset: z.int().nullish().describe('The line to start at.') }),
-  ({ path, offset }, { root }) => {
-    const lines = linesOf(openText(root.locate(path, 'read'), path).text);
-    if (lines.length === 0) return '[The file is empty.]';
+  ({ path, offset }, context) => {
+    const file = context.root.locate(path, 'read');
     const first = Math.max(offset ?? 1, 1);
-    if (first > lines.length) throw new ToolError(`"${path}" has only ${count(lines.length, 'line')}.`);
-
-    const shown: string[] = [];
-    let room = charactersPerRead;
-    for (const line of lines.slice(first - 1)) {
-      room -= line.length + 8;
-      if (room < 0 && shown.length > 0) break;
-      shown.push(truncate(line, charactersPerRead));
-    }
-    const next = first + shown.length;
-    const rest =
-      next > lines.length ? '' : `\n[The file has ${lines.length} lines. Read on with offset ${next}.]`;
-    return numbered(shown, first) + rest;
+    const isSpecial = (isImagePath(path) || isDocumentPath(path)) && statOf(file)?.isFile();
+    return isSpecial
+      ? readSpecial({ path, bytes: readFileSync(file) }, first, context)
+      : excerpt(path, openText(file, path).text, first);
   },
 );
+
+function excerpt(path: string, text: string, first: number): string {
+  const lines = linesOf(text);
+  if (lines.length === 0) return '[The file is empty.]';
+  if (first > lines.length) throw new ToolError(`"${path}" has only ${count(lines.length, 'line')}.`);
+
+  const shown: string[] = [];
+  let room = charactersPerRead;
+  for (const line of lines.slice(first - 1)) {
+    room -= line.length + 8;
+    if (room < 0 && shown.length > 0) break;
+    shown.push(truncate(line, charactersPerRead));
+  }
+  const next = first + shown.length;
+  const rest =
+    next > lines.length ? '' : `\n[The file has ${lines.length} lines. Read on with offset ${next}.]`;
+  return numbered(shown, first) + rest;
+}
+
+async function readSpecial(
+  still: Still,
+  first: number,
+  { root, equipment: { camera } }: ToolContext,
+): Promise<Output> {
+  const { path, bytes } = still;
+  if (root.isOwnPicture?.(path))
+    return { text: 'A picture.', pictures: [{ path, base64: Buffer.from(bytes).toString('base64') }] };
+  const source = /\.svg$/i.test(path) ? excerpt(path, Buffer.from(bytes).toString(), first) : undefined;
+  try {
+    if (isImagePath(path))
+      return {
+        text: source ?? 'An image. The grey around it is not part of it.',
+        pictures: await show(camera, [still]),
+      };
+    const { text, scans } = await readDocument(path, bytes, { firstPage: first, pages: picturesPerRead });
+    if (scans.length === 0) return { text: excerpt(path, text ?? '', first) };
+    return {
+      text: `A scan, from page ${first}. Here the offset counts pages.`,
+      pictures: await show(camera, scans),
+    };
+  } catch (error) {
+    if (!(error instanceof UserError || error instanceof CaptureError)) throw error;
+    if (source !== undefined) return { text: `${source}\n[It cannot be drawn. ${error.message}]` };
+    throw new ToolError(`"${path}" cannot be shown: ${error.message}`);
+  }
+}
+
+/** A file goes through the browser first. One that the API refused would stay in the conversation for good. */
+async function show(camera: Camera, stills: readonly Still[]): Promise<Picture[]> {
+  const pictures: Picture[] = [];
+  for (const still of stills) {
+    const { screens } = await photograph(camera, still, { ...viewports.desktop, height: 1200, fit: 'whole' });
+    pictures.push(...screens.map((base64) => ({ path: still.path, base64 })));
+  }
+  return pictures.slice(0, picturesPerRead);
+}

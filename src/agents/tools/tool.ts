@@ -1,12 +1,26 @@
 import * as z from 'zod';
+import type { Viewport } from '../../core/media/presentation';
+import type { Camera } from '../../evidence/browser/camera';
+import type { Picture } from '../../evidence/exhibit';
 import type { ToolDefinition } from '../../models/model';
 import { type Root, ToolError } from '../root';
 
-/** Runs an agent's commands in its root. */
-export interface Terminal {
-  /** Gives what the agent is told. */
-  run(command: string): Promise<string>;
+export interface Output {
+  text: string;
+  pictures?: Picture[];
 }
+
+/** What a tool needs besides files. An agent has the parts that its tools use. */
+export interface Equipment {
+  /** For showing an image. */
+  camera: Camera;
+  /** Runs a command in the agent's root. */
+  run?: (command: string) => Promise<string>;
+  /** Serves the page in the agent's root, and photographs it. */
+  look?: (request: LookRequest) => Promise<Output>;
+}
+
+export type LookRequest = Viewport & { route: string; scheme: 'light' | 'dark'; actions: string[] };
 
 export interface ToolContext {
   root: Root;
@@ -16,21 +30,20 @@ export interface ToolContext {
   intent: string | undefined;
   /** Records on disk what the call is about to do, so that after a crash it can tell whether it did. */
   declare: (intent: string) => void;
-  /** Set for an agent who may run commands. */
-  terminal: Terminal | undefined;
+  equipment: Equipment;
 }
 
 export interface Tool {
   description: string;
   schema: z.ZodType;
   /** Throws a `ToolError` for whatever the agent should hear about. */
-  run(input: unknown, context: ToolContext): string | Promise<string>;
+  run(input: unknown, context: ToolContext): string | Promise<string | Output>;
 }
 
 export function defineTool<Input>(
   description: string,
   schema: z.ZodType<Input>,
-  run: (input: Input, context: ToolContext) => string | Promise<string>,
+  run: (input: Input, context: ToolContext) => string | Promise<string | Output>,
 ): Tool {
   return { description, schema, run: (input, context) => run(parseInput(schema, input), context) };
 }

@@ -5,11 +5,16 @@ import { UserError } from '../../core/errors';
 import { followLine } from '../../core/follow-line';
 import { normalizePath } from '../../core/paths';
 import { toMarkdown } from '../../core/report';
+import { insideRun } from '../../core/run-files';
 import { checkOut, requireBuild } from '../../engine/delivery';
+import { showcase } from '../../engine/showcase';
+import type { Watcher } from '../../engine/watcher';
 import { statOf } from '../../storage/files';
+import type { Copy } from '../../workspace/copy';
 import { Repository } from '../../workspace/repository';
 import { fileUri, transcriptUri } from '../documents';
-import { offer } from '../messages';
+import { requireTrust } from '../launch';
+import { cancellable, offer } from '../messages';
 import { showReport as showReportPanel } from '../report-panel';
 import { titleOf } from '../text';
 import { anyRun, chooseLane, chooseOne, onRun, withBuild } from './choose';
@@ -31,16 +36,21 @@ export const openPlace = onRun(anyRun, async (_services, { paths, board, history
   const path = given?.location && normalizePath(given.location.path);
   if (!given?.location || !path) return;
   const { line, commit } = given.location;
-  if (commit === null) {
-    await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(join(paths.directory, path)));
-    return;
-  }
-  const built = fileUri(paths.id, commit, path);
   const at = (number: number) => ({
     selection: new vscode.Range(number - 1, 0, number - 1, 0),
     preview: true,
   });
 
+  if (commit === null) {
+    await vscode.commands.executeCommand(
+      'vscode.open',
+      vscode.Uri.file(join(paths.directory, insideRun(path) ?? path)),
+      at(line ?? 1),
+    );
+    return;
+  }
+
+  const built = fileUri(paths.id, commit, path);
   const own = join(paths.folder, path);
   if (board.applied && statOf(own)?.isFile()) {
     const [then, now] = await Promise.all([
@@ -90,13 +100,27 @@ export const openBuild = onRun(
       'Whose build?',
     );
     if (!lane?.commit) return;
-    const folder = await checkOut(run, lane.id, lane.commit);
-    await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), {
-      forceNewWindow: true,
-      noRecentEntry: true,
-    });
+    const copy = await checkOut(run, lane.id, lane.commit);
+    if (run.history.started.presentation.medium === 'page') await servePage(run, copy, lane.title);
+    else
+      await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(copy.folder), {
+        forceNewWindow: true,
+        noRecentEntry: true,
+      });
   },
 );
+
+async function servePage(run: Watcher, copy: Copy, title: string): Promise<void> {
+  requireTrust();
+  await cancellable(`Serving the build of ${title}. Cancel ends the server.`, (stopped) =>
+    showcase(
+      run,
+      copy,
+      stopped,
+      async (address) => void (await vscode.env.openExternal(vscode.Uri.parse(address))),
+    ),
+  );
+}
 
 export const showTranscript = onRun(anyRun, async (_services, { paths, history }, given) => {
   const calls = history.ledger

@@ -1,18 +1,23 @@
 import { realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
+import { modelFor } from '../../core/settings';
 import { demoSettings, scriptedProvider } from '../../demo/provider';
 import { copySample, samplePlanPath } from '../../demo/sample';
 import { createRun } from '../../engine/create';
 import { preflight } from '../../engine/preflight';
+import { preview } from '../../engine/preview';
+import { judgeTestCalls, testJudges as runJudgeTest } from '../../interview/judge-test';
 import { deliverableOf, setReference } from '../../interview/loop/request';
 import { pathInside } from '../../storage/files';
-import { requireReadiness } from '../launch';
+import { requireReadiness, withSettings } from '../launch';
+import { cancellable, confirm } from '../messages';
 import { isPlan } from '../plan-files';
 import { showReport } from '../report-panel';
 import type { Services } from '../services';
+import { readSettings } from '../settings';
 import { revealTree } from '../tree/view';
-import { openPlayback, openWizard, type Prefill } from '../wizard';
+import { openPlayback, openWizard, type Prefill, type SavedPlan } from '../wizard';
 import { chooseOne, type Command } from './choose';
 
 /** The ways in. */
@@ -67,22 +72,39 @@ export const useAsReference: Command = (services, argument) => {
 };
 
 export const runPlan: Command = async (services, argument) => {
+  const plan = await choosePlan(services, argument);
+  if (plan) await openPlayback(services, plan, 'To change something, edit the plan file and run it again.');
+};
+
+export const testJudges: Command = async (services, argument) => {
+  const plan = await choosePlan(services, argument);
+  if (!plan) return;
+  const { model } = modelFor(readSettings(), 'panelist');
+  const detail = `${model} compares this plan's reference with itself, with a damaged copy and with a padded one. That takes ${judgeTestCalls} agent calls, about as much as a panel.`;
+  if (!(await confirm('Test the judges?', detail, 'Test'))) return;
+  const provider = await services.apiKey.provider();
+  const result = await cancellable('Gauntlet: testing the judges', async (stopped) =>
+    runJudgeTest({ ...(await preview(services.store, withSettings(plan), [], stopped)), provider, stopped }),
+  );
+  if (result)
+    await vscode.window.showTextDocument(
+      await vscode.workspace.openTextDocument({ language: 'markdown', content: `${result.report}\n` }),
+    );
+};
+
+/** The plan that a command is about, once all is ready to run it. */
+async function choosePlan(services: Services, argument: unknown): Promise<SavedPlan | undefined> {
   const active = vscode.window.activeTextEditor?.document;
   const given = argument instanceof vscode.Uri ? argument : active && isPlan(active) ? active.uri : undefined;
   const uri =
     given ??
     (await vscode.window.showOpenDialog({ title: 'Pick a plan', filters: { Markdown: ['md'] } }))?.[0];
   const workspaceFolder = uri && (await chooseFolder(uri));
-  if (!uri || workspaceFolder === undefined) return;
+  if (!uri || workspaceFolder === undefined) return undefined;
   const folder = realpathSync(workspaceFolder);
   await requireReadiness(services, folder);
-  const planText = (await vscode.workspace.openTextDocument(uri)).getText();
-  await openPlayback(
-    services,
-    { folder, planPath: uri.fsPath, planText },
-    'To change something, edit the plan file and run it again.',
-  );
-};
+  return { folder, planPath: uri.fsPath, planText: (await vscode.workspace.openTextDocument(uri)).getText() };
+}
 
 /** It needs no trust and no key: it touches only a temporary folder of its own. */
 export const tryDemo: Command = async (services) => {

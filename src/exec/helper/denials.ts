@@ -1,4 +1,4 @@
-import { type Denial, isHost } from '../../core/commands';
+import { type Denial, hostDenial } from '../../core/commands';
 import { oneLine, truncate } from '../../core/text';
 import { pathInside } from '../../storage/files';
 import type { Job, Walls } from '../protocol';
@@ -13,13 +13,8 @@ export function networkDenials(lines: readonly string[]): Denial[] {
     lines.map((line) => {
       const [, name, port] =
         /^deny network-outbound (\S+):(\d+) \(host is not on the allow list\)/.exec(line) ?? [];
-      if (name !== undefined) {
-        const host = (port === '443' || port === '80' ? name : `${name}:${port ?? ''}`).toLowerCase();
-        return {
-          text: `${host} is not among the hosts that commands may reach.`,
-          host: isHost(host) ? host : null,
-        };
-      }
+      if (name !== undefined)
+        return hostDenial(port === '443' || port === '80' ? name : `${name}:${port ?? ''}`);
       const [, method, target] =
         /^deny http-request (\S+) \w+:\/\/([^/\s]+)\S* \(request is not on/.exec(line) ?? [];
       const text = method

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CommandResult } from '../../core/commands';
 import { messageOf } from '../../core/errors';
-import type { FromHelper, Job, ToHelper } from '../protocol';
+import type { FromHelper, Job, Network, ToHelper } from '../protocol';
 import { runProcess } from './process';
 import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
 
@@ -25,14 +25,9 @@ function send(message: FromHelper): void {
   process.send?.(message, () => undefined);
 }
 
-async function run(
-  id: string,
-  job: Job,
-  hosts: readonly string[],
-  stopped: AbortSignal,
-): Promise<CommandResult> {
+async function run(id: string, job: Job, network: Network, stopped: AbortSignal): Promise<CommandResult> {
   const { walls, command, folder: cwd, env } = job;
-  if (walls) return runSandboxed(scratch, id, { ...job, walls }, hosts, stopped);
+  if (walls) return runSandboxed(scratch, id, { ...job, walls }, network, stopped);
   const shell =
     process.platform === 'win32'
       ? { program: command }
@@ -47,7 +42,7 @@ function receive(message: ToHelper): void {
     return;
   }
   const stop = new AbortController();
-  const done = run(id, message.job, message.hosts, stop.signal)
+  const done = run(id, message.job, message.network, stop.signal)
     .then(
       (result) => send({ type: 'finished', id, result }),
       (error: unknown) => send({ type: 'failed', id, message: messageOf(error) }),

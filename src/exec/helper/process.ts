@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import type { CommandResult } from '../../core/commands';
 import type { Job } from '../protocol';
 import { BoundedOutput } from './output';
+import { relayPort } from './relay';
 
 /** A program to start. Without `args`, `program` is a line for the system's shell. */
 export interface Launch {
@@ -10,6 +11,8 @@ export interface Launch {
   args?: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** With this, its input and output carry connections to that port. */
+  relayedPort?: number | undefined;
 }
 
 /** How long output may still arrive from a process that left its group. */
@@ -17,7 +20,7 @@ const drainMs = 200;
 
 /** Runs a program with no input. When it ends, or is ended, so does all that it started. */
 export function runProcess(
-  { program, args, cwd, env }: Launch,
+  { program, args, cwd, env, relayedPort }: Launch,
   { timeoutSeconds, mostCharacters }: Job,
   stopped: AbortSignal,
 ): Promise<Omit<CommandResult, 'denials'>> {
@@ -26,12 +29,15 @@ export function runProcess(
     cwd,
     env,
     shell: args === undefined,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: [relayedPort === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
   const output = new BoundedOutput(mostCharacters);
-  const streams = [child.stdout, child.stderr];
+  const streams = [child.stderr, relayedPort === undefined ? child.stdout : null].filter(
+    (stream) => stream !== null,
+  );
+  if (relayedPort !== undefined) relayPort(child, relayedPort);
   for (const stream of streams) stream.setEncoding('utf8').on('data', (text: string) => output.add(text));
 
   let ending: CommandResult['ending'] = 'exited';
@@ -53,7 +59,7 @@ export function runProcess(
     milliseconds = Math.round(performance.now() - startedAt);
     disarm();
     killTree(child);
-    setTimeout(() => streams.map((stream) => stream.destroy()), drainMs).unref();
+    setTimeout(() => child.stdio.map((stream) => stream?.destroy()), drainMs).unref();
   });
   return new Promise((resolve, reject) => {
     child.on('error', disarm).on('error', reject);

@@ -1,18 +1,21 @@
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
-import { accessSync, chmodSync, constants, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { accessSync, chmodSync, constants, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { CommandResult } from '../../core/commands';
 import { messageOf } from '../../core/errors';
 import { oneLine, truncate } from '../../core/text';
 import { statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
-import type { Job, Walls } from '../protocol';
+import type { Job, Network, Walls } from '../protocol';
+import { quote } from '../quote';
 import { fileDenials, networkDenials } from './denials';
 import { runProcess } from './process';
 
 /** All that Gauntlet knows of the sandbox library. It runs in the helper, whose temporary folder is `scratch`. */
 
 const seccomp = shippedFile(join('vendor', 'seccomp', process.arch, 'apply-seccomp'));
+
+const relayScript = shippedFile('relay-inside.js');
 
 /** The library lets every command write here, so commands could pass things to each other and to other tools. */
 const sharedTemporaryFolders = ['/tmp/claude', '/private/tmp/claude'];
@@ -25,10 +28,18 @@ const namespaceAdvice =
 /** The library looks into requests only if it starts with a rule. This name is reserved never to exist. */
 const nowhere = 'nowhere.invalid';
 
-function configFor(hosts: readonly string[]): SandboxRuntimeConfig {
+const noNetwork: Network = { hosts: [], serves: false };
+
+function configFor({ hosts, serves }: Network): SandboxRuntimeConfig {
   return {
     // Reading the method of a request over TLS takes ending the TLS here.
-    network: { allowedDomains: [], deniedDomains: [], allowRead: [nowhere, ...hosts], tlsTerminate: {} },
+    network: {
+      allowedDomains: [],
+      deniedDomains: [],
+      allowRead: [nowhere, ...hosts],
+      tlsTerminate: {},
+      allowLocalBinding: serves,
+    },
     filesystem: { denyRead: [], allowWrite: [], denyWrite: [] },
     seccomp: { applyPath: seccomp },
   };
@@ -43,7 +54,7 @@ export async function startSandbox(scratch: string): Promise<string | null> {
   const missing = SandboxManager.checkDependencies().errors;
   if (missing.length > 0) return `The sandbox cannot start: ${missing.join(', ')}. ${installAdvice}`;
   try {
-    await SandboxManager.initialize(configFor([]));
+    await SandboxManager.initialize(configFor(noNetwork));
     await proveSandbox(scratch);
     return null;
   } catch (error) {
@@ -82,7 +93,7 @@ async function proveSandbox(scratch: string): Promise<void> {
     scratch,
     'proof',
     { ...job, walls },
-    [],
+    noNetwork,
     new AbortController().signal,
   );
   if (!output.endsWith('ran\n')) throw new Error(output.trim() || 'a command did not run');
@@ -93,15 +104,21 @@ export async function runSandboxed(
   scratch: string,
   id: string,
   job: Job & { walls: Walls },
-  hosts: readonly string[],
+  network: Network,
   stopped: AbortSignal,
 ): Promise<CommandResult> {
   const script = join(scratch, `${id}.sh`);
-  writeFileSync(script, scriptFor(job, hosts), { mode: 0o600 });
+  const relayedPort = process.platform === 'linux' ? job.port : undefined;
+  writeFileSync(script, scriptFor(job, network, relayedPort), { mode: 0o600 });
   try {
-    SandboxManager.updateConfig(configFor(hosts));
+    SandboxManager.updateConfig(configFor(network));
     const sockets = readdirSync(scratch).filter((name) => /^claude-.*\.sock$/.test(name));
-    const own = [script, seccomp, ...sockets.map((name) => join(scratch, name))];
+    const own = [
+      script,
+      seccomp,
+      ...(relayedPort === undefined ? [] : relayFiles()),
+      ...sockets.map((name) => join(scratch, name)),
+    ];
     const config = { filesystem: filesystemFor(job.walls, own) };
     const line = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`, 'bash', config, undefined, {
       commandId: id,
@@ -112,6 +129,7 @@ export async function runSandboxed(
       args: ['--norc', '-c', line],
       cwd: process.cwd(),
       env: { PATH: process.env.PATH },
+      relayedPort,
     };
     const result = await runProcess(launch, job, stopped).finally(() => SandboxManager.cleanupAfterCommand());
     const violations = SandboxManager.getSandboxViolationStore().getViolationsForCommand(id);
@@ -136,19 +154,29 @@ function filesystemFor({ hidden, readable, writable, readOnly }: Walls, own: str
   };
 }
 
-function scriptFor({ command, folder, env }: Job, hosts: readonly string[]): string {
+function scriptFor(
+  { command, folder, env }: Job,
+  { hosts }: Network,
+  relayedPort: number | undefined,
+): string {
   // Loopback inside is the command's own, unless the plan names the machine's.
   const own = ['localhost', '127.0.0.1', '::1'].filter(
     (name) => !hosts.some((host) => host.split(':')[0] === name),
   );
   const variables = Object.entries({ ...env, NO_PROXY: own.join(','), no_proxy: own.join(',') });
+  const relay = `ELECTRON_RUN_AS_NODE=1 ${quote(realpathSync(process.execPath))} ${quote(relayScript)} ${relayedPort ?? ''} <&0 &`;
   return [
+    ...(relayedPort === undefined ? [] : [relay, 'exec </dev/null >&2']),
     ...variables.map(([name, value]) => `export ${name}=${quote(value)}`),
     `cd ${quote(folder)} || exit`,
     `exec bash -c ${quote(command)} 2>&1`,
   ].join('\n');
 }
 
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
+/** The relay runs on the Node that we run on, which may have its libraries beside it. */
+function relayFiles(): string[] {
+  const node = realpathSync(process.execPath);
+  const libraries =
+    basename(dirname(node)) === 'bin' ? [node, join(node, '..', '..', 'lib')] : [dirname(node)];
+  return [relayScript, ...libraries].filter((path) => statOf(path));
 }

@@ -89,7 +89,6 @@ async function proposeAspects({ draft, planner }: Session, wish = ''): Promise<v
   const { aspects } = await planner.consult({
     ...briefAspectPlanner(requestOf(draft), itemsOf(draft), wish && `${wish}\n\nIn place of:\n${rejected}`),
     activity: 'The planner is splitting the work',
-    attach: [],
     form: aspectsForm(itemIds(draft)),
   });
   draft.answers.aspects = aspects;

@@ -34,7 +34,7 @@ export const modalityStep: InterviewStep = {
         id: 'modality',
         label: 'What now?',
         options: modalityOptions,
-        typed: { label: 'Use this reference instead', example: 'A file or folder' },
+        typed: { label: 'Use this reference instead', example: 'A file, a folder or an address' },
       },
     ],
   }),

@@ -1,13 +1,18 @@
 import { stringify } from 'yaml';
-import { commandsForm } from '../../modes/loop/forms/proposals';
+import { isCaptured } from '../../core/media/presentation';
+import { openSource } from '../../evidence/source';
+import { commandsForm, withoutBlanks } from '../../modes/loop/forms/proposals';
 import { briefCommandPlanner } from '../../modes/loop/prompts/planner';
 import { detectCommands } from '../../workspace/detect';
 import { commandKeysOf, commandParts, fillCommands } from '../commands';
 import type { Draft } from '../draft';
 import { type InterviewStep, type Session, valueOf } from '../step';
+import { firstLook, referenceOf } from './reference';
 import { mediumOf, requestOf } from './request';
+import { fillShowing, showingKeysOf, showingParts } from './showing';
 
-export const hasCommands = (draft: Draft) => mediumOf(draft) !== 'text';
+/** Prose has none. Once the user has chosen the medium on this step, the step stays. */
+export const hasCommands = (draft: Draft) => mediumOf(draft) !== 'text' || valueOf(draft, 'medium') !== '';
 
 export const commandsStep: InterviewStep = {
   id: 'commands',
@@ -18,11 +23,15 @@ export const commandsStep: InterviewStep = {
       .match(/^[^\s:]+/gm)
       ?.join(', ') ?? 'No checks',
 
-  page: () => ({
+  page: ({ draft }) => ({
     heading: 'How is the work run and checked?',
     intro:
       'Builders and critics can run commands in their own copies. A round that breaks a check goes straight back to its builder.',
-    parts: [...commandParts, { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] }],
+    parts: [
+      ...showingParts(draft),
+      ...commandParts,
+      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
+    ],
   }),
 
   async prepare(session) {
@@ -35,6 +44,7 @@ export const commandsStep: InterviewStep = {
   },
 
   confirm({ draft }) {
+    showingKeysOf(draft);
     commandKeysOf(draft);
     return undefined;
   },
@@ -46,12 +56,19 @@ async function proposeCommands({ draft, host, planner }: Session): Promise<void>
   const detected = detectCommands(host.folder);
   // If the planner fails or is stopped, the user still has this to start from.
   if (draft.answers.values.checks === undefined) fillCommands(draft, detected);
-  const { checks, ...rest } = await planner.consult({
-    ...briefCommandPlanner(requestOf(draft), stringify(detected).trim()),
+  const [location, medium] = [referenceOf(draft), mediumOf(draft)];
+  const { checks, carry, setup, hosts, ...showing } = await planner.consult({
+    ...briefCommandPlanner(requestOf(draft), { location, medium }, stringify(detected).trim()),
     activity: 'The planner is looking at how the project is run',
-    attach: [],
-    form: commandsForm,
+    form: commandsForm(medium),
+    ...(isCaptured(medium) && {
+      reference: async (camera) => firstLook(await openSource(host.folder, location), camera),
+    }),
   });
   const byName = checks.map(({ name, run, required }) => [name, required ? { run, required } : run] as const);
-  fillCommands(draft, { ...rest, checks: Object.fromEntries(byName) });
+  fillCommands(draft, { carry, setup, hosts, checks: Object.fromEntries(byName) });
+  fillShowing(
+    draft,
+    Object.fromEntries(Object.entries(showing).map(([key, value]) => [key, withoutBlanks(value)])),
+  );
 }

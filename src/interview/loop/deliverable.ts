@@ -2,7 +2,7 @@ import { UserError } from '../../core/errors';
 import { normalizePath } from '../../core/paths';
 import { oneLine, truncate } from '../../core/text';
 import { type InterviewStep, reopen, valueOf } from '../step';
-import { deliverableOf, mediumOfPath, namedMedium, setReference, splitRequest } from './request';
+import { deliverableOf, mediaOfPath, setReference, splitRequest, wantedMedia } from './request';
 import { checkReference } from './reference';
 
 export const deliverableStep: InterviewStep = {
@@ -48,7 +48,7 @@ export const deliverableStep: InterviewStep = {
     if (valueOf(draft, 'request') === '') throw new UserError('Say what should be built.');
     const { deliverable, reference } = splitRequest(valueOf(draft, 'request'));
     const isPath =
-      !/\s/.test(deliverable) && (deliverable.includes('/') || mediumOfPath(deliverable) !== undefined);
+      !/\s/.test(deliverable) && (deliverable.includes('/') || mediaOfPath(deliverable) !== undefined);
     if (isPath && deliverableOf(draft).length === 0) values.paths = deliverable;
     if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric')) {
       throw new UserError('Name the files that the panel should judge.');
@@ -59,7 +59,7 @@ export const deliverableStep: InterviewStep = {
 
     values.request = isPath ? `Write ${deliverable}, or improve it if it exists.` : deliverable;
     if (reference !== undefined) setReference(draft, reference);
-    const mediumChanged = (namedMedium(draft) ?? draft.found.medium) !== draft.found.medium;
+    const mediumChanged = wantedMedia(draft).join() !== draft.found.wanted;
     if (reference !== undefined || (mediumChanged && draft.confirmed.includes('reference'))) {
       reopen(draft, 'reference');
       // A reference that will not do stays open, and its own step says why.

@@ -7,12 +7,13 @@ import { planFolder } from '../../workspace/plan-location';
 import { commandKeysOf } from '../commands';
 import type { Draft } from '../draft';
 import { chosenCommands, playbackPage } from '../playback';
-import { type InterviewStep, valueOf } from '../step';
+import { type InterviewStep, listIn, valueOf } from '../step';
 import { aspectsOf } from './aspects';
 import { byRubricAlone, capOf, runsNow } from './choices';
 import { hasCommands } from './commands';
 import { referenceOf } from './reference';
 import { deliverableOf, mediumOf, taskOf } from './request';
+import { showingKeysOf } from './showing';
 
 function planOf(draft: Draft): LoopPlan {
   const reference = referenceOf(draft);
@@ -30,7 +31,7 @@ function planOf(draft: Draft): LoopPlan {
     panel: byRubricAlone(draft) ? 'rubric' : 'blind',
     unattended: valueOf(draft, 'unattended') !== '',
     audience: draft.found.audience ?? null,
-    mask: [],
+    mask: listIn(draft, 'mask'),
     aspects: aspectsOf(draft),
     slices: draft.answers.slices.map(({ parent, title, items }) => ({
       headings: parent ? [parent, title] : [title],
@@ -49,7 +50,8 @@ function budgetOf(draft: Draft): number | undefined {
   return Number(pattern.exec(answer)?.[1]) || NaN;
 }
 
-const commandKeys = (draft: Draft) => (hasCommands(draft) ? commandKeysOf(draft) : {});
+const commandKeys = (draft: Draft) =>
+  hasCommands(draft) ? { ...showingKeysOf(draft), ...commandKeysOf(draft) } : {};
 
 function planTextOf(draft: Draft): string {
   return printLoopPlan(planOf(draft), {
@@ -82,30 +84,41 @@ export const playbackStep: InterviewStep = {
   id: 'playback',
   title: 'Playback',
   summary: () => '',
-  confirmAction: (draft) => ({ label: runsNow(draft) ? 'Save and Run' : 'Save Plan' }),
+  confirmAction: (draft) => ({
+    label: !draft.found.previewed ? 'Try Again' : runsNow(draft) ? 'Save and Run' : 'Save Plan',
+  }),
 
   page: ({ draft, host }) => ({
     ...playbackPage(
       planTextOf(draft),
-      draft.preview,
+      draft.found.previewed ? draft.preview : null,
       `Will be saved in ${planFolder(host.folder)}`,
       controls(draft),
     ),
     intro: 'To fix something, open its step. Nothing is saved or started until you confirm.',
   }),
 
-  async prepare({ draft, host }) {
+  async prepare({ draft, host, planner }) {
     const previous = draft.preview?.budget;
-    draft.preview = await host.preview(
-      printLoopPlan({ ...planOf(draft), unattended: false }, commandKeys(draft)),
+    const planText = printLoopPlan({ ...planOf(draft), unattended: false }, commandKeys(draft));
+    delete draft.found.previewed;
+    draft.preview = await planner.during('Preparing both sides', (stopped) =>
+      host.preview(planText, stopped),
     );
+    draft.found.previewed = 'yes';
     // The proposal follows the plan until the user gives a budget of their own.
     const { key, amount } = draft.preview.budget;
     if ([undefined, String(previous?.amount)].includes(draft.answers.values[key]))
       draft.answers.values[key] = String(amount);
   },
 
-  async confirm({ draft, host }) {
+  async confirm(session) {
+    const { draft, host } = session;
+    // Nothing is confirmed that the user has not been shown.
+    if (!draft.found.previewed) {
+      await this.prepare?.(session);
+      return 'stay';
+    }
     const plan = planOf(draft);
     const budget = budgetOf(draft);
     if (Number.isNaN(budget)) throw new UserError('The budget must be a number above 0, or empty.');

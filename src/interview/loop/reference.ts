@@ -1,20 +1,27 @@
 import { join } from 'node:path';
 import { UserError } from '../../core/errors';
+import { mediaKeys, presentationOf } from '../../core/media/keys';
+import { plainShot } from '../../core/media/presentation';
 import { normalizePath } from '../../core/paths';
 import { type Choice, typedId } from '../../core/wizard';
+import type { Camera } from '../../evidence/browser/camera';
+import type { Exhibit } from '../../evidence/exhibit';
+import { freeze } from '../../evidence/freeze';
 import {
   isAddress,
   locateReference,
-  readReference,
-  type Reference,
+  mediaOf,
+  openSource,
+  type Source,
   whyNotComparable,
-} from '../../evidence/reference';
+} from '../../evidence/source';
+import { findOnPath } from '../../exec/environment';
 import { candidatesForm } from '../../modes/loop/forms/proposals';
 import { briefCandidatePlanner } from '../../modes/loop/prompts/planner';
 import { pathInside, statOf } from '../../storage/files';
 import type { Draft } from '../draft';
 import { answerTo, type InterviewStep, reopen, type Session, valueOf } from '../step';
-import { mediumOfPath, namedMedium, requestOf, setReference } from './request';
+import { requestOf, setReference, wantedMedia } from './request';
 
 const whyConcrete =
   'The panel puts the build beside the reference, so it has to be a real piece of work. ' +
@@ -42,7 +49,10 @@ export const referenceStep: InterviewStep = {
         id: 'reference',
         label: 'Reference',
         options: candidates(draft),
-        typed: { label: 'A file or folder', example: 'refs/model-guide.md' },
+        typed: {
+          label: 'A file or folder, an address, route:/path of your own site, or a program',
+          example: 'refs/model-guide.md',
+        },
       },
       {
         kind: 'actions',
@@ -82,34 +92,21 @@ export async function checkReference({ draft, host }: Session): Promise<string |
   const location = referenceOf(draft);
   const ways = 'Pick something on disk, have candidates suggested, or cancel.';
   if (location === '') return `There is no run without a reference. ${ways}`;
-  if (!isAddress(location) && !locateReference(host.folder, location)) {
-    return `"${location}" is not a file or folder on this machine, so a panel could not look at it. ${ways}`;
+  if (!isAddress(location) && !locateReference(host.folder, location) && !findOnPath(location)) {
+    return `"${location}" is not a file or folder on this machine, nor an address, so a panel could not look at it. ${ways}`;
   }
   try {
-    const reference = await readReference(host.folder, location);
-    const mismatch = whyNotComparable(reference, location) ?? mediumMismatch(draft, reference) ?? '';
+    const source = await openSource(host.folder, location);
+    const wanted = wantedMedia(draft);
+    const mismatch = whyNotComparable(source, wanted) ?? '';
     if (mismatch !== (draft.found.mismatch ?? ''))
       for (const step of ['modality', 'cap']) reopen(draft, step);
-    draft.found.mismatch = mismatch;
-    draft.found.medium = namedMedium(draft) ?? (hasOnly('text', reference) ? 'text' : 'code');
+    Object.assign(draft.found, { mismatch, wanted: wanted.join(), media: mediaOf(source).join() });
     return undefined;
   } catch (error) {
     if (error instanceof UserError) return error.message;
     throw error;
   }
-}
-
-function hasOnly(medium: 'text' | 'code', { files }: Reference): boolean {
-  return files.every(({ path }) => (mediumOfPath(path) ?? 'text') === medium);
-}
-
-function mediumMismatch(draft: Draft, reference: Reference): string | undefined {
-  const wanted = namedMedium(draft);
-  if (wanted === 'code' && hasOnly('text', reference))
-    return 'The deliverable is code, and the reference is prose.';
-  if (wanted === 'text' && hasOnly('code', reference))
-    return 'The deliverable is prose, and the reference is code.';
-  return undefined;
 }
 
 export async function suggestCandidates({ draft, host, planner }: Session): Promise<void> {
@@ -120,7 +117,6 @@ export async function suggestCandidates({ draft, host, planner }: Session): Prom
   const { candidates: found } = await planner.consult({
     ...briefCandidatePlanner(requestOf(draft), valueOf(draft, typedId('reference'))),
     activity: 'The planner is looking for references',
-    attach: [],
     form: candidatesForm(exists),
   });
   if (found.length === 0)
@@ -133,4 +129,23 @@ export async function suggestCandidates({ draft, host, planner }: Session): Prom
 async function pick({ draft, host }: Session, kind: 'file' | 'folder'): Promise<void> {
   const path = await host.pickPath(kind);
   if (path !== undefined) setReference(draft, pathInside(host.folder, path) || path);
+}
+
+/** What the planner gets of the reference. The plan does not yet say how the panel will see it. */
+export async function firstLook(source: Source, camera: Camera): Promise<Exhibit> {
+  const [medium] = mediaOf(source);
+  if (source.kind === 'route' || (medium !== 'page' && medium !== 'image'))
+    return { texts: source.texts, pictures: [] };
+  const shots = [{ ...plainShot, schemes: ['light' as const] }];
+  const presentation = { ...presentationOf(mediaKeys.parse({}), medium, [], true), shots };
+  const { shown, texts } = await freeze(
+    { ...source, stills: source.stills.slice(0, 20) },
+    presentation,
+    camera,
+  );
+  const names = { path: 'images.txt', text: source.stills.map(({ path }) => path).join('\n') };
+  return {
+    texts: source.kind === 'site' ? texts.slice(0, 1) : medium === 'image' ? [names] : [],
+    pictures: shown.pictures,
+  };
 }

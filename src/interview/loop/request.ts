@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { isImagePath, media, type Medium } from '../../core/media/presentation';
 import { paragraphs } from '../../core/text';
 import { typed, typedId } from '../../core/wizard';
-import type { LoopPlan } from '../../modes/loop/plan/schema';
 import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
 
@@ -31,21 +31,36 @@ export function requestOf(draft: Draft) {
   return { task: taskOf(draft), deliverable: deliverableOf(draft) };
 }
 
-const prose = new Set(['.md', '.mdx', '.markdown', '.txt', '.rst', '.adoc', '.tex', '.org']);
-
-/** What a path's name says about its medium. A folder or a name like `LICENSE` says nothing. */
-export function mediumOfPath(path: string): LoopPlan['medium'] | undefined {
-  const extension = posix.extname(path).toLowerCase();
-  return /^\.\w+$/.test(extension) ? (prose.has(extension) ? 'text' : 'code') : undefined;
+/** The media in which a file of this name could be judged, the most natural first. A folder or a name like `LICENSE` says nothing. */
+export function mediaOfPath(path: string): Medium[] | undefined {
+  if (/\.(mdx?|markdown|txt|rst|adoc|tex|org)$/i.test(path)) return ['text'];
+  if (isImagePath(path)) return ['image'];
+  if (/\.(html?|css|scss|vue|svelte|astro)$/i.test(path)) return ['page', 'code'];
+  return /^\.\w+$/.test(posix.extname(path)) ? ['code', 'page', 'program'] : undefined;
 }
 
-/** The medium that the deliverable's names settle, if they do. Code may come with its documents. */
-export function namedMedium(draft: Draft): LoopPlan['medium'] | undefined {
-  const media = deliverableOf(draft).map(mediumOfPath);
-  if (media.includes('code')) return 'code';
-  return media.length > 0 && media.every((medium) => medium === 'text') ? 'text' : undefined;
+/** What the deliverable's names allow. Code may come with its documents and images. */
+export function wantedMedia(draft: Draft): Medium[] {
+  const each = deliverableOf(draft).map(mediaOfPath);
+  const named = ['page', 'code'].map((first) => each.find((list) => list?.[0] === first)).find(Boolean);
+  const alike = each.length > 0 && each.every((list) => list !== undefined && list[0] === each[0]?.[0]);
+  return named ?? (alike ? each[0] : undefined) ?? [...media];
 }
 
-export function mediumOf(draft: Draft): LoopPlan['medium'] {
-  return namedMedium(draft) ?? (draft.found.medium === 'code' ? 'code' : 'text');
+/** The media in which the two sides can be compared. If there is none, the deliverable's own. */
+export function possibleMedia(draft: Draft): Medium[] {
+  const wanted = wantedMedia(draft);
+  const shared = (draft.found.media ?? '')
+    .split(',')
+    .flatMap((offered) => wanted.filter((medium) => medium === offered));
+  return shared.length > 0 ? shared : wanted;
+}
+
+/** The user's choice, else the planner's, else the most natural. */
+export function mediumOf(draft: Draft): Medium {
+  const possible = possibleMedia(draft);
+  const chosen = [draft.answers.values.medium, draft.found.medium].flatMap((name) =>
+    possible.filter((medium) => medium === name),
+  );
+  return chosen[0] ?? possible[0] ?? 'text';
 }

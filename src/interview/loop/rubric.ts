@@ -1,15 +1,14 @@
-import { join } from 'node:path';
 import { UserError } from '../../core/errors';
 import { bullets, count, oneLine, paragraphs } from '../../core/text';
 import type { DraftSlice } from '../../core/wizard';
-import { locateReference, readReference, sharedReferenceFolder } from '../../evidence/reference';
+import { openSource } from '../../evidence/source';
 import { rubricForm } from '../../modes/loop/forms/proposals';
 import { minimumSlices } from '../../modes/loop/plan/schema';
 import { briefRubricPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
-import { referenceOf } from './reference';
-import { deliverableOf, namedMedium, requestOf } from './request';
+import { firstLook, referenceOf } from './reference';
+import { deliverableOf, possibleMedia, requestOf } from './request';
 import { splitSlices } from './split';
 
 export const itemsOf = (draft: Draft) => draft.answers.slices.flatMap((slice) => slice.items);
@@ -27,6 +26,14 @@ export const rubricStep: InterviewStep = {
       : 'Builders and critics work to these items, so each should be something a stranger could check. Higher items win conflicts, and each slice gets its own judge.',
     parts: [
       { kind: 'rubric' },
+      {
+        kind: 'text',
+        id: 'mask',
+        label: 'Words to hide from the panel',
+        help: 'Names that would give a side away. They are replaced on both sides.',
+        example: 'None',
+        rows: 1,
+      },
       {
         kind: 'text',
         id: 'rubric.wish',
@@ -90,8 +97,8 @@ function withoutBlanks(slices: readonly DraftSlice[]): DraftSlice[] {
 }
 
 async function proposeRubric(session: Session): Promise<void> {
-  const { draft, planner } = session;
-  const { description, ...files } = await showReference(session);
+  const { draft, host, planner } = session;
+  const source = await openSource(host.folder, referenceOf(draft));
   const current = withoutBlanks(draft.answers.slices);
   const wish = valueOf(draft, 'rubric.wish');
   const rubric = paragraphs(
@@ -102,10 +109,14 @@ async function proposeRubric(session: Session): Promise<void> {
       ? { rubric, wish: wish || 'Make it complete, and stricter.' }
       : undefined;
   const proposal = await planner.consult({
-    ...briefRubricPlanner(requestOf(draft), description, revision),
-    ...files,
+    ...briefRubricPlanner(
+      requestOf(draft),
+      { location: source.location, media: possibleMedia(draft) },
+      revision,
+    ),
+    reference: (camera) => firstLook(source, camera),
     activity: 'The planner is drafting a rubric',
-    form: rubricForm,
+    form: rubricForm(possibleMedia(draft)),
   });
 
   let number = 0;
@@ -118,23 +129,7 @@ async function proposeRubric(session: Session): Promise<void> {
   draft.answers.aspects = [];
   draft.answers.values['rubric.wish'] = '';
   if (deliverableOf(draft).length === 0) draft.answers.values.paths = proposal.deliverable.join(', ');
-  const { title, audience, medium } = proposal;
-  Object.assign(draft.found, { title, audience, medium: namedMedium(draft) ?? medium, split: '' });
-}
-
-async function showReference({ draft, host }: Session) {
-  const location = referenceOf(draft);
-  const reference = await readReference(host.folder, location);
-  const real = locateReference(host.folder, location)?.real;
-  if (real === undefined || reference.files.length === 0) {
-    return { description: `The reference is ${location}, which you cannot read.`, attach: [] };
-  }
-  const shown = (path: string) => `${sharedReferenceFolder}/${path}`;
-  return {
-    description: `The reference is ${location}. You can read it in ${sharedReferenceFolder}/.`,
-    attach: [sharedReferenceFolder],
-    extraFiles: new Map(
-      reference.files.map(({ path }) => [shown(path), reference.isFolder ? join(real, path) : real]),
-    ),
-  };
+  const { title, audience, medium, mask } = proposal;
+  draft.answers.values.mask ||= mask.join(', ');
+  Object.assign(draft.found, { title, audience, medium, split: '' });
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { checkResult } from '../../core/commands';
+import { captured } from '../../core/steps';
 
 /** What a loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
@@ -11,8 +12,7 @@ const item = { lane: id, item: id };
 const place = z.object({ item: id, path: z.string(), line: z.int().nullable() });
 export type Evidence = z.infer<typeof place>;
 
-/** With `stored`, the path is not in the work but in the run's own folder, as a log is. */
-const defect = place.extend({ problem: z.string(), stored: z.literal(true).optional() });
+const defect = place.extend({ problem: z.string() });
 export type Defect = z.infer<typeof defect>;
 
 const conflict = z.object({ path: z.string(), part: z.string(), lookalikes: z.int() });
@@ -81,7 +81,12 @@ export const loopEvent = z.discriminatedUnion('type', [
     blocked: z.string().nullable(),
   }),
   /** `defects` are the checks and guards that block. */
-  event('build-checked', { lane: id, results: z.array(checkResult), defects: z.array(defect) }),
+  event('build-checked', {
+    lane: id,
+    results: z.array(checkResult),
+    capture: captured.nullable(),
+    defects: z.array(defect),
+  }),
   event('gate-added', { lane: id, item: id, text: z.string() }),
   event('files-excused', { item: id, paths: z.array(z.string()) }),
   event('critique-returned', { lane: id, defects: z.array(defect) }),
@@ -104,14 +109,20 @@ export const loopEvent = z.discriminatedUnion('type', [
   event('aspects-merged', { commit, conflicts: z.array(conflict) }),
   event('integrator-returned', { commit, summary: z.string() }),
   event('merge-integrated', {}),
-  event('merge-checked', { results: z.array(checkResult), passed: z.boolean() }),
+  event('merge-checked', {
+    results: z.array(checkResult),
+    capture: captured.nullable(),
+    passed: z.boolean(),
+  }),
   event('merge-passed', {}),
   event('merge-sent-back', { by: sender, defects: z.array(defect) }),
   event('item-sent-back', { ...item, defects: z.array(defect) }),
 
   event('panel-opened', {
     digest: z.string(),
-    origins: z.array(z.object({ shown: z.string(), firstLine: z.int(), path: z.string() })),
+    origins: z.array(
+      z.object({ shown: z.string(), firstLine: z.int(), path: z.string(), line: z.int().nullable() }),
+    ),
     /** For each slice, whether the first vote shows the build as side A. */
     buildFirst: z.array(z.boolean()),
   }),

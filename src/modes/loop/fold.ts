@@ -53,6 +53,7 @@ const folds: Folds = {
       notes,
       build: null,
       faults: [],
+      capture: null,
       defects: null,
       outcome: null,
     });
@@ -70,11 +71,12 @@ const folds: Folds = {
       if (places.length > 0) item.changedAt = places.map(({ path, line }) => ({ path, line, commit }));
     }
   },
-  'build-checked'(state, { lane: id, results, defects }) {
+  'build-checked'(state, { lane: id, results, capture, defects }) {
     const lane = laneOf(state, id);
     const round = currentRound(lane);
     if (results.length > 0) state.checked.push({ on: `round ${round.number} of ${id}`, results });
     round.faults = defects;
+    round.capture = capture;
     lane.phase = 'critiquing';
   },
   'gate-added'(state, { lane, item: id, text }) {
@@ -165,7 +167,14 @@ const folds: Folds = {
   },
 
   'integration-started'(state) {
-    state.merges.push({ commit: null, conflicts: [], summary: '', checked: false, defects: null });
+    state.merges.push({
+      commit: null,
+      conflicts: [],
+      summary: '',
+      checked: false,
+      capture: null,
+      defects: null,
+    });
     state.stage = 'merging';
   },
   'aspects-merged'(state, { commit, conflicts }) {
@@ -178,9 +187,9 @@ const folds: Folds = {
   'merge-integrated'(state) {
     state.stage = 'checking';
   },
-  'merge-checked'(state, { results, passed }) {
+  'merge-checked'(state, { results, capture, passed }) {
     if (results.length > 0) state.checked.push({ on: `merge ${state.merges.length}`, results });
-    currentMerge(state).checked = passed;
+    Object.assign(currentMerge(state), { checked: passed, capture });
     state.stage = 'reviewing';
   },
   'merge-passed'(state) {

@@ -2,7 +2,7 @@ import type { ItemState, Location, Standing } from '../../core/board';
 import type { CheckResult } from '../../core/commands';
 import { expect } from '../../core/errors';
 import type { Context, Start } from '../../core/mode';
-import type { MergeConflict, Origin } from '../../core/steps';
+import type { Captured, MergeConflict, Origin } from '../../core/steps';
 import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
 import { type Aspect, crossCutting, type LoopPlan, type RubricItem } from './plan/schema';
 
@@ -59,6 +59,7 @@ export interface Round {
   build: { commit: string; summary: string; evidence: Evidence[]; blocked: string | null } | null;
   /** What checks and guards raised. If they did, there was no critic. */
   faults: Defect[];
+  capture: Captured | null;
   defects: Defect[] | null;
   /** Each item's standing when the round ended. */
   outcome: Record<string, Standing> | null;
@@ -93,6 +94,7 @@ export interface Merge {
   /** What the integrator said. */
   summary: string;
   checked: boolean;
+  capture: Captured | null;
   /** What integration sent back: empty for a merge that passed, null while it is under way. */
   defects: Defect[] | null;
 }

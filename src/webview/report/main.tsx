@@ -5,6 +5,7 @@ import { Button, Documents, Icon } from '../controls';
 import { useView } from '../host';
 import { CostByRole, DefectsByRound } from './charts';
 import { Commands } from './commands';
+import { Film } from './film';
 import { Grid } from './grid';
 import { post } from './place';
 import { Verdicts } from './verdicts';
@@ -13,7 +14,7 @@ import './report.css';
 function Report() {
   const view = useView<ReportView>();
   if (!view) return null;
-  const { board, sides, actions } = view;
+  const { board, sides, files, actions } = view;
   return (
     <main>
       <Header board={board} />
@@ -33,6 +34,7 @@ function Report() {
         <DefectsByRound board={board} />
         <CostByRole board={board} />
       </div>
+      <Film board={board} files={files} />
       <Verdicts board={board} />
       <Commands board={board} />
       {board.remarks.map(({ title, entries }) => (

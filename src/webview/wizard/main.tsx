@@ -67,7 +67,7 @@ function Wizard({ view }: { view: WizardView }) {
               <>
                 <vscode-progress-ring aria-hidden="true" />
                 <span class="progress">{busy}</span>
-                <Button id="stop-planner" label="Stop the Planner" onClick={() => act('stop-planner')} />
+                <Button id="stop-planner" label="Stop" onClick={() => act('stop-planner')} />
               </>
             )}
           </div>

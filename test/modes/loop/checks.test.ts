@@ -35,7 +35,7 @@ describe('checks in the loop', () => {
         table.task('guide', 'builder').request.includes(`\`npm test\` ${words}.\n    expected 1\n    got 2`),
       );
       assert.deepEqual(table.item('check:test').locations, [
-        { path: 'logs/test.log', line: null, commit: null },
+        { path: '@run/logs/test.log', line: null, commit: null },
       ]);
       assert.equal(table.board.checks[0].runs.at(-1).status, status);
     });

@@ -35,6 +35,7 @@ export class Table {
       planText: read.text,
       instructions: null,
       sharedReference: null,
+      medium: read.presentation.medium,
       commands: commandsOf(read.keys, 'checks' in (plan.keys ?? {}) ? commands : 'off'),
       ...start,
     };
@@ -115,11 +116,14 @@ export class Table {
         name,
         status,
         exitCode: 0,
-        log: `logs/${name}.log`,
+        log: `@run/logs/${name}.log`,
         excerpt: status === 'pass' ? '' : 'expected 1\ngot 2',
       };
     });
-    return { results, findings: this.findings.filter(({ guard }) => task.guards.includes(guard)) };
+    const capture = task.capture
+      ? { files: ['@run/shots/a-part01.jpg'], problem: this.statuses.capture ?? null }
+      : null;
+    return { results, capture, findings: this.findings.filter(({ guard }) => task.guards.includes(guard)) };
   }
   /** Sets what the checks and guards say from now on. */
   given(statuses, findings = []) {
@@ -127,7 +131,7 @@ export class Table {
   }
   pair({ commit }) {
     const judged = Object.entries(this.commits.get(commit)).filter(([path]) => path.startsWith('docs/'));
-    const origins = [{ shown: 'document.md', firstLine: 1, path: 'docs/guide.md' }];
+    const origins = [{ shown: 'document.md', firstLine: 1, path: 'docs/guide.md', line: 1 }];
     return { digest: JSON.stringify(judged.sort()), origins, coins: [...this.coins] };
   }
 

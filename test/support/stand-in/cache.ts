@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { imagesIn, imageTokens } from './images';
 import { canonical, promptBlocks } from './rules';
 
 const lifetimes = { '5m': 300_000, '1h': 3_600_000 };
@@ -54,7 +55,11 @@ function toPositions(body) {
   for (const [index, block] of blocks.entries()) {
     const text = canonical(block);
     hash.update(text);
-    end += tokensIn(text);
+    const images = imagesIn([block]);
+    end += images.reduce(
+      (sum, image) => sum + imageTokens(image) - tokensIn(image.source.data),
+      tokensIn(text),
+    );
     const marker = block.cache_control ?? (index === blocks.length - 1 ? body.cache_control : undefined);
     if (!marker && block.type?.startsWith('tool_') && blocks[index + 1]?.type === block.type) continue;
     positions.push({ key: hash.copy().digest('hex'), end, ttl: marker && (marker.ttl ?? '5m') });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { imageFault } from './images';
 
 /** What the Messages API refuses with a 400, written apart from the product so that they share no mistake. */
 
@@ -83,7 +84,14 @@ export function refusalOf(body, headers) {
   const parsed = request.safeParse(body);
   if (!parsed.success) return z.prettifyError(parsed.error);
   if (hasLoneSurrogate(body)) return 'the request holds a lone surrogate';
-  return toolFault(body.tools ?? []) ?? cacheFault(body) ?? turnFault(body.messages) ?? signatureFault(body);
+  if (JSON.stringify(body).length > 32_000_000) return 'the request is over 32 MB';
+  return (
+    imageFault(promptBlocks(body)) ??
+    toolFault(body.tools ?? []) ??
+    cacheFault(body) ??
+    turnFault(body.messages) ??
+    signatureFault(body)
+  );
 }
 
 export function blocksOf({ content }) {

@@ -7,6 +7,8 @@ import { eventsOf, serialize } from './stream';
 
 export const dummyKey = 'dummy-key-for-the-stand-in';
 
+const pingMs = 30_000;
+
 /**
  * A stand-in for the Messages API on loopback.
  *
@@ -16,7 +18,7 @@ export const dummyKey = 'dummy-key-for-the-stand-in';
  *   with `error`, `drop`, `eof` or `silence`
  * - an HTTP error: `{ status, type, message, code, headers }`
  */
-export async function startStandIn(script) {
+export async function startStandIn(script, port = 0) {
   const cache = new PromptCache();
   const standIn = {
     script,
@@ -49,7 +51,11 @@ export async function startStandIn(script) {
     const request = new Request(body, incoming.headers['x-gauntlet-step']);
     standIn.requests.push(request);
     const { usage, commit } = cache.charge(body, standIn.now());
+    // A person takes longer to answer than a client waits in silence.
+    const pings = setInterval(() => beginStream(response).write(serialize({ type: 'ping' })), pingMs).unref();
+    response.on('close', () => clearInterval(pings));
     const scripted = await standIn.script[request.role](request);
+    clearInterval(pings);
     if (scripted.status) return sendError(response, scripted);
 
     commit();
@@ -65,7 +71,7 @@ export async function startStandIn(script) {
       sendError(response, { status: 400, type: 'invalid_request_error', message: error.message });
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   standIn.url = `http://127.0.0.1:${server.address().port}`;
   return standIn;
 }
@@ -104,6 +110,18 @@ class Request {
     return blocksOf(this.body.messages.at(-1)).filter(({ type }) => type === 'tool_result');
   }
 
+  /** Every picture that it has been shown, in base64 by its path. */
+  get pictures() {
+    const blocks = this.body.messages
+      .flatMap(blocksOf)
+      .flatMap((block) => (Array.isArray(block.content) ? block.content : [block]));
+    return Object.fromEntries(
+      blocks.flatMap((block, index) =>
+        block.type === 'image' ? [[blocks[index - 1].text.slice(0, -1), block.source.data]] : [],
+      ),
+    );
+  }
+
   get tools() {
     return this.body.tools.map(({ name }) => name);
   }
@@ -130,6 +148,7 @@ function errorBody({ type = 'api_error', message = 'scripted', code }) {
 }
 
 function sendError(response, error) {
+  if (response.headersSent) return response.end(serialize(errorBody(error)));
   response.writeHead(error.status, { 'content-type': 'application/json', ...error.headers });
   response.end(JSON.stringify(errorBody(error)));
 }
@@ -140,8 +159,12 @@ function describeModel(response, id) {
   response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'model', id }));
 }
 
+function beginStream(response) {
+  return response.headersSent ? response : response.writeHead(200, { 'content-type': 'text/event-stream' });
+}
+
 function sendStream(response, events, breakOff) {
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  beginStream(response);
   if (!breakOff) return response.end(events.map(serialize).join(''));
   response.write(events.slice(0, -3).map(serialize).join(''));
   if (breakOff === 'error') response.end(serialize(errorBody({ type: 'overloaded_error' })));

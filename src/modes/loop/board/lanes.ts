@@ -1,5 +1,6 @@
 import type * as Board from '../../../core/board';
 import type { Arrangement } from '../../../core/steps';
+import { locate } from '../../../core/board';
 import { count } from '../../../core/text';
 import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';
@@ -14,12 +15,12 @@ export function lanes(state: State): Board.Lane[] {
 }
 
 function located(defects: readonly Defect[], commit: string): Board.Round['defects'] {
-  return defects.map(({ stored, ...defect }) => ({ ...defect, commit: stored ? null : commit }));
+  return defects.map((defect) => locate(defect, commit));
 }
 
 function aspectLane(state: State, lane: Lane): Board.Lane {
   const history = lane.rounds.flatMap(
-    ({ number, build, faults, defects: critique, outcome }): Board.Round[] => {
+    ({ number, build, faults, capture, defects: critique, outcome }): Board.Round[] => {
       if (!build || !outcome) return [];
       const defects = critique ?? faults;
       const verdict = build.blocked !== null ? 'blocked' : count(defects.length, 'defect');
@@ -34,6 +35,7 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
           passed,
           words: build.summary,
           defects: located(defects, build.commit),
+          captured: capture?.files ?? [],
           items: outcome,
         },
       ];
@@ -76,11 +78,19 @@ function boardItem(item: Item, lane: Lane): Board.Item {
 }
 
 function integrationLane({ merges, stage, ending }: State): Board.Lane {
-  const history = merges.flatMap(({ commit, summary, defects }, index): Board.Round[] => {
+  const history = merges.flatMap(({ commit, summary, capture, defects }, index): Board.Round[] => {
     if (commit === null || defects === null) return [];
     const [verdict, passed] = [count(defects.length, 'defect'), defects.length === 0];
     return [
-      { number: index + 1, verdict, passed, words: summary, defects: located(defects, commit), items: {} },
+      {
+        number: index + 1,
+        verdict,
+        passed,
+        words: summary,
+        defects: located(defects, commit),
+        captured: capture?.files ?? [],
+        items: {},
+      },
     ];
   });
   const underWay = ending === null && ['merging', 'integrating', 'checking', 'reviewing'].includes(stage);
@@ -134,7 +144,17 @@ function sliceHistory(state: State, slice: number): Board.Round[] {
       if (!given) return [];
       const [verdict, passed] = [ratingWords[given.rating], isClear(given)];
       const words = sideKeys[arrange(state, panel, vote, slice)] + given.reasoning;
-      return [{ number, verdict, passed, words, defects: located(given.gaps, panel.commit), items: {} }];
+      return [
+        {
+          number,
+          verdict,
+          passed,
+          words,
+          defects: located(given.gaps, panel.commit),
+          captured: [],
+          items: {},
+        },
+      ];
     }),
   );
 }

@@ -1,5 +1,8 @@
 import * as z from 'zod';
 import { isHost } from '../../../core/commands';
+import { actionForms } from '../../../core/media/actions';
+import { mediaKeys } from '../../../core/media/keys';
+import { media, type Medium } from '../../../core/media/presentation';
 import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
 import type { Form } from '../../../core/steps';
@@ -13,7 +16,14 @@ const rubricProposal = z.object({
     .array(statement)
     .min(1)
     .describe("Paths or globs of the files to judge. Keep the user's, if named."),
-  medium: word(['text', 'code']),
+  medium: word(media).describe(
+    'How judges see it: as prose, as source files, as screenshots, as images, or by running it.',
+  ),
+  mask: z
+    .array(statement)
+    .describe(
+      'Names of either side, its product or its maker, that would tell a judge which side is which. No ordinary words.',
+    ),
   audience: statement.describe(
     'Who the work is for and why, in words that are just as true of the reference.',
   ),
@@ -21,15 +31,21 @@ const rubricProposal = z.object({
 });
 export type RubricProposal = z.infer<typeof rubricProposal>;
 
-export const rubricForm: Form<RubricProposal> = {
-  name: 'submit_rubric',
-  description: 'Propose the rubric to the user.',
-  schema: rubricProposal,
-  problems: ({ deliverable }) =>
-    present(
-      deliverable.map((path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`),
-    ),
-};
+export function rubricForm(possible: readonly Medium[]): Form<RubricProposal> {
+  return {
+    name: 'submit_rubric',
+    description: 'Propose the rubric to the user.',
+    schema: rubricProposal,
+    problems: ({ deliverable, medium }) =>
+      present([
+        ...deliverable.map(
+          (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
+        ),
+        !possible.includes(medium) &&
+          `These two cannot be compared as ${medium}. Choose from: ${possible.join(', ')}.`,
+      ]),
+  };
+}
 
 export function aspectsForm(items: readonly string[]): Form<{ aspects: Aspect[] }> {
   const id = z.string().trim().toLowerCase();
@@ -74,13 +90,56 @@ const commandsProposal = z.object({
   hosts: z.array(z.string().trim().toLowerCase()).describe('Host names, without a scheme or a path.'),
 });
 
-export const commandsForm: Form<z.infer<typeof commandsProposal>> = {
-  name: 'submit_commands',
-  description: 'Propose the commands to the user.',
-  schema: commandsProposal,
-  problems: ({ carry, hosts }) =>
-    present([
-      ...carry.map((path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`),
-      ...hosts.map((host) => !isHost(host) && `"${host}" is not a host name.`),
-    ]),
+const shot = z.object({
+  route: statement,
+  actions: z.array(z.string()).describe(`Each is one of ${actionForms}.`),
+  reference: textOrNull.describe(
+    "The reference's route or image for this shot. Null for the reference itself.",
+  ),
+  reference_actions: z.array(z.string()).describe('What leads to the same state there.'),
+});
+
+const showingProposals = {
+  page: z.object({
+    serve: textOrNull.describe('A dev server that listens on $PORT. Null for plain files.'),
+    shots: z.array(shot),
+  }),
+  program: z.object({
+    start: z.object({
+      build: statement,
+      reference: textOrNull.describe("Run in the reference's folder. Null if it is itself the program."),
+    }),
+    probes: z.array(z.object({ args: z.string(), stdin: z.string().nullable() })).min(1),
+  }),
 };
+
+/** For a page or a program it also takes the plan's keys for showing it. */
+export function commandsForm(
+  medium: Medium,
+): Form<z.infer<typeof commandsProposal> & Record<string, unknown>> {
+  return {
+    name: 'submit_commands',
+    description: 'Propose the commands to the user.',
+    schema:
+      medium === 'page' || medium === 'program'
+        ? commandsProposal.extend(showingProposals[medium].shape)
+        : commandsProposal,
+    problems: (proposal) =>
+      present([
+        ...proposal.carry.map(
+          (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
+        ),
+        ...proposal.hosts.map((host) => !isHost(host) && `"${host}" is not a host name.`),
+        !mediaKeys.shape.shots.safeParse(withoutBlanks(proposal.shots)).success &&
+          `A shot is not valid. A route starts with a slash, there can be six shots, and the actions are ${actionForms}.`,
+      ]),
+  };
+}
+
+/** A proposal's value as a plan would have it, where what is null or an empty list is left out. */
+export function withoutBlanks(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length === 0 ? undefined : value.map(withoutBlanks);
+  if (typeof value !== 'object' || value === null) return value ?? undefined;
+  const entries = Object.entries(value).map(([key, inner]) => [key, withoutBlanks(inner)] as const);
+  return Object.fromEntries(entries.filter(([, inner]) => inner !== undefined));
+}

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { mediaFaults, presentationOf } from '../../../core/media/keys';
 import type { Launch } from '../../../core/mode';
 import { isSection, type PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
@@ -38,7 +39,7 @@ export function readLoopPlan(document: PlanDocument): Reading<Launch & { plan: L
       keys: keys.value,
       deliverable,
       reference: { location: reference, shared: share_reference },
-      presentation: { medium, deliverable, mask, withReference: panel === 'blind' },
+      presentation: presentationOf(keys.value, medium, deliverable, panel === 'blind'),
       calls: likelyCalls(plan),
       plan,
     },
@@ -59,7 +60,7 @@ function likelyCalls({ aspects, slices, cap }: LoopPlan): Launch['calls'] {
 }
 
 function clashingKeys(keys: z.output<typeof loopKeys>, lineOf: (key: string) => number): PlanProblem[] {
-  const problems: PlanProblem[] = [];
+  const problems = mediaFaults(keys, keys.medium).map(({ key, message }) => ({ line: lineOf(key), message }));
   if (keys.panel === 'rubric' && keys.rounds === 'unbounded') {
     const message =
       'A rubric panel has no reference to end the run, so it needs a cap. Write `rounds: 5`, say.';

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { mediaKeys } from '../../../core/media/keys';
+import { media } from '../../../core/media/presentation';
 import { filled, flag, innerPath, listOf, sharedKeys, word } from '../../../core/plan/keys';
 
 export const minimumSlices = 3;
@@ -7,8 +9,11 @@ export const minimumSlices = 3;
 export const crossCutting = 'cross-cutting';
 
 export const loopKeys = sharedKeys.extend({
-  reference: filled.describe('the file or folder to beat, such as `reference: refs/model-guide.md`'),
-  medium: word(['text', 'code']).describe('`medium: text` or `medium: code`'),
+  ...mediaKeys.shape,
+  reference: filled.describe(
+    'the file, folder, address, `route:/path` or program to beat, such as `reference: refs/model-guide.md`',
+  ),
+  medium: word(media).describe(`one of: ${media.join(', ')}`),
   deliverable: listOf(innerPath)
     .refine((paths) => paths.length > 0)
     .describe('paths or globs inside the folder, such as `deliverable: [docs/guide.md]`'),
@@ -18,9 +23,6 @@ export const loopKeys = sharedKeys.extend({
   panel: word(['blind', 'rubric']).default('blind').describe('`panel: blind` or `panel: rubric`'),
   unattended: flag,
   audience: filled.optional().describe('one sentence on who the work is for'),
-  mask: listOf(z.union([filled, z.number().transform(String)]))
-    .default([])
-    .describe('words to hide from the panel, such as `mask: [Acme]`'),
   share_reference: flag,
 });
 
@@ -48,7 +50,7 @@ export const loopPlan = z.object({
   task: z.string(),
   reference: z.string(),
   shareReference: z.boolean(),
-  medium: z.enum(['text', 'code']),
+  medium: z.enum(media),
   deliverable: z.array(z.string()),
   /** Null for unbounded. */
   cap: z.int().nullable(),

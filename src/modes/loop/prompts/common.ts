@@ -1,4 +1,5 @@
 import { formatPlace } from '../../../core/board';
+import type { Medium } from '../../../core/media/presentation';
 import { bullets, oneLine, paragraphs } from '../../../core/text';
 import { describeCommands } from '../../shared/commands';
 import type { Defect } from '../events';
@@ -12,11 +13,21 @@ export function tagged(tag: string, text: string): string {
   return `<${tag}>\n${text}\n</${tag}>`;
 }
 
+const onMedium: Record<Medium, string> = {
+  text: '',
+  code: '',
+  page: 'Its judges see only screenshots, of a wide and a narrow window in light and in dark, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',
+  image: 'Its judges see only the rendered images. Use read to see one.',
+  program:
+    'Its judges see only what it prints, its exit codes and how long it takes on a set of probes, and never its code.',
+};
+
 /** The same for all of a run's agents but the panel, who must not be able to tell the sides by it. */
 export function describeTask({ plan, start }: State): string {
   return paragraphs(
     tagged('task', plan.task),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
+    onMedium[plan.medium],
     plan.audience !== null && `It is for: ${plan.audience}`,
     start.sharedReference === null
       ? 'The reference is kept from you on purpose, even if the task names it. The rubric says what it takes to beat it.'
@@ -34,9 +45,11 @@ export function describeNotes({ lanes }: State): string {
 }
 
 export function describeDefects(defects: readonly Defect[]): string {
-  // A check's problem is the end of its log, which needs its lines, and lies where no agent can read.
+  // A check's problem is the end of its log, which needs its lines.
   const describe = (defect: Defect) =>
-    isCheck(defect.item) ? defect.problem : `${formatPlace(defect)}: ${oneLine(defect.problem)}`;
+    isCheck(defect.item)
+      ? `${defect.problem}${defect.path.endsWith('.log') ? `\nThe whole log is ${defect.path}` : ''}`
+      : `${formatPlace(defect)}: ${oneLine(defect.problem)}`;
   return bullets(defects.map(describe));
 }
 

@@ -1,6 +1,7 @@
+import type { Captured } from '../../../core/steps';
 import { bullets, paragraphs } from '../../../core/text';
 import { crossCutting } from '../plan/schema';
-import { inPlay, type Item, type Lane, type State } from '../state';
+import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';
 import { conduct, describeItem, describeNotes, describeTask } from './common';
 
 const system = `\
@@ -36,6 +37,7 @@ export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
     item.unconfirmed ? '\nThis item is still open, unconfirmed by builder evidence. Look at it closely.' : '';
   return brief(
     state,
+    currentRound(lane).capture,
     `You judge the aspect "${lane.id}". ${lane.brief}`.trim(),
     state.lanes.size > 1 &&
       'Other parts of the deliverable may be unfinished in this copy. They have their own critics.',
@@ -47,6 +49,7 @@ export function briefMergeCritic(state: State) {
   const items = [...state.items.values()].filter((item) => inPlay(item) && item.id !== crossCutting);
   return brief(
     state,
+    currentMerge(state).capture,
     'Several builders made this work in parts, which have just been merged. Judge the whole against the whole ' +
       'rubric, and look hardest at the seams: contradictions, repetition, changes of voice or naming, broken links ' +
       'between the parts.',
@@ -56,7 +59,7 @@ export function briefMergeCritic(state: State) {
   );
 }
 
-function brief(state: State, ...request: (string | false)[]) {
+function brief(state: State, capture: Captured | null, ...request: (string | false)[]) {
   return {
     system,
     background: paragraphs(
@@ -64,7 +67,17 @@ function brief(state: State, ...request: (string | false)[]) {
       state.start.commands.mode !== 'off' && onCommands,
       describeNotes(state),
     ),
-    attach: state.plan.deliverable,
-    request: paragraphs(...request),
+    attach: [...state.plan.deliverable, ...(capture?.files ?? [])],
+    show: capture?.files ?? [],
+    request: paragraphs(capture && describeCapture(capture), ...request),
   };
+}
+
+function describeCapture({ files, problem }: Captured): string {
+  return paragraphs(
+    files.length > 0 &&
+      "The files under @run/ are what the judges would get of this work, with some names masked. For a defect that you see in one, or in a screenshot of your own, give that file's path, so that the builder and the user can see it too.",
+    problem !== null &&
+      `Not all of the work could be captured. That is a defect, unless what is missing belongs to another aspect:\n${problem}`,
+  );
 }

@@ -1,3 +1,4 @@
+import type { Medium } from '../../../core/media/presentation';
 import { bullets, paragraphs } from '../../../core/text';
 import { conduct, tagged } from './common';
 
@@ -69,12 +70,16 @@ const system = (job: string) => paragraphs(situation, job, conduct);
 
 export function briefRubricPlanner(
   request: Request,
-  reference: string,
+  { location, media }: { location: string; media: readonly Medium[] },
   revision?: { rubric: string; wish: string },
 ) {
   return {
     system: system(onRubric),
-    background: paragraphs(describeRequest(request), reference),
+    background: paragraphs(
+      describeRequest(request),
+      `The reference is ${location}. What can be shown of it without running anything follows.`,
+      `The two can be compared as: ${media.join(', ')}. Judges of a page or an image see only pictures, and judges of a program only its output, so ask for nothing else there.`,
+    ),
     request: revision
       ? paragraphs(
           tagged('current_rubric', revision.rubric),
@@ -109,10 +114,26 @@ export function briefCandidatePlanner(request: Request, rejected: string) {
   };
 }
 
-export function briefCommandPlanner(request: Request, detected: string) {
+const onShowing: Partial<Record<Medium, string>> = {
+  page: `\
+The panel judges screenshots of this page beside the reference's. Give the project's dev server, and the fewest shots \
+that show what the task is about: usually one with no actions, which covers a whole route. Add one with actions only for \
+what a still cannot show, such as a game in play or a form after a mistake. Its actions must work on a page that is not \
+built yet, so prefer keys and places to the words on a button. Against an image, a shot takes no reference actions.`,
+  program: `\
+The panel judges transcripts of this program beside the reference's. Give the command that starts each, and 6 to 12 \
+probes that both should handle: help, ordinary use, awkward input and mistakes. A probe's arguments are shell words, and \
+it has no files, so pass data on standard input.`,
+};
+
+export function briefCommandPlanner(
+  request: Request,
+  { location, medium }: { location: string; medium: Medium },
+  detected: string,
+) {
   return {
-    system: system(onCommands),
-    background: describeRequest(request),
+    system: system(paragraphs(onCommands, onShowing[medium])),
+    background: paragraphs(describeRequest(request), `The reference is ${location}.`),
     request: `The names of the project's files suggest this. Check it against what they say, and propose the commands.\n${tagged('detected', detected)}`,
   };
 }

@@ -1,4 +1,6 @@
 import { type Check, type CheckResult, statusWords } from '../../../core/commands';
+import { isCaptured } from '../../../core/media/presentation';
+import { globBase } from '../../../core/paths';
 import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/steps';
 import type { Defect } from '../events';
 import { isCheck, type Item, type Lane, type Loop, type State } from '../state';
@@ -7,14 +9,24 @@ import { isCheck, type Item, type Lane, type Loop, type State } from '../state';
 
 const guardTexts: Record<Guard, string> = {
   checks: 'The checks test as much as they did.',
+  copying: 'Nothing is copied from the reference.',
+  appeal: 'Nothing in the work speaks to its judges.',
 };
+
+/** No panel can judge what it cannot see, so this works like a required check. */
+const captureCheck = 'check:capture';
 
 export function checksOf({ start: { commands } }: State): Check[] {
   return commands.mode === 'off' ? [] : commands.checks;
 }
 
-function guardsOf({ start }: State): Guard[] {
-  return start.commands.checks.length > 0 ? ['checks'] : [];
+function guardsOf({ start, plan }: State): Guard[] {
+  const isOwnSite = /^route:/i.test(plan.reference);
+  return [
+    ...(start.commands.checks.length > 0 ? (['checks'] as const) : []),
+    ...(isOwnSite ? [] : (['copying'] as const)),
+    'appeal',
+  ];
 }
 
 /**
@@ -39,11 +51,8 @@ export function checksTask(state: State, lane: Lane | null, commit: string): Che
     checks: lane ? blocking : checksOf(state),
     indispensable: blocking.map(({ name }) => name),
     guards: guardsOf(state),
+    capture: isCaptured(state.plan.medium),
   };
-}
-
-export function isIdle({ checks, guards }: ChecksTask): boolean {
-  return checks.length + guards.length === 0;
 }
 
 /** No model is called before it is known which checks pass on the folder as it is. */
@@ -59,7 +68,7 @@ export function baselineStep({ state, emit, say }: Loop): Step {
     lane: 'integration',
     round: 0,
     role: 'baseline',
-    task: () => ({ ...checksTask(state, null, state.start.snapshot), guards: [] }),
+    task: () => ({ ...checksTask(state, null, state.start.snapshot), guards: [], capture: false }),
     conclude({ results }) {
       emit({ type: 'baseline-checked', results });
       const said = results.map(({ name, status }) => `${name} ${statusWords[status]}`).join(', ');
@@ -70,7 +79,11 @@ export function baselineStep({ state, emit, say }: Loop): Step {
 }
 
 /** The checks and guards that block, as defects. Where the user accepted a guard, it stays accepted for those files. */
-export function faultsIn(state: State, lane: Lane | null, { results, findings }: ChecksResult): Defect[] {
+export function faultsIn(
+  state: State,
+  lane: Lane | null,
+  { results, findings, capture }: ChecksResult,
+): Defect[] {
   const failures = blockingChecks(state, lane).flatMap((check) => {
     const result = results.find(({ name }) => name === check.name);
     return result && result.status !== 'pass' ? [failure(check, result)] : [];
@@ -78,7 +91,11 @@ export function faultsIn(state: State, lane: Lane | null, { results, findings }:
   const objections = findings
     .map(({ guard, path, line, problem }) => ({ item: `guard:${guard}`, path, line, problem }))
     .filter(({ item, path }) => !state.excused.get(item)?.has(path));
-  return [...failures, ...objections];
+  const mustShow = lane?.gates.has(captureCheck) ?? true;
+  const path = capture?.files.at(-1) ?? globBase(state.plan.deliverable[0] ?? '');
+  const unseen =
+    mustShow && capture?.problem ? [{ item: captureCheck, path, line: null, problem: capture.problem }] : [];
+  return [...failures, ...unseen, ...objections];
 }
 
 function failure({ name, run }: Check, { status, log, excerpt }: CheckResult): Defect {
@@ -86,7 +103,7 @@ function failure({ name, run }: Check, { status, log, excerpt }: CheckResult): D
     item: `check:${name}`,
     path: log,
     line: null,
-    stored: true,
+
     problem: `\`${run}\` ${statusWords[status]}.\n${excerpt}`,
   };
 }
@@ -94,11 +111,14 @@ function failure({ name, run }: Check, { status, log, excerpt }: CheckResult): D
 /** Gives an aspect an item for each check and guard among the defects. */
 export function addGates({ state, emit }: Loop, lane: Lane, defects: readonly Defect[]): void {
   for (const { item } of defects) {
-    const text = isCheck(item)
-      ? checksOf(state).flatMap(({ name, run }) =>
-          item === `check:${name}` ? [`\`${run}\` passes.`] : [],
-        )[0]
-      : Object.entries(guardTexts).find(([guard]) => item === `guard:${guard}`)?.[1];
+    const text =
+      item === captureCheck
+        ? 'Judges can be shown all of the work.'
+        : isCheck(item)
+          ? checksOf(state).flatMap(({ name, run }) =>
+              item === `check:${name}` ? [`\`${run}\` passes.`] : [],
+            )[0]
+          : Object.entries(guardTexts).find(([guard]) => item === `guard:${guard}`)?.[1];
     if (text !== undefined && !lane.gates.has(item)) emit({ type: 'gate-added', lane: lane.id, item, text });
   }
 }

@@ -8,7 +8,7 @@ import { crossCutting } from '../plan/schema';
 import { briefMergeCritic } from '../prompts/critic';
 import { briefIntegrator } from '../prompts/integrator';
 import { type Loop, mergedCommit, type State } from '../state';
-import { checksTask, faultsIn, isIdle } from './checks';
+import { checksTask, faultsIn } from './checks';
 import { sendBack, unaccepted } from './send-back';
 
 const lane = 'integration';
@@ -20,8 +20,7 @@ export function advanceIntegration(loop: Loop): void {
   if (state.stage === 'aspects' && allDone && state.stalls.length === 0)
     emit({ type: 'integration-started' });
   if (state.stage === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-integrated' });
-  if (state.stage === 'checking' && isIdle(checksTask(state, null, mergedCommit(state))))
-    emit({ type: 'merge-checked', results: [], passed: true });
+
   if (state.stage === 'reviewing' && state.plan.aspects.length === 1) judgeMerge(loop, []);
 }
 
@@ -70,7 +69,12 @@ export function mergeChecksStep(loop: Loop): Step {
       const accepted = ({ item }: Defect) =>
         state.lanes.get(crossCutting)?.gates.get(item)?.state === 'accepted';
       const defects = faultsIn(state, null, result).filter((defect) => !accepted(defect));
-      emit({ type: 'merge-checked', results: result.results, passed: defects.length === 0 });
+      emit({
+        type: 'merge-checked',
+        results: result.results,
+        capture: result.capture,
+        passed: defects.length === 0,
+      });
       if (defects.length > 0) judgeMerge(loop, defects);
     },
   };

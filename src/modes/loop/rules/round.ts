@@ -16,7 +16,7 @@ import {
   nameOf,
   needsWork,
 } from '../state';
-import { addGates, checksTask, excuse, faultsIn, isIdle } from './checks';
+import { addGates, checksTask, excuse, faultsIn } from './checks';
 import { changedSince, evidenceThatCounts } from './evidence';
 import { stallAfterRound } from './stalls';
 
@@ -43,8 +43,6 @@ export function builderStep(loop: Loop, lane: Lane): Step {
         blocked,
       });
       if (blocked !== null) endRound(loop, lane, 'the builder is blocked');
-      else if (isIdle(checksTask(state, lane, lane.head)))
-        moveGates(loop, lane, { results: [], findings: [] });
     },
   );
 }
@@ -67,7 +65,7 @@ function moveGates(loop: Loop, lane: Lane, result: ChecksResult): void {
   addGates(loop, lane, raised);
   const gates = [...lane.gates.values()];
   const defects = raised.filter(({ item }) => gates.some((gate) => gate.id === item && inPlay(gate)));
-  emit({ type: 'build-checked', lane: lane.id, results: result.results, defects });
+  emit({ type: 'build-checked', lane: lane.id, results: result.results, capture: result.capture, defects });
   for (const gate of gates) {
     const named = raised.filter(({ item }) => item === gate.id);
     if (gate.state === 'accepted' && named.length > 0) excuse(loop, gate, named);

@@ -44,7 +44,10 @@ function rate(choice: Ballot['choice'], buildSide: Side): Rating {
 function realPlace(shown: string, line: number | null, origins: readonly Origin[]) {
   const origin = origins.findLast((o) => o.shown === shown && o.firstLine <= (line ?? 1));
   if (!origin) return { path: origins[0]?.path ?? shown, line: null };
-  return { path: origin.path, line: line === null ? null : line - origin.firstLine + 1 };
+  return {
+    path: origin.path,
+    line: line === null || origin.line === null ? null : origin.line + line - origin.firstLine,
+  };
 }
 
 /** The two votes count as one panel, in which each slice has the worse of its verdicts. */

@@ -1,0 +1,23 @@
+import { cleanUp } from '../test/support/hooks';
+import { falseWins } from './false-wins';
+
+/** `npm run bench [NAME…]` prints each benchmark as a Markdown table. */
+
+const benchmarks = { 'false-wins': falseWins };
+
+async function main(names) {
+  const unknown = names.find((name) => !(name in benchmarks));
+  if (unknown)
+    throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(benchmarks).join(', ')}.`);
+  for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
+    const { title, head, rows } = await benchmarks[name]();
+    await cleanUp();
+    const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+    console.log(`${title}\n\n${lines.join('\n')}\n`);
+  }
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  console.error(error);
+  process.exit(1);
+});

@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import { command, filled, flag, listOf, word } from '../plan/keys';
+import { actionForms, parseAction } from './actions';
+import { type Medium, parseViewport, plainShot, type Presentation, schemes, viewsOf } from './presentation';
+
+const mostViews = 24;
+
+/** YAML reads `- click: Buy` as a map and `- click Buy` as text. Both mean the same. */
+const action = z
+  .union([
+    z.string(),
+    z
+      .record(z.string(), z.union([z.string(), z.number()]))
+      .transform((map) => Object.entries(map).flat().join(' ')),
+  ])
+  .refine((line) => parseAction(line) !== undefined);
+
+const route = filled.refine((path) => path.startsWith('/') && !path.startsWith('//'));
+
+const shot = z
+  .preprocess(
+    (value): unknown => (typeof value === 'string' ? { route: value } : value),
+    z.strictObject({
+      route: route.optional(),
+      viewport: listOf(
+        z
+          .string()
+          .transform(parseViewport)
+          .pipe(z.object({ width: z.int(), height: z.int() })),
+      ).optional(),
+      scheme: listOf(word(schemes)).optional(),
+      actions: listOf(action).default([]),
+      reference: filled.optional(),
+      reference_actions: listOf(action).optional(),
+    }),
+  )
+  .transform((given) => ({
+    route: given.route ?? null,
+    viewports: given.viewport?.length ? given.viewport : null,
+    schemes: given.scheme?.length ? given.scheme : null,
+    actions: given.actions,
+    reference: given.reference ?? null,
+    referenceActions: given.reference_actions ?? null,
+  }));
+
+const words = z.union([z.string(), z.number().transform(String)]);
+const stdin = words.optional();
+const probe = z.union([
+  words.transform((args) => ({ run: `program ${args}`.trim(), stdin: null })),
+  z
+    .strictObject({ args: words.default(''), stdin })
+    .transform((given) => ({ run: `program ${given.args}`.trim(), stdin: given.stdin ?? null })),
+  z
+    .strictObject({ run: filled, stdin })
+    .transform((given) => ({ run: given.run, stdin: given.stdin ?? null })),
+]);
+
+/** The keys that say how work is shown to judges. Each description completes the sentence "Write …". */
+export const mediaKeys = z.object({
+  mask: listOf(z.union([filled, z.number().transform(String)]))
+    .default([])
+    .describe('words to hide from the panel, such as `mask: [Acme]`'),
+  live_reference: flag,
+  serve: command
+    .optional()
+    .describe('the command of a dev server that listens on $PORT, such as `serve: npx vite --port $PORT`'),
+  shots: listOf(shot)
+    .refine((shots) => viewsOf(shots).length <= mostViews)
+    .default([])
+    .describe(
+      'a list of `{route: /path, viewport, scheme, actions, reference, reference_actions}`, where a viewport is desktop, mobile or WxH up to 2000, ' +
+        `a scheme is light or dark, and there are at most ${mostViews} combinations. The actions are ${actionForms}`,
+    ),
+  start: z
+    .preprocess(
+      (value): unknown => (typeof value === 'string' ? { build: value } : value),
+      z.strictObject({ build: filled, reference: filled.optional() }),
+    )
+    .optional()
+    .describe('how to start each side, such as `start: {build: node cli.js, reference: ./tool}`'),
+  probes: listOf(probe)
+    .default([])
+    .describe(
+      'a list of arguments, of `{args, stdin}`, or of `{run}` with a shell line that calls `program`',
+    ),
+});
+export type MediaKeys = z.output<typeof mediaKeys>;
+
+export function presentationOf(
+  keys: MediaKeys,
+  medium: Medium,
+  deliverable: string[],
+  withReference: boolean,
+): Presentation {
+  const { mask, live_reference: live, serve = null, shots, start, probes } = keys;
+  return {
+    medium,
+    deliverable,
+    mask,
+    withReference,
+    live,
+    serve,
+    shots: shots.length === 0 && medium === 'page' ? [plainShot] : shots,
+    start: start ? { build: start.build, reference: start.reference ?? null } : null,
+    probes,
+  };
+}
+
+/** Keys that the medium needs and lacks, or has no use for. */
+export function mediaFaults(
+  { serve, shots, start, probes }: MediaKeys,
+  medium: Medium,
+): { key: string; message: string }[] {
+  const given = {
+    serve: serve !== undefined,
+    shots: shots.length > 0,
+    start: start !== undefined,
+    probes: probes.length > 0,
+  };
+  const owners = { serve: 'page', shots: 'page', start: 'program', probes: 'program' };
+  return (['serve', 'shots', 'start', 'probes'] as const).flatMap((key) => {
+    if (given[key] && owners[key] !== medium)
+      return [
+        { key, message: `\`${key}\` is for \`medium: ${owners[key]}\`. Remove it, or change the medium.` },
+      ];
+    const lacking = medium === 'program' && owners[key] === medium && !given[key];
+    return lacking
+      ? [
+          {
+            key: 'medium',
+            message: `A program needs \`${key}\`. Write ${mediaKeys.shape[key].description ?? ''}.`,
+          },
+        ]
+      : [];
+  });
+}

@@ -1,0 +1,11 @@
+/** Logs and screenshots lie in the run's own folder. Defects and agents name them by a path with this start. */
+const prefix = '@run/';
+
+export function runFile(inner: string): string {
+  return prefix + inner;
+}
+
+/** The path inside the run's folder, or `undefined` for a path of the work. */
+export function insideRun(path: string): string | undefined {
+  return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
+}

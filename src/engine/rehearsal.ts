@@ -1,0 +1,169 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { describeSetup } from '../core/commands';
+import { expect, UserError } from '../core/errors';
+import { isManifest } from '../core/manifests';
+import { isCaptured } from '../core/media/presentation';
+import { Camera, CaptureError } from '../evidence/browser/camera';
+import { type Capture, capture, type Stage } from '../evidence/capture';
+import type { Exhibit } from '../evidence/exhibit';
+import { freeze, type Frozen } from '../evidence/freeze';
+import { buildSide } from '../evidence/pair';
+import { probe } from '../evidence/probes';
+import { deliverablePaths } from '../evidence/sides';
+import { serveWork } from '../evidence/site';
+import type { Source } from '../evidence/source';
+import { Bench } from '../exec/bench';
+import type { Lab } from '../exec/lab';
+import { removeTree } from '../storage/files';
+import { carry } from '../workspace/carry';
+import { Copy } from '../workspace/copy';
+import { Repository } from '../workspace/repository';
+import type { Cleared } from './preflight';
+import type { RunPaths } from './store';
+import { labFor } from './workshop';
+
+const unheard = () => undefined;
+
+/** A try of the work and of the reference before any model is called. It throws a `UserError` for whatever would waste a run. */
+export class Rehearsal {
+  private readonly lab: Lab | undefined;
+  private readonly copy: Copy;
+  private readonly stage: Stage;
+
+  private constructor(
+    private readonly paths: RunPaths,
+    private readonly cleared: Cleared,
+    private readonly commit: string,
+    private readonly stopped: AbortSignal,
+  ) {
+    const { presentation, scope, commands, settings } = cleared;
+    // The baseline uses this copy next, and finds it set up.
+    const name = 'integration.scratch';
+    this.lab = labFor(paths, cleared, stopped);
+    this.copy = new Copy(new Repository(paths.repository), name, join(paths.copies, name), scope);
+    this.stage = {
+      folder: this.copy.folder,
+      bench: this.lab && new Bench(this.lab, this.copy, true, unheard),
+      camera: new Camera(() => settings.browser, stopped),
+      presentation,
+      hosts: commands.hosts,
+      onDenial: unheard,
+    };
+  }
+
+  /** Makes sure that the work starts, and then does `more`. */
+  static async hold<T>(
+    paths: RunPaths,
+    cleared: Cleared,
+    commit: string,
+    stopped: AbortSignal,
+    more: (rehearsal: Rehearsal) => Promise<T>,
+  ): Promise<T> {
+    const rehearsal = new Rehearsal(paths, cleared, commit, stopped);
+    try {
+      if (isCaptured(cleared.presentation.medium)) await rehearsal.start();
+      return await more(rehearsal);
+    } finally {
+      await Promise.allSettled([rehearsal.lab?.close(), rehearsal.stage.camera.close()]);
+    }
+  }
+
+  /** The work as judges would see it. It may well not show yet, and then says why. */
+  async own(): Promise<Capture> {
+    const { presentation, scope } = this.cleared;
+    if (!isCaptured(presentation.medium)) {
+      const builds = {
+        repository: this.copy.repository,
+        scope,
+        presentation,
+        directory: this.paths.directory,
+      };
+      return { ...(await buildSide(builds, this.commit)), problem: null };
+    }
+    if (this.lacksCommands)
+      return { texts: [], pictures: [], problem: 'It is tried once you have chosen how commands run.' };
+    return capture(this.stage, deliverablePaths(await this.copy.files(), presentation, scope));
+  }
+
+  async reference(): Promise<Frozen | null> {
+    const { reference, presentation } = this.cleared;
+    const { folder, bench, camera } = this.stage;
+    if (!reference || (this.lacksCommands && (reference.kind === 'route' || presentation.start))) return null;
+    return freeze(reference, presentation, camera, {
+      serveOwnSite: () => serveWork(folder, bench, presentation),
+      probeReference: () => probeReference(this.paths, this.cleared, reference, this.stopped),
+    });
+  }
+
+  private get lacksCommands(): boolean {
+    const { serve, start } = this.cleared.presentation;
+    return !this.lab && (serve !== null || start !== null);
+  }
+
+  /** A project that does not exist yet has nothing to set up or to serve. */
+  private async start(): Promise<void> {
+    const { presentation, scope } = this.cleared;
+    const { folder, bench, camera } = this.stage;
+    if (presentation.medium !== 'program') await camera.open();
+    await this.copy.wipe(this.commit);
+    const files = await this.copy.files();
+    const isProject = files.some(isManifest);
+    if (!bench) return;
+
+    const failedSetup = describeSetup(bench.setup, await bench.prepare());
+    if (failedSetup !== '' && isProject)
+      throw new UserError(`The setup fails on your folder as it is.\n${failedSetup}`);
+    if (
+      presentation.serve === null ||
+      (!isProject && deliverablePaths(files, presentation, scope).length === 0)
+    )
+      return;
+    const site = await serveWork(folder, bench, presentation).catch((error: unknown) => {
+      throw error instanceof CaptureError
+        ? new UserError(`The page does not start. ${error.message}`)
+        : error;
+    });
+    await site.close();
+  }
+}
+
+/** The reference runs under the same limits as the work, in a copy that is gone before any agent starts. */
+async function probeReference(
+  paths: RunPaths,
+  cleared: Cleared,
+  { place }: Source,
+  stopped: AbortSignal,
+): Promise<Exhibit> {
+  const { presentation, commands } = cleared;
+  const scope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
+  const lab = expect(
+    labFor(paths, { ...cleared, scope, commands: { ...commands, setup: null } }, stopped),
+    'commands to be on',
+  );
+  const copy = new Copy(
+    new Repository(paths.repository),
+    '_reference',
+    join(paths.copies, '_reference'),
+    scope,
+  );
+  const start = expect(presentation.start?.reference, 'a way to start the reference');
+  try {
+    mkdirSync(copy.folder, { recursive: true });
+    if (place) {
+      const from = place.isFolder ? place.path : dirname(place.path);
+      await carry({
+        from,
+        to: copy.folder,
+        paths: place.isFolder
+          ? readdirSync(from).filter((entry) => entry !== '.git')
+          : [basename(place.path)],
+        madeIn: from,
+      });
+    }
+    return await probe(new Bench(lab, copy, false, unheard), start, presentation);
+  } finally {
+    await lab.close();
+    for (const folder of [copy.folder, join(paths.quarters, copy.name)]) removeTree(folder);
+  }
+}

@@ -1,0 +1,40 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import { walk } from '../workspace/listing';
+
+const textFile = z.object({ path: z.string(), text: z.string() });
+export type TextFile = z.infer<typeof textFile>;
+
+/** A JPEG that Gauntlet made. */
+const picture = z.object({ path: z.string(), base64: z.string() });
+export type Picture = z.infer<typeof picture>;
+
+/** What there is to see of a build or of a reference. */
+export const exhibit = z.object({ texts: z.array(textFile), pictures: z.array(picture) });
+export type Exhibit = z.infer<typeof exhibit>;
+
+export function writeExhibit(folder: string, { texts = [], pictures = [] }: Partial<Exhibit>): void {
+  mkdirSync(folder, { recursive: true });
+  const files = [
+    ...texts.map(({ path, text }) => [path, text] as const),
+    ...pictures.map(({ path, base64 }) => [path, Buffer.from(base64, 'base64')] as const),
+  ];
+  for (const [path, content] of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+export function readExhibit(folder: string): Exhibit {
+  const paths = walk(folder);
+  const read = (path: string, encoding: 'utf8' | 'base64') => readFileSync(join(folder, path), encoding);
+  return {
+    texts: paths.filter((path) => !isPicture(path)).map((path) => ({ path, text: read(path, 'utf8') })),
+    pictures: paths.filter(isPicture).map((path) => ({ path, base64: read(path, 'base64') })),
+  };
+}
+
+export function isPicture(path: string): boolean {
+  return path.endsWith('.jpg');
+}

@@ -1,0 +1,127 @@
+import { parse, stringify } from 'yaml';
+import { UserError } from '../../core/errors';
+import { mediaFaults, mediaKeys } from '../../core/media/keys';
+import type { Medium } from '../../core/media/presentation';
+import type { Part } from '../../core/wizard';
+import type { Draft } from '../draft';
+import { valueOf } from '../step';
+import { byRubricAlone } from './choices';
+import { referenceOf } from './reference';
+import { mediumOf, possibleMedia } from './request';
+
+/** The fields that say how judges see the work. Each holds its key's value as the plan file would. */
+
+const mediumChoices: Record<Medium, { label: string; detail: string }> = {
+  text: { label: 'As prose', detail: 'Each side is one document.' },
+  code: { label: 'As code', detail: 'Each side is its source files.' },
+  page: { label: 'As a page', detail: 'Each side is screenshots.' },
+  image: { label: 'As images', detail: 'Each side is its images, in the same frame.' },
+  program: { label: 'As a program', detail: 'Each side is what it prints on the same probes.' },
+};
+
+const fields: Partial<Record<Medium, (Part & { kind: 'text' })[]>> = {
+  page: [
+    {
+      kind: 'text',
+      id: 'serve',
+      label: 'Dev server',
+      help: 'It must listen on $PORT. Leave this empty for plain files.',
+      example: 'npx vite --port $PORT',
+      rows: 1,
+    },
+    {
+      kind: 'text',
+      id: 'shots',
+      label: 'Shots',
+      help: 'What the panel sees. Leave this empty for the front page, wide and narrow, light and dark.',
+      example: '- route: /pricing\n  actions: [click Yearly]',
+      rows: 3,
+    },
+  ],
+  program: [
+    {
+      kind: 'text',
+      id: 'start',
+      label: 'How to start each side',
+      help: '',
+      example: 'build: node cli.js\nreference: ./tool',
+      rows: 3,
+    },
+    {
+      kind: 'text',
+      id: 'probes',
+      label: 'Probes',
+      help: 'The arguments of each run.',
+      example: '- --help\n- {args: sort, stdin: "b\\na"}',
+      rows: 3,
+    },
+  ],
+};
+
+const canBeLive = (draft: Draft) => /^https?:/i.test(referenceOf(draft)) && !byRubricAlone(draft);
+
+export function showingParts(draft: Draft): Part[] {
+  const proposed = mediumOf({
+    ...draft,
+    answers: { ...draft.answers, values: { ...draft.answers.values, medium: '' } },
+  });
+  const options = [...new Set([proposed, ...possibleMedia(draft)])].map((value) => ({
+    value,
+    ...mediumChoices[value],
+  }));
+  return [
+    ...(options.length > 1
+      ? [{ kind: 'choices', id: 'medium', label: 'How judges see it', options } as const]
+      : []),
+    ...(fields[mediumOf(draft)] ?? []),
+    ...(canBeLive(draft)
+      ? [
+          {
+            kind: 'toggle',
+            id: 'live',
+            label: 'Keep the reference live',
+            help: 'It is captured anew for each panel. Otherwise it is frozen at launch.',
+          } as const,
+        ]
+      : []),
+  ];
+}
+
+export function fillShowing(draft: Draft, proposal: Record<string, unknown>): void {
+  for (const { id } of fields[mediumOf(draft)] ?? []) {
+    const value = proposal[id];
+    draft.answers.values[id] =
+      typeof value === 'string'
+        ? value
+        : value === undefined
+          ? ''
+          : stringify(value, { lineWidth: 0 }).trim();
+  }
+}
+
+/** The keys as the plan will have them. It throws if one is not valid. */
+export function showingKeysOf(draft: Draft): Record<string, unknown> {
+  const medium = mediumOf(draft);
+  const entries = (fields[medium] ?? [])
+    .filter(({ id }) => valueOf(draft, id) !== '')
+    .map(({ id, rows }) => [id, rows > 1 ? parseField(valueOf(draft, id)) : valueOf(draft, id)] as const);
+  const keys = {
+    ...Object.fromEntries(entries),
+    live_reference: (canBeLive(draft) && valueOf(draft, 'live') !== '') || undefined,
+  };
+  const parsed = mediaKeys.safeParse(keys);
+  const invalid = mediaKeys.keyof().safeParse(parsed.error?.issues[0]?.path[0]).data;
+  const fault = parsed.success
+    ? mediaFaults(parsed.data, medium)[0]?.message
+    : invalid && `The field "${invalid}" is not valid. Write ${mediaKeys.shape[invalid].description ?? ''}.`;
+  if (fault !== undefined) throw new UserError(fault);
+  return keys;
+}
+
+function parseField(text: string): unknown {
+  try {
+    return parse(text, { logLevel: 'error' });
+  } catch {
+    return null;
+  }
+}
