@@ -106,6 +106,9 @@ function ask(assignment: Assignment, call: Call): Promise<Reply | Failure | unde
     messages: transcript.messages,
     longLived: brief.conversation !== undefined,
     roomy: call.cutOff,
+    needsPictures:
+      brief.tools.includes('look') ||
+      (transcript.messages[0]?.content.some(({ type }) => type === 'image') ?? false),
   };
   return requester.send(request, (outcome) => {
     if (outcome.usage === null) return;

@@ -10,6 +10,7 @@ export interface RequesterOptions {
   /** This also ends the requests that are under way. */
   stopped: AbortSignal;
   onWait: (message: string, untilTime: number) => void;
+  onNotice?: ((text: string) => void) | undefined;
   firstDelayMs?: number;
 }
 
@@ -43,7 +44,7 @@ export class Requester {
       if (halted.aborted || !mayStart(this.underWay)) return undefined;
 
       this.underWay += 1;
-      const outcome = await provider.send(request, stopped);
+      const outcome = await provider.send(request, stopped, this.options.onNotice);
       try {
         store(outcome);
       } finally {

@@ -1,7 +1,7 @@
 import { commandModes } from '../core/commands';
 import { UserError } from '../core/errors';
 import { toMarkdown } from '../core/report';
-import { defaultSettings } from '../core/settings';
+import { defaultSettings, isEditorModel, modelsInUse } from '../core/settings';
 import { bullets, count, paragraphs } from '../core/text';
 import { allowHost, decide, discardRun } from '../engine/actions';
 import { applyRun } from '../engine/apply';
@@ -77,12 +77,14 @@ async function resume({ store, folder, flags }: Invocation): Promise<number> {
   const usd = positiveNumber('budget-usd', flags['budget-usd'], 'number');
   const requests = positiveNumber('budget-requests', flags['budget-requests'], 'whole number');
   const paths = store.find(folder, flags.run);
-  const board = new Watcher(paths, store.modes).board;
+  const { board, history } = new Watcher(paths, store.modes);
   if (board.outcome !== null) {
     printBoard(board, flags.json);
     return outcomeCode(board.outcome);
   }
   if (board.scripted) throw new UserError('This is the scripted demo. Resume it in the editor.');
+  if (modelsInUse(history.settings).some(isEditorModel))
+    throw new UserError('This run uses a model that VS Code provides. Resume it in the editor.');
   await requireGit(folder);
   const provider = await connect();
   return drive(HeldRun.take(paths, store.modes), provider, { usd, requests }, flags.json);

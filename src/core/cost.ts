@@ -34,6 +34,8 @@ export type Budget = z.infer<typeof budget>;
 
 export interface Spending {
   requests: number;
+  /** In and out. For a provider that reports none, an estimate. */
+  tokens: number;
   /** Null once any request went to a model with no known price. */
   usd: number | null;
 }
@@ -62,15 +64,21 @@ export function formatUsd(usd: number | null): string {
   return usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`;
 }
 
-/** Dollars where the price is known, and otherwise requests. */
-export function formatSpending({ usd, requests }: Spending = nothing()): string {
-  return usd === null ? count(requests, 'request') : formatUsd(usd);
+/** Dollars where the price is known, and otherwise requests and tokens. */
+export function formatSpending({ usd, requests, tokens: used }: Spending = nothing()): string {
+  return usd === null ? `${count(requests, 'request')}, ${formatTokens(used)}` : formatUsd(usd);
 }
 
-const nothing = (): Spending => ({ requests: 0, usd: 0 });
+export function formatTokens(used: number): string {
+  return `about ${new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 }).format(used)} tokens`;
+}
+
+const nothing = (): Spending => ({ requests: 0, tokens: 0, usd: 0 });
 
 /** Adds up charges: for the run, and by role, lane, round, conversation and step. */
 export class Ledger {
+  /** By role, the models that have answered. */
+  readonly models = new Map<string, Set<string>>();
   private readonly total = nothing();
   private readonly byRole = new Map<string, Spending>();
   private readonly byLane = new Map<string, Spending>();
@@ -82,7 +90,7 @@ export class Ledger {
   private knownUsd = 0;
 
   add(charged: Charge): void {
-    const { lane, round, role, conversation, attempt, usd } = charged;
+    const { lane, round, role, conversation, attempt, model, usage, usd } = charged;
     const step = stepId(charged);
     const accounts = [
       this.total,
@@ -94,8 +102,10 @@ export class Ledger {
     ];
     for (const account of accounts) {
       account.requests += 1;
+      account.tokens += inputTokens(usage) + usage.output;
       account.usd = account.usd === null || usd === null ? null : Math.round((account.usd + usd) * 1e9) / 1e9;
     }
+    accountIn(this.models, role, () => new Set<string>()).add(model);
     this.agents.add(`${step}/${attempt}`);
     this.knownUsd += usd ?? 0;
   }

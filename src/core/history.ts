@@ -27,7 +27,7 @@ export class History {
   constructor(
     readonly id: string,
     readonly started: Started,
-    mode: Mode,
+    private readonly mode: Mode,
   ) {
     this.rules = mode.open(started.plan, started.start);
     this.settings = started.settings;
@@ -100,6 +100,7 @@ export class History {
       { title: 'Left out of the result because of a conflict', entries: this.delivered?.leftOut ?? [] },
       { title: 'Placeholders for you to fill in', entries: this.delivered?.placeholders ?? [] },
       { title: 'Stopped by the sandbox', entries: denials.map(({ step, text }) => `${step}: ${text}`) },
+      { title: 'Models', entries: this.describeModels() },
       ...this.started.remarks,
     ];
     const idle = drawn.decisions.length > 0 ? 'It needs a decision.' : 'It was interrupted.';
@@ -129,6 +130,26 @@ export class History {
       formatSpending(spent),
     );
     return `${lane} round ${round}: ${text} (${own ?? ''}; run ${total ?? ''})`;
+  }
+
+  private describeModels(): string[] {
+    const used = [...this.ledger.models];
+    const whose = (part: string) =>
+      used.filter(([role]) => this.mode.roles[role] === part).flatMap(([, models]) => [...models]);
+    const shared = whose('decides').find(
+      (model) => whose('builds').includes(model) && model !== scriptedModel,
+    );
+    const names = [...new Set(used.flatMap(([, models]) => [...models]))];
+    return [
+      ...names.map(
+        (name) => `${name}: ${used.flatMap(([role, models]) => (models.has(name) ? [role] : [])).join(', ')}`,
+      ),
+      ...(shared === undefined
+        ? []
+        : [
+            'The same model built the work and gave the verdict, so it may favour its own style and miss its own mistakes.',
+          ]),
+    ];
   }
 
   private state(held: boolean): RunState {

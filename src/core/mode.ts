@@ -60,9 +60,13 @@ export interface Context<State, Event> {
   readonly say: (notice: Notice) => void;
 }
 
+/** A mode's agents, and whether each changes the work, advises on it, or gives the verdict. */
+export type Roles = Readonly<Record<string, 'builds' | 'advises' | 'decides'>>;
+
 /** A mode as its author writes it. None of it does I/O, and only `fold` changes state. */
 export interface Rulebook<Plan, State, Event> {
   id: string;
+  roles: Roles;
   readPlan(document: PlanDocument): Reading<Launch>;
   storedPlan: z.ZodType<Plan>;
   event: z.ZodType<Event>;
@@ -90,6 +94,7 @@ export interface Conclusions {
 /** A mode as the engine sees it. */
 export interface Mode {
   id: string;
+  roles: Roles;
   readPlan(document: PlanDocument): Reading<Launch>;
   open(storedPlan: unknown, start: Start): ModeRun;
 }
@@ -112,6 +117,7 @@ export interface ModeRun {
 export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Event>): Mode {
   return {
     id: rules.id,
+    roles: rules.roles,
     readPlan: (document) => rules.readPlan(document),
     open(storedPlan, start) {
       const state = rules.initial(rules.storedPlan.parse(storedPlan), start);

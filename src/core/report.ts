@@ -9,7 +9,7 @@ import {
   standingOf,
 } from './board';
 import { describeConfinement, statusWords } from './commands';
-import { formatSpending, formatUsd } from './cost';
+import { formatSpending, formatTokens, formatUsd } from './cost';
 import { bullets, count, oneLine, paragraphs } from './text';
 import type { Shown } from './wizard';
 
@@ -42,7 +42,7 @@ export function describeCost({ cost, budget }: Board): string {
     budget.requests !== null && count(budget.requests, 'request'),
   ];
   const limit = limits.filter(Boolean).join(' and ');
-  const spent = `${formatUsd(cost.usd)}, ${count(cost.agentCalls, 'agent call')}, ${count(cost.requests, 'request')}`;
+  const spent = `${formatUsd(cost.usd)}${cost.usd === null ? ` (${formatTokens(cost.tokens)})` : ''}, ${count(cost.agentCalls, 'agent call')}, ${count(cost.requests, 'request')}`;
   return limit === '' ? spent : `${spent}, of a budget of ${limit}`;
 }
 

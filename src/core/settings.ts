@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { tokenKinds } from './cost';
 
+export const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+
 const modelChoice = z.object({
   model: z.string().trim().min(1),
-  effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']),
+  effort: z.enum(efforts),
 });
 export type ModelChoice = z.infer<typeof modelChoice>;
 
@@ -39,3 +41,10 @@ export function modelsInUse(settings: RunSettings): string[] {
 
 /** Stands where a model's id would, in a run whose replies come from the demo's script. */
 export const scriptedModel = 'scripted';
+
+/** A model that VS Code provides is named `vscode:<vendor>/<id>`. It needs no key, and takes no effort. */
+export const editorModelPrefix = 'vscode:';
+
+export function isEditorModel(model: string): boolean {
+  return model.startsWith(editorModelPrefix);
+}

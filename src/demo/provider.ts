@@ -15,6 +15,7 @@ export const demoSettings: RunSettings = {
 /** Stands where a model would, and is slow enough to watch. The rest of the engine is the real one. */
 export function scriptedProvider(replyMs = 2200): ModelProvider {
   return {
+    list: () => Promise.resolve([]),
     check: () => Promise.resolve(undefined),
     async send(request, signal) {
       await sleep(replyMs, undefined, { signal }).catch(() => undefined);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { finishInterruptedApply } from '../engine/apply';
 import { gauntletHome, Store } from '../engine/store';
 import { modes } from '../modes';
-import { ApiKey } from './api-key';
+import { Models } from './models/models';
 import { registerChat } from './chat';
 import { registerCommands } from './commands';
 import { registerDocuments } from './documents';
@@ -23,7 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Gauntlet', { log: true });
   const store = new Store(gauntletHome(process.env), modes);
   runs = new Runs(store, context.workspaceState, log);
-  const services: Services = { context, log, store, runs, apiKey: new ApiKey(context.secrets) };
+  const services: Services = { context, log, store, runs, models: new Models(context) };
 
   context.subscriptions.push(
     log,

@@ -21,11 +21,11 @@ export function requireTrust(): void {
 }
 
 /** What must hold before the user is asked anything. */
-export async function requireReadiness({ apiKey }: Services, folder: string): Promise<void> {
+export async function requireReadiness({ models }: Services, folder: string): Promise<void> {
   requireTrust();
   if (!statOf(folder)) throw new UserError(`The folder ${folder} is gone.`);
   await requireGit(folder);
-  await apiKey.requireUsableModels();
+  await models.requireUsable();
 }
 
 export function unsavedIn(folder: string): vscode.TextDocument[] {
@@ -74,7 +74,7 @@ export async function launch(
   origins: Origins,
   prepare?: (paths: RunPaths) => void,
 ): Promise<void> {
-  const provider = await services.apiKey.provider();
+  const provider = await services.models.provider();
   const paths = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Gauntlet: copying your folder' },
     async () => createRun(services.store, await preflight(services.store, withSettings(request)), origins),

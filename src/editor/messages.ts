@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../core/errors';
 import { withoutControls } from '../core/text';
-import { NoModelError } from './api-key';
+import { NoModelError } from './models/models';
 import { inert } from './text';
 
 /** Shows a notification whose buttons run commands, by label. It does not wait for a click. */
@@ -32,6 +32,7 @@ export function showFailure(log: vscode.LogOutputChannel, error: unknown): void 
   if (error instanceof NoModelError) {
     offer('error', error.message, {
       'Set API Key': 'gauntlet.setApiKey',
+      'Choose Models': 'gauntlet.chooseModels',
       'Try the Demo': 'gauntlet.tryDemo',
     });
   } else if (error instanceof UserError) {

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Store } from '../engine/store';
-import type { ApiKey } from './api-key';
+import type { Models } from './models/models';
 import type { Runs } from './runs';
 
 /** What the parts of the extension share. */
@@ -9,5 +9,5 @@ export interface Services {
   log: vscode.LogOutputChannel;
   store: Store;
   runs: Runs;
-  apiKey: ApiKey;
+  models: Models;
 }

@@ -33,3 +33,7 @@ export function readCommandMode(): CommandMode {
     );
   return mode;
 }
+
+export function writeSetting(name: string, value: unknown): Thenable<void> {
+  return vscode.workspace.getConfiguration('gauntlet').update(name, value, vscode.ConfigurationTarget.Global);
+}

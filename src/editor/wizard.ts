@@ -166,11 +166,11 @@ export async function openPlayback(
   });
 }
 
-function basicHost({ apiKey }: Services, folder: string): Omit<InterviewHost, 'finish' | 'preview'> {
+function basicHost({ models }: Services, folder: string): Omit<InterviewHost, 'finish' | 'preview'> {
   return {
     folder,
     settings: readSettings,
-    provider: () => apiKey.provider(),
+    provider: () => models.provider(),
     async pickPath(kind) {
       const picked = await vscode.window.showOpenDialog({
         title: 'Pick the reference',

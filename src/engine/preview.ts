@@ -2,7 +2,7 @@ import { describeConfinement } from '../core/commands';
 import { formatUsd } from '../core/cost';
 import { estimate } from '../core/estimate';
 import { isCaptured, partOf } from '../core/media/presentation';
-import { modelFor } from '../core/settings';
+import { isEditorModel, modelFor } from '../core/settings';
 import { paragraphs, truncate } from '../core/text';
 import type { Preview, Shown } from '../core/wizard';
 import type { Capture } from '../evidence/capture';
@@ -124,7 +124,7 @@ function describeModels({ plan, settings }: Cleared): string {
   const rolesByModel = new Map<string, string[]>();
   for (const { role } of plan.calls.filter(({ many }) => many > 0)) {
     const { model, effort } = modelFor(settings, role);
-    const name = `${model} at ${effort} effort`;
+    const name = isEditorModel(model) ? model : `${model} at ${effort} effort`;
     rolesByModel.set(name, [...(rolesByModel.get(name) ?? []), role]);
   }
   return [...rolesByModel]

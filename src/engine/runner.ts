@@ -67,6 +67,7 @@ export class Runner {
         this.activity.wait(text, untilTime);
         options.onNotice?.(text);
       },
+      onNotice: options.onNotice,
       firstDelayMs: options.firstRetryDelayMs,
     });
   }

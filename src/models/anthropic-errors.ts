@@ -24,6 +24,18 @@ export function provesUnusable(error: unknown, model: string): boolean {
   return error.status === 401 || (error.type === 'not_found_error' && error.apiMessage === `model: ${model}`);
 }
 
+const unpaid = /credit balance is too low/i;
+const overLimit = /reached your specified.*usage limits/i;
+const tooLong =
+  /prompt is too long|bound to a different conversation|exceeds? (the )?(\w+ ){0,2}context|maximum context|too many images/i;
+
+/** What a server said when it would not take a request in this form. It may take a plainer one. */
+export function refusalIn(error: unknown): string | undefined {
+  if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return undefined;
+  const said = error.apiMessage ?? error.message;
+  return [unpaid, overLimit, tooLong].some((other) => other.test(said)) ? undefined : said;
+}
+
 function classifyApiError(error: APIError): Diagnosis {
   const { status, type, errorCode, headers } = error;
   const said = truncate(oneLine(error.apiMessage ?? error.message), 300);
@@ -35,16 +47,16 @@ function classifyApiError(error: APIError): Diagnosis {
 
   if (status === 401 || type === 'authentication_error')
     return fatal('The API key was refused', 'Set a valid key.');
-  if (status === 402 || type === 'billing_error' || /credit balance is too low/i.test(said)) {
+  if (status === 402 || type === 'billing_error' || unpaid.test(said)) {
     return fatal('The account has no credit', 'Add credit to go on.');
   }
-  if (errorCode?.endsWith('spend_limit_reached') || /reached your specified.*usage limits/i.test(said)) {
+  if (errorCode?.endsWith('spend_limit_reached') || overLimit.test(said)) {
     return fatal('The account has reached its spending limit', 'Raise the limit to go on.');
   }
   if (status === 403) return fatal('The key may not do this', "Check the key's permissions.");
   if (status === 404)
     return fatal('The model or the endpoint was not found', 'Check the model and the base URL.');
-  if (status === 413 || /prompt is too long|bound to a different conversation/i.test(said)) {
+  if (status === 413 || tooLong.test(said)) {
     return { cause: 'history', message: said, retryAfterMs: null };
   }
   // An error in mid-stream has no status.
@@ -53,10 +65,7 @@ function classifyApiError(error: APIError): Diagnosis {
       ? type === 'invalid_request_error'
       : status < 500 && ![408, 409, 429].includes(status)
   ) {
-    return fatal(
-      'The API refused the request',
-      'Check that the chosen model supports adaptive thinking and tools.',
-    );
+    return fatal('The API refused the request', 'Check that the chosen model supports tools.');
   }
   const answering = status === undefined || status === 429 || status === 529;
   return {

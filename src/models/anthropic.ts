@@ -1,8 +1,19 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
 import type { Usage } from '../core/cost';
-import { classifyError, provesUnusable } from './anthropic-errors';
-import { type ModelProvider, type ModelRequest, type Reply, replyBlock } from './model';
+import { efforts } from '../core/settings';
+import { classifyError, provesUnusable, refusalIn } from './anthropic-errors';
+import { allFeatures, type Features, lessAfter } from './features';
+import {
+  cannotSee,
+  type ModelProvider,
+  type ModelRequest,
+  type OfferedModel,
+  type Reply,
+  type ReplyBlock,
+  replyBlock,
+  withoutPictures,
+} from './model';
 
 export interface AnthropicOptions {
   apiKey: string;
@@ -23,7 +34,22 @@ export function anthropicProvider({ apiKey, baseUrl, silenceMs }: AnthropicOptio
     openTelemetry: false,
     streamIdleTimeout: silenceMs,
   });
+  const known = new Map<string, Features>();
+  const answered = new Set<string>();
+
   return {
+    async list() {
+      const models: OfferedModel[] = [];
+      for await (const { id, display_name, lifecycle, capabilities } of client.models.list(
+        {},
+        { timeout: 15_000 },
+      )) {
+        const supported = efforts.filter((effort) => !capabilities || capabilities.effort[effort]?.supported);
+        if (lifecycle !== 'retired') models.push({ id, name: display_name || id, efforts: supported });
+      }
+      return models;
+    },
+
     async check(model) {
       try {
         await client.models.retrieve(model, {}, { timeout: 15_000 });
@@ -33,40 +59,76 @@ export function anthropicProvider({ apiKey, baseUrl, silenceMs }: AnthropicOptio
       }
     },
 
-    async send(request, signal) {
-      const seen: { usage: Anthropic.Usage | null } = { usage: null };
-      try {
-        const headers = { 'x-gauntlet-step': request.step };
-        const stream = client.messages.stream(toParameters(request), { signal, headers });
-        stream.on('streamEvent', (_, snapshot) => (seen.usage = snapshot.usage));
-        return toReply(await stream.finalMessage(), request);
-      } catch (error) {
-        const usage = seen.usage && toUsage(seen.usage, request);
-        return { kind: 'failure', ...classifyError(error, client.baseURL, usage !== null), usage };
+    async send(request, signal, onNotice) {
+      const { model, step } = request;
+      // What a guess drops is only kept once the server has taken the request without it.
+      let features = known.get(model) ?? allFeatures;
+      const dropped: string[] = [];
+      for (;;) {
+        if (request.needsPictures && !features.pictures) return cannotSee(model);
+        const seen: { usage: Anthropic.Usage | null } = { usage: null };
+        const parameters = toParameters(request, features);
+        try {
+          const stream = client.messages.stream(parameters, { signal, headers: { 'x-gauntlet-step': step } });
+          stream.on('streamEvent', (_, snapshot) => (seen.usage = snapshot.usage));
+          const reply = toReply(await stream.finalMessage(), request);
+          if (dropped.length > 0 && JSON.stringify(known.get(model)) !== JSON.stringify(features)) {
+            onNotice?.(`${model} does not take ${dropped.join(', ')}, so the run does without.`);
+            known.set(model, features);
+          }
+          answered.add(model);
+          return reply;
+        } catch (error) {
+          const usage = seen.usage && toUsage(seen.usage, request);
+          const refusal = usage ? undefined : refusalIn(error);
+          const less =
+            refusal === undefined
+              ? undefined
+              : lessAfter(
+                  refusal,
+                  features,
+                  parameters.max_tokens,
+                  baseUrl !== undefined && !answered.has(model),
+                );
+          if (!less)
+            return { kind: 'failure', ...classifyError(error, client.baseURL, usage !== null), usage };
+          features = less.features;
+          dropped.push(less.dropped);
+        }
       }
     },
   };
 }
 
-function toParameters(request: ModelRequest): Anthropic.MessageStreamParams {
-  const cache_control = { type: 'ephemeral', ttl: request.longLived ? '1h' : '5m' } as const;
-  const last = request.messages.at(-1);
+function toParameters(request: ModelRequest, features: Features): Anthropic.MessageStreamParams {
+  const cached =
+    features.caching &&
+    ({ cache_control: { type: 'ephemeral', ttl: request.longLived ? '1h' : '5m' } } as const);
+  const messages = features.pictures ? request.messages : withoutPictures(request.messages);
+  // Thinking without a signature came from another provider.
+  const belongs = (block: ReplyBlock) =>
+    block.type === 'thinking'
+      ? features.thinking && block.signature !== ''
+      : block.type !== 'redacted_thinking' || features.thinking;
   return {
     model: request.model,
-    max_tokens: request.roomy ? 128_000 : 64_000,
-    thinking: { type: 'adaptive', display: 'summarized' },
-    output_config: { effort: request.effort },
-    system: [{ type: 'text', text: request.system, cache_control }],
+    max_tokens: Math.min(request.roomy ? 128_000 : 64_000, features.mostTokens),
+    ...(features.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(features.effort && { output_config: { effort: request.effort } }),
+    system: [{ type: 'text', text: request.system, ...cached }],
     tools: request.tools.map(({ name, description, schema, strict }) => ({
       name,
       description,
       input_schema: { ...(strict ? transformJSONSchema(schema) : schema), type: 'object' },
-      ...(strict && { strict }),
+      ...(strict && features.strictTools && { strict }),
     })),
-    messages: request.messages.map((message) => {
-      if (message !== last || message.role !== 'user') return message;
-      const end = message.content.at(-1);
-      return { ...message, content: message.content.map((b) => (b === end ? { ...b, cache_control } : b)) };
+    messages: messages.map((message) => {
+      if (message.role === 'assistant') return { ...message, content: message.content.filter(belongs) };
+      const end = message === messages.at(-1) ? message.content.at(-1) : undefined;
+      return {
+        ...message,
+        content: message.content.map((block) => (block === end ? { ...block, ...cached } : block)),
+      };
     }),
   };
 }

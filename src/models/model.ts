@@ -5,7 +5,7 @@ import type { ModelChoice } from '../core/settings';
 /** Blocks are loose, because a reply must go back to its provider with every field that it came with. */
 export const replyBlock = z.discriminatedUnion('type', [
   z.looseObject({ type: z.literal('text'), text: z.string() }),
-  z.looseObject({ type: z.literal('thinking'), thinking: z.string(), signature: z.string() }),
+  z.looseObject({ type: z.literal('thinking'), thinking: z.string(), signature: z.string().default('') }),
   z.looseObject({ type: z.literal('redacted_thinking'), data: z.string() }),
   z.looseObject({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown() }),
 ]);
@@ -49,6 +49,8 @@ export interface ModelRequest extends ModelChoice {
   longLived: boolean;
   /** An earlier reply was cut off, so this one gets all the room there is. */
   roomy: boolean;
+  /** The agent's job is to look at pictures, so a model that cannot must not be asked. */
+  needsPictures: boolean;
 }
 
 export interface Reply {
@@ -73,9 +75,41 @@ export interface Failure {
   usage: Usage | null;
 }
 
+export interface OfferedModel {
+  id: string;
+  name: string;
+  efforts: ModelChoice['effort'][];
+}
+
 export interface ModelProvider {
+  /** The models that the provider lists, if it does. */
+  list(): Promise<OfferedModel[]>;
   /** Why this model cannot be used, as far as can be told without spending. */
   check(model: string): Promise<string | undefined>;
   /** One request, without retries. It never rejects. */
-  send(request: ModelRequest, signal: AbortSignal): Promise<Reply | Failure>;
+  send(
+    request: ModelRequest,
+    signal: AbortSignal,
+    onNotice?: (text: string) => void,
+  ): Promise<Reply | Failure>;
+}
+
+export function cannotSee(model: string): Failure {
+  const message = `${model} cannot see images, and this job depends on them. Choose another model for it.`;
+  return { kind: 'failure', cause: 'fatal', message, retryAfterMs: null, usage: null };
+}
+
+/** For a model that cannot see them. It is told so, and does not have to guess. */
+export function withoutPictures(messages: readonly Message[]): Message[] {
+  const told = <Block extends UserBlock>(block: Block): Block | TextBlock =>
+    block.type === 'image' ? { type: 'text', text: '[A picture, which you cannot see.]' } : block;
+  return messages.map((message) => {
+    if (message.role !== 'user') return message;
+    const content = message.content.map((block) =>
+      block.type === 'tool_result' && Array.isArray(block.content)
+        ? { ...block, content: block.content.map(told) }
+        : told(block),
+    );
+    return { ...message, content };
+  });
 }

@@ -21,14 +21,14 @@ export const stop = onRun(
 
 export const resume = onRun(
   { fits: ({ board }) => board.state === 'paused', wanted: 'that is paused' },
-  async ({ runs, apiKey }, { paths, board }) => {
+  async ({ runs, models }, { paths, board }) => {
     await requireGit(paths.directory);
     if (board.scripted) {
       runs.drive(paths, { provider: scriptedProvider() });
       return;
     }
     requireTrust();
-    runs.drive(paths, { settings: readSettings(), provider: await apiKey.provider() });
+    runs.drive(paths, { settings: readSettings(), provider: await models.provider() });
   },
 );
 

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
-import { offer, showFailure } from '../messages';
+import { showFailure } from '../messages';
 import type { Services } from '../services';
 import * as afterwards from './afterwards';
 import * as apply from './apply';
 import type { Command } from './choose';
 import * as control from './control';
 import * as inspect from './inspect';
+import * as models from './models';
 import * as start from './start';
 
 /** Each name here is the command `gauntlet.<name>`. Users bind keys to them, so none is ever renamed. */
@@ -15,14 +16,8 @@ const commands: Record<string, Command> = {
   ...inspect,
   ...apply,
   ...afterwards,
+  ...models,
   showLog: ({ log }) => log.show(true),
-  async setApiKey({ apiKey }) {
-    if (await apiKey.ask()) offer('info', 'The API key is stored.');
-  },
-  async clearApiKey({ apiKey }) {
-    await apiKey.forget();
-    offer('info', 'The API key is removed.');
-  },
 };
 
 export function registerCommands(services: Services): vscode.Disposable {

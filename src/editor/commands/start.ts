@@ -82,7 +82,7 @@ export const testJudges: Command = async (services, argument) => {
   const { model } = modelFor(readSettings(), 'panelist');
   const detail = `${model} compares this plan's reference with itself, with a damaged copy and with a padded one. That takes ${judgeTestCalls} agent calls, about as much as a panel.`;
   if (!(await confirm('Test the judges?', detail, 'Test'))) return;
-  const provider = await services.apiKey.provider();
+  const provider = await services.models.provider();
   const result = await cancellable('Gauntlet: testing the judges', async (stopped) =>
     runJudgeTest({ ...(await preview(services.store, withSettings(plan), [], stopped)), provider, stopped }),
   );

@@ -145,7 +145,7 @@ export async function firstLook(source: Source, camera: Camera): Promise<Exhibit
   );
   const names = { path: 'images.txt', text: source.stills.map(({ path }) => path).join('\n') };
   return {
-    texts: source.kind === 'site' ? texts.slice(0, 1) : medium === 'image' ? [names] : [],
+    texts: medium === 'image' ? [names] : texts.slice(-1),
     pictures: shown.pictures,
   };
 }

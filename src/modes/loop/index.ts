@@ -26,6 +26,7 @@ import { initialState, type Loop, type State } from './state';
 /** The Gauntlet Loop: build until a blind panel clearly prefers the build to a reference. */
 export const loopMode = defineMode({
   id: 'loop',
+  roles: { builder: 'builds', critic: 'advises', integrator: 'builds', panelist: 'decides' },
   readPlan: readLoopPlan,
   storedPlan: loopPlan,
   event: loopEvent,

@@ -12,10 +12,39 @@ const model = {
   isUserSelectable: true,
 };
 
+function toBlock(part) {
+  if (part instanceof vscode.LanguageModelTextPart) return { type: 'text', text: part.value };
+  if (part instanceof vscode.LanguageModelToolCallPart)
+    return { type: 'tool_use', id: part.callId, name: part.name, input: part.input };
+  if (part instanceof vscode.LanguageModelToolResultPart)
+    return { type: 'tool_result', tool_use_id: part.callId, content: part.content.map(toBlock) };
+  return {
+    type: 'image',
+    source: { media_type: part.mimeType, data: Buffer.from(part.data).toString('base64') },
+  };
+}
+
+/** Has the test that started this editor say what to reply. */
+async function respond(_model, chat, { tools }, progress) {
+  const messages = chat.map(({ role, content }) => ({
+    role: role === vscode.LanguageModelChatMessageRole.User ? 'user' : 'assistant',
+    content: content.map(toBlock),
+  }));
+  const response = await fetch(process.env.TEST_MODEL_URL, {
+    method: 'POST',
+    body: JSON.stringify({ messages, tools }),
+  });
+  const { calls = [], error } = await response.json();
+  progress.report(new vscode.LanguageModelTextPart('Working.'));
+  if (error) throw new Error(error);
+  for (const { name, input } of calls)
+    progress.report(new vscode.LanguageModelToolCallPart(crypto.randomUUID(), name, input));
+}
+
 // Chat answers no participant until the vendor `copilot` has a default model.
 exports.activate = () =>
   vscode.lm.registerLanguageModelChatProvider('copilot', {
     provideLanguageModelChatInformation: () => [model],
     provideTokenCount: async () => 1,
-    provideLanguageModelChatResponse: () => Promise.reject(new Error('Nothing is scripted.')),
+    provideLanguageModelChatResponse: respond,
   });

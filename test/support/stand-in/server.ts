@@ -43,6 +43,7 @@ export async function startStandIn(script, port = 0) {
       return sendError(response, { status: 401, type: 'authentication_error', message: 'invalid key' });
     }
     const route = `${incoming.method} ${incoming.url}`;
+    if (/^GET \/v1\/models(\?|$)/.test(route)) return listModels(response);
     if (route.startsWith('GET /v1/models/')) return describeModel(response, route.split('/').at(-1));
     const refusal =
       route === 'POST /v1/messages' ? refusalOf(body, incoming.headers) : `unknown route ${route}`;
@@ -77,7 +78,7 @@ export async function startStandIn(script, port = 0) {
 }
 
 /** A request as a script sees it. */
-class Request {
+export class Request {
   constructor(body, step) {
     const [lane, round, role] = step.split('/');
     Object.assign(this, { body, step, lane, round: Number(round), role, at: Date.now() });
@@ -151,6 +152,28 @@ function sendError(response, error) {
   if (response.headersSent) return response.end(serialize(errorBody(error)));
   response.writeHead(error.status, { 'content-type': 'application/json', ...error.headers });
   response.end(JSON.stringify(errorBody(error)));
+}
+
+function listModels(response) {
+  const effort = (...levels) =>
+    Object.fromEntries(
+      ['low', 'medium', 'high', 'xhigh', 'max'].map((level) => [
+        level,
+        { supported: levels.includes(level) },
+      ]),
+    );
+  const data = [
+    {
+      id: 'claude-opus-5-5',
+      display_name: 'Claude Opus 5.5',
+      lifecycle: 'active',
+      capabilities: { effort: effort('low', 'high', 'max') },
+    },
+    { id: 'claude-opus-4-1', display_name: 'Claude Opus 4.1', lifecycle: 'retired', capabilities: null },
+  ];
+  response
+    .writeHead(200, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ data, has_more: false }));
 }
 
 function describeModel(response, id) {

@@ -22,7 +22,7 @@ const rubricProposal = z.object({
   mask: z
     .array(statement)
     .describe(
-      'Names of either side, its product or its maker, that would tell a judge which side is which. No ordinary words.',
+      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced wherever it stands, so leave out one that the work also needs as an ordinary word or a unit.',
     ),
   audience: statement.describe(
     'Who the work is for and why, in words that are just as true of the reference.',

@@ -19,6 +19,11 @@ Never name or quote the reference, and ask for nothing that is true only of its 
 on both sides. Ask for no facts that the user has not got. Then imagine the worst work that meets every item, and \
 tighten the rubric until that work would be good. Include an item that punishes padding.
 
+The panel sees only the deliverable's files, beside the reference, and can neither run them nor check a fact. Critics \
+can, and always hold the work against its sources. So leave out of the deliverable, and of the rubric, whatever the \
+reference has no counterpart for, such as tests: it would give our side away and win an item for free. Builders may \
+still change any file, and must do all that the task asks.
+
 Group 6 to 12 items into 3 to 5 slices that do not overlap. Each slice gets its own judge. Order is priority, so put \
 what matters most first.`;
 
@@ -31,7 +36,8 @@ qualities that run through everything. Where two aspects would rewrite the same 
 other creates, put one after the other. If the project does not exist yet, begin with a foundation aspect that the \
 others come after. Each aspect costs money in every round: two to four is usual, and one is right for a single short file.
 
-A brief is one sentence that says what the aspect changes, and in which files.`;
+A brief is one sentence that says what the aspect changes, and in which files. Builders and critics both read it, so add \
+any trap of this particular subject that you have noticed and the rubric is too general to name.`;
 
 const onCandidates = `\
 The user has no usable reference yet. Suggest up to four: real, excellent works of the same kind as the deliverable, \
