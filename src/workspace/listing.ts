@@ -96,7 +96,10 @@ export function walk(folder: string, path = '', depth = Infinity): string[] {
   const stats = statOf(join(folder, path));
   if (!stats?.isDirectory()) return stats?.isFile() || stats?.isSymbolicLink() ? [path] : [];
   if (path !== '' && path.split('/').length >= depth) return [];
-  return (unlessMissing(() => readdirSync(join(folder, path))) ?? [])
+  const names = unlessMissing(() => readdirSync(join(folder, path))) ?? [];
+  // A compiler's cache and a virtual environment say what they are, whatever they are called.
+  if (path !== '' && (names.includes('CACHEDIR.TAG') || names.includes('pyvenv.cfg'))) return [];
+  return names
     .filter((name) => name !== '.git' && !isClutter(name))
     .sort()
     .flatMap((name) => walk(folder, posix.join(path, name), depth));

@@ -156,7 +156,7 @@ describe('the command line', () => {
       },
       'a binary reference': {
         plan: { reference: 'a.png' },
-        says: /no text to show the panel.*panel: rubric/,
+        says: /the reference is an image.*panel: rubric/,
       },
       'the folder as reference': { plan: { reference: '.' }, says: /holds the whole workspace folder/ },
       'the reference as deliverable': {

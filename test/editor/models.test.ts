@@ -54,7 +54,6 @@ describe("VS Code's own models, in the real editor", function () {
     const wizard = await editor.webview('wizard');
     await onStep(wizard, 'cap');
     await press(wizard, 'Just Proceed');
-    await editor.answerDialog('wants to access the language models', 'Allow');
     await wizard.getByText('vscode:copilot/scripted-1 for every role').waitFor();
     await wizard.getByLabel('Budget in requests').waitFor();
     await press(wizard, 'Save and Run');

@@ -157,7 +157,7 @@ describe("the loop's interview", () => {
     }
 
     for (const [name, request] of [
-      ['a picture', 'A guide as good as shot.png'],
+      ['a picture', 'docs/guide.md as good as shot.png'],
       ['prose against code', 'src/a.ts as good as refs/model-guide.md'],
     ]) {
       it(`leads, for ${name}, to another reference or to a capped rubric panel`, async () => {

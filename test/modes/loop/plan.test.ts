@@ -90,7 +90,7 @@ describe('a loop plan', () => {
     ['rounds: unbounded', 'rounds: unbounded\npanel: rubric', 'rounds:', /needs a cap/],
     ['gauntlet: 1', 'gauntlet: 2', 'gauntlet:', /Update Gauntlet/],
     ['mode: loop', 'mode: lop', 'mode:', /Write `mode: loop`/],
-    ['medium: text', 'medium: song', 'medium:', /`medium: text` or `medium: code`/],
+    ['medium: text', 'medium: song', 'medium:', /one of: text, code, page, image, program/],
     ['[docs/guide.md,', '[../guide.md,', 'deliverable:', /inside the folder/],
     ['---\ngauntlet', 'gauntlet', 'gauntlet:', /between two lines of `---`/],
     ['Rewrite the guide and the FAQ of the wombat tool.', '', '## Task', /The task is empty/],
