@@ -24,7 +24,8 @@ export type CallOutcome =
   | { kind: 'answered'; answer: unknown }
   /** The run is halting. Calling again goes on from the last stored reply. */
   | { kind: 'halted' }
-  | { kind: 'failed'; reason: string };
+  /** `unanswered` if the agents were at fault, and not the provider. */
+  | { kind: 'failed'; reason: string; unanswered?: true };
 
 const faultsPerAgent = 3;
 const agentsPerLaunch = 2;
@@ -82,7 +83,7 @@ function noVerdict(step: string, call: Call, historyRefused: string | undefined)
   const last =
     call.faults[faultsPerAgent - 1] ?? historyRefused ?? 'The job does not fit in the context window.';
   const reason = `Two agents in a row gave no valid answer for ${step}. The last fault: ${truncate(oneLine(last), 400)}`;
-  return { kind: 'failed', reason };
+  return { kind: 'failed', reason, unanswered: true };
 }
 
 /** One reply, which is in the transcript before anything acts on it. */

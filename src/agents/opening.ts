@@ -70,7 +70,7 @@ function attachments(root: Root, patterns: readonly string[]): string {
     }
     files.push(file);
   }
-  return paragraphs('Here are the files in full, with line numbers.', ...files);
+  return paragraphs('These files are given in full, with line numbers.', ...files);
 }
 
 function resolve(root: Root, patterns: readonly string[]): string[] {

@@ -72,6 +72,8 @@ export interface Call {
   answer: { input: unknown } | null;
   /** Every tool call that succeeded in this step, by whichever agent. */
   done: ToolCall[];
+  /** What the commands among them printed. */
+  outputs: { input: unknown; text: string }[];
 }
 
 /** A conversation on disk. The file only grows, and so do the messages of each agent in it. */
@@ -177,6 +179,7 @@ export class Transcript {
       gaveUp: false,
       answer: null,
       done: sameStep?.done ?? [],
+      outputs: sameStep?.outputs ?? [],
     };
     const told = texts.map((text): UserBlock => ({ type: 'text', text }));
     this.tell(told.toSpliced(-1, 0, ...this.blocksOf(pictures)));
@@ -186,6 +189,8 @@ export class Transcript {
     const open = this.openCall(result.call);
     open.result = result;
     if (result.outcome === 'done') call.done.push(open.call);
+    if (result.outcome === 'done' && open.call.name === 'run')
+      call.outputs.push({ input: open.call.input, text: result.text });
     if (result.outcome === 'accepted') call.answer = { input: open.call.input };
     if (result.outcome === 'rejected') call.faults.push(result.text);
 

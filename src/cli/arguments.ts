@@ -1,26 +1,29 @@
 import { parseArgs } from 'node:util';
 import { messageOf, UserError } from '../core/errors';
+import type { Store } from '../engine/store';
 
 export const usage = `\
 Usage:
-  gauntlet run PLAN [--commands sandboxed|off|unconfined] [--json]
+  gauntlet run PLAN [--commands sandboxed|off|unconfined] [--proof-outside-sandbox] [--json]
+  gauntlet review [BASE] [--depth lite|standard|full] [--criteria FILE] [--scope FILE]
+                    [--no-fix] [--commands sandboxed|off|unconfined] [--json]
   gauntlet status   [--run ID] [--json]
   gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [--json]
   gauntlet decide DECISION CHOICE [--note TEXT] [--run ID]
   gauntlet allow HOST [--run ID]
   gauntlet report   [--run ID]
-  gauntlet apply    [--run ID]
+  gauntlet apply    [--run ID] [--branch NAME]
   gauntlet discard  [--run ID]
 
 It works in the current folder, and without --run on that folder's newest run.
 
 Environment:
-  ANTHROPIC_API_KEY    needed by run and resume
+  ANTHROPIC_API_KEY    needed by run, review and resume
   ANTHROPIC_BASE_URL   another server that speaks the Messages API
   GAUNTLET_HOME        where runs are kept (default ~/.gauntlet)
   GAUNTLET_BROWSER     Chrome, Edge or Chromium, if it is not found by itself
 
-run and resume exit with 0 (bar met), 1 (ended without meeting it), 2 (bad input),
+run, review and resume exit with 0 (bar met), 1 (ended without meeting it), 2 (bad input),
 3 (paused, or waiting for a decision), 4 (internal failure) or 130 (interrupted).`;
 
 const flags = {
@@ -29,6 +32,12 @@ const flags = {
   commands: { type: 'string' },
   'budget-usd': { type: 'string' },
   'budget-requests': { type: 'string' },
+  'proof-outside-sandbox': { type: 'boolean' },
+  depth: { type: 'string' },
+  criteria: { type: 'string' },
+  scope: { type: 'string' },
+  'no-fix': { type: 'boolean' },
+  branch: { type: 'string' },
   note: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
@@ -36,7 +45,15 @@ const flags = {
 
 export type Flags = ReturnType<typeof parseArguments>['values'];
 
+export interface Invocation {
+  store: Store;
+  folder: string;
+  operands: string[];
+  flags: Flags;
+}
+
 export interface Signature {
+  /** One in brackets may be left out. */
   operands: readonly string[];
   flags: readonly (keyof Flags)[];
 }
@@ -50,7 +67,8 @@ export function parseArguments(args: string[]) {
 }
 
 export function checkSignature(name: string, signature: Signature, operands: string[], given: Flags): void {
-  if (operands.length !== signature.operands.length) {
+  const needed = signature.operands.filter((operand) => !operand.startsWith('['));
+  if (operands.length < needed.length || operands.length > signature.operands.length) {
     throw misuse(`${name} takes ${signature.operands.join(' ') || 'no further words'}.`);
   }
   const stray = Object.keys(given).find((flag) => !signature.flags.some((allowed) => allowed === flag));
@@ -62,6 +80,13 @@ export function positiveNumber(flag: string, text: string | undefined, kind: 'nu
   const pattern = kind === 'number' ? /^(\d{1,12}\.?\d*|\.\d+)$/ : /^\d{1,12}$/;
   if (pattern.test(text) && Number(text) > 0) return Number(text);
   throw misuse(`--${flag} cannot be "${text}". Give a ${kind} above 0.`);
+}
+
+export function oneOf<Word extends string>(flag: string, text: string | undefined, words: readonly Word[]) {
+  const word = words.find((known) => known === text);
+  if (text !== undefined && !word)
+    throw misuse(`--${flag} cannot be "${text}". Give one of: ${words.join(', ')}.`);
+  return word;
 }
 
 export function misuse(message: string): UserError {

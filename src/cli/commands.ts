@@ -1,26 +1,17 @@
-import { commandModes } from '../core/commands';
 import { UserError } from '../core/errors';
 import { toMarkdown } from '../core/report';
-import { defaultSettings, isEditorModel, modelsInUse } from '../core/settings';
-import { bullets, count, paragraphs } from '../core/text';
+import { isEditorModel, modelsInUse } from '../core/settings';
+import { bullets, paragraphs } from '../core/text';
 import { allowHost, decide, discardRun } from '../engine/actions';
-import { applyRun } from '../engine/apply';
-import { createRun } from '../engine/create';
+import { applyAsBranch, applyRun, describeApplied } from '../engine/apply';
 import { HeldRun } from '../engine/held-run';
 import { Watcher } from '../engine/watcher';
-import { NoSandboxError, preflight } from '../engine/preflight';
-import type { Store } from '../engine/store';
+import { addressesOf } from '../engine/store';
 import { requireGit } from '../workspace/git';
-import { type Flags, misuse, positiveNumber, type Signature } from './arguments';
+import { type Invocation, positiveNumber, type Signature } from './arguments';
 import { connect, drive, exitCodes, outcomeCode } from './drive';
 import { print, printBoard, tell } from './output';
-
-interface Invocation {
-  store: Store;
-  folder: string;
-  operands: string[];
-  flags: Flags;
-}
+import { review, run } from './start';
 
 interface Command extends Signature {
   /** Gives the exit code. */
@@ -28,40 +19,23 @@ interface Command extends Signature {
 }
 
 export const commands = new Map<string, Command>([
-  ['run', { operands: ['PLAN'], flags: ['commands', 'json'], run }],
+  ['run', { operands: ['PLAN'], flags: ['commands', 'proof-outside-sandbox', 'json'], run }],
+  [
+    'review',
+    {
+      operands: ['[BASE]'],
+      flags: ['depth', 'criteria', 'scope', 'no-fix', 'commands', 'json'],
+      run: review,
+    },
+  ],
   ['status', { operands: [], flags: ['run', 'json'], run: status }],
   ['resume', { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'json'], run: resume }],
   ['decide', { operands: ['DECISION', 'CHOICE'], flags: ['run', 'note'], run: answer }],
   ['allow', { operands: ['HOST'], flags: ['run'], run: allow }],
   ['report', { operands: [], flags: ['run'], run: report }],
-  ['apply', { operands: [], flags: ['run'], run: apply }],
+  ['apply', { operands: [], flags: ['run', 'branch'], run: apply }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
 ]);
-
-async function run({ store, folder, operands: [planPath = ''], flags }: Invocation): Promise<number> {
-  const mode = commandModes.find((known) => known === flags.commands);
-  if (flags.commands !== undefined && !mode) {
-    throw misuse(`--commands cannot be "${flags.commands}". Give one of: ${commandModes.join(', ')}.`);
-  }
-  const cleared = await preflight(store, {
-    folder,
-    planPath,
-    settings: { ...defaultSettings, browser: namedBrowser() },
-    commands: mode,
-  }).catch((error: unknown) => {
-    if (!(error instanceof NoSandboxError)) throw error;
-    throw new UserError(
-      `${error.message}\nNothing was run. To go on without a sandbox, add \`--commands off\` or \`--commands unconfined\`.`,
-    );
-  });
-  const provider = await connect();
-  const paths = await createRun(store, cleared);
-  return drive(HeldRun.take(paths, store.modes), provider, {}, flags.json);
-}
-
-function namedBrowser(): string | null {
-  return process.env.GAUNTLET_BROWSER?.trim() || null;
-}
 
 function status({ store, folder, flags }: Invocation): number {
   printBoard(new Watcher(store.find(folder, flags.run), store.modes).board, flags.json);
@@ -69,7 +43,8 @@ function status({ store, folder, flags }: Invocation): number {
 }
 
 function report({ store, folder, flags }: Invocation): number {
-  print(toMarkdown(new Watcher(store.find(folder, flags.run), store.modes).board));
+  const paths = store.find(folder, flags.run);
+  print(toMarkdown(new Watcher(paths, store.modes).board, addressesOf(paths)));
   return exitCodes.ok;
 }
 
@@ -115,8 +90,17 @@ function allow({ store, folder, operands: [host = ''], flags }: Invocation): num
   return exitCodes.ok;
 }
 
-async function apply({ store, folder, flags }: Invocation): Promise<number> {
-  const outcome = await applyRun(store, store.find(folder, flags.run));
+async function apply({ store, folder, flags: { run: id, branch } }: Invocation): Promise<number> {
+  const run = new Watcher(store.find(folder, id), store.modes);
+  if (branch !== undefined) {
+    print(await applyAsBranch(store, run, branch));
+    return exitCodes.ok;
+  }
+  const outcome = await applyRun(store, run.paths);
+  if (outcome.kind === 'needs-branch')
+    throw new UserError(
+      `${outcome.why} Nothing was written. Try \`gauntlet apply --branch ${outcome.suggestion}\`.`,
+    );
   if (outcome.kind === 'conflict') {
     const paths = bullets(outcome.conflicts.map(({ path }) => path));
     tell(`Nothing was written. Your changes since the run began conflict with the build in:\n${paths}`);
@@ -128,8 +112,8 @@ async function apply({ store, folder, flags }: Invocation): Promise<number> {
     entries.length > 0 && `${title}:\n${bullets(entries)}`;
   print(
     paragraphs(
-      section(`Applied ${build.description}, changing ${count(written.length, 'file')}`, written) ||
-        'The folder already holds this build.',
+      describeApplied(outcome),
+      bullets(written),
       section('Left alone, because they changed just now', spared),
       section('Left out because of a conflict', build.leftOut),
       section('Placeholders for you to fill in', build.placeholders),

@@ -23,7 +23,8 @@ async function main(args: string[]): Promise<number> {
   const store = new Store(gauntletHome(process.env), modes);
   const folder = process.cwd();
   for (const paths of store.list(folder)) {
-    if (finishInterruptedApply(store, paths)) tell(`Finished an interrupted Apply of the run ${paths.id}.`);
+    if (await finishInterruptedApply(store, paths))
+      tell(`Finished an interrupted Apply of the run ${paths.id}.`);
   }
   return command.run({ store, folder, operands, flags });
 }

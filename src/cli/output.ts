@@ -14,7 +14,15 @@ export function print(text: string): void {
 
 export function printBoard(board: Board, json: boolean | undefined): void {
   if (json) print(escapeControls(JSON.stringify(board, null, 2)));
-  else print(paragraphs(summarize(board), ...board.decisions.map(describeDecision), nextMove(board)));
+  else
+    print(
+      paragraphs(
+        summarize(board),
+        ...board.decisions.map((decision) => describeDecision('Decision', decision)),
+        ...board.offers.map((offer) => describeDecision('Optional', offer)),
+        nextMove(board),
+      ),
+    );
 }
 
 /** JSON escapes only some of the characters that a terminal obeys. Escaping the rest changes no value. */
@@ -23,20 +31,19 @@ function escapeControls(json: string): string {
   return json.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape);
 }
 
-function describeDecision({ id, question, problems, options }: Decision): string {
+function describeDecision(kind: string, { id, question, problems, options }: Decision): string {
   const commands = options.map(({ choice, note, effect }) => {
     const noteFlag = note ? (note.required ? ' --note TEXT' : ' [--note TEXT]') : '';
     return `  ${`gauntlet decide ${id} ${choice}${noteFlag}`.padEnd(46)} ${effect}`;
   });
-  return [`Decision ${id}: ${oneLine(question)}`, bullets(problems.map(oneLine)), ...commands]
+  return [`${kind} ${id}: ${oneLine(question)}`, bullets(problems.map(oneLine)), ...commands]
     .filter(Boolean)
     .join('\n');
 }
 
-function nextMove({ state, decisions, applied }: Board): string | undefined {
-  if (state === 'running') return undefined;
-  if (state === 'ended')
-    return applied ? 'It has been applied.' : 'Next: `gauntlet apply` puts the build in this folder.';
+function nextMove({ state, decisions, applied, built }: Board): string | undefined {
+  if (state === 'running' || (state === 'ended' && !built)) return undefined;
+  if (state === 'ended') return applied ? 'It has been applied.' : 'Next: `gauntlet apply` takes the build.';
   const resume = decisions.length > 0 ? 'answer, then `gauntlet resume`' : '`gauntlet resume` goes on';
-  return `Next: ${resume}. \`gauntlet apply\` takes the best build so far.`;
+  return `Next: ${resume}.${built ? ' `gauntlet apply` takes the best build so far.' : ''}`;
 }

@@ -11,11 +11,15 @@ export interface Board extends ModeBoard {
   pauseReason: string | null;
   planPath: string;
   startedAt: number;
+  /** Answers that may be given, though nothing waits for them. */
+  offers: Decision[];
+  /** Whether there is a build to apply. */
+  built: boolean;
   /** Whether a build of this run is in the user's folder. */
   applied: boolean;
   cost: CostSummary;
   budget: Budget;
-  commands: Pick<RunCommands, 'mode' | 'hosts'>;
+  commands: Pick<RunCommands, 'mode' | 'hosts' | 'outside'>;
   /** What the sandbox stopped, but for hosts that have been allowed since. */
   denials: (Denial & { step: string })[];
   /** Whether its replies come from the demo's script, and not from a model. */
@@ -48,6 +52,8 @@ export interface ModeBoard {
   checks: CheckHistory[];
   /** The unanswered ones. */
   decisions: Decision[];
+  /** The mode's own account of the run. A report starts with it. */
+  account: Chapter[];
   /** What else the user should know about the result. */
   remarks: Remark[];
   /** Whole builds that can be taken in place of the best one, oldest first. */
@@ -77,6 +83,26 @@ export function checkHistories(
   }));
 }
 
+export interface Chapter {
+  title: string;
+  claims: Claim[];
+  /** Whether even a short summary has it. */
+  urgent?: boolean;
+  table?: { head: string[]; rows: string[][] };
+  /** Each line's values by round, from the first. */
+  chart?: { lines: { name: string; values: number[] }[]; target: number };
+}
+
+/** A statement, with what backs it: logs, transcripts and places in the work. */
+export interface Claim {
+  text: string;
+  links: Link[];
+}
+
+export interface Link extends Location {
+  label: string;
+}
+
 export interface Remark {
   title: string;
   entries: string[];
@@ -87,8 +113,8 @@ export type LaneState = 'pending' | 'running' | 'done' | 'stalled';
 export interface Lane {
   id: string;
   title: string;
-  /** Whether it makes a part of the work, joins the parts, or judges the whole. */
-  kind: 'work' | 'merge' | 'judge';
+  /** Whether it makes work, joins parts of it, sits on a panel, reviews on its own, or only lists items. */
+  kind: 'work' | 'merge' | 'judge' | 'review' | 'list';
   state: LaneState;
   rounds: number;
   /** Its last verdict, or what it waits for. */
@@ -146,6 +172,21 @@ export interface Item {
   /** Where the work changed for this item, or else where its defects are. */
   locations: Location[];
   defects: Defect[];
+  /** Set for a finding: an item that an agent raised against a place in the work. */
+  finding?: FindingView;
+}
+
+export interface FindingView {
+  /** Its state in the mode's own word, such as "refuted". */
+  word: string;
+  /** How the Problems panel marks it. Null once it needs nobody's attention. */
+  level: 'error' | 'warning' | 'info' | null;
+  facts: { label: string; value: string }[];
+}
+
+/** An item's state in a word. */
+export function wordFor(item: Item): string {
+  return item.finding?.word ?? standingOf(item);
 }
 
 export interface Location {
@@ -176,6 +217,8 @@ export interface Option {
   effect: string;
   /** Set if the choice takes a note. */
   note: { prompt: string; required: boolean; initial: string } | null;
+  /** Set if the choice also keeps a trade-off, in these words, for later plans. */
+  remembers?: string;
 }
 
 export const location = z.object({

@@ -21,6 +21,8 @@ export const runCommands = z.object({
   setup: z.string().nullable(),
   checks: z.array(check),
   hosts: z.array(z.string()),
+  /** The commands that the user has allowed to run outside the sandbox. */
+  outside: z.array(z.string()).optional(),
 });
 export type RunCommands = z.infer<typeof runCommands>;
 
@@ -119,7 +121,11 @@ export function isHost(text: string): boolean {
 }
 
 /** Where enforcement ends, in the user's terms. */
-export function describeConfinement({ mode, hosts }: Pick<RunCommands, 'mode' | 'hosts'>): string {
+export function describeConfinement({
+  mode,
+  hosts,
+  outside,
+}: Pick<RunCommands, 'mode' | 'hosts' | 'outside'>): string {
   switch (mode) {
     case 'off':
       return 'Off. Agents only read and write files, in private copies.';
@@ -130,7 +136,8 @@ export function describeConfinement({ mode, hosts }: Pick<RunCommands, 'mode' | 
         hosts.length === 0
           ? 'It has no network.'
           : `It can only read from ${hosts.join(', ')}, but the address that it asks for can carry data out.`;
-      return `Sandboxed. A command writes only in its own copy, and cannot see your home folder or your tokens. ${network}`;
+      const exception = outside ? ` By your choice, only these run outside it: ${outside.join('; ')}` : '';
+      return `Sandboxed. A command writes only in its own copy, and cannot see your home folder or your tokens. ${network}${exception}`;
     }
   }
 }

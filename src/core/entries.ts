@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { denial, runCommands } from './commands';
+import { denial } from './commands';
 import { budget, charge } from './cost';
-import { media, presentation } from './media/presentation';
+import { presentation } from './media/presentation';
 import { runSettings } from './settings';
+import { start } from './start';
 
 /** The lines of a run's journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
@@ -25,6 +26,13 @@ const scope = z.object({
 });
 export type Scope = z.infer<typeof scope>;
 
+const checkout = z.object({
+  /** Null for a detached HEAD. */
+  branch: z.string().nullable(),
+  head: z.string(),
+  newBranch: z.object({ name: z.string(), ask: z.boolean() }),
+});
+
 export const started = z.object({
   type: z.literal('started'),
   at,
@@ -32,16 +40,11 @@ export const started = z.object({
   mode: z.string(),
   planPath: z.string(),
   plan: z.unknown(),
-  start: z.object({
-    snapshot: z.string(),
-    planText: z.string(),
-    instructions: z.string().nullable(),
-    sharedReference: z.string().nullable(),
-    commands: runCommands,
-    medium: z.enum(media),
-  }),
+  start,
   /** The commit of the folder as it was. Agents start from `start.snapshot`, which may add an earlier result. */
   folderCommit: z.string(),
+  /** Set if the run started from the user's HEAD, and so delivers commits. */
+  checkout: checkout.optional(),
   scope,
   /** Places on this machine that commands may not read, wherever they lie. */
   forbidden: z.array(z.string()),
@@ -55,6 +58,13 @@ export const started = z.object({
 });
 export type Started = z.infer<typeof started>;
 
+const commit = z.object({ commit: z.string(), message: z.string() });
+export type Commit = z.infer<typeof commit>;
+
+/** Where an Apply put commits in the user's repository. */
+const landing = z.object({ branch: z.string(), tip: z.string() });
+export type Landing = z.infer<typeof landing>;
+
 const build = z.object({
   commit: z.string(),
   description: z.string(),
@@ -62,6 +72,7 @@ const build = z.object({
   leftOut: z.array(z.string()),
   /** Where the build marks a fact that only the user can supply. */
   placeholders: z.array(z.string()),
+  commits: z.array(commit).optional(),
 });
 export type Build = z.infer<typeof build>;
 
@@ -73,7 +84,13 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('charged'), at, charge }),
   z.object({ type: z.literal('paused'), at, reason: z.string() }),
   z.object({ type: z.literal('delivered'), at, build }),
-  z.object({ type: z.literal('applied'), at, id: z.string(), commit: z.string() }),
+  z.object({
+    type: z.literal('applied'),
+    at,
+    id: z.string(),
+    commit: z.string(),
+    landing: landing.optional(),
+  }),
   z.object({ type: z.literal('unapplied'), at, id: z.string() }),
   z.object({ type: z.literal('budget-set'), at, id: z.string(), budget }),
   z.object({ type: z.literal('denied'), at, step: z.string(), denial }),

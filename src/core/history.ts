@@ -1,7 +1,7 @@
-import { type Activity, type Board, noActivity, type RunState } from './board';
+import { type Activity, type Board, type Decision, noActivity, type RunState } from './board';
 import type { Denial } from './commands';
 import { type Budget, formatSpending, Ledger } from './cost';
-import type { Build, Entry, Started } from './entries';
+import type { Build, Entry, Landing, Started } from './entries';
 import type { Mode, ModeRun, Notice } from './mode';
 import { type RunSettings, scriptedModel } from './settings';
 
@@ -22,7 +22,7 @@ export class History {
   /** The result of a run that has ended. */
   delivered: Build | null = null;
   /** Those that have not been undone, oldest first. */
-  applies: { id: string; commit: string }[] = [];
+  applies: { id: string; commit: string; landing?: Landing }[] = [];
 
   constructor(
     readonly id: string,
@@ -53,6 +53,8 @@ export class History {
         break;
       case 'answered':
         this.answered.set(entry.decision, entry.choice);
+        // An offer that is taken up goes on with a run that had ended.
+        this.delivered = null;
         break;
       case 'noted':
         this.letters.add(entry.id);
@@ -69,7 +71,7 @@ export class History {
       case 'applied':
         this.applies = [
           ...this.applies.filter(({ id }) => id !== entry.id),
-          { id: entry.id, commit: entry.commit },
+          { id: entry.id, commit: entry.commit, landing: entry.landing },
         ];
         break;
       case 'unapplied':
@@ -94,7 +96,8 @@ export class History {
     const drawn = this.rules.board();
     const state = this.state(held);
     const denials = [...this.denials.values()];
-    const commands = { mode: this.started.start.commands.mode, hosts: [...this.hosts] };
+    const { mode, outside } = this.started.start.commands;
+    const commands = { mode, outside, hosts: [...this.hosts] };
     const remarks = [
       ...drawn.remarks,
       { title: 'Left out of the result because of a conflict', entries: this.delivered?.leftOut ?? [] },
@@ -113,6 +116,8 @@ export class History {
       remarks: remarks.filter(({ entries }) => entries.length > 0),
       planPath: this.started.planPath,
       startedAt: this.started.at,
+      offers: this.rules.offers(),
+      built: this.rules.bestBuild() !== null,
       applied: this.applies.length > 0,
       cost: this.ledger.summary(),
       budget: this.budget,
@@ -121,6 +126,11 @@ export class History {
       scripted: this.started.settings.default.model === scriptedModel,
       activity: state === 'running' ? activity : noActivity,
     };
+  }
+
+  /** The open decisions and offers. */
+  answerable(): Decision[] {
+    return [...this.rules.decisions(), ...this.rules.offers()];
   }
 
   progressLine({ lane, round, text }: Notice): string {

@@ -1,10 +1,12 @@
 import type * as z from 'zod';
 import type { Decision, ModeBoard } from './board';
-import type { RunCommands } from './commands';
-import type { Medium, Presentation } from './media/presentation';
+import type { Commit } from './entries';
+import type { Presentation } from './media/presentation';
 import type { PlanDocument } from './plan/document';
 import type { SharedKeys } from './plan/keys';
 import type { Reading } from './plan/problems';
+import type { Proof } from './proof';
+import type { Start } from './start';
 import type { MergePart, Step } from './steps';
 
 /** What the engine must know of a plan to start a run, whatever its mode. */
@@ -17,21 +19,30 @@ export interface Launch {
   presentation: Presentation;
   /** How many calls of each role a short and a long run would take, for an estimate of cost. */
   calls: readonly { role: string; builds: boolean; few: number; many: number }[];
+  /** Set if the work starts from HEAD, and not from the files on disk, and is delivered as commits. */
+  commits?: CommitWish;
+  /** Whether the project's own commands are looked for, if the plan has no `checks`. */
+  detectsChecks?: boolean;
+  /** Whether its checks decide the outcome, so that it cannot run with commands off. */
+  needsCommands?: boolean;
+  /** Paths that agents may read but not change. */
+  readOnly?: readonly string[];
+  /** Files of the folder whose text the mode needs, each with the key that names it. */
+  includes?: readonly { key: string; path: string }[];
+  /** Whether the run starts even if the work or the reference cannot be shown. */
+  mayGoUnseen?: boolean;
+  proof?: Proof;
   /** The plan as the journal stores it. */
   plan: unknown;
 }
 
-/** What the engine found out while it prepared the run. */
-export interface Start {
-  /** The commit that the work starts from. */
-  snapshot: string;
-  planText: string;
-  /** The project's own instructions for agents. */
-  instructions: string | null;
-  /** Where agents can read the reference, if it is shared with them. */
-  sharedReference: string | null;
-  commands: RunCommands;
-  medium: Medium;
+export interface CommitWish {
+  /** Whether a folder with no repository may be used as it is, and then gets edits. */
+  optional: boolean;
+  /** Set if the run is about what the branch has beyond a base. Null for the usual base. */
+  base?: string | null;
+  /** Where the commits go when they cannot go on the current branch, and whether the user is asked first. */
+  newBranch: { name: string; ask: boolean };
 }
 
 export interface Answer {
@@ -51,6 +62,8 @@ export interface Notice {
 export interface BestBuild {
   description: string;
   parts: MergePart[];
+  /** For a run that delivers commits: the states that each become one, oldest first. The last is the build. */
+  commits?: Commit[];
 }
 
 /** What a mode's rules work with. `emit` records an event and folds it into `state` at once. */
@@ -73,16 +86,18 @@ export interface Rulebook<Plan, State, Event> {
   initial(plan: Plan, start: Start): State;
   fold(state: State, event: Event): void;
   /** Draws every conclusion that needs no further work. Runs after each input. */
-  advance(context: Context<State, Event>): void;
+  advance?(context: Context<State, Event>): void;
   due(context: Context<State, Event>): Step[];
-  answer(context: Context<State, Event>, answer: Answer): void;
+  answer?(context: Context<State, Event>, answer: Answer): void;
   note(context: Context<State, Event>, lane: string, text: string): void;
   ended(state: State): boolean;
-  decisions(state: State): Decision[];
+  decisions?(state: State): Decision[];
+  /** Answers that the user may give though nothing waits for them. One can take up a run that has ended. */
+  offers?(state: State): Decision[];
   board(state: State): ModeBoard;
   bestBuild(state: State): BestBuild | null;
   /** The plan's text after each change that the user made during the run. */
-  planRevisions(state: State): string[];
+  planRevisions?(state: State): string[];
 }
 
 /** What one input led to. It is stored as one line of the journal, so all of it counts or none. */
@@ -109,6 +124,7 @@ export interface ModeRun {
   due(): Step[];
   ended(): boolean;
   decisions(): Decision[];
+  offers(): Decision[];
   board(): ModeBoard;
   bestBuild(): BestBuild | null;
   planRevisions(): string[];
@@ -135,17 +151,18 @@ export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Even
         conclude(input) {
           collected = { events: [], notices: [] };
           input();
-          rules.advance(context);
+          rules.advance?.(context);
           return collected;
         },
-        answer: (answer) => rules.answer(context, answer),
+        answer: (answer) => rules.answer?.(context, answer),
         note: (lane, text) => rules.note(context, lane, text),
         due: () => (rules.ended(state) ? [] : rules.due(context)),
         ended: () => rules.ended(state),
-        decisions: () => rules.decisions(state),
+        decisions: () => rules.decisions?.(state) ?? [],
+        offers: () => rules.offers?.(state) ?? [],
         board: () => rules.board(state),
         bestBuild: () => rules.bestBuild(state),
-        planRevisions: () => rules.planRevisions(state),
+        planRevisions: () => rules.planRevisions?.(state) ?? [],
       };
     },
   };

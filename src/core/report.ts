@@ -1,15 +1,18 @@
 import * as z from 'zod';
 import {
   type Board,
+  type Chapter,
   type CheckHistory,
   formatPlace,
   type Lane,
+  type Link,
   location,
   type Round,
   standingOf,
 } from './board';
 import { describeConfinement, statusWords } from './commands';
 import { formatSpending, formatTokens, formatUsd } from './cost';
+import { insideRun } from './run-files';
 import { bullets, count, oneLine, paragraphs } from './text';
 import type { Shown } from './wizard';
 
@@ -53,10 +56,18 @@ export function escapeMarkdown(text: string): string {
     .replace(/^[-+=]|(?<=^\d+)[.)]/, '\\$&');
 }
 
-export function toMarkdown(board: Board): string {
+/** The `file:` addresses of the user's folder and of the run's. */
+export interface Addresses {
+  folder: string;
+  run: string;
+}
+
+export function toMarkdown(board: Board, addresses: Addresses): string {
   const text = escapeMarkdown;
   const ofKind = (kind: Lane['kind']) =>
-    board.lanes.filter((lane) => lane.kind === kind && (kind === 'work' || lane.history.length > 0));
+    board.lanes.filter(
+      (lane) => lane.kind === kind && (kind === 'work' ? lane.items : lane.history).length > 0,
+    );
   const roles = Object.entries(board.cost.byRole).map(([role, spent]) => [
     role,
     String(spent.requests),
@@ -68,8 +79,9 @@ export function toMarkdown(board: Board): string {
     `**${board.ending ?? board.state.toUpperCase()}.** ${text([board.pauseReason, board.headline].filter(Boolean).join(' '))}`,
     board.decisions.length > 0 &&
       `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
+    ...board.account.map((chapter) => printChapter(chapter, addresses)),
     ...board.remarks.map(({ title, entries }) => `## ${text(title)}\n\n${bullets(entries.map(text))}`),
-    '## Items by round',
+    ofKind('work').length > 0 && '## Items by round',
     ...ofKind('work').map(
       (lane) => `### ${text(lane.title)} (${formatSpending(board.cost.byLane[lane.id])})\n\n${grid(lane)}`,
     ),
@@ -88,6 +100,31 @@ export function toMarkdown(board: Board): string {
     roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
     `Run ${board.run}, from the plan ${text(board.planPath)}.`,
   );
+}
+
+function printChapter({ title, claims, table: given, chart }: Chapter, addresses: Addresses): string {
+  const link = ({ label, path, line }: Link) => {
+    const inner = insideRun(path);
+    const segments = (inner ?? path).split('/').map((segment) => encodeURIComponent(segment.toWellFormed()));
+    const address = [inner === undefined ? addresses.folder : addresses.run, ...segments].join('/');
+    return `[${escapeMarkdown(label)}](<${address}${line === null ? '' : `#L${line}`}>)`;
+  };
+  return paragraphs(
+    `## ${escapeMarkdown(title)}`,
+    given && table(given.head.map(escapeMarkdown), given.rows),
+    chart && bullets(sparklines(chart)),
+    bullets(
+      claims.map(({ text, links }) => [escapeMarkdown(text), links.map(link).join(', ')].join(' ').trim()),
+    ),
+  );
+}
+
+function sparklines({ lines, target }: NonNullable<Chapter['chart']>): string[] {
+  const all = [target, ...lines.flatMap(({ values }) => values)];
+  const [low, high] = [Math.min(...all), Math.max(...all)];
+  const bar = (value: number) =>
+    '▁▂▃▄▅▆▇█'.charAt(high === low ? 7 : Math.round((7 * (value - low)) / (high - low)));
+  return lines.map(({ name, values }) => `${values.map(bar).join('')} ${escapeMarkdown(name)}`);
 }
 
 function checkRow({ name, command, runs }: CheckHistory): string[] {

@@ -9,3 +9,20 @@ export function runFile(inner: string): string {
 export function insideRun(path: string): string | undefined {
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
+
+/** The name of the conversation of an agent who is new for its step. */
+export function ownConversation({
+  lane,
+  round,
+  role,
+}: {
+  lane: string;
+  round: number;
+  role: string;
+}): string {
+  return `${lane}/${round}-${role}`;
+}
+
+export function transcriptFile(conversation: string): string {
+  return runFile(`transcripts/${conversation}.jsonl`);
+}

@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import type { Check, CheckResult, RunCommands } from './commands';
-import type { Medium } from './media/presentation';
+import type { Check, CheckResult } from './commands';
+import type { Proof } from './proof';
+import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
+import type { Start } from './start';
 
 /** What a mode can ask the runner to do, and what it gets back. */
 interface Work {
@@ -8,6 +10,10 @@ interface Work {
   merge: { task: MergeTask; result: MergeResult };
   checks: { task: ChecksTask; result: ChecksResult };
   pair: { task: PairTask; result: PairResult };
+  commit: { task: CommitTask; result: { commit: string } };
+  prove: { task: ProveTask; result: ProveResult };
+  publish: { task: PublishTask; result: PublishResult };
+  poll: { task: PollTask; result: PollResult };
 }
 
 export type StepKind = keyof Work;
@@ -27,6 +33,8 @@ export type Step<Kind extends StepKind = StepKind> = {
     /** Called when the step starts, so that listing due steps stays cheap. */
     task: () => TaskOf<K>;
     conclude: (result: ResultOf<K>) => void;
+    /** Called if no agent gives a valid answer. Without it, the run pauses. */
+    unanswered?: () => void;
   };
 }[Kind];
 
@@ -39,7 +47,7 @@ export const readingTools: readonly ToolName[] = ['read', 'list', 'search'];
 
 /** An agent's tools, in a run whose commands may be off. */
 export function toolsFor(
-  { commands, medium }: { commands: RunCommands; medium: Medium },
+  { commands, medium }: Pick<Start, 'commands' | 'medium'>,
   access: 'read' | 'write',
 ): ToolName[] {
   const writing = access === 'write' ? (['write', 'edit', 'delete'] as const) : [];
@@ -53,7 +61,7 @@ export function toolsFor(
 
 /** Where a judge looks at a lane's commit. With commands on, it must neither change the lane's copy nor find leftovers. */
 export function judgeRoot(
-  { commands }: { commands: RunCommands },
+  { commands }: Pick<Start, 'commands'>,
   name: string,
   commit: string,
 ): AgentTask['root'] {
@@ -70,6 +78,14 @@ export interface Form<Answer = unknown> {
   schema: z.ZodType<Answer>;
   /** What the agent must mend before the answer counts. */
   problems(answer: Answer, textOf: TextOf): string[];
+  /** What the answer quotes, for the engine to look for. */
+  quotations?(answer: Answer): Quotation[];
+}
+
+export interface Quotation {
+  text: string;
+  /** The file that it is from. Null for a command's output. */
+  path: string | null;
 }
 
 /** What an agent is told and given, wherever it works. */
@@ -97,6 +113,8 @@ export interface AgentTask extends Brief {
     | { kind: 'pair'; digest: string; arrangement: Arrangement };
   /** Commits to compare the agent's work with. */
   compareWith?: readonly string[];
+  /** A change that the agent gets as a patch, with its background. */
+  diff?: { from: string; to: string };
 }
 
 export interface AgentResult {
@@ -105,6 +123,8 @@ export interface AgentResult {
   commit: string | undefined;
   /** For each commit in `compareWith`, the files that differ and their changed lines in the new work. */
   changes: ReadonlyMap<string, ReadonlyMap<string, LineRange[]>>;
+  /** The texts of those quotations that stand in the work or in a command's output. */
+  found: ReadonlySet<string>;
 }
 
 export interface LineRange {
@@ -199,6 +219,22 @@ export interface Origin {
 }
 
 export type Arrangement = 'build-first' | 'reference-first' | 'build-only';
+
+/** Makes a commit with no agent: `parent`, with some files written and some taken from another commit. */
+export interface CommitTask {
+  parent: string;
+  write?: Readonly<Record<string, string>>;
+  take?: { from: string; paths: readonly string[] };
+}
+
+/** One try of a proof, after its reset. */
+export interface ProveTask {
+  copy: string;
+  commit: string;
+  proof: Proof;
+}
+
+export type ProveResult = { refusal: string } | { result: CheckResult };
 
 /** Types an agent step's answer by its form. */
 export function agentStep<Answer>(

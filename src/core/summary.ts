@@ -1,4 +1,4 @@
-import type { Board, CheckHistory, Lane } from './board';
+import { type Board, type CheckHistory, formatPlace, type Item, type Lane, wordFor } from './board';
 import { statusWords } from './commands';
 import { formatUsd } from './cost';
 import { bullets, count, oneLine, paragraphs } from './text';
@@ -11,6 +11,11 @@ export function summarize(board: Board): string {
     [board.pauseReason, board.headline].filter(Boolean).join('\n'),
     bullets(board.lanes.filter(({ kind, rounds }) => kind === 'work' || rounds > 0).map(describeLane)),
     bullets(board.checks.map(describeCheck)),
+    bullets(board.lanes.flatMap(({ items }) => items.filter(({ finding }) => finding)).map(describeFinding)),
+    ...board.account
+      .filter(({ urgent }) => urgent)
+      .map(({ title, claims }) => `${title}:\n${bullets(claims.map(({ text }) => oneLine(text)))}`),
+    board.account.length > 0 && '`gauntlet report` has the whole account.',
     ...board.remarks.map(({ title, entries }) => `${title}:\n${bullets(entries.map(oneLine))}`),
     [
       `Commands: ${board.commands.mode}`,
@@ -24,6 +29,11 @@ export function summarize(board: Board): string {
 function describeLane({ title, kind, state, rounds, detail }: Lane): string {
   const facts = [state, rounds > 0 && count(rounds, 'round'), detail].filter(Boolean);
   return oneLine(`${kind === 'judge' ? `Panel on ${title}` : title}: ${facts.join(', ')}`);
+}
+
+function describeFinding(item: Item): string {
+  const place = item.locations[0] ? ` at ${formatPlace(item.locations[0])}` : '';
+  return oneLine(`${item.id} (${item.detail ?? ''}, ${wordFor(item)})${place}: ${item.text}`);
 }
 
 function describeCheck({ name, runs }: CheckHistory): string {

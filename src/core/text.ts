@@ -37,3 +37,12 @@ export function escapeRegExp(text: string): string {
 export function sameName(a: string, b: string): boolean {
   return a.trim().toLowerCase() === b.trim().toLowerCase();
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A title's first words, as a name for a branch or a file. */
+export function slugOf(title: string): string {
+  return (title.toLowerCase().match(/[a-z0-9]+/g) ?? ['work']).slice(0, 5).join('-').slice(0, 50);
+}

@@ -108,6 +108,8 @@ export const preview = z.object({
   sides: z.array(shown),
   /** Whether the plan has commands and this machine cannot confine them, so that the user must choose. */
   noSandbox: z.boolean(),
+  /** The commands that the user may let run outside the sandbox. */
+  proof: z.array(z.string()),
   /** A budget that would cover a long run. */
   budget: z.object({ key: z.enum(['budget_usd', 'budget_requests']), amount: z.number() }),
 });

@@ -51,7 +51,7 @@ export function deactivate(): Promise<void> | undefined {
 async function pickUp({ runs, store, context }: Services): Promise<void> {
   runs.refresh();
   for (const { paths, board } of runs.all) {
-    if (finishInterruptedApply(store, paths))
+    if (await finishInterruptedApply(store, paths))
       offer('info', `Finished an interrupted Apply of ${titleOf(board)}.`);
   }
   const developing = context.extensionMode === vscode.ExtensionMode.Development;

@@ -21,8 +21,9 @@ const holderPatienceMs = 3000;
 /** Records an answer, through the run's holder if it has one. The first answer to a decision wins. */
 export async function decide(store: Store, paths: RunPaths, given: Answer): Promise<void> {
   const journal = new Journal(paths, store.modes);
-  const answer = checkAnswer(journal, given);
+  const { answer, remembers } = checkAnswer(journal, given);
   if (!new Inbox(paths.inbox).postAnswer(answer)) throw alreadyAnswered(answer.decision);
+  if (remembers !== undefined) store.memory.addTradeOffs([`${remembers} ${answer.note ?? ''}`.trim()]);
 
   const deadline = Date.now() + holderPatienceMs;
   while (!journal.history.answered.has(answer.decision) && Date.now() < deadline) {
@@ -38,8 +39,8 @@ export async function decide(store: Store, paths: RunPaths, given: Answer): Prom
   }
 }
 
-function checkAnswer({ history }: Journal, given: Answer): Answer {
-  const open = history.rules.decisions();
+function checkAnswer({ history }: Journal, given: Answer): { answer: Answer; remembers?: string } {
+  const open = history.answerable();
   const decision = open.find(({ id }) => sameName(id, given.decision));
   if (!decision) {
     if (history.answered.has(given.decision)) throw alreadyAnswered(given.decision);
@@ -56,7 +57,7 @@ function checkAnswer({ history }: Journal, given: Answer): Answer {
   if (option.note?.required && note === null) {
     throw new UserError(`The choice ${option.choice} needs a note. ${option.note.prompt}.`);
   }
-  return { decision: decision.id, choice: option.choice, note };
+  return { answer: { decision: decision.id, choice: option.choice, note }, remembers: option.remembers };
 }
 
 function alreadyAnswered(decision: string): UserError {

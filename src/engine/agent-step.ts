@@ -1,15 +1,19 @@
 import { join } from 'node:path';
 import { callAgent, type CallOutcome } from '../agents/conversation';
+import { findQuotations } from '../agents/quotations';
 import { folderRoot, withRunFiles } from '../agents/root';
 import { changedBy, type Desk } from '../agents/tool-calls';
 import { Transcript } from '../agents/transcript';
 import type { Charge } from '../core/cost';
+import { expect } from '../core/errors';
 import { normalizePath } from '../core/paths';
+import { ownConversation, runFile } from '../core/run-files';
 import { type AgentResult, type AgentTask, stepId, type StepName } from '../core/steps';
 import { isPicture } from '../evidence/exhibit';
 import { pairFolder } from '../evidence/pair';
-import { statOf } from '../storage/files';
+import { replaceFile, statOf } from '../storage/files';
 import { equipmentOn } from './equipment';
+import type { HeldRun } from './held-run';
 import { stageFor, type Workshop } from './workshop';
 
 export type AgentStepOutcome =
@@ -23,7 +27,7 @@ export async function runAgentStep(
 ): Promise<AgentStepOutcome> {
   const { run, requester, stopped, onActivity } = workshop;
   const { ledger, settings } = run.history;
-  const conversation = task.conversation ?? `${name.lane}/${name.round}-${name.role}`;
+  const conversation = task.conversation ?? ownConversation(name);
   const transcriptPath = join(run.paths.transcripts, `${conversation}.jsonl`);
   const transcript = new Transcript(transcriptPath);
   const onCharge = (charge: Charge) => run.record({ type: 'charged', at: Date.now(), charge });
@@ -36,10 +40,11 @@ export async function runAgentStep(
   if (!resuming) await reset?.();
 
   const writes = task.tools.includes('write');
+  const brief = task.diff ? { ...task, attach: [await storePatch(run, task.diff), ...task.attach] } : task;
   const outcome = await callAgent({
     name,
     conversation,
-    brief: task,
+    brief,
     ...desk,
     stopped,
     transcript,
@@ -51,17 +56,29 @@ export async function runAgentStep(
   });
   if (outcome.kind !== 'answered') return outcome;
   const { answer } = outcome;
+  const call = expect(transcript.call, 'a call');
+  const found = findQuotations(task, answer, desk.root, call);
   if (root.kind !== 'copy' || !writes)
-    return { kind: 'done', result: { answer, commit: undefined, changes: new Map() } };
+    return { kind: 'done', result: { answer, commit: undefined, changes: new Map(), found } };
 
-  const written = changedBy(transcript.call?.done ?? []).flatMap((path) => normalizePath(path) ?? []);
+  const written = changedBy(call.done).flatMap((path) => normalizePath(path) ?? []);
   const commit = await run.copy(root.name).commit([root.commit], stepId(name), written);
   const changes = await Promise.all(
     (task.compareWith ?? []).map(
       async (base) => [base, await run.repository.changedLines(base, commit)] as const,
     ),
   );
-  return { kind: 'done', result: { answer, commit, changes: new Map(changes) } };
+  return { kind: 'done', result: { answer, commit, changes: new Map(changes), found } };
+}
+
+async function storePatch(
+  { paths, repository }: HeldRun,
+  { from, to }: { from: string; to: string },
+): Promise<string> {
+  const inner = `logs/changes/${from.slice(0, 8)}-${to.slice(0, 8)}.diff`;
+  const file = join(paths.directory, inner);
+  if (!statOf(file)) replaceFile(file, (await repository.patch(from, to)).toString(), `${file}.tmp`);
+  return runFile(inner);
 }
 
 interface Place extends Pick<Desk, 'root' | 'equipment' | 'restore'> {

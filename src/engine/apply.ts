@@ -1,8 +1,10 @@
 import type { Build } from '../core/entries';
 import { UserError } from '../core/errors';
-import { oneLine } from '../core/text';
+import { count, oneLine } from '../core/text';
 import { Applier, type Written } from '../workspace/apply';
 import { commitToBranch } from '../workspace/branch';
+import { commitOf, currentBranch } from '../workspace/checkout';
+import { type Move, requireMovable } from '../workspace/commits';
 import { requireGit } from '../workspace/git';
 import { Repository } from '../workspace/repository';
 import {
@@ -16,6 +18,7 @@ import {
 import { versionOnDisk } from '../workspace/versions';
 import { deliverIfEnded, requireBuild, type RunView } from './delivery';
 import { HeldRun, holding } from './held-run';
+import { type NeedsBranch, prepareLanding } from './landing';
 import type { RunPaths, Store } from './store';
 
 /** The ways in which a build reaches the user. Nothing else in Gauntlet writes to their folder, but for the plan. */
@@ -24,35 +27,78 @@ export interface ApplyOptions {
   /** One of the board's builds, in place of the best. */
   commit?: string;
   resolution?: Resolution;
+  /** A new branch, for a run that delivers commits. */
+  branch?: string;
 }
 
-export type ApplyOutcome = { build: Build; conflicts: Conflict[] } & (
-  { kind: 'conflict' } | ({ kind: 'applied' } & Written)
-);
+export interface Applied extends Written {
+  kind: 'applied';
+  build: Build;
+  conflicts: Conflict[];
+  /** Set if the build went in as commits. */
+  landed?: { branch: string; commits: number; checkedOut: boolean };
+}
 
-/** Merges a build into the working tree, and stages nothing. A conflict without a resolution writes nothing. */
-export function applyRun(
+export type ApplyOutcome =
+  | Applied
+  | { kind: 'conflict'; build: Build; conflicts: Conflict[] }
+  | ({ kind: 'needs-branch' } & NeedsBranch);
+
+/**
+ * Merges a build into the working tree, and stages nothing. For a run that delivers commits, it also fast-forwards the
+ * branch. A conflict without a resolution writes nothing.
+ */
+export async function applyRun(
   store: Store,
   paths: RunPaths,
-  { commit, resolution }: ApplyOptions = {},
+  options: ApplyOptions = {},
 ): Promise<ApplyOutcome> {
-  return withApplier(store, paths, async (run, applier) => {
-    await deliverIfEnded(run);
-    const build = await requireBuild(run, commit);
-    const { edits, conflicts } = await editsFor(run, build);
-    if (conflicts.length > 0 && !resolution) return { kind: 'conflict', build, conflicts };
+  await requireGit(paths.directory);
+  return holding(HeldRun.take(paths, store.modes), (run) => applyHeld(run, options));
+}
 
-    const resolved = conflicts.flatMap((conflict) => resolve(conflict, resolution ?? 'mine') ?? []);
-    const kept = conflicts
-      .map(({ path }) => path)
-      .filter((path) => !resolved.some((edit) => edit.path === path));
-    const changesNothing =
-      edits.length + resolved.length === 0 && run.history.applies.at(-1)?.commit === build.commit;
-    if (changesNothing) return { kind: 'applied', build, conflicts, written: [], spared: kept };
-    applier.intend({ applies: build.commit }, [...edits, ...resolved]);
-    const { written, spared } = carryOut(run, applier);
-    return { kind: 'applied', build, conflicts, written, spared: [...kept, ...spared] };
-  });
+export async function applyHeld(
+  run: HeldRun,
+  { commit, resolution, branch }: ApplyOptions,
+): Promise<ApplyOutcome> {
+  const applier = await readyApplier(run);
+  await deliverIfEnded(run);
+  const build = await requireBuild(run, commit);
+  const { checkout } = run.history.started;
+  const landing = checkout && (await prepareLanding(run, checkout, build, branch));
+  if (landing && 'why' in landing) return { kind: 'needs-branch', ...landing };
+  const { edits, conflicts } = landing ?? (await editsFor(run, build));
+  if (conflicts.length > 0 && !resolution) return { kind: 'conflict', build, conflicts };
+
+  const resolved = conflicts.flatMap((conflict) => resolve(conflict, resolution ?? 'mine') ?? []);
+  const kept = conflicts
+    .map(({ path }) => path)
+    .filter((path) => !resolved.some((edit) => edit.path === path));
+  const landed = landing && {
+    branch: landing.move.branch,
+    commits: landing.commits,
+    checkedOut: landing.checkedOut,
+  };
+  const applied = { kind: 'applied', build, conflicts, landed } as const;
+  const changesNothing = landing
+    ? landing.move.from === landing.move.to
+    : edits.length + resolved.length === 0 && run.history.applies.at(-1)?.commit === build.commit;
+  if (changesNothing) return { ...applied, written: [], spared: kept };
+  applier.intend({ applies: build.commit }, [...edits, ...resolved], landing?.move);
+  const { written, spared } = await carryOut(run, applier);
+  return { ...applied, written, spared: [...kept, ...spared] };
+}
+
+/** What an Apply did, in a sentence. */
+export function describeApplied({ build, written, landed }: Applied): string {
+  if (!landed)
+    return written.length === 0
+      ? 'The folder already holds this build.'
+      : `Applied ${build.description}: ${count(written.length, 'file')} changed.`;
+  const { branch, commits, checkedOut } = landed;
+  const added =
+    commits === 0 ? `${branch} holds this build.` : `Added ${count(commits, 'commit')} to ${branch}.`;
+  return checkedOut ? added : `${added} Your files are as they were: switch to that branch to see the build.`;
 }
 
 /** What applying a build would change in the folder as it is now. */
@@ -66,63 +112,78 @@ export function editsFor({ paths, history }: RunView, { commit }: Build) {
 }
 
 /** Takes back the last Apply. Later edits survive, and a file in which they cannot is left alone. */
-export function undoApply(store: Store, paths: RunPaths): Promise<Written> {
-  return withApplier(store, paths, async (run, applier) => {
+export async function undoApply(store: Store, paths: RunPaths): Promise<Written> {
+  await requireGit(paths.directory);
+  return holding(HeldRun.take(paths, store.modes), async (run) => {
+    const applier = await readyApplier(run);
     const last = run.history.applies.at(-1);
     if (!last) throw new UserError('Nothing of this run is applied.');
+    const done = applier.read(last.id);
+    const back = done.move && { ...done.move, from: done.move.to, to: done.move.from };
+    if (back) await requireUndoable(paths.folder, back, done.edits.length > 0);
     const edits: Edit[] = [];
     const kept: string[] = [];
-    for (const { path, before, after } of applier.read(last.id).edits) {
+    for (const { path, before, after } of done.edits) {
       const current = versionOnDisk(paths.folder, path);
       const { merged, clean } = await mergeVersions(run.repository, after, current, before);
       if (clean) edits.push({ path, before: current, after: merged });
       else kept.push(path);
     }
-    applier.intend({ undoes: last.id }, edits);
-    const { written, spared } = carryOut(run, applier);
+    applier.intend({ undoes: last.id }, edits, back);
+    const { written, spared } = await carryOut(run, applier);
     return { written, spared: [...kept, ...spared] };
   });
 }
 
-/** Gives the paths in which the branch also has changes that the user had not committed. */
-export async function applyAsBranch(run: RunView, name: string): Promise<string[]> {
+async function requireUndoable(folder: string, back: Move, wasCheckedOut: boolean): Promise<void> {
+  const { branch, from } = back;
+  if ((await commitOf(folder, `refs/heads/${branch}`)) !== from)
+    throw new UserError(`${branch} has moved on since. Take the commits back with \`git revert\`.`);
+  if (((await currentBranch(folder)) === branch) !== wasCheckedOut)
+    throw new UserError(`Switch ${wasCheckedOut ? 'to' : 'away from'} ${branch}, and try again.`);
+  await requireMovable(folder, back);
+}
+
+/** Puts the build on a new branch, and leaves the user's files as they are. It says what it did. */
+export async function applyAsBranch(store: Store, run: RunView, name: string): Promise<string> {
+  const { paths, history } = run;
+  if (history.started.checkout) {
+    const outcome = await applyRun(store, paths, { branch: name });
+    if (outcome.kind !== 'applied') throw new Error('Nothing can stand in the way of a new branch.');
+    return describeApplied(outcome);
+  }
   const { commit, description } = await requireBuild(run);
-  const { title, headline } = run.history.rules.board();
+  const { title, headline } = history.rules.board();
   const message = `${oneLine(title)}\n\nBuilt with Gauntlet: ${description}.\n${headline}\n`;
-  const request = { name, message, from: run.history.started.folderCommit, to: commit };
-  return commitToBranch(new Repository(run.paths.repository), run.paths.folder, request);
+  const request = { name, message, from: history.started.folderCommit, to: commit };
+  const takenWhole = await commitToBranch(new Repository(paths.repository), paths.folder, request);
+  const caveat =
+    takenWhole.length > 0
+      ? ` The change did not merge with HEAD in ${takenWhole.join(', ')}, so the branch has the build's whole file.`
+      : '';
+  return `The build is on the branch ${name}.${caveat}`;
 }
 
 /** Finishes an Apply that was killed half way, if there was one. */
-export function finishInterruptedApply(store: Store, paths: RunPaths): Written | undefined {
+export async function finishInterruptedApply(store: Store, paths: RunPaths): Promise<Written | undefined> {
   const applier = new Applier(paths.applies, paths.folder);
   const run = applier.isPending() ? HeldRun.tryTake(paths, store.modes) : undefined;
-  try {
-    return run && applier.isPending() ? carryOut(run, applier) : undefined;
-  } finally {
-    run?.release();
-  }
+  return run && holding(run, async () => (applier.isPending() ? carryOut(run, applier) : undefined));
 }
 
-async function withApplier<T>(
-  store: Store,
-  paths: RunPaths,
-  work: (run: HeldRun, applier: Applier) => Promise<T>,
-) {
-  await requireGit(paths.directory);
-  return holding(HeldRun.take(paths, store.modes), (run) => {
-    const applier = new Applier(paths.applies, paths.folder);
-    if (applier.isPending()) carryOut(run, applier);
-    return work(run, applier);
-  });
+async function readyApplier(run: HeldRun): Promise<Applier> {
+  const applier = new Applier(run.paths.applies, run.paths.folder);
+  if (applier.isPending()) await carryOut(run, applier);
+  return applier;
 }
 
-function carryOut(run: HeldRun, applier: Applier): Written {
-  return applier.carryOut(({ id, purpose }) => {
+function carryOut(run: HeldRun, applier: Applier): Promise<Written> {
+  return applier.carryOut(({ id, purpose, move }) => {
     const at = Date.now();
+    const landing = move?.to ? { branch: move.branch, tip: move.to } : undefined;
     run.record(
       'applies' in purpose
-        ? { type: 'applied', at, id, commit: purpose.applies }
+        ? { type: 'applied', at, id, commit: purpose.applies, landing }
         : { type: 'unapplied', at, id: purpose.undoes },
     );
   });

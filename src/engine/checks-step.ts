@@ -12,7 +12,7 @@ import {
 } from '../core/commands';
 import { UserError } from '../core/errors';
 import { isManifest } from '../core/manifests';
-import { runFile } from '../core/run-files';
+import { insideRun, runFile } from '../core/run-files';
 import type { Captured, ChecksResult, ChecksTask, StepName } from '../core/steps';
 import { oneLine, paragraphs } from '../core/text';
 import { capture } from '../evidence/capture';
@@ -23,9 +23,22 @@ import type { Bench } from '../exec/bench';
 import { replaceFile, statOf, writeWhole } from '../storage/files';
 import { walk } from '../workspace/listing';
 import { applyGuards } from './guards';
+import type { HeldRun } from './held-run';
 import { stageFor, type Workshop } from './workshop';
 
-const logCharacters = 1_000_000;
+export const logCharacters = 1_000_000;
+
+/** Gives the path by which agents and defects name the log. */
+export function storeLog(
+  { paths }: HeldRun,
+  { lane, round, role }: StepName,
+  label: string,
+  text: string,
+): string {
+  const log = `logs/${lane}/${round}-${role}-${label.replace(/[^\w-]+/g, '_')}.log`;
+  replaceFile(join(paths.directory, log), `${text}\n`, join(paths.directory, `${log}.tmp`));
+  return runFile(log);
+}
 
 /** `undefined` if the run was stopped meanwhile. A check that was cut short has no result. */
 export async function runChecksStep(
@@ -81,11 +94,6 @@ async function runChecks(
 ): Promise<CheckResult[]> {
   const { run, stopped, onActivity } = workshop;
   const { setup } = bench;
-  const store = (label: string, text: string) => {
-    const log = `logs/${name.lane}/${name.round}-${name.role}-${label.replace(/[^\w-]+/g, '_')}.log`;
-    replaceFile(join(run.paths.directory, log), `${text}\n`, join(run.paths.directory, `${log}.tmp`));
-    return log;
-  };
   // Until a builder has written a manifest, `setup` has nothing to install.
   const unborn = setup !== null && ![...(await run.repository.tree(task.base)).keys()].some(isManifest);
 
@@ -93,10 +101,10 @@ async function runChecks(
   await bench.wipe(task.commit);
   const prepared = await bench.prepare();
   if (prepared && prepared.exitCode !== 0 && task.commit === task.base && !unborn && !stopped.aborted) {
-    const log = store('setup', `$ ${setup ?? ''}\n${describeResult(prepared)}`);
+    const log = storeLog(run, name, 'setup', `$ ${setup ?? ''}\n${describeResult(prepared)}`);
     const cause = oneLine(endOf(describeResult(prepared), 400));
     throw new UserError(
-      `The setup fails on your folder as it is: ${cause} The log is ${join(run.paths.directory, log)}. Mend the cause and resume, or change the plan.`,
+      `The setup fails on your folder as it is: ${cause} The log is ${join(run.paths.directory, insideRun(log) ?? log)}. Mend the cause and resume, or change the plan.`,
     );
   }
 
@@ -108,9 +116,14 @@ async function runChecks(
     if (stopped.aborted) return [];
     const status = statusOf(result);
     const [before, own] = [describeSetup(setup, prepared), describeResult(result)];
-    const log = store(`${index + 1}-${check.name}`, paragraphs(before, `$ ${check.run}\n${own}`));
+    const log = storeLog(
+      run,
+      name,
+      `${index + 1}-${check.name}`,
+      paragraphs(before, `$ ${check.run}\n${own}`),
+    );
     const excerpt = status === 'pass' ? '' : paragraphs(before, endOf(own));
-    results.push({ name: check.name, status, exitCode: result.exitCode, log: runFile(log), excerpt });
+    results.push({ name: check.name, status, exitCode: result.exitCode, log, excerpt });
     if (task.indispensable.includes(check.name) && !unborn) outcomes.set(check, result);
   }
   for (const [check, result] of outcomes) await requireProgram(bench, task, check, result);

@@ -1,23 +1,31 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Charge } from '../core/cost';
-import { journalFormat, type Started } from '../core/entries';
+import { journalFormat, type Scope, type Started } from '../core/entries';
+import { expect } from '../core/errors';
 import { isWithin } from '../core/paths';
+import type { Range } from '../core/start';
 import { writeExhibit } from '../evidence/exhibit';
 import type { Frozen } from '../evidence/freeze';
 import { sharedReferenceFolder } from '../evidence/source';
 import { removeTree } from '../storage/files';
 import { JsonLines } from '../storage/json-lines';
 import { carry } from '../workspace/carry';
+import type { BranchRange, Checkout } from '../workspace/checkout';
+import { fetchCommit, isWithheld } from '../workspace/fetch';
+import { pullRequestText } from '../workspace/gh';
 import { readInstructions } from '../workspace/instructions';
 import { walk } from '../workspace/listing';
 import { Repository } from '../workspace/repository';
+import { isHidden } from '../workspace/scope';
 import { surveyFolder, takeSnapshot } from '../workspace/snapshot';
 import type { Edit } from '../workspace/three-way';
 import { writeVersion } from '../workspace/versions';
 import type { Cleared } from './preflight';
 import { Rehearsal } from './rehearsal';
 import type { RunPaths, Store } from './store';
+
+const mostNamed = 20;
 
 export interface Origins {
   /** What the interview spent on this run. */
@@ -49,22 +57,47 @@ export async function createRun(
 }
 
 /** Puts the user's folder into a run's repository. `seeded` lays the seed over a commit. */
-export async function copyFolder(paths: RunPaths, { folder, scope }: Cleared, seed: readonly Edit[]) {
-  const repository = await Repository.create(paths.repository);
+export async function copyFolder(paths: RunPaths, cleared: Cleared, seed: readonly Edit[]) {
+  const { folder, scope, checkout } = cleared;
+  const repository = await Repository.create(
+    paths.repository,
+    checkout?.head.length === 64 ? 'sha256' : 'sha1',
+  );
   const skip = (path: string) => scope.hidden.some((hidden) => isWithin(path, hidden));
   await carry({ from: folder, to: paths.carried, paths: scope.carried, skip });
-  const { files, leftOut } = await surveyFolder(folder, {
-    ...scope,
-    deliverable: [...scope.deliverable, ...scope.readOnly],
-  });
-  const commit = await takeSnapshot(repository, { folder, files });
+  const { commit, base, leftOut } = await (checkout
+    ? fromCommits(repository, cleared, checkout)
+    : fromDisk(repository, cleared));
 
   const staged = { folder: join(paths.directory, 'seed'), files: seed.map(({ path }) => path) };
   mkdirSync(staged.folder);
   for (const { path, after } of seed) writeVersion(staged.folder, path, after);
-  const seeded = async (base: string) =>
-    seed.length === 0 ? base : takeSnapshot(repository, staged, { commit: base, isParent: true });
-  return { repository, commit, leftOut, seeded };
+  const seeded = async (over: string) =>
+    seed.length === 0 ? over : takeSnapshot(repository, staged, { commit: over, isParent: true });
+  return { repository, commit, base, leftOut, seeded };
+}
+
+interface Copied {
+  commit: string;
+  base?: string;
+  leftOut: string[];
+}
+
+async function fromDisk(repository: Repository, { folder, scope }: Cleared): Promise<Copied> {
+  const { files, leftOut } = await surveyFolder(folder, {
+    ...scope,
+    deliverable: [...scope.deliverable, ...scope.readOnly],
+  });
+  return { commit: await takeSnapshot(repository, { folder, files }), leftOut };
+}
+
+async function fromCommits(
+  repository: Repository,
+  { folder, scope, range }: Cleared,
+  { head }: Checkout,
+): Promise<Copied> {
+  const base = range && (await fetchCommit(repository, folder, scope, { commit: range.base })).commit;
+  return { ...(await fetchCommit(repository, folder, scope, { commit: head, parent: base })), base };
 }
 
 async function prepare(
@@ -74,8 +107,9 @@ async function prepare(
   stopped: AbortSignal,
 ): Promise<Started> {
   const { folder, plan, planPath, presentation, scope, commands, forbidden, settings, budget } = cleared;
-  const { repository, commit, leftOut, seeded } = await copyFolder(paths, cleared, seed);
-  const reference = await Rehearsal.hold(
+  const { checkout, range, included } = cleared;
+  const { repository, commit, base, leftOut, seeded } = await copyFolder(paths, cleared, seed);
+  const { value: reference, unseen } = await Rehearsal.hold(
     paths,
     cleared,
     await seeded(commit),
@@ -110,11 +144,17 @@ async function prepare(
       snapshot: await seeded(folderCommit),
       planText: plan.text,
       instructions: readInstructions(folder, scope),
-      sharedReference: scope.readOnly.at(-1) ?? null,
+      sharedReference:
+        (plan.reference?.shared && cleared.reference?.kind !== 'installed' && scope.readOnly.at(-1)) || null,
       commands,
       medium: presentation.medium,
+      range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
+      included,
+      unseen,
     },
     folderCommit,
+    checkout: checkout &&
+      plan.commits && { branch: checkout.branch, head: checkout.head, newBranch: plan.commits.newBranch },
     scope,
     forbidden,
     presentation,
@@ -124,9 +164,22 @@ async function prepare(
         title: 'Checks that were not run, because commands are off',
         entries: commands.mode === 'off' ? commands.checks.map(({ name }) => name) : [],
       },
+      { title: 'Uncommitted changes, which the run leaves out', entries: uncommittedIn(cleared) },
       { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },
     ],
     settings,
     budget,
   };
+}
+
+async function describeRange(folder: string, range: BranchRange, scope: Scope): Promise<Range> {
+  const files = range.files.map((file) => ({ ...file, withheld: isWithheld(scope, file.path) }));
+  return { ...range, files, pullRequest: await pullRequestText(folder, range.branch) };
+}
+
+export function uncommittedIn({ checkout, scope }: Cleared): string[] {
+  const paths = checkout?.uncommitted.filter((path) => !isHidden(scope, path)) ?? [];
+  return paths.length <= mostNamed
+    ? paths
+    : [...paths.slice(0, mostNamed), `and ${paths.length - mostNamed} more`];
 }

@@ -27,7 +27,7 @@ export async function requireBuild(run: RunView, commit?: string): Promise<Build
   const other =
     commit === undefined ? undefined : rules.board().builds.find((build) => build.commit === commit);
   const wanted = other ? { ...other, parts: [{ name: 'build', commit: other.commit }] } : rules.bestBuild();
-  if (!wanted) throw new UserError('This run has no build: no round has been critiqued yet.');
+  if (!wanted) throw new UserError('This run has no build: nothing has been changed and judged.');
   return assemble(run, wanted);
 }
 
@@ -38,7 +38,7 @@ export async function deliverIfEnded(run: HeldRun): Promise<void> {
 }
 
 /** It works in a copy of its own, so it needs no lock. */
-async function assemble(run: RunView, { parts, description }: BestBuild): Promise<Build> {
+async function assemble(run: RunView, { parts, description, commits }: BestBuild): Promise<Build> {
   const name = `_${randomUUID()}`;
   const copy = copyAt(run, name, join(run.paths.copies, name));
   try {
@@ -48,6 +48,7 @@ async function assemble(run: RunView, { parts, description }: BestBuild): Promis
       commit,
       description,
       leftOut,
+      commits,
       placeholders: await findPlaceholders(copy.repository, run, commit),
     };
   } finally {

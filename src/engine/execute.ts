@@ -1,12 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import type { Step } from '../core/steps';
 import { type Exhibit, readExhibit } from '../evidence/exhibit';
 import { freeze } from '../evidence/freeze';
 import { preparePair } from '../evidence/pair';
 import { openSource } from '../evidence/source';
+import { compose } from '../workspace/compose';
 import { mergeParts } from '../workspace/merge';
 import { runAgentStep } from './agent-step';
 import { runChecksStep } from './checks-step';
 import { buildsOf } from './delivery';
+import { runProveStep } from './prove-step';
+import { poll, publish } from './pull-request';
 import type { Workshop } from './workshop';
 
 export type StepOutcome =
@@ -21,6 +25,8 @@ export async function execute(workshop: Workshop, step: Step): Promise<StepOutco
   switch (step.kind) {
     case 'agent': {
       const outcome = await runAgentStep(workshop, step, step.task());
+      if (outcome.kind === 'failed' && outcome.unanswered && step.unanswered)
+        return { kind: 'done', conclude: step.unanswered };
       return outcome.kind === 'done' ? done(step, outcome.result) : outcome;
     }
     case 'merge': {
@@ -34,6 +40,14 @@ export async function execute(workshop: Workshop, step: Step): Promise<StepOutco
     }
     case 'pair':
       return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(workshop)));
+    case 'commit':
+      return done(step, { commit: await compose(run.repository, `_${randomUUID()}`, step.task()) });
+    case 'prove':
+      return done(step, await runProveStep(workshop, step, step.task()));
+    case 'publish':
+      return done(step, await publish(workshop, step.task()));
+    case 'poll':
+      return done(step, await poll(workshop, step.task()));
   }
 }
 

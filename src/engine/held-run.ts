@@ -70,7 +70,10 @@ export class HeldRun {
   /** Records the answers, notes, budgets and hosts that are waiting. */
   readInbox(): void {
     for (const letter of this.inbox.readNew()) {
-      const entry = this.history.rules.ended() ? undefined : this.entryFor(letter, Date.now());
+      const entry =
+        this.history.rules.ended() && letter.type !== 'answer'
+          ? undefined
+          : this.entryFor(letter, Date.now());
       if (entry) this.record(entry);
       if (entry?.type === 'answered') this.writePlanRevisions();
     }
@@ -81,7 +84,7 @@ export class HeldRun {
     const { rules, letters } = this.history;
     if (letter.type === 'answer') {
       const { decision, choice } = letter;
-      if (!rules.decisions().some(({ id, choices }) => id === decision && choices.includes(choice)))
+      if (!this.history.answerable().some(({ id, choices }) => id === decision && choices.includes(choice)))
         return undefined;
       return { type: 'answered', at, decision, choice, ...rules.conclude(() => rules.answer(letter)) };
     }

@@ -1,32 +1,35 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { CommandMode, RunCommands } from '../core/commands';
 import type { Budget } from '../core/cost';
-import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
-import { codeOf, messageOf, UserError } from '../core/errors';
-import { isCaptured, type Presentation } from '../core/media/presentation';
+import { UserError } from '../core/errors';
+import type { CommitWish } from '../core/mode';
 import { globBase, isGlob, isWithin } from '../core/paths';
-import { commandsOf } from '../core/plan/keys';
+import { commandsOf, sharedKeys } from '../core/plan/keys';
 import { valueOrThrow } from '../core/plan/problems';
-import { type ReadPlan, readPlan } from '../core/plan/read';
+import { type PlanDefaults, readPlan, type ReadPlan } from '../core/plan/read';
+import { commandsIn, whyNoReset } from '../core/proof';
 import { modelsInUse, type RunSettings } from '../core/settings';
-import { shotsAgainst } from '../evidence/freeze';
-import {
-  isAddress,
-  openSource,
-  sharedReferenceFolder,
-  type Source,
-  whyNotComparable,
-} from '../evidence/source';
-import { quote } from '../exec/quote';
+import { sharedReferenceFolder, type Source } from '../evidence/source';
 import { whyNoSandbox } from '../exec/shell';
 import { priceOf } from '../models/prices';
 import { pathInside, unlessMissing } from '../storage/files';
 import { findCarried } from '../workspace/carry';
+import {
+  type BranchRange,
+  type Checkout,
+  inspectCheckout,
+  inspectRange,
+  noRepository,
+} from '../workspace/checkout';
+import { detectCommands } from '../workspace/detect';
 import { repositoryFolders, requireGit } from '../workspace/git';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { whyUnchangeable } from '../workspace/scope';
+import { type Opened, openReference } from './open-reference';
+import { readPlanText } from './plan-file';
+import { variablesFor } from './prove-step';
 import type { Store } from './store';
 
 export interface RunRequest {
@@ -39,16 +42,20 @@ export interface RunRequest {
   commands?: CommandMode;
   /** Without that, how commands run if the plan has a use for any. The default is `sandboxed`. */
   usualCommands?: CommandMode;
+  /** Whether the user lets the plan's proof run outside the sandbox. */
+  proofOutside?: boolean;
+  defaults?: PlanDefaults;
 }
 
 /** A plan that can be run on this folder. */
-export interface Cleared {
+export interface Cleared extends Opened {
   folder: string;
   planPath: string;
   plan: ReadPlan;
-  reference: Source | null;
-  /** The plan's, with each shot paired to the reference. */
-  presentation: Presentation;
+  /** Set if the work starts from HEAD. */
+  checkout?: Checkout;
+  range?: BranchRange;
+  included: Record<string, string>;
   scope: Scope;
   commands: RunCommands;
   /** Places that commands may not read. */
@@ -60,31 +67,40 @@ export interface Cleared {
 /** The plan needs commands, and this machine has no sandbox for them. Only the user can say what then. */
 export class NoSandboxError extends UserError {}
 
-const largestPlanKb = 500;
-
 /** Finds whatever would keep a run from starting. It writes nothing and spends nothing. */
 export async function preflight(store: Store, request: RunRequest): Promise<Cleared> {
   const folder = realpathSync(request.folder);
   const planPath = resolve(folder, request.planPath);
   const name = basename(planPath);
-  const plan = valueOrThrow(
-    readPlan(request.planText ?? readPlanFile(planPath, request.planPath), store.modes),
-    name,
-  );
+  const text = request.planText ?? readPlanText(planPath, `the plan "${request.planPath}"`);
+  const plan = withDetectedChecks(folder, valueOrThrow(readPlan(text, store.modes, request.defaults), name));
   const refusal = (key: string, message: string) =>
     new UserError(`${name}, line ${plan.lineOf(key)}: ${message}`);
+  const under = async <T>(key: string, look: () => T | Promise<T>): Promise<T> => {
+    try {
+      return await look();
+    } catch (error) {
+      throw error instanceof UserError ? refusal(key, error.message) : error;
+    }
+  };
   await requireGit(folder);
 
-  const { reference, presentation } = await openReference(folder, plan).catch((error: unknown) => {
-    throw error instanceof UserError ? refusal('reference', error.message) : error;
-  });
-  const commands = commandsOf(
-    plan.keys,
-    request.commands ?? (wantsCommands(plan) ? (request.usualCommands ?? 'sandboxed') : 'off'),
-  );
-  const ownFiles = [planPath, store.runsFolder, store.draftsFolder];
+  const { checkout, range } = await findStart(folder, plan.commits);
+  const opened = await under('reference', () => openReference(folder, plan));
+  const { reference, presentation } = opened;
+  const included: Record<string, string> = {};
+  for (const { key, path } of plan.includes ?? [])
+    included[path] = await under(key, () => readPlanText(resolve(folder, path), `"${path}"`));
+
+  const commands = commandsFor(plan, request);
+  const ownFiles = [planPath, store.runsFolder, store.draftsFolder, store.memory.folder];
   const carried = commands.mode === 'off' ? [] : findCarried(folder, plan.keys.carry);
-  const scope = { ...scopeOf(folder, plan, reference, ownFiles), carried };
+  const { readOnly, ...seen } = scopeOf(folder, plan, reference, ownFiles);
+  const scope = {
+    ...seen,
+    carried,
+    readOnly: [...(plan.readOnly ?? []), ...(checkout?.submodules ?? []), ...readOnly],
+  };
   for (const pattern of plan.deliverable) {
     const path = globBase(pattern);
     const inReference = reference?.innerPaths.some((inner) => isWithin(path, inner));
@@ -107,9 +123,15 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const required = commands.checks.find((check) => check.required);
   if (required && commands.mode === 'off')
     throw refusal('checks', `The check "${required.name}" is required, but commands are off.`);
+  if (plan.needsCommands && commands.mode === 'off')
+    throw refusal('checks', 'The checks decide how this run ends, but commands are off.');
   const needed = presentation.serve !== null ? 'serve' : presentation.start && 'start';
   if (needed && commands.mode === 'off')
     throw refusal(needed, `The work cannot be shown without running \`${needed}\`, but commands are off.`);
+  if (plan.proof && commands.mode === 'off')
+    throw refusal('prove', 'The proof cannot run, because commands are off.');
+  const unsafe = plan.proof && whyNoReset(plan.proof, variablesFor(folder, plan.proof));
+  if (unsafe) throw refusal('reset', `The reset is refused: ${unsafe}.`);
   const noSandbox = commands.mode === 'sandboxed' ? await whyNoSandbox() : undefined;
   if (noSandbox !== undefined) throw new NoSandboxError(noSandbox);
 
@@ -123,8 +145,10 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
     folder,
     planPath,
     plan,
-    reference,
-    presentation,
+    ...opened,
+    checkout,
+    range,
+    included,
     scope,
     commands,
     forbidden,
@@ -133,64 +157,45 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   };
 }
 
-/** Prose needs none, unless its plan names some. */
-function wantsCommands({ presentation, keys }: ReadPlan): boolean {
-  return presentation.medium !== 'text' || keys.setup !== undefined || Object.keys(keys.checks).length > 0;
+function withDetectedChecks(folder: string, plan: ReadPlan): ReadPlan {
+  if (!plan.detectsChecks || plan.has('checks')) return plan;
+  const found = Object.entries(detectCommands(folder)).filter(
+    ([key, value]) => value !== null && !plan.has(key),
+  );
+  return { ...plan, keys: sharedKeys.loose().parse({ ...plan.keys, ...Object.fromEntries(found) }) };
+}
+
+async function findStart(
+  folder: string,
+  wish: CommitWish | undefined,
+): Promise<Pick<Cleared, 'checkout' | 'range'>> {
+  const checkout = wish && (await inspectCheckout(folder));
+  if (checkout)
+    return {
+      checkout,
+      range: wish.base === undefined ? undefined : await inspectRange(folder, checkout, wish.base),
+    };
+  if (!wish || wish.optional) return {};
+  throw noRepository();
+}
+
+function commandsFor({ presentation, keys, proof }: ReadPlan, request: RunRequest): RunCommands {
+  // Prose needs none, unless its plan names some.
+  const wanted =
+    presentation.medium !== 'text' || keys.setup !== undefined || Object.keys(keys.checks).length > 0;
+  const commands = commandsOf(
+    keys,
+    request.commands ?? (wanted ? (request.usualCommands ?? 'sandboxed') : 'off'),
+  );
+  return proof && request.proofOutside && commands.mode === 'sandboxed'
+    ? { ...commands, outside: commandsIn(proof) }
+    : commands;
 }
 
 export function whyNoDollarBudget(budget: Budget, settings: RunSettings): string | undefined {
   const unpriced = modelsInUse(settings).find((model) => !priceOf(model, settings.prices));
   if (budget.usd === null || unpriced === undefined) return undefined;
   return `A budget in dollars needs a price for ${unpriced}, and none is known. Set its price, or budget requests.`;
-}
-
-function readPlanFile(path: string, given: string): string {
-  let bytes;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    const causes: Partial<Record<string, string>> = {
-      ENOENT: 'there is no such file',
-      EISDIR: 'it is a folder',
-    };
-    throw new UserError(
-      `Cannot read the plan "${given}": ${causes[codeOf(error) ?? ''] ?? messageOf(error)}.`,
-    );
-  }
-  if (bytes.length > largestPlanKb * 1000)
-    throw new UserError(`The plan "${given}" is over ${largestPlanKb} KB.`);
-  const decoded = decodeText(bytes);
-  if (!decoded) throw new UserError(`The plan "${given}" is not a text file. Save it as Markdown.`);
-  return decoded.text;
-}
-
-async function openReference(folder: string, { reference: named, presentation }: ReadPlan) {
-  if (!named) return { reference: null, presentation };
-  const reference = await openSource(folder, named.location);
-  const { medium, withReference, live, shots, start } = presentation;
-  if (!withReference) return { reference, presentation };
-
-  // Whether a file is prose or code is only a guess from its name, so the plan has the last word on that.
-  const obstacle = whyNotComparable(
-    reference,
-    isCaptured(medium) || reference.kind === 'site' ? [medium] : [medium, 'text', 'code'],
-  );
-  if (obstacle) throw new UserError(`${obstacle} Name another reference, or write \`panel: rubric\`.`);
-  if (live && (!isAddress(named.location) || reference.kind === 'route'))
-    throw new UserError('Only a reference at an address can be live. Remove `live_reference`.');
-  if (start?.reference === null && reference.place?.isFolder)
-    throw new UserError(
-      'The reference is a folder, so say how to start it: `start: {build: …, reference: …}`.',
-    );
-  const { place, location } = reference;
-  const starts = start && {
-    ...start,
-    reference: start.reference ?? (place ? quote(`./${basename(place.path)}`) : location),
-  };
-  return {
-    reference,
-    presentation: { ...presentation, start: starts, shots: shotsAgainst(reference, shots) },
-  };
 }
 
 function scopeOf(

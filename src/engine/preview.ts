@@ -1,9 +1,10 @@
 import { describeConfinement } from '../core/commands';
 import { formatUsd } from '../core/cost';
 import { estimate } from '../core/estimate';
-import { isCaptured, partOf } from '../core/media/presentation';
+import { hasSides, isCaptured, partOf } from '../core/media/presentation';
+import { commandsIn } from '../core/proof';
 import { isEditorModel, modelFor } from '../core/settings';
-import { paragraphs, truncate } from '../core/text';
+import { count, paragraphs, truncate } from '../core/text';
 import type { Preview, Shown } from '../core/wizard';
 import type { Capture } from '../evidence/capture';
 import type { Exhibit } from '../evidence/exhibit';
@@ -12,7 +13,7 @@ import { neutralSide, printSide } from '../evidence/sides';
 import { costOf } from '../models/prices';
 import { removeTree } from '../storage/files';
 import type { Edit } from '../workspace/three-way';
-import { copyFolder } from './create';
+import { copyFolder, uncommittedIn } from './create';
 import { type Cleared, NoSandboxError, preflight, type RunRequest } from './preflight';
 import { Rehearsal } from './rehearsal';
 import type { Store } from './store';
@@ -20,6 +21,8 @@ import type { Store } from './store';
 const mostShown = { characters: 20_000, pictures: 8 };
 /** A screenshot costs about as many tokens as this much text. */
 const charactersPerPicture = 6000;
+/** How much of a project its agents are taken to read, where no deliverable says so. */
+const usualCharacters = 40_000;
 
 export interface Previewed {
   preview: Preview;
@@ -53,10 +56,18 @@ export async function preview(
       isCaptured(presentation.medium) ? cleared : withoutCarrying(cleared),
       seed,
     );
-    return await Rehearsal.hold(paths, tried, await seeded(commit), stopped, async (rehearsal) => {
-      const [frozen, own] = [await rehearsal.reference(), await rehearsal.own()];
-      return { preview: describe(cleared, { own, frozen, leftOut, noSandbox }), frozen, cleared };
-    });
+    const { value, unseen } = await Rehearsal.hold(
+      paths,
+      tried,
+      await seeded(commit),
+      stopped,
+      async (rehearsal) => ({
+        frozen: await rehearsal.reference(),
+        own: hasSides(presentation) ? await rehearsal.own() : undefined,
+      }),
+    );
+    const { own, frozen = null } = value ?? {};
+    return { preview: describe(cleared, { own, frozen, leftOut, noSandbox, unseen }), frozen, cleared };
   } finally {
     removeTree(paths.directory);
   }
@@ -69,21 +80,24 @@ function withoutCarrying(cleared: Cleared): Cleared {
 }
 
 interface Findings {
-  own: Capture;
+  own: Capture | undefined;
+  unseen: string | undefined;
   frozen: Frozen | null;
   leftOut: string[];
   noSandbox: string | undefined;
 }
 
-function describe(cleared: Cleared, { own, frozen, leftOut, noSandbox }: Findings): Preview {
+function describe(cleared: Cleared, { own, frozen, leftOut, noSandbox, unseen }: Findings): Preview {
   const { plan, presentation, settings } = cleared;
   const reference =
     presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;
   const sizes = [own, reference].map((side) =>
     side ? printSide(side).length + side.pictures.length * charactersPerPicture : 0,
   );
-  const { usd, requests } = estimate(plan.calls, Math.max(...sizes), (role, usage) =>
-    costOf(modelFor(settings, role).model, usage, settings.prices),
+  const { usd, requests } = estimate(
+    plan.calls,
+    Math.max(...sizes, own ? 0 : usualCharacters),
+    (role, usage) => costOf(modelFor(settings, role).model, usage, settings.prices),
   );
   const range = usd
     ? `${formatUsd(usd.low)} to ${formatUsd(usd.high)}`.replaceAll('.00', '')
@@ -91,18 +105,21 @@ function describe(cleared: Cleared, { own, frozen, leftOut, noSandbox }: Finding
   const unused = [...leftOut, ...(frozen?.unused ?? [])];
   return {
     facts: [
+      ...describeStart(cleared),
+      ...(unseen === undefined ? [] : [{ label: 'Cannot be shown', value: unseen }]),
       { label: 'Models', value: describeModels(cleared) },
       ...describeCommands(cleared, noSandbox),
       { label: 'Estimated cost', value: `${range}. This is a rough estimate, not a limit.` },
       ...(unused.length > 0 ? [{ label: 'Not used', value: truncate(unused.join(', '), 600) }] : []),
     ],
     sides: [
-      toShown('Yours, as the run starts', own, own.problem),
+      ...(own ? [toShown('Yours, as the run starts', own, own.problem)] : []),
       ...(reference
         ? [toShown(presentation.live ? 'The reference, as it is now' : 'The reference', reference, null)]
         : []),
     ],
     noSandbox: noSandbox !== undefined,
+    proof: plan.proof && cleared.commands.mode === 'sandboxed' ? commandsIn(plan.proof) : [],
     budget: usd ? { key: 'budget_usd', amount: usd.high } : { key: 'budget_requests', amount: requests.high },
   };
 }
@@ -118,6 +135,23 @@ function toShown(label: string, side: Exhibit, problem: string | null): Shown {
     ),
     pictures: tops.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
   };
+}
+
+function describeStart(cleared: Cleared): Preview['facts'] {
+  const { checkout, range } = cleared;
+  if (!checkout) return [];
+  const uncommitted = uncommittedIn(cleared);
+  const lines = range?.files.reduce((sum, file) => sum + file.lines, 0) ?? 0;
+  const beyond = range
+    ? `: ${count(range.files.length, 'file')} and ${count(lines, 'line')} beyond ${range.baseName}`
+    : '';
+  return [
+    { label: 'Starts from', value: `${checkout.branch ?? 'HEAD'} at ${checkout.head.slice(0, 8)}${beyond}` },
+    {
+      label: 'Left out',
+      value: `Uncommitted changes${uncommitted.length > 0 ? `, in ${uncommitted.join(', ')}` : '. You have none.'}`,
+    },
+  ];
 }
 
 function describeModels({ plan, settings }: Cleared): string {

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { describeSetup } from '../core/commands';
 import { expect, UserError } from '../core/errors';
 import { isManifest } from '../core/manifests';
-import { isCaptured } from '../core/media/presentation';
+import { isCaptured, needsBrowser } from '../core/media/presentation';
 import { Camera, CaptureError } from '../evidence/browser/camera';
 import { type Capture, capture, type Stage } from '../evidence/capture';
 import type { Exhibit } from '../evidence/exhibit';
@@ -52,18 +52,21 @@ export class Rehearsal {
     };
   }
 
-  /** Makes sure that the work starts, and then does `more`. */
+  /** Makes sure that the work starts, and then does `more`. For a run that may go unseen, a failure gives no value. */
   static async hold<T>(
     paths: RunPaths,
     cleared: Cleared,
     commit: string,
     stopped: AbortSignal,
     more: (rehearsal: Rehearsal) => Promise<T>,
-  ): Promise<T> {
+  ): Promise<{ value?: T; unseen?: string }> {
     const rehearsal = new Rehearsal(paths, cleared, commit, stopped);
     try {
       if (isCaptured(cleared.presentation.medium)) await rehearsal.start();
-      return await more(rehearsal);
+      return { value: await more(rehearsal), unseen: cleared.unseen };
+    } catch (error) {
+      if (!(error instanceof UserError && cleared.plan.mayGoUnseen) || stopped.aborted) throw error;
+      return { unseen: error.message };
     } finally {
       await Promise.allSettled([rehearsal.lab?.close(), rehearsal.stage.camera.close()]);
     }
@@ -105,7 +108,7 @@ export class Rehearsal {
   private async start(): Promise<void> {
     const { presentation, scope } = this.cleared;
     const { folder, bench, camera } = this.stage;
-    if (presentation.medium !== 'program') await camera.open();
+    if (needsBrowser(presentation.medium)) await camera.open();
     await this.copy.wipe(this.commit);
     const files = await this.copy.files();
     const isProject = files.some(isManifest);

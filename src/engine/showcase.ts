@@ -12,7 +12,7 @@ export async function showcase(
   { paths, history }: RunView,
   copy: Copy,
   stopped: AbortSignal,
-  onReady: (address: string) => Promise<void>,
+  onReady: (address: string) => PromiseLike<unknown>,
 ): Promise<void> {
   const { presentation } = history.started;
   const lab = labFor(paths, groundOf(history), stopped, () => history.hosts);

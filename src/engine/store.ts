@@ -2,9 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { UserError } from '../core/errors';
 import type { Mode } from '../core/mode';
+import type { Addresses } from '../core/report';
 import { removeTree, statOf, unlessMissing } from '../storage/files';
+import { Memory } from '../storage/memory';
 
 /** Where one run keeps what. */
 export interface RunPaths {
@@ -26,6 +29,10 @@ export interface RunPaths {
   quarters: string;
 }
 
+export function addressesOf({ folder, directory }: RunPaths): Addresses {
+  return { folder: pathToFileURL(folder).href, run: pathToFileURL(directory).href };
+}
+
 export function gauntletHome(env: NodeJS.ProcessEnv): string {
   return resolve(env.GAUNTLET_HOME?.trim() || join(homedir(), '.gauntlet'));
 }
@@ -34,6 +41,7 @@ export function gauntletHome(env: NodeJS.ProcessEnv): string {
 export class Store {
   readonly runsFolder: string;
   readonly draftsFolder: string;
+  readonly memory: Memory;
   private readonly folders = new Map<string, string | undefined>();
 
   constructor(
@@ -42,6 +50,7 @@ export class Store {
   ) {
     this.runsFolder = join(home, 'runs');
     this.draftsFolder = join(home, 'drafts');
+    this.memory = new Memory(join(home, 'memory'));
   }
 
   /** Makes room for a run. Nobody lists it until its journal exists. */

@@ -8,7 +8,9 @@ import { imageFrame, photograph, type Still } from './browser/stills';
 import { type Seen, visit, type Visit } from './browser/visit';
 import type { Exhibit, Picture } from './exhibit';
 import { probe } from './probes';
+import { exchange } from './requests';
 import { serveWork, type Site, withSite } from './site';
+import { tabulateStrings } from './strings';
 
 /** A copy of the work, with all that it takes to see it. */
 export interface Stage {
@@ -29,12 +31,17 @@ export interface Capture extends Exhibit {
 /** More than this does not fit in one request beside the other side. */
 export const mostPicturesPerSide = 120;
 
-/** What judges see of a page, of images or of a program. `paths` are the deliverable's files. */
+/** What judges see of work that they do not judge by its files. `paths` are the deliverable's files. */
 export async function capture(stage: Stage, paths: readonly string[]): Promise<Capture> {
   const { folder, bench, camera, presentation } = stage;
   try {
     if (presentation.medium === 'page')
       return await withSite(serveWork(folder, bench, presentation), (site) => capturePage(stage, site));
+    if (presentation.medium === 'requests') {
+      const ask = (site: Site) => exchange(site, presentation.requests ?? []);
+      return { ...(await withSite(serveWork(folder, bench, presentation), ask)), problem: null };
+    }
+    if (presentation.medium === 'strings') return { ...tabulateStrings(folder, paths), problem: null };
     if (presentation.medium === 'program')
       return {
         ...(await probe(

@@ -20,8 +20,10 @@ export async function download(
     const response = await fetch(address, { headers, signal: AbortSignal.timeout(60_000) });
     const type = (response.headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
     // A site that turns programs away may still serve a browser, whose own answer is checked too.
-    if (type.includes('html') && (response.ok || response.status === 403))
-      return void (await response.body?.cancel());
+    if (type.includes('html') && (response.ok || response.status === 403)) {
+      await response.body?.cancel();
+      return undefined;
+    }
     if (!response.ok) throw refusal(`it answered with status ${response.status}`);
 
     const chunks: Uint8Array[] = [];

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { expect, UserError } from '../core/errors';
-import { type Presentation, type Shot, viewports, viewsOf } from '../core/media/presentation';
+import { pairedShots, type Presentation, type Shot, viewports, viewsOf } from '../core/media/presentation';
 import { type Camera, CaptureError } from './browser/camera';
 import { mostScreens } from './browser/screens';
 import { photograph } from './browser/stills';
@@ -71,7 +71,12 @@ export async function freeze(
   runners?: Runners,
 ): Promise<Frozen> {
   const refusal = (fault: string) => new UserError(`The reference "${source.location}" ${fault}`);
-  const result = await inMedium(source, presentation, camera, runners).catch((error: unknown) => {
+  const result = await inMedium(
+    source,
+    { ...presentation, shots: pairedShots(presentation) },
+    camera,
+    runners,
+  ).catch((error: unknown) => {
     throw error instanceof CaptureError ? refusal(`cannot be shown. ${error.message}`) : error;
   });
   const { texts, pictures } = result.shown;
@@ -116,6 +121,9 @@ async function inMedium(
         texts: [],
         unused: unshown(source.texts),
       };
+    case 'requests':
+    case 'strings':
+      throw new Error(`No reference can be shown as ${medium}.`);
     case 'program':
       return { shown: await expect(runners, 'commands').probeReference(), texts: source.texts, unused: [] };
     case 'page': {

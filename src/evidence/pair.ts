@@ -1,7 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import type { Scope } from '../core/entries';
-import { expect } from '../core/errors';
 import { isCaptured, type Presentation } from '../core/media/presentation';
 import { globBase } from '../core/paths';
 import { runFile } from '../core/run-files';
@@ -55,7 +54,7 @@ export async function preparePair(
   const missing = {
     shown: '',
     firstLine: 1,
-    path: globBase(expect(presentation.deliverable[0], 'a deliverable')) || '.',
+    path: globBase(presentation.deliverable[0] ?? '') || '.',
     line: null,
   };
   return {
@@ -72,7 +71,10 @@ export async function buildSide(
 ): Promise<Side> {
   if (isCaptured(presentation.medium)) {
     const folder = await shotsFolder(repository, commit);
-    const seen = readExhibit(join(directory, folder));
+    const { texts, pictures } = readExhibit(join(directory, folder));
+    const isPaired = ({ path }: { path: string }) =>
+      !presentation.pairsFirstShot || path.startsWith('shot1-');
+    const seen = { texts, pictures: pictures.filter(isPaired) };
     const origins = [...seen.texts, ...seen.pictures].map(({ path }) => ({
       shown: path,
       firstLine: 1,

@@ -30,6 +30,11 @@ const caches = /^(\.cache|\.vite.*|\.tmp|\.next|__pycache__|target)$/;
 
 export type Limits = Pick<Job, 'timeoutSeconds' | 'mostCharacters'>;
 
+interface Extras {
+  variables?: Readonly<Record<string, string>>;
+  outside?: boolean;
+}
+
 /** A copy with what its commands need, for the length of one step. */
 export class Bench {
   private readonly quarters: Quarters;
@@ -99,8 +104,10 @@ export class Bench {
     return this.lab.options.setup;
   }
 
-  run(command: string, limits: Limits): Promise<CommandResult> {
-    return this.perform(this.jobFor(command, limits));
+  /** `outside` lifts the sandbox for this command, which only the user can allow. */
+  run(command: string, limits: Limits, { variables, outside }: Extras = {}): Promise<CommandResult> {
+    const job = this.jobFor(command, limits, outside);
+    return this.perform({ ...job, env: { ...job.env, ...variables } });
   }
 
   /** Runs a server until `stop`. It finds its port in `PORT`. */
@@ -127,14 +134,14 @@ export class Bench {
     return result;
   }
 
-  private jobFor(command: string, limits: Limits): Job {
+  private jobFor(command: string, limits: Limits, outside = false): Job {
     const { mode, scope, userFolder, forbidden } = this.lab.options;
     const { quarters } = this;
     for (const folder of [quarters.home, quarters.temporary]) {
       if (!statOf(folder)?.isDirectory()) removeTree(folder);
       mkdirSync(folder, { recursive: true });
     }
-    const sandboxed = mode === 'sandboxed';
+    const sandboxed = mode === 'sandboxed' && !outside;
     const readOnly = scope.readOnly.map((path) => join(quarters.folder, path));
     return {
       ...limits,

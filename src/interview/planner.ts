@@ -5,6 +5,7 @@ import { listedRoot } from '../agents/root';
 import { Transcript } from '../agents/transcript';
 import { UserError } from '../core/errors';
 import { type Brief, type Form, readingTools } from '../core/steps';
+import { bullets, paragraphs } from '../core/text';
 import { Camera } from '../evidence/browser/camera';
 import { type Exhibit, isPicture, writeExhibit } from '../evidence/exhibit';
 import { sharedReferenceFolder } from '../evidence/source';
@@ -21,6 +22,20 @@ export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background
   form: Form<Answer>;
   /** Gives the reference, which the planner then gets with its brief. */
   reference?: (camera: Camera) => Promise<Exhibit>;
+}
+
+const mostListed = 150;
+
+/** It saves the request that every planner would begin with. */
+function describeFolder(files: readonly string[]): string {
+  if (files.length === 0) return "The user's folder is empty.";
+  const depthOf = (path: string) => path.split('/').length;
+  const listed = files
+    .toSorted((a, b) => depthOf(a) - depthOf(b))
+    .slice(0, mostListed)
+    .sort();
+  const rest = files.length > mostListed ? [`and ${files.length - mostListed} more, deeper down`] : [];
+  return `The user's folder holds:\n${bullets([...listed, ...rest])}`;
 }
 
 export class Cancelled extends Error {}
@@ -80,7 +95,13 @@ export class Planner {
     const outcome = await callAgent({
       name: { lane: 'plan', round, role: 'planner' },
       conversation,
-      brief: { ...brief, attach: shown, show: shown, tools: readingTools },
+      brief: {
+        ...brief,
+        background: paragraphs(brief.background, describeFolder(files)),
+        attach: shown,
+        show: shown,
+        tools: readingTools,
+      },
       root: {
         ...listedRoot(
           new Map([

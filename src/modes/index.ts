@@ -1,4 +1,8 @@
 import type { Mode } from '../core/mode';
+import { agreeMode } from './agree';
 import { loopMode } from './loop';
+import { polishMode } from './polish';
+import { reviewMode } from './review';
+import { selfMode } from './self';
 
-export const modes: readonly Mode[] = [loopMode];
+export const modes: readonly Mode[] = [loopMode, reviewMode, agreeMode, selfMode, polishMode];

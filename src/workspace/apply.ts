@@ -2,6 +2,7 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { replaceFile, statOf } from '../storage/files';
+import { type Move, move, moveBranch } from './commits';
 import type { Edit } from './three-way';
 import { obstacleTo, sameVersion, type Version, versionOnDisk, writeVersion } from './versions';
 
@@ -14,6 +15,8 @@ const intent = z.object({
   id: z.string(),
   purpose: z.union([z.object({ applies: z.string() }), z.object({ undoes: z.string() })]),
   edits: z.array(z.object({ path: z.string(), before: storedVersion, after: storedVersion })),
+  /** It follows the edits. */
+  move: move.optional(),
 });
 /** It applies a commit, or undoes the intent with an id. */
 export type Intent = z.infer<typeof intent>;
@@ -34,7 +37,7 @@ export class Applier {
     private readonly folder: string,
   ) {}
 
-  intend(purpose: Intent['purpose'], edits: readonly Edit[]): void {
+  intend(purpose: Intent['purpose'], edits: readonly Edit[], moved?: Move): void {
     const store = (version: Version) =>
       version && { kind: version.kind, base64: version.content.toString('base64') };
     const stored = edits.map(({ path, before, after }) => ({
@@ -42,7 +45,7 @@ export class Applier {
       before: store(before),
       after: store(after),
     }));
-    const json = JSON.stringify({ id: String(Date.now()), purpose, edits: stored });
+    const json = JSON.stringify({ id: String(Date.now()), purpose, edits: stored, move: moved });
     replaceFile(this.pathOf('pending'), json, this.pathOf('writing'), 0o600);
   }
 
@@ -51,7 +54,7 @@ export class Applier {
   }
 
   /** Carries out the pending intent. Until `onDone` has returned, it is safe to do so again. */
-  carryOut(onDone: (done: Intent) => void): Written {
+  async carryOut(onDone: (done: Intent) => void): Promise<Written> {
     const pending = this.read('pending');
     const result: Written = { written: [], spared: [] };
     const removalsFirst = pending.edits.toSorted(
@@ -63,6 +66,7 @@ export class Applier {
       if (untouched) writeVersion(this.folder, path, after);
       (untouched || sameVersion(current, after) ? result.written : result.spared).push(path);
     }
+    if (pending.move) await moveBranch(this.folder, pending.move);
     onDone(pending);
     renameSync(this.pathOf('pending'), this.pathOf(pending.id));
     return result;

@@ -20,7 +20,7 @@ interface Project {
   read: (path: string) => string;
 }
 
-const manifest = z.object({
+const manifest = z.looseObject({
   scripts: z.record(z.string(), z.unknown()).optional(),
   packageManager: z.string().optional(),
 });
@@ -54,7 +54,7 @@ export function detectCommands(folder: string): ProjectCommands {
 }
 
 function node({ folder, has, read }: Project): Partial<ProjectCommands> {
-  const { scripts = {}, packageManager = '' } = parseManifest(read('package.json')) ?? {};
+  const { scripts = {}, packageManager = '', ...rest } = parseManifest(read('package.json')) ?? {};
   if (!has('package.json')) return {};
   const locks = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
   const manager =
@@ -66,9 +66,11 @@ function node({ folder, has, read }: Project): Partial<ProjectCommands> {
   const checks = Object.fromEntries(
     names.map((name) => [name, `${manager} ${name === 'test' ? name : `run ${name}`}`]),
   );
-  return has('node_modules')
-    ? { checks, carry: findCarried(folder, ['node_modules', '{*,*/*}/node_modules']) }
-    : { checks, setup: `${manager} install` };
+  if (has('node_modules'))
+    return { checks, carry: findCarried(folder, ['node_modules', '{*,*/*}/node_modules']) };
+  const needsInstall =
+    Object.keys(rest).some((key) => /dependencies$|^workspaces$/i.test(key)) || has('pnpm-workspace.yaml');
+  return needsInstall ? { checks, setup: `${manager} install` } : { checks };
 }
 
 function parseManifest(text: string) {

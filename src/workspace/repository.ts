@@ -32,9 +32,12 @@ const identity = Object.fromEntries(
 export class Repository {
   constructor(readonly directory: string) {}
 
-  static async create(directory: string): Promise<Repository> {
+  /** Objects can only pass between repositories of the same `objectFormat`. */
+  static async create(directory: string, objectFormat = 'sha1'): Promise<Repository> {
     for (const inner of ['info', 'indexes']) mkdirSync(join(directory, inner), { recursive: true });
-    await git(['init', '--quiet', '--bare', '--template='], { cwd: directory });
+    await git(['init', '--quiet', '--bare', '--template=', `--object-format=${objectFormat}`], {
+      cwd: directory,
+    });
     writeFileSync(join(directory, 'info', 'attributes'), attributes);
     return new Repository(directory);
   }
@@ -118,6 +121,31 @@ export class Repository {
         return [id, stdout.subarray(start, start + size)];
       }),
     );
+  }
+
+  async lacking(objects: readonly string[]): Promise<string[]> {
+    const input = [...new Set(objects)].map((id) => `${id}\n`).join('');
+    const answers = outputLine(await this.git(['cat-file', '--batch-check'], { input }));
+    return [...answers.matchAll(/^(\w+) missing$/gm)].map(([, id = '']) => id);
+  }
+
+  /** The change between two commits, as rows for `update-index -z --index-info` with the paths under `prefix`. */
+  async indexRows(
+    from: string,
+    to: string,
+    prefix = '',
+  ): Promise<{ path: string; object: string | null; row: string }[]> {
+    const fields = outputFields(await this.git(['diff-tree', '-r', '-z', '--no-renames', from, to]));
+    return fields.flatMap((field, at) => {
+      const [, mode = '', , object = ''] = field.split(' ');
+      const path = fields[at + 1] ?? '';
+      const row = `${mode} ${object}\t${prefix}${path}\0`;
+      return at % 2 === 0 ? [{ path, object: mode === '000000' ? null : object, row }] : [];
+    });
+  }
+
+  async patch(from: string, to: string): Promise<Buffer> {
+    return (await this.git(['diff-tree', '-r', '-p', '--find-renames', from, to])).stdout;
   }
 
   async fileAt(commit: string, path: string): Promise<Buffer | undefined> {

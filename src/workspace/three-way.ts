@@ -41,13 +41,24 @@ export async function mergeWithFolder(repository: Repository, folder: string, co
     versionsAt(repository, earlier, paths),
     versionsAt(repository, commits.build, paths),
   ]);
+  // A user who has taken back an earlier Apply is at the snapshot again.
+  const baseOf = (path: string, mine: Version) =>
+    sameVersion(mine, inSnapshot(path)) ? mine : inEarlier(path);
+  return mergeIntoFolder(repository, folder, paths, baseOf, inBuild);
+}
 
+export async function mergeIntoFolder(
+  repository: Repository,
+  folder: string,
+  paths: readonly string[],
+  baseOf: (path: string, mine: Version) => Version,
+  inBuild: (path: string) => Version,
+): Promise<{ edits: Edit[]; conflicts: Conflict[] }> {
   const edits: Edit[] = [];
   const conflicts: Conflict[] = [];
   for (const path of paths) {
     const [mine, build] = [versionOnDisk(folder, path), inBuild(path)];
-    // A user who has taken back an earlier Apply is at the snapshot again.
-    const base = sameVersion(mine, inSnapshot(path)) ? mine : inEarlier(path);
+    const base = baseOf(path, mine);
     const { merged, clean } = await mergeVersions(repository, base, mine, build);
     if (!clean)
       conflicts.push({

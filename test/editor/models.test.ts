@@ -79,7 +79,7 @@ describe("VS Code's own models, in the real editor", function () {
     assert.doesNotMatch(await editor.quickInput.innerText(), /Opus 4\.1/);
     await editor.screenshot('choose-models');
     await editor.pick('Claude Opus 5.5');
-    await editor.pick(/^max$/);
+    await editor.quickInput.getByText('max', { exact: true }).click();
     await editor.quickInput.getByText('claude-opus-5-5, max effort').waitFor();
     await editor.page.keyboard.press('Escape');
     await editor.command('Gauntlet: Run Again from This Result');

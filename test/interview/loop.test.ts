@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valueOrThrow } from '../../src/core/plan/problems';
 import { readPlan } from '../../src/core/plan/read';
@@ -8,7 +9,7 @@ import { DraftStore, emptyDraft } from '../../src/interview/draft';
 import { Interview } from '../../src/interview/interview';
 import { loopQuestionnaire } from '../../src/interview/loop';
 import { everythingIn } from '../support/folders';
-import { never, project, providerFor, until } from '../support/project';
+import { never, project, providerFor, repositoryRoot, until } from '../support/project';
 import { call, proposedSlices, submitRubric } from '../support/scripts';
 
 const oneLiner = 'A guide as good as refs/model-guide.md';
@@ -161,7 +162,9 @@ describe("the loop's interview", () => {
       ['prose against code', 'src/a.ts as good as refs/model-guide.md'],
     ]) {
       it(`leads, for ${name}, to another reference or to a capped rubric panel`, async () => {
-        const user = await interviewOn({ files: { 'shot.png': '\0' } });
+        const user = await interviewOn({
+          files: { 'shot.png': readFileSync(join(repositoryRoot, 'media', 'icon.png')) },
+        });
         assert.equal((await user.answer({ request })).step, 'modality');
         assert.equal(user.part('choices').options[0].value, 'find');
         await user.answer({ modality: 'rubric' });

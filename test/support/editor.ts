@@ -67,6 +67,9 @@ class Editor {
 
   async command(title) {
     const listed = this.quickInput.locator('.monaco-list-row', { hasText: title }).first();
+    const exact = this.quickInput
+      .locator('.monaco-list-row')
+      .filter({ has: this.page.getByText(title, { exact: true }) });
     // Keys that go to a webview reach the workbench late, and a palette that opens early lacks extensions' commands.
     await until(
       async () => {
@@ -74,6 +77,7 @@ class Editor {
           await this.page.keyboard.press('F1');
           await this.quickInput.locator('input').fill(`>${title}`, { timeout: 2000 });
           await listed.waitFor({ timeout: 4000 });
+          await ((await exact.count()) > 0 ? exact.first() : listed).click({ timeout: 4000 });
           return true;
         } catch {
           return this.page.keyboard.press('Escape');
@@ -82,10 +86,6 @@ class Editor {
       `the command ${title}`,
       60_000,
     );
-    const exact = this.quickInput
-      .locator('.monaco-list-row')
-      .filter({ has: this.page.getByText(title, { exact: true }) });
-    await ((await exact.count()) > 0 ? exact.first() : listed).click();
   }
 
   /** Answers the input box with this title. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { command, filled, flag, listOf, word } from '../plan/keys';
 import { actionForms, parseAction } from './actions';
-import { type Medium, parseViewport, plainShot, type Presentation, schemes, viewsOf } from './presentation';
+import { parseViewport, plainShot, type Presentation, schemes, viewsOf, type WorkForm } from './presentation';
 
 const mostViews = 24;
 
@@ -88,7 +88,7 @@ export type MediaKeys = z.output<typeof mediaKeys>;
 
 export function presentationOf(
   keys: MediaKeys,
-  medium: Medium,
+  medium: WorkForm,
   deliverable: string[],
   withReference: boolean,
 ): Presentation {
@@ -109,7 +109,7 @@ export function presentationOf(
 /** Keys that the medium needs and lacks, or has no use for. */
 export function mediaFaults(
   { serve, shots, start, probes }: MediaKeys,
-  medium: Medium,
+  medium: WorkForm,
 ): { key: string; message: string }[] {
   const given = {
     serve: serve !== undefined,
@@ -119,7 +119,7 @@ export function mediaFaults(
   };
   const owners = { serve: 'page', shots: 'page', start: 'program', probes: 'program' };
   return (['serve', 'shots', 'start', 'probes'] as const).flatMap((key) => {
-    if (given[key] && owners[key] !== medium)
+    if (given[key] && owners[key] !== medium && !(key === 'serve' && medium === 'requests'))
       return [
         { key, message: `\`${key}\` is for \`medium: ${owners[key]}\`. Remove it, or change the medium.` },
       ];
@@ -133,4 +133,9 @@ export function mediaFaults(
         ]
       : [];
   });
+}
+
+/** For work that is judged by its files, and never against a reference. */
+export function plainPresentation(medium: 'text' | 'code', deliverable: string[] = []): Presentation {
+  return presentationOf(mediaKeys.parse({}), medium, deliverable, false);
 }

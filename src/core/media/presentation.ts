@@ -3,6 +3,10 @@ import * as z from 'zod';
 export const media = ['text', 'code', 'page', 'image', 'program'] as const;
 export type Medium = (typeof media)[number];
 
+/** Beyond the media in which two works can be compared: a server's answers to requests, and the strings that users see. */
+export const forms = [...media, 'requests', 'strings'] as const;
+export type WorkForm = (typeof forms)[number];
+
 const viewport = z.object({ width: z.int(), height: z.int() });
 export type Viewport = z.infer<typeof viewport>;
 
@@ -40,7 +44,7 @@ export type Probe = z.infer<typeof probe>;
 
 /** How a build, and the reference beside it, are put before judges. Stored runs depend on this shape. */
 export const presentation = z.object({
-  medium: z.enum(media),
+  medium: z.enum(forms),
   deliverable: z.array(z.string()),
   mask: z.array(z.string()),
   withReference: z.boolean(),
@@ -49,6 +53,10 @@ export const presentation = z.object({
   /** For a page. Without `serve`, its files are served as they are. */
   serve: z.string().nullable(),
   shots: z.array(shot),
+  /** Whether only the first shot stands against the reference. */
+  pairsFirstShot: z.boolean().optional(),
+  /** Each as `METHOD /path`, and then any body. */
+  requests: z.array(z.string()).optional(),
   /** For a program. */
   start: z.object({ build: z.string(), reference: z.string().nullable() }).nullable(),
   probes: z.array(probe),
@@ -56,8 +64,21 @@ export const presentation = z.object({
 export type Presentation = z.infer<typeof presentation>;
 
 /** Whether judges see what the work does or looks like, and not its files. */
-export function isCaptured(medium: Medium): boolean {
+export function isCaptured(medium: WorkForm): boolean {
   return medium !== 'text' && medium !== 'code';
+}
+
+/** Whether the work is one thing that can be shown, and not a whole project. */
+export function hasSides({ medium, deliverable }: Presentation): boolean {
+  return isCaptured(medium) || deliverable.length > 0;
+}
+
+export function needsBrowser(medium: WorkForm): boolean {
+  return medium === 'page' || medium === 'image';
+}
+
+export function pairedShots({ shots, pairsFirstShot }: Presentation): Shot[] {
+  return pairsFirstShot ? shots.slice(0, 1) : shots;
 }
 
 /** One shot at one size in one colour scheme. Its name is the same on both sides. */

@@ -38,6 +38,8 @@ export interface PlanDocument {
   lastLine: number;
 }
 
+export const largestPlanKb = 500;
+
 export function parseDocument(text: string): Reading<PlanDocument> {
   const source = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const fenced = /^(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(source);

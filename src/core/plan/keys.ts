@@ -28,10 +28,29 @@ export const flag = z.boolean().default(false).describe('`true` or `false`');
 /** YAML reads the commands `true` and `false` as values. */
 export const command = z.union([filled, z.boolean().transform(String)]);
 
-const check = z.preprocess(
-  (value): unknown => (typeof value === 'object' ? value : { run: value }),
-  z.strictObject({ run: command, timeout: z.number().positive().optional(), required: flag }),
-);
+/** The key `checks`, in which a mode may allow more fields. */
+export function checksKey<Extra extends z.ZodRawShape>(extra: Extra) {
+  const fields = z.strictObject({
+    run: command,
+    timeout: z.number().positive().optional(),
+    required: flag,
+    ...extra,
+  });
+  const check = z.preprocess(
+    (value): unknown => (typeof value === 'object' ? value : { run: value }),
+    fields,
+  );
+  const names = Object.keys(fields.shape).join(', ');
+  return z
+    .record(filled.max(64), check)
+    .default({})
+    .describe(`one \`name: command\` or \`name: {${names}}\` on each indented line below it`);
+}
+
+/** A whole number from 1 up. */
+export function amount(key: string, example: number) {
+  return z.int().positive().optional().describe(`a whole number from 1 up, such as \`${key}: ${example}\``);
+}
 
 /** The keys that a plan of any mode may have. Each description completes the sentence "Write …". */
 export const sharedKeys = z.object({
@@ -43,10 +62,7 @@ export const sharedKeys = z.object({
     .positive()
     .optional()
     .describe('a whole number above 0, such as `budget_requests: 500`'),
-  checks: z
-    .record(filled.max(64), check)
-    .default({})
-    .describe('one `name: command` or `name: {run, timeout, required}` on each indented line below it'),
+  checks: checksKey({}),
   setup: command.optional().describe('one command, such as `setup: npm ci`'),
   carry: listOf(innerPath.refine((path) => path !== '.'))
     .default([])

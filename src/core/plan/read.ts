@@ -8,10 +8,18 @@ export interface ReadPlan extends Launch {
   mode: Mode;
   text: string;
   lineOf: (key: string) => number;
+  has: (key: string) => boolean;
 }
 
+/** By mode, the user's values for keys that a plan leaves out. */
+export type PlanDefaults = Readonly<Partial<Record<string, Record<string, unknown>>>>;
+
 /** Reads a plan file with the mode that it names. */
-export function readPlan(text: string, modes: readonly Mode[]): Reading<ReadPlan> {
+export function readPlan(
+  text: string,
+  modes: readonly Mode[],
+  defaults: PlanDefaults = {},
+): Reading<ReadPlan> {
   const document = parseDocument(text);
   if (!document.ok) return document;
   const { values, lineOf } = document.value.frontMatter;
@@ -26,8 +34,12 @@ export function readPlan(text: string, modes: readonly Mode[]): Reading<ReadPlan
     const choices = modes.map(({ id }) => `\`mode: ${id}\``).join(' or ');
     return refuse([{ line: lineOf('mode'), message: `\`mode\` ${fault}. Write ${choices}.` }]);
   }
-  const launch = mode.readPlan(document.value);
+  const frontMatter = { lineOf, values: { ...defaults[mode.id], ...values } };
+  const launch = mode.readPlan({ ...document.value, frontMatter });
   return launch.ok
-    ? { ok: true, value: { ...launch.value, mode, text: document.value.source, lineOf } }
+    ? {
+        ok: true,
+        value: { ...launch.value, mode, text: document.value.source, lineOf, has: (key) => key in values },
+      }
     : launch;
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { bullets, count } from '../../core/text';
+import { bullets, count, slugOf } from '../../core/text';
 import {
   applyAsBranch as commitBranch,
   type ApplyOutcome,
   applyRun,
+  describeApplied,
   undoApply as undo,
 } from '../../engine/apply';
 import type { Watcher } from '../../engine/watcher';
@@ -34,30 +35,33 @@ export const undoApply = onRun(
   { fits: ({ board }) => board.applied, wanted: 'that is applied' },
   async (services, run) => {
     if (!(await makeWayFor(services, run))) return;
+    const landing = run.history.applies.at(-1)?.landing;
     const { written, spared } = await undo(services.store, run.paths);
+    const taken = landing
+      ? `the commits on ${landing.branch}`
+      : `the changes to ${count(written.length, 'file')}`;
     services.runs.refresh();
     const left = spared.length > 0 ? ` Left as you edited them: ${spared.join(', ')}.` : '';
-    offer(left ? 'warning' : 'info', `Took back the changes to ${count(written.length, 'file')}.${left}`);
+    offer(left ? 'warning' : 'info', `Took back ${taken}.${left}`);
   },
 );
 
-export const applyAsBranch = onRun(withBuild, async (_services, run) => {
+export const applyAsBranch = onRun(withBuild, (services, run) =>
+  askForBranch(services, run, 'Your files stay as they are.', `gauntlet/${slugOf(run.board.title)}`),
+);
+
+async function askForBranch(services: Services, run: Watcher, prompt: string, value: string): Promise<void> {
   requireTrust();
-  const words = run.board.title.toLowerCase().match(/[a-z0-9]+/g) ?? ['build'];
   const entered = await vscode.window.showInputBox({
     title: 'Apply as a new branch',
-    prompt: 'It gets one commit on top of HEAD. Your files stay as they are.',
-    value: `gauntlet/${words.slice(0, 5).join('-')}`,
+    prompt: inert(prompt),
+    value,
   });
   const name = entered?.trim();
-  if (!name) return;
-  const takenWhole = await commitBranch(run, name);
-  const caveat =
-    takenWhole.length > 0
-      ? ` The change did not merge with HEAD in ${takenWhole.join(', ')}, so the branch has the build's whole file.`
-      : '';
-  offer(caveat ? 'warning' : 'info', `The build is on the branch ${name}.${caveat}`);
-});
+  if (!name || (run.history.started.checkout && !(await makeWayFor(services, run)))) return;
+  offer('info', await commitBranch(services.store, run, name));
+  services.runs.refresh();
+}
 
 const resolutions: Record<string, Resolution> = {
   'Resolve in Merge Editor': 'markers',
@@ -77,6 +81,13 @@ async function applyBuild(services: Services, run: Watcher, commit: string | und
     if (!resolution) return;
     outcome = await applyRun(services.store, run.paths, { commit, resolution });
   }
+  if (outcome.kind === 'needs-branch')
+    return askForBranch(
+      services,
+      run,
+      `${outcome.why} The commits can go on a new branch.`,
+      outcome.suggestion,
+    );
   services.runs.refresh();
   announce(run, outcome);
   for (const conflict of resolution === 'markers' ? outcome.conflicts.filter(({ marked }) => marked) : []) {
@@ -86,17 +97,15 @@ async function applyBuild(services: Services, run: Watcher, commit: string | und
 
 function announce({ paths }: Watcher, outcome: ApplyOutcome): void {
   if (outcome.kind !== 'applied') return;
-  const { build, written, spared } = outcome;
+  const { build, written, spared, landed } = outcome;
   const sentences = [
-    written.length === 0
-      ? 'No file needed changing.'
-      : `Applied ${build.description}: ${count(written.length, 'file')} changed.`,
+    describeApplied(outcome),
     spared.length > 0 && `Left as they were: ${spared.join(', ')}.`,
     build.leftOut.length > 0 && `Left out because of a conflict: ${build.leftOut.join(', ')}.`,
     build.placeholders.length > 0 &&
       `It has ${count(build.placeholders.length, 'placeholder')} for you to fill in.`,
   ];
-  const buttons = written.length > 0 ? { 'Undo Apply': 'gauntlet.undoApply' } : undefined;
+  const buttons = written.length > 0 || landed ? { 'Undo Apply': 'gauntlet.undoApply' } : undefined;
   offer('info', sentences.filter(Boolean).join(' '), buttons, { run: paths.id });
 }
 

@@ -8,6 +8,7 @@ import { toMarkdown } from '../../core/report';
 import { insideRun } from '../../core/run-files';
 import { checkOut, requireBuild } from '../../engine/delivery';
 import { showcase } from '../../engine/showcase';
+import { addressesOf } from '../../engine/store';
 import type { Watcher } from '../../engine/watcher';
 import { statOf } from '../../storage/files';
 import type { Copy } from '../../workspace/copy';
@@ -23,10 +24,10 @@ import { anyRun, chooseLane, chooseOne, onRun, withBuild } from './choose';
 
 export const showReport = onRun(anyRun, showReportPanel);
 
-export const exportReport = onRun(anyRun, async (_services, { board }) => {
+export const exportReport = onRun(anyRun, async (_services, { board, paths }) => {
   const document = await vscode.workspace.openTextDocument({
     language: 'markdown',
-    content: `${toMarkdown(board)}\n`,
+    content: `${toMarkdown(board, addressesOf(paths))}\n`,
   });
   await vscode.window.showTextDocument(document);
 });
@@ -113,12 +114,7 @@ export const openBuild = onRun(
 async function servePage(run: Watcher, copy: Copy, title: string): Promise<void> {
   requireTrust();
   await cancellable(`Serving the build of ${title}. Cancel ends the server.`, (stopped) =>
-    showcase(
-      run,
-      copy,
-      stopped,
-      async (address) => void (await vscode.env.openExternal(vscode.Uri.parse(address))),
-    ),
+    showcase(run, copy, stopped, (address) => vscode.env.openExternal(vscode.Uri.parse(address))),
   );
 }
 

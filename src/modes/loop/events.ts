@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { checkResult } from '../../core/commands';
 import { captured } from '../../core/steps';
+import { event } from '../shared/events';
 
 /** What a loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
@@ -62,9 +63,6 @@ export type Ending = z.infer<typeof ending>;
 
 const sender = z.enum(['integration', 'panel']);
 export type Sender = z.infer<typeof sender>;
-
-const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
-  z.object({ type: z.literal(type), ...shape });
 
 export const loopEvent = z.discriminatedUnion('type', [
   event('baseline-checked', { results: z.array(checkResult) }),

@@ -46,6 +46,7 @@ export const loopMode = defineMode({
     lanes: lanes(state),
     checks: checkHistories(state.start.commands.checks, state.checked),
     decisions: decisions(state),
+    account: [],
     remarks: remarks(state),
     builds: judgedBuilds(state),
   }),

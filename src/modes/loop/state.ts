@@ -1,7 +1,8 @@
 import type { ItemState, Location, Standing } from '../../core/board';
 import type { CheckResult } from '../../core/commands';
 import { expect } from '../../core/errors';
-import type { Context, Start } from '../../core/mode';
+import type { Context } from '../../core/mode';
+import type { Start } from '../../core/start';
 import type { Captured, MergeConflict, Origin } from '../../core/steps';
 import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
 import { type Aspect, crossCutting, type LoopPlan, type RubricItem } from './plan/schema';

@@ -3,7 +3,7 @@ import { normalizePath, pathMatcher } from '../../../core/paths';
 import type { Form, TextOf } from '../../../core/steps';
 import type { Defect } from '../events';
 import type { State } from '../state';
-import { idAmong, line, missingPlace, path, present, statement, unknownItem } from './fields';
+import { idAmong, line, missingPlace, path, present, statement, unknownItem } from '../../shared/fields';
 
 export function critiqueForm(state: State, items: readonly string[]): Form<{ defects: Defect[] }> {
   return {

@@ -3,7 +3,7 @@ import { countMarkerLines, firstMarkerLine } from '../../../core/conflict-marker
 import type { Form, TextOf } from '../../../core/steps';
 import { currentMerge, type State } from '../state';
 import { misplaced } from './critique';
-import { idAmong, path, present, statement, unknownItem } from './fields';
+import { idAmong, path, present, statement, unknownItem } from '../../shared/fields';
 
 interface LostConflict {
   loser: string;

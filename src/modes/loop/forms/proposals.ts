@@ -8,7 +8,7 @@ import { word } from '../../../core/plan/keys';
 import type { Form } from '../../../core/steps';
 import { aspectFaults } from '../plan/aspects';
 import type { Aspect } from '../plan/schema';
-import { idAmong, present, statement, textOrNull } from './fields';
+import { idAmong, present, statement, textOrNull } from '../../shared/fields';
 
 const rubricProposal = z.object({
   title: statement.describe('A few words that name the work.'),
@@ -22,7 +22,7 @@ const rubricProposal = z.object({
   mask: z
     .array(statement)
     .describe(
-      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced wherever it stands, so leave out one that the work also needs as an ordinary word or a unit.',
+      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced as a whole word in any letter case, also in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
     ),
   audience: statement.describe(
     'Who the work is for and why, in words that are just as true of the reference.',

@@ -3,7 +3,16 @@ import { word } from '../../../core/plan/keys';
 import type { Form, TextOf } from '../../../core/steps';
 import type { Defect } from '../events';
 import type { LoopPlan, RubricItem } from '../plan/schema';
-import { idAmong, line, missingPlace, path, present, statement, textOrNull, unknownItem } from './fields';
+import {
+  idAmong,
+  line,
+  missingPlace,
+  path,
+  present,
+  statement,
+  textOrNull,
+  unknownItem,
+} from '../../shared/fields';
 
 export type Side = 'A' | 'B';
 

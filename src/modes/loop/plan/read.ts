@@ -1,10 +1,11 @@
 import type * as z from 'zod';
 import { mediaFaults, presentationOf } from '../../../core/media/keys';
 import type { Launch } from '../../../core/mode';
-import { isSection, type PlanDocument } from '../../../core/plan/document';
+import { type PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
 import { type PlanProblem, type Reading, refuse } from '../../../core/plan/problems';
 import { paragraphs } from '../../../core/text';
+import { addedByUser, findSection, readProse } from '../../shared/plan';
 import { readAspects } from './aspects';
 import { readRubric } from './rubric';
 import { loopKeys, type LoopPlan } from './schema';
@@ -74,17 +75,9 @@ function clashingKeys(keys: z.output<typeof loopKeys>, lineOf: (key: string) => 
 }
 
 function readBody(document: PlanDocument, problems: PlanProblem[]) {
-  const section = (title: string) => {
-    const [first, second] = document.sections.filter((candidate) => isSection(candidate, title));
-    if (!first)
-      problems.push({ line: document.lastLine, message: `Add the missing section \`## ${title}\`.` });
-    if (second)
-      problems.push({ line: second.line, message: `There are two \`## ${title}\` sections. Join them.` });
-    return first;
-  };
-  const [task, method, rubric] = [section('Task'), section('Build Method'), section('Rubric')];
-  if (!task || !method || !rubric) return undefined;
-  if (task.body === '') problems.push({ line: task.line, message: 'The task is empty. Say what to build.' });
+  const task = readProse(document, 'Task', 'Say what to build.', problems);
+  const [method, rubric] = ['Build Method', 'Rubric'].map((title) => findSection(document, title, problems));
+  if (!method || !rubric) return undefined;
 
   const earlierProblems = problems.length;
   const slices = readRubric(rubric, problems);
@@ -92,11 +85,9 @@ function readBody(document: PlanDocument, problems: PlanProblem[]) {
   // With a broken rubric, complaints about who owns which item would only be echoes.
   const aspects = problems.length === earlierProblems ? readAspects(method, items, problems) : [];
 
-  const addedByUser = document.sections
-    .filter((candidate) => !ownSections.some((title) => isSection(candidate, title)))
-    .map(({ title, body }) => paragraphs(`### ${title}`, body));
+  const [introduction, ...added] = addedByUser(document, ownSections);
   return {
-    task: paragraphs(document.introduction, task.body, ...addedByUser),
+    task: paragraphs(introduction, task, ...added),
     aspects,
     slices: slices.map(({ headings, items }) => ({
       headings,

@@ -1,6 +1,7 @@
 import type { Passage, Section } from '../../../core/plan/document';
 import type { PlanProblem } from '../../../core/plan/problems';
-import { count, oneLine, sameName } from '../../../core/text';
+import { count, sameName } from '../../../core/text';
+import { splitEntry } from '../../shared/plan';
 import { crossCutting, minimumSlices, type RubricItem, type Slice } from './schema';
 
 export interface WrittenItem extends RubricItem {
@@ -12,8 +13,6 @@ export interface WrittenSlice extends Slice {
 }
 
 const example = '`- **R1** What the work must do.`';
-const boldId = /^(\*\*|__)([a-z][\w.-]*?)[:.]?\1(?:\s*[:–—]|[.)]|\s+-(?=\s))?\s*([^]*)$/i;
-const plainId = /^()([a-z]+[-_]?\d+(?:\.\d+)*[a-z]?)(?:\s*[:–—]|[.)]|\s+-(?=\s))?(?:\s+|$)([^]*)$/i;
 
 /** Every heading that holds items is a slice. */
 export function readRubric(rubric: Section, problems: PlanProblem[]): WrittenSlice[] {
@@ -57,13 +56,13 @@ function readSlices(section: Section, parents: string[], problems: PlanProblem[]
 }
 
 function readItem(passage: Passage, problems: PlanProblem[]): WrittenItem | undefined {
-  const [, , id, text] = boldId.exec(passage.text) ?? plainId.exec(passage.text) ?? [];
-  if (!id || !text?.trim()) {
+  const { id, text } = splitEntry(passage) ?? {};
+  if (!id || !text) {
     problems.push({ line: passage.line, message: `An item needs an id and a text, as in ${example}` });
     return undefined;
   }
   if (sameName(id, crossCutting)) {
     problems.push({ line: passage.line, message: `The id ${crossCutting} is reserved. Choose another.` });
   }
-  return { id, text: oneLine(text), passage };
+  return { id, text, passage };
 }

@@ -1,8 +1,9 @@
 import { statusWords } from '../../../core/commands';
 import { bullets, oneLine, paragraphs, truncate } from '../../../core/text';
+import { conduct, describeInstructions, tagged } from '../../shared/prompts';
 import { checksOf } from '../rules/checks';
 import { currentRound, inPlay, type Item, judgedItemsOf, type Lane, type Round, type State } from '../state';
-import { conduct, describeDefects, describeItem, describeTask, tagged } from './common';
+import { describeDefects, describeItem, describeTask } from './common';
 
 const system = `\
 You are the builder of one aspect of a piece of work. In the end, judges will put the work beside an excellent \
@@ -40,8 +41,7 @@ function background(state: State, lane: Lane): string {
   return paragraphs(
     describeTask(state),
     describeChecks(state),
-    state.start.instructions !== null &&
-      `The project has instructions for agents. Follow them.\n${tagged('project_instructions', state.start.instructions)}`,
+    describeInstructions(state.start),
     `Your aspect is "${lane.id}". ${lane.brief}`.trim(),
     others.length > 0 && `Other builders have:\n${bullets(others.map(({ id, brief }) => `${id}: ${brief}`))}`,
     ...earlier.flatMap(({ notes }) =>

@@ -1,8 +1,9 @@
 import type { Captured } from '../../../core/steps';
 import { bullets, paragraphs } from '../../../core/text';
+import { conduct } from '../../shared/prompts';
 import { crossCutting } from '../plan/schema';
 import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';
-import { conduct, describeItem, describeNotes, describeTask } from './common';
+import { describeItem, describeNotes, describeTask } from './common';
 
 const system = `\
 You are a critic. Someone else built the work in this folder, and you have not seen it before. It will later be put \

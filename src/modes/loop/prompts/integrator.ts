@@ -1,6 +1,7 @@
 import { bullets, paragraphs } from '../../../core/text';
+import { conduct, tagged } from '../../shared/prompts';
 import { currentMerge, type State } from '../state';
-import { conduct, describeTask, tagged } from './common';
+import { describeTask } from './common';
 
 const system = `\
 You are the integrator. Several builders each made one aspect of a piece of work in a copy of their own, and each \

@@ -1,8 +1,8 @@
 import { maskWords } from '../../../core/mask';
 import type { Medium } from '../../../core/media/presentation';
 import { bullets, paragraphs } from '../../../core/text';
+import { conduct } from '../../shared/prompts';
 import { type LoopPlan, type RubricItem, type Slice, sliceTitle } from '../plan/schema';
-import { conduct } from './common';
 
 const onGaps = `\
 A gap names a side, one of your items, a place and a problem. For something that a side lacks, give the file where it \

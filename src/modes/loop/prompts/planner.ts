@@ -1,6 +1,6 @@
 import type { Medium } from '../../../core/media/presentation';
 import { bullets, paragraphs } from '../../../core/text';
-import { conduct, tagged } from './common';
+import { conduct, tagged } from '../../shared/prompts';
 
 const situation = `\
 You help a user plan a run of Gauntlet. In a run, builders make a deliverable in rounds, harsh critics list its \
@@ -20,9 +20,9 @@ on both sides. Ask for no facts that the user has not got. Then imagine the wors
 tighten the rubric until that work would be good. Include an item that punishes padding.
 
 The panel sees only the deliverable's files, beside the reference, and can neither run them nor check a fact. Critics \
-can, and always hold the work against its sources. So leave out of the deliverable, and of the rubric, whatever the \
-reference has no counterpart for, such as tests: it would give our side away and win an item for free. Builders may \
-still change any file, and must do all that the task asks.
+can, and always hold the work against its sources. So leave out of the deliverable, and of the rubric, any kind of file that \
+the reference lacks, such as tests: it would give our side away and win an item for free. A feature that the task asks for \
+belongs in the rubric all the same. Builders may change any file, and must do all that the task asks.
 
 Group 6 to 12 items into 3 to 5 slices that do not overlap. Each slice gets its own judge. Order is priority, so put \
 what matters most first.`;
@@ -51,8 +51,8 @@ files, and its commands run in a sandbox that has no network but the hosts that 
 
 "checks" are the project's own tests, linter and type check, each a command that exits with 0 when all is well and \
 ends by itself. They run after every round, so leave out slow ones and any that need a service, a secret or a deploy. \
-A check that fails today blocks nothing unless it is required: mark it so if the task is to make it pass, or if the \
-project does not exist yet.
+A check that passes today must keep passing. One that fails today blocks nothing, unless you mark it as required: do that \
+if the task is to make it pass, or if what it tests does not exist yet.
 
 "carry" names ignored folders to copy along, such as installed dependencies. "setup" installs them instead; it runs \
 once in each copy, and again when a manifest changes. It must not build the project. Carrying is faster and needs no \

@@ -2,6 +2,7 @@ import { type Check, type CheckResult, statusWords } from '../../../core/command
 import { isCaptured } from '../../../core/media/presentation';
 import { globBase } from '../../../core/paths';
 import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/steps';
+import { checksIn, describeResults, usualGuards } from '../../shared/checks';
 import type { Defect } from '../events';
 import { isCheck, type Item, type Lane, type Loop, type State } from '../state';
 
@@ -16,17 +17,13 @@ const guardTexts: Record<Guard, string> = {
 /** No panel can judge what it cannot see, so this works like a required check. */
 const captureCheck = 'check:capture';
 
-export function checksOf({ start: { commands } }: State): Check[] {
-  return commands.mode === 'off' ? [] : commands.checks;
+export function checksOf({ start }: State): Check[] {
+  return checksIn(start);
 }
 
 function guardsOf({ start, plan }: State): Guard[] {
   const isOwnSite = /^route:/i.test(plan.reference);
-  return [
-    ...(start.commands.checks.length > 0 ? (['checks'] as const) : []),
-    ...(isOwnSite ? [] : (['copying'] as const)),
-    'appeal',
-  ];
+  return [...usualGuards(start), ...(isOwnSite ? [] : (['copying'] as const))];
 }
 
 /**
@@ -71,9 +68,8 @@ export function baselineStep({ state, emit, say }: Loop): Step {
     task: () => ({ ...checksTask(state, null, state.start.snapshot), guards: [], capture: false }),
     conclude({ results }) {
       emit({ type: 'baseline-checked', results });
-      const said = results.map(({ name, status }) => `${name} ${statusWords[status]}`).join(', ');
       if (results.length > 0)
-        say({ lane: null, round: null, text: `Checks on the folder as it is: ${said}.` });
+        say({ lane: null, round: null, text: `Checks on the folder as it is: ${describeResults(results)}.` });
     },
   };
 }
@@ -103,7 +99,6 @@ function failure({ name, run }: Check, { status, log, excerpt }: CheckResult): D
     item: `check:${name}`,
     path: log,
     line: null,
-
     problem: `\`${run}\` ${statusWords[status]}.\n${excerpt}`,
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { normalizePath } from '../../../core/paths';
-import type { TextOf } from '../../../core/steps';
-import { count, linesOf, sameName } from '../../../core/text';
+import { normalizePath } from '../../core/paths';
+import type { Form, TextOf } from '../../core/steps';
+import { count, linesOf, sameName } from '../../core/text';
 
 /**
  * An id in any letter case, read as the plan spells it. It stays a plain string in the tool's schema, which is
@@ -40,4 +40,43 @@ export function missingPlace(path: string, line: number | null, textOf: TextOf):
 
 export function present(problems: (string | false | undefined)[]): string[] {
   return [...new Set(problems.filter((problem) => typeof problem === 'string'))];
+}
+
+/** Why a list of answers does not have each of `ids` exactly once. */
+export function notEachOnce(
+  given: readonly string[],
+  ids: readonly string[],
+): (string | false | undefined)[] {
+  return [
+    ...given.map((id) => unknownItem(id, ids)),
+    ...ids.map(
+      (id) => given.filter((other) => other === id).length !== 1 && `Give exactly one entry for ${id}.`,
+    ),
+  ];
+}
+
+/** A whole number in a range, which a strict tool's schema cannot say by itself. */
+export function scale(lowest: number, highest: number) {
+  return z
+    .int()
+    .refine(
+      (value) => value >= lowest && value <= highest,
+      `Give a whole number from ${lowest} to ${highest}.`,
+    );
+}
+
+export const assessment = z.object({ criterion: z.string(), met: z.boolean(), evidence: z.string() });
+export type Assessment = z.infer<typeof assessment>;
+
+/** Whether each criterion is met. None counts without evidence. */
+export function assessments(ids: readonly string[]) {
+  const evidence = statement.describe(
+    'What you read or ran that shows it: a place, or a command and its result.',
+  );
+  return z.array(z.object({ criterion: idAmong(ids), evidence, met: z.boolean() }));
+}
+
+/** Types a form by its schema. */
+export function defineForm<Answer>(form: Form<Answer>): Form<Answer> {
+  return form;
 }

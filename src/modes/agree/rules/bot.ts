@@ -1,0 +1,84 @@
+import { expect } from '../../../core/errors';
+import type { BotComment, PollResult } from '../../../core/pull-request';
+import type { Step } from '../../../core/steps';
+import { oneLine, truncate } from '../../../core/text';
+import { isPlateau } from '../../shared/plateau';
+import type { Raised } from '../events';
+import { contractOf } from '../prompts';
+import { type Agree, currentTry, type State } from '../state';
+import { mergeFindings } from './audit';
+import { ask, end } from './next';
+
+const idleTries = 2;
+
+const botOf = ({ plan }: State) => expect(plan.bot, 'a review bot');
+
+export function publishStep({ state, emit, say }: Agree): Step {
+  return {
+    kind: 'publish',
+    lane: 'bot',
+    round: state.tries.length + 1,
+    role: 'publish',
+    task: () => ({ title: oneLine(state.plan.title), body: contractOf(state), bot: botOf(state).name }),
+    conclude(published) {
+      emit({ type: 'published', ...published });
+      say({ lane: null, round: null, text: `Pushed to ${published.url}` });
+    },
+  };
+}
+
+export function pollStep(agree: Agree): Step {
+  const { state } = agree;
+  const { name, poll, nudge_after } = botOf(state);
+  const { number, polls, waitedSeconds, nudged } = currentTry(state);
+  const nudge = !nudged && waitedSeconds + poll >= nudge_after ? `@${name} review` : null;
+  return {
+    kind: 'poll',
+    lane: 'bot',
+    round: state.tries.length,
+    role: `poll-${polls + 1}`,
+    task: () => ({ number, bot: name, afterSeconds: poll, nudge }),
+    conclude: (result) => concludePoll(agree, result, nudge !== null),
+  };
+}
+
+function concludePoll(agree: Agree, { comments, at }: PollResult, nudged: boolean): void {
+  const { state, emit, say } = agree;
+  const { name, target, give_up_after } = botOf(state);
+  const attempt = currentTry(state);
+  // A score belongs to one commit.
+  const fresh = comments.filter(
+    ({ version, commit }) =>
+      !attempt.known.includes(version) && (commit ?? attempt.pushed) === attempt.pushed,
+  );
+  const score =
+    fresh
+      .filter(({ path }) => path === null)
+      .flatMap(scoreIn)
+      .at(-1) ?? null;
+  emit({ type: 'polled', at, nudged, score });
+
+  if (score === null) {
+    const text = `${name} has given no score in ${Math.round(attempt.waitedSeconds / 60)} minutes. Should the run wait on?`;
+    if (attempt.waitedSeconds >= give_up_after)
+      ask(agree, { kind: 'bot-silent', text, problems: [attempt.url], finding: null });
+    return;
+  }
+  say({ lane: null, round: null, text: `${name} gave ${score}/5.` });
+  const scores = state.tries.map((each) => each.score ?? 0);
+  if (score >= target) end(agree, 'AGREED', `${name} gave ${score}/5.`);
+  else if (isPlateau(scores, idleTries, (now, earlier) => now > Math.max(...earlier)))
+    end(agree, 'BOT NOT SATISFIED', `Two tries did not move its score of ${score}/5.`);
+  else mergeFindings(agree, fresh.flatMap(toFinding), true);
+}
+
+function scoreIn({ body }: BotComment): number[] {
+  const found = /score\D{0,40}?\b([0-5])\s*\/\s*5\b/i.exec(body);
+  return found ? [Number(found[1])] : [];
+}
+
+/** The bot has no severities of ours, so each of its findings blocks until a verifier has seen it. */
+function toFinding({ path, line, body }: BotComment): Raised[] {
+  const behaviour = truncate(oneLine(body.trim().split('\n', 1).join('')), 160);
+  return path === null ? [] : [{ path, line, severity: 'HIGH', behaviour, evidence: truncate(body, 4000) }];
+}

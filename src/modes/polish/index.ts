@@ -1,0 +1,30 @@
+import { defineMode } from '../../core/mode';
+import { count, oneLine, paragraphs } from '../../core/text';
+import { deliveredAs } from '../shared/board';
+import { board } from './board';
+import { polishPlan, readPolishPlan } from './plan';
+import { dueSteps } from './rules/steps';
+import { fold, hasLanded, initialState, polishEvent } from './state';
+
+/** Critic Overkill: three critics score existing work, and only what two of them agree on is changed. */
+export const polishMode = defineMode({
+  id: 'polish',
+  roles: { critic: 'decides', grouper: 'advises', fixer: 'builds' },
+  readPlan: readPolishPlan,
+  storedPlan: polishPlan,
+  event: polishEvent,
+  initial: initialState,
+  fold,
+  due: dueSteps,
+  note: ({ emit }, _lane, text) => emit({ type: 'note-added', text }),
+  ended: (state) => state.ending !== null,
+  board,
+  bestBuild({ rounds }) {
+    const commits = rounds
+      .filter(hasLanded)
+      .flatMap(({ fix }) =>
+        fix ? [{ commit: fix.commit, message: paragraphs(oneLine(fix.subject), fix.summary) }] : [],
+      );
+    return deliveredAs(commits, `the fixes of ${count(commits.length, 'round')}`);
+  },
+});

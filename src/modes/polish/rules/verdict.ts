@@ -1,0 +1,55 @@
+import { mean, reaches } from '../../shared/plateau';
+import {
+  agreedIn,
+  currentRound,
+  type Ending,
+  hasFailed,
+  type Review,
+  type State,
+  type Verdict,
+} from '../state';
+
+const nearWithin = 4;
+const passesInARow = 3;
+const plateau = { rounds: 3, leastGain: 2 };
+const failuresInARow = 2;
+
+export function scoreRound(
+  reviews: readonly Review[],
+  target: number,
+): { average: number; verdict: Verdict } {
+  const average = mean(reviews.map(({ score }) => score));
+  return {
+    average,
+    verdict: reaches(average, target) ? 'PASS' : reaches(average, target - nearWithin) ? 'NEAR' : 'CONTINUE',
+  };
+}
+
+/** Scripts match this line, so its form never changes. */
+export function roundLine(
+  number: number,
+  reviews: readonly Review[],
+  { average, verdict }: ReturnType<typeof scoreRound>,
+): string {
+  return `ROUND ${number} | avg=${average.toFixed(1)} | ${reviews.map(({ critic, score }) => `${critic}=${score}`).join(' ')} | verdict=${verdict}`;
+}
+
+/** Success belongs to the work that was scored, so it is asked before a round's fix. */
+export function hasPassed({ rounds }: State): boolean {
+  return (
+    rounds.length >= passesInARow &&
+    rounds.slice(-passesInARow).every(({ scored }) => scored?.verdict === 'PASS')
+  );
+}
+
+export function endingAfterRound(state: State): Ending | undefined {
+  const { rounds, plan } = state;
+  const round = currentRound(state);
+  const gain = (round.scored?.average ?? 0) - (rounds.at(-plateau.rounds)?.scored?.average ?? -Infinity);
+  if (rounds.length >= failuresInARow && rounds.slice(-failuresInARow).every(hasFailed))
+    return 'FAILED ROUNDS';
+  // A round that passes is on its way to three in a row, and has nothing more to gain.
+  if (!reaches(gain, plateau.leastGain) && agreedIn(round).length === 0 && round.scored?.verdict !== 'PASS')
+    return 'PLATEAU';
+  return rounds.length >= plan.cap ? 'CAP REACHED' : undefined;
+}

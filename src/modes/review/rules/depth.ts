@@ -1,0 +1,50 @@
+import type { Range } from '../../../core/start';
+import type { Depth, ReviewPlan } from '../plan/schema';
+
+export const lenses = ['impact', 'security', 'regression', 'requirements', 'maintainability'] as const;
+export type Lens = (typeof lenses)[number];
+
+/** Each critic is named for its lane, and has some lenses. The one with `requirements` gives the verdict. */
+export const depthTable: Record<
+  Depth,
+  { critics: { lane: string; lenses: Lens[] }[]; rounds: number; calls: number; gradedCalls: number }
+> = {
+  lite: { critics: [{ lane: 'combined', lenses: [...lenses] }], rounds: 2, calls: 3, gradedCalls: 3 },
+  standard: {
+    critics: [
+      { lane: 'impact', lenses: ['impact'] },
+      { lane: 'security', lenses: ['security', 'regression'] },
+      { lane: 'requirements', lenses: ['requirements', 'maintainability'] },
+    ],
+    rounds: 4,
+    calls: 10,
+    gradedCalls: 5,
+  },
+  full: {
+    critics: lenses.map((lens) => ({ lane: lens, lenses: [lens] })),
+    rounds: 4,
+    calls: 16,
+    gradedCalls: 5,
+  },
+};
+
+const sensitive = /auth|security|crypto|payment|billing|session|token|password|permission/i;
+
+/** It is never `full`, which has to be asked for. */
+export function depthFor(files: readonly Pick<Range['files'][number], 'path' | 'lines'>[]): Depth {
+  const lines = files.reduce((sum, file) => sum + file.lines, 0);
+  return files.length <= 3 && lines <= 150 && !files.some(({ path }) => sensitive.test(path))
+    ? 'lite'
+    : 'standard';
+}
+
+export function limitsOf(
+  { rounds, calls, graded, fix }: Pick<ReviewPlan, 'rounds' | 'calls' | 'graded' | 'fix'>,
+  depth: Depth,
+) {
+  const usual = depthTable[depth];
+  return {
+    rounds: fix ? (rounds ?? usual.rounds) : 1,
+    calls: calls ?? usual.calls + (graded ? usual.gradedCalls : 0),
+  };
+}

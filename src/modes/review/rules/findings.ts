@@ -1,0 +1,113 @@
+import type { StepName } from '../../../core/steps';
+import { oneLine, truncate } from '../../../core/text';
+import { hashOf, saysTheSame } from '../../shared/duplicates';
+import { type Report, severities, type Standing } from '../events';
+import type { Raised } from '../forms';
+import { currentRound, type Finding, isProven, type Review } from '../state';
+
+/** How findings come in, and what becomes of one that is already known. */
+
+export function hasEvidence({ path, trigger, expected, actual }: Raised): boolean {
+  return [path, trigger, expected, actual].every((field) => field !== '');
+}
+
+export function toReport(
+  { title, path, line, trigger, expected, actual, severity, security }: Raised,
+  by: StepName,
+): Report {
+  const fingerprint = `${path}:${Math.floor((line ?? 0) / 10) * 10}:${hashOf(trigger)}`;
+  return {
+    title: title || truncate(oneLine(actual), 100),
+    path,
+    line,
+    trigger,
+    expected,
+    actual,
+    severity,
+    security,
+    source: 'critic',
+    fingerprint,
+    by,
+  };
+}
+
+/** Takes a report in, and gives the finding's id. `reopens` is the finding that its critic takes it for. */
+export function raise(review: Review, report: Report, reopens: string | null = null): string {
+  const { state, emit } = review;
+  const all = [...state.findings.values()];
+  const known =
+    all.find(({ fingerprint }) => fingerprint === report.fingerprint) ?? all.find(({ id }) => id === reopens);
+  if (known) {
+    meetAgain(review, known, report);
+    return known.id;
+  }
+  const { number } = currentRound(state);
+  const id = `F${number}-${all.filter(({ round }) => round === number).length + 1}`;
+  emit({ type: 'finding-raised', id, report, standing: report.severity === 'minor' ? 'deferred' : 'open' });
+  return id;
+}
+
+function meetAgain(review: Review, known: Finding, report: Report): void {
+  const { emit } = review;
+  const hasNewTrigger =
+    report.fingerprint !== known.fingerprint && !saysTheSame(report.trigger, known.trigger);
+  const isSettled =
+    known.standing === 'refuted' ||
+    known.standing === 'unreproduced' ||
+    (known.standing === 'fixed' && isProven(known));
+  if (isSettled && !hasNewTrigger) {
+    const ruling = {
+      decision: `${known.id} was raised again, and stays ${known.standing}.`,
+      why: 'The critic had no new trigger.',
+      costIfWrong: 'A real fault is merged.',
+      finding: known.id,
+    };
+    emit({ type: 'ruled', ruling });
+    return;
+  }
+  const rank = ({ severity }: Report) => severities.indexOf(severity);
+  const severity = rank(report) < rank(known) ? report.severity : known.severity;
+  if (known.standing !== 'open' || hasNewTrigger || severity !== known.severity)
+    emit({
+      type: 'finding-restated',
+      id: known.id,
+      report: { ...report, severity, security: report.security || known.security },
+    });
+  if (known.standing !== 'open' && severity !== 'minor')
+    move(review, known, 'open', 'It was raised again.', report.by);
+}
+
+export function move(
+  { emit }: Review,
+  { id }: Finding,
+  standing: Standing,
+  why: string,
+  by: StepName | null = null,
+): void {
+  emit({ type: 'finding-moved', id, standing, why, by });
+}
+
+/** Makes the open findings of these sources the ones that the engine sees now. */
+export function keepInStep(
+  review: Review,
+  sources: readonly Report['source'][],
+  reports: readonly Report[],
+): void {
+  for (const finding of review.state.findings.values()) {
+    const isGone =
+      sources.includes(finding.source) &&
+      !reports.some(({ fingerprint }) => fingerprint === finding.fingerprint);
+    if (isGone && finding.standing === 'open') move(review, finding, 'fixed', 'It is no longer there.');
+  }
+  for (const report of reports) {
+    const id = raise(review, report);
+    // The place of a check is its log, and only the latest is of use.
+    if (!id.startsWith(`F${currentRound(review.state).number}-`))
+      review.emit({ type: 'finding-restated', id, report });
+  }
+}
+
+/** A Critical that the engine saw for itself. */
+export function critical(report: Omit<Report, 'severity' | 'security' | 'by'> & Partial<Report>): Report {
+  return { severity: 'critical', security: false, by: null, ...report };
+}

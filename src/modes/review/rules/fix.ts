@@ -1,0 +1,152 @@
+import { type CheckResult, defaultTimeoutSeconds, statusWords } from '../../../core/commands';
+import { expect } from '../../../core/errors';
+import { agentStep, type Step, toolsFor } from '../../../core/steps';
+import { checksOn } from '../../shared/checks';
+import type { Claimed } from '../events';
+import { fixForm } from '../forms';
+import { briefFixer } from '../prompts/fixer';
+import {
+  currentRound,
+  type Finding,
+  findingOf,
+  fixerOf,
+  isDisputable,
+  openFindings,
+  type Review,
+  type State,
+} from '../state';
+import { move } from './findings';
+
+/** A fix, and the engine's own runs of each test: without the fix, where it must fail, and with it. */
+
+export function fixerStep(review: Review): Step {
+  const { state, emit } = review;
+  const { number, commit: parent } = currentRound(state);
+  const { base } = state.range;
+  const findings = openFindings(state);
+  const name = fixerOf(number + 1);
+  return agentStep(
+    name,
+    fixForm(findings),
+    () => ({
+      ...briefFixer(state, findings),
+      tools: toolsFor(state.start, 'write'),
+      root: { kind: 'copy', name: name.lane, commit: parent },
+      diff: { from: base, to: parent },
+      compareWith: [base, parent],
+    }),
+    ({ subject, summary, fixes }, { commit, changes }) => {
+      const [changed, own] = [base, parent].map((from) => [...(changes.get(from)?.keys() ?? [])]);
+      const touchesFiles = own?.length !== 0;
+      const canTest = state.start.commands.mode !== 'off';
+      const claims = fixes.map((claim) => ({
+        ...claim,
+        test:
+          canTest && claim.outcome === 'fixed' && isDisputable(findingOf(state, claim.finding))
+            ? claim.test
+            : null,
+      }));
+      emit({
+        type: 'fix-returned',
+        commit: expect(commit, 'a fix'),
+        subject,
+        summary,
+        claims,
+        changed: changed ?? [],
+        touchesFiles,
+      });
+      for (const { finding: id, outcome, explanation } of claims) {
+        const finding = findingOf(state, id);
+        if (outcome === 'unreproduced' && isDisputable(finding))
+          move(review, finding, 'unreproduced', explanation, name);
+        // Only a PASS leads to the proof, which raises it again if it still fails.
+        if (outcome === 'fixed' && finding.source === 'proof' && touchesFiles)
+          move(review, finding, 'fixed', explanation, name);
+      }
+      afterTest(review);
+    },
+  );
+}
+
+function untested(state: State) {
+  return (currentRound(state).fix?.claims ?? []).flatMap(({ finding: id, test }) => {
+    const { before, after } = findingOf(state, id).test;
+    return test && !after && (!before || before.status === 'fail') ? [{ id, test, before }] : [];
+  });
+}
+
+function afterTest({ state, emit }: Review): void {
+  const stage = untested(state).length > 0 ? 'tests' : 'checks';
+  if (state.stage !== stage) emit({ type: 'stage-entered', stage });
+}
+
+/** One at a time, since they share a copy. */
+export function testStep(review: Review): Step {
+  const { state, emit } = review;
+  const { number, commit, fix } = currentRound(state);
+  const { parent, isolated } = expect(fix, 'a fix');
+  const { id, test, before } = expect(untested(state)[0], 'a test to run');
+  const name = { lane: 'fix', round: number - 1 };
+  const alone = isolated.get(id);
+  if (alone === undefined) {
+    return {
+      ...name,
+      kind: 'commit',
+      role: `isolate-${id}`,
+      task: () => ({ parent, take: { from: commit, paths: test.paths } }),
+      conclude: (result) => emit({ type: 'test-isolated', finding: id, commit: result.commit }),
+    };
+  }
+  const when = before ? 'after' : 'before';
+  const check = { name: id, run: test.command, timeoutSeconds: defaultTimeoutSeconds, required: false };
+  return {
+    ...name,
+    kind: 'checks',
+    role: `${when}-${id}`,
+    task: () => checksOn(state.start, before ? commit : alone, { checks: [check], guards: [] }),
+    conclude({ results }) {
+      const result = expect(results[0], "the test's result");
+      emit({ type: 'test-run', finding: id, when, result });
+      judgeTest(review, findingOf(state, id), when, result);
+      afterTest(review);
+    },
+  };
+}
+
+function judgeTest(
+  review: Review,
+  finding: Finding,
+  when: 'before' | 'after',
+  { status }: CheckResult,
+): void {
+  const by = fixerOf(currentRound(review.state).number);
+  if (when === 'before' && status === 'fail') return;
+  if (when === 'after' && status === 'pass')
+    move(review, finding, 'fixed', 'Its test fails without the fix, and passes with it.', by);
+  else
+    move(
+      review,
+      finding,
+      'open',
+      `Its test ${statusWords[status]} ${when === 'before' ? 'without' : 'with'} the fix, so nothing is proven.`,
+      by,
+    );
+}
+
+function claimedFindings(state: State, wanted: (claim: Claimed) => boolean): Finding[] {
+  return (currentRound(state).fix?.claims ?? [])
+    .filter(wanted)
+    .map(({ finding }) => findingOf(state, finding));
+}
+
+export function touchedFindings(state: State): Finding[] {
+  return claimedFindings(state, () => true).filter(isDisputable);
+}
+
+/** Those that were fixed with no test, which only a critic's word can close. */
+export function awaitingConfirmation(state: State): Finding[] {
+  if (!currentRound(state).fix?.touchesFiles) return [];
+  return claimedFindings(state, ({ outcome, test }) => outcome === 'fixed' && test === null).filter(
+    ({ source, standing }) => source === 'critic' && standing === 'open',
+  );
+}

@@ -1,0 +1,33 @@
+import type { Review } from '../state';
+import { numbered } from '../../shared/plan';
+import { inferBar } from './bar';
+import { depthFor, depthTable, limitsOf } from './depth';
+
+/** Settles what the plan left to the branch, so that a later version reads this run the same. */
+export function scopeReview({ state, emit, say }: Review): void {
+  const { plan, range } = state;
+  const depth = plan.depth ?? depthFor(range.files);
+  const limits = limitsOf(plan, depth);
+  const all = depthTable[depth].critics;
+  const verdictFirst = all.toSorted(
+    (a, b) => Number(b.lenses.includes('requirements')) - Number(a.lenses.includes('requirements')),
+  );
+  const critics = all.filter((critic) => verdictFirst.indexOf(critic) < limits.calls);
+  const criteria = plan.criteria.length > 0 ? plan.criteria : numbered(inferBar(range), 'C');
+  emit({ type: 'scoped', depth, limits, criteria, critics });
+  say({
+    lane: null,
+    round: null,
+    text: `Reviewing ${range.branch} against ${range.baseName}, at ${depth} depth.`,
+  });
+
+  const skipped = all.filter((critic) => !critics.includes(critic)).map(({ lane }) => lane);
+  if (skipped.length > 0) {
+    const ruling = {
+      decision: `These critics were left out: ${skipped.join(', ')}.`,
+      why: 'The plan allows too few agent calls for them.',
+      costIfWrong: 'Faults of their kind go unseen.',
+    };
+    emit({ type: 'ruled', ruling });
+  }
+}

@@ -1,0 +1,126 @@
+import type { CheckResult } from '../../core/commands';
+import { expect } from '../../core/errors';
+import type { Context } from '../../core/mode';
+import type { Start } from '../../core/start';
+import type { Captured, StepName } from '../../core/steps';
+import type { Place } from '../shared/events';
+import type { BarState, Report, ReviewEvent, Ruling, Scores, Stage, Standing, Stop, Verdict } from './events';
+import type { ReviewPlan } from './plan/schema';
+
+type Payload<Type> = Omit<Extract<ReviewEvent, { type: Type }>, 'type'>;
+
+export interface Finding extends Report {
+  id: string;
+  round: number;
+  /** In which its place was counted. */
+  commit: string;
+  standing: Standing;
+  /** Why it stands as it does, and who said so. */
+  latest: { why: string; by: StepName | null; cites?: Place | undefined } | null;
+  /** Why it was lowered from Important. */
+  lowered: string | null;
+  /** The engine's runs of the test that was written for it. */
+  test: Partial<Record<'before' | 'after', CheckResult>>;
+  reopened: boolean;
+}
+
+export interface Bar {
+  bar: BarState;
+  why: string;
+}
+
+/** The first round reviews the branch. Each later one starts with a fix, and reviews that. */
+export interface Round {
+  number: number;
+  commit: string;
+  fix: (Payload<'fix-returned'> & { parent: string; isolated: Map<string, string> }) | null;
+  results: CheckResult[];
+  capture: Captured | null;
+  reviews: Payload<'reviewed'>[];
+  verdict: Verdict | null;
+  pair: Payload<'paired'> | null;
+  scores: Scores[];
+  graded: Bar | null;
+  tries: CheckResult[];
+  proved: Bar | null;
+  /** The Criticals and Importants that were open when it ended. */
+  open: number | null;
+}
+
+export interface State {
+  readonly plan: ReviewPlan;
+  readonly start: Start;
+  readonly range: NonNullable<Start['range']>;
+  scope: Payload<'scoped'> | null;
+  stage: Stage;
+  base: CheckResult[];
+  rounds: Round[];
+  findings: Map<string, Finding>;
+  rulings: Ruling[];
+  notes: string[];
+  challenge: { answered: boolean } | null;
+  calls: number;
+  takenUp: string[];
+  ending: { stop: Stop; obstacles: string[] } | null;
+}
+
+export type Review = Context<State, ReviewEvent>;
+
+export function initialState(plan: ReviewPlan, start: Start): State {
+  return {
+    plan,
+    start,
+    range: expect(start.range, 'a range of commits'),
+    scope: null,
+    stage: 'base',
+    base: [],
+    rounds: [newRound(1, start.snapshot, null)],
+    findings: new Map(),
+    rulings: [],
+    notes: [],
+    challenge: null,
+    calls: 0,
+    takenUp: [],
+    ending: null,
+  };
+}
+
+export function newRound(number: number, commit: string, fix: Round['fix']): Round {
+  return {
+    number,
+    commit,
+    fix,
+    results: [],
+    capture: null,
+    reviews: [],
+    verdict: null,
+    pair: null,
+    scores: [],
+    graded: null,
+    tries: [],
+    proved: null,
+    open: null,
+  };
+}
+
+export const currentRound = ({ rounds }: State) => expect(rounds.at(-1), 'a round');
+export const scopeOf = ({ scope }: State) => expect(scope, 'the review to be scoped');
+export const findingOf = ({ findings }: State, id: string) => expect(findings.get(id), `the finding ${id}`);
+export const callsLeft = (state: State) => scopeOf(state).limits.calls - state.calls;
+
+/** The Criticals and Importants that are open. A Minor never is. */
+export function openFindings({ findings }: State): Finding[] {
+  return [...findings.values()].filter(({ standing }) => standing === 'open');
+}
+
+/** Whether it rests on an agent's word alone. */
+export function isDisputable({ source }: Report): boolean {
+  return source === 'critic' || source === 'verdict';
+}
+
+export function isProven({ test }: Finding): boolean {
+  return test.before?.status === 'fail' && test.after?.status === 'pass';
+}
+
+export const fixerOf = (round: number): StepName => ({ lane: 'fix', round: round - 1, role: 'fixer' });
+export const challenger: StepName = { lane: 'challenge', round: 1, role: 'challenger' };

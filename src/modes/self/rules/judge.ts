@@ -1,0 +1,88 @@
+import { count, oneLine, truncate } from '../../../core/text';
+import { isPlateau } from '../../shared/plateau';
+import {
+  type Ending,
+  forGrader,
+  type Iteration,
+  latest,
+  lowestFirst,
+  passMark,
+  type Self,
+  type State,
+} from '../state';
+
+const idleIterations = 2;
+const suspiciouslyGood = 9;
+
+export const lowestOf = ({ scores }: Iteration) => Math.min(...scores.map(({ value }) => value ?? 0));
+
+/** Decides what follows an iteration's scores, and says so in one line. */
+export function judge({ state, emit, say }: Self): void {
+  const iteration = latest(state);
+  const ending = endingOf(state);
+  if (
+    ending?.word === 'DONE' &&
+    iteration.number === 1 &&
+    !state.tightened &&
+    forGrader(state).length > 0 &&
+    lowestOf(iteration) >= suspiciouslyGood
+  ) {
+    emit({ type: 'tightening-due' });
+    return;
+  }
+  emit({ type: 'judged', ending });
+  const [lowest] = lowestFirst(iteration.scores);
+  const [ticketed] = lowestFirst(iteration.scores.filter(({ ticket }) => ticket !== null));
+  const standing = lowest
+    ? `lowest ${lowest.criterion} ${lowest.value === null ? 'unscored' : `${lowest.value}/10`} (${truncate(oneLine(lowest.weakness), 160)})`
+    : 'not scored';
+  say({
+    lane: null,
+    round: null,
+    text: `Iteration ${iteration.number}: ${standing}. Next: ${ending?.word ?? `${ticketed?.ticket?.remedy ?? ''} of ${ticketed?.criterion ?? ''}`}.`,
+  });
+}
+
+function endingOf(state: State): Ending | null {
+  const iteration = latest(state);
+  const { breaches, blocked, scores, number } = iteration;
+  const short = lowestFirst(scores).filter(({ value }) => value === null || value < passMark);
+  const names = short.map(({ criterion }) => criterion).join(', ');
+  const choice = `Decide whether ${names} can be met as written. Then reword it, or apply this build and run again.`;
+
+  if (breaches.length > 0)
+    return {
+      word: 'BLOCKED',
+      cause: `Policy is broken. ${breaches.join(' ')}`,
+      next: 'Look at that change. Undo it, or change the plan if it is meant, and run again.',
+    };
+  if (blocked !== null)
+    return { word: 'BLOCKED', cause: 'The builder needs something that only you can give.', next: blocked };
+  if (short.length === 0)
+    return { word: 'DONE', cause: `Every criterion scores ${passMark} or more.`, next: '' };
+  if (short.every(({ value }) => value === null))
+    return {
+      word: 'BLOCKED',
+      cause: `No command could judge ${names}.`,
+      next: `Make it possible to run, and run again. ${short.map(({ evidence }) => evidence).join(' ')}`,
+    };
+  if (isPlateau(state.iterations.map(lowestOf), idleIterations, (now, earlier) => now > Math.max(...earlier)))
+    return {
+      word: 'STALLED',
+      cause: `The lowest score has not risen for ${count(idleIterations, 'iteration')}.`,
+      next: choice,
+    };
+  return number >= state.plan.cap
+    ? { word: 'CAP REACHED', cause: `${names} stayed below ${passMark}.`, next: choice }
+    : null;
+}
+
+/** One that kept policy comes first, then the best lowest score, the best total, and the latest. */
+export function bestIteration({ iterations }: State): Iteration | undefined {
+  const total = ({ scores }: Iteration) => scores.reduce((sum, { value }) => sum + (value ?? 0), 0);
+  const isClean = ({ breaches }: Iteration) => Number(breaches.length === 0);
+  return iterations
+    .filter(({ judged }) => judged)
+    .sort((a, b) => isClean(a) - isClean(b) || lowestOf(a) - lowestOf(b) || total(a) - total(b))
+    .at(-1);
+}

@@ -1,0 +1,82 @@
+import type * as z from 'zod';
+import { type CheckResult, statusWords } from '../../../core/commands';
+import type { StepName } from '../../../core/steps';
+import { checksIn } from '../../shared/checks';
+import type { gradesForm } from '../forms';
+import { passMark, type Score, type State } from '../state';
+
+const [passed, warned, failed] = [10, 7, 4];
+
+type Reading = 'pass' | 'warning' | 'fail' | 'hard-stop' | 'cannot-judge';
+
+/** What an exit code means. Only a check that opted in has more than pass and fail. */
+export function readingOf({ plan }: State, { name, status, exitCode }: CheckResult): Reading {
+  if (status === 'pass') return 'pass';
+  if (status === 'could-not-run') return 'cannot-judge';
+  const graded: Partial<Record<number, Reading>> = plan.graded.includes(name)
+    ? { 1: 'warning', 2: 'hard-stop', 3: 'cannot-judge' }
+    : {};
+  return graded[exitCode ?? 0] ?? 'fail';
+}
+
+/** No model sees these criteria, so none can overrule them. */
+export function commandScores(state: State, results: readonly CheckResult[]): Score[] {
+  return state.criteria.flatMap(({ id, check }) => {
+    const result = results.find(({ name }) => name === check);
+    if (!result) return [];
+    const command = checksIn(state.start).find(({ name }) => name === check)?.run ?? '';
+    const reading = readingOf(state, result);
+    const value = { pass: passed, warning: warned, fail: failed, 'hard-stop': 1, 'cannot-judge': null }[
+      reading
+    ];
+    const evidence = `\`${command}\` ${statusWords[result.status]}${result.exitCode ? `, with exit code ${result.exitCode}` : ''}.`;
+    const ticket = {
+      kind: 'A check does not pass',
+      evidence: `${evidence}\n${result.excerpt}\nThe whole log is ${result.log}`,
+      remedy: 'local-fix',
+    } as const;
+    const weakness = reading === 'pass' ? 'It shows only what the command tests.' : evidence;
+    return [
+      {
+        criterion: id,
+        value,
+        by: null,
+        evidence,
+        path: result.log,
+        weakness,
+        ticket: value !== null && value < passMark ? ticket : null,
+      },
+    ];
+  });
+}
+
+/** A passing score stands only on a quotation that the engine has found. */
+export function graderScores(
+  { grades }: z.output<ReturnType<typeof gradesForm>['schema']>,
+  found: ReadonlySet<string>,
+  by: StepName,
+): Score[] {
+  return grades.map(({ criterion, score, quotation, path, weakness, ticket }) => {
+    const isFound = found.has(quotation);
+    const value = isFound ? score : Math.min(score, passMark - 1);
+    const unproven = {
+      kind: 'Nothing in the work was shown to meet it',
+      evidence: weakness,
+      remedy: 'local-fix',
+    } as const;
+    const evidence = isFound
+      ? `"${quotation}"`
+      : value < score
+        ? `The grader gave ${score}, but its quotation is not in the work.`
+        : (ticket?.evidence ?? '');
+    return {
+      criterion,
+      value,
+      by,
+      evidence,
+      path: isFound ? path : null,
+      weakness,
+      ticket: value < passMark ? (ticket ?? unproven) : null,
+    };
+  });
+}

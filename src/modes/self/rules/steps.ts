@@ -1,0 +1,95 @@
+import { expect } from '../../../core/errors';
+import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/steps';
+import { checksOn, describeFault, objections } from '../../shared/checks';
+import { gradesForm, iterationForm, tighteningForm } from '../forms';
+import { briefBuilder, briefGrader, briefTightener } from '../prompts';
+import { forGrader, latest, type Self } from '../state';
+import { judge } from './judge';
+import { commandScores, graderScores, readingOf } from './scores';
+
+export const workLane = 'work';
+
+export function dueStep(self: Self): Step {
+  return { build: buildStep, check: checkStep, grade: gradeStep, tighten: tightenStep }[self.state.stage](
+    self,
+  );
+}
+
+function buildStep({ state, emit }: Self): Step {
+  const commit = state.iterations.at(-1)?.commit ?? state.start.snapshot;
+  return agentStep(
+    { lane: workLane, round: state.iterations.length + 1, role: 'builder' },
+    iterationForm,
+    () => ({
+      ...briefBuilder(state),
+      tools: toolsFor(state.start, 'write'),
+      root: { kind: 'copy', name: workLane, commit },
+    }),
+    (report, result) => emit({ type: 'built', ...report, commit: expect(result.commit, 'a build') }),
+  );
+}
+
+function checkStep(self: Self): Step {
+  const { state, emit } = self;
+  const { number, commit } = latest(state);
+  return {
+    kind: 'checks',
+    lane: workLane,
+    round: number,
+    role: 'checks',
+    task: () => checksOn(state.start, commit),
+    conclude(result) {
+      const { results } = result;
+      const stops = results.flatMap((each) => {
+        const reading = readingOf(state, each);
+        if (reading === 'hard-stop') return [`The check ${each.name} called a hard stop.`];
+        const breaks = state.plan.policy.includes(each.name) && reading !== 'pass' && reading !== 'warning';
+        return breaks
+          ? [`The policy check ${each.name} ${reading === 'fail' ? 'failed' : 'could not judge'}.`]
+          : [];
+      });
+      emit({
+        type: 'checked',
+        results,
+        scores: commandScores(state, results),
+        breaches: [...objections(result).map(describeFault), ...stops],
+      });
+      // No score could change these endings, so no grader is paid.
+      const { breaches, blocked } = latest(state);
+      if (forGrader(state).length === 0 || breaches.length > 0 || blocked !== null) judge(self);
+    },
+  };
+}
+
+function desk({ state }: Self) {
+  return {
+    tools: toolsFor(state.start, 'read'),
+    root: judgeRoot(state.start, 'integration', latest(state).commit),
+  };
+}
+
+function gradeStep(self: Self): Step {
+  const { state, emit } = self;
+  const name = { lane: 'grading', round: state.gradings + 1, role: 'grader' };
+  return agentStep(
+    name,
+    gradesForm(forGrader(state).map(({ id }) => id)),
+    () => ({ ...briefGrader(state), ...desk(self) }),
+    (answer, { found }) => {
+      emit({ type: 'graded', scores: graderScores(answer, found, name) });
+      judge(self);
+    },
+  );
+}
+
+export const tightener = { lane: 'tightening', round: 1, role: 'grader' };
+
+function tightenStep(self: Self): Step {
+  const { state, emit } = self;
+  return agentStep(
+    tightener,
+    tighteningForm(forGrader(state)),
+    () => ({ ...briefTightener(state), ...desk(self) }),
+    ({ criteria }) => emit({ type: 'tightened', criteria }),
+  );
+}

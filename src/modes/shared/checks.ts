@@ -1,0 +1,74 @@
+import { type Check, type CheckResult, statusWords } from '../../core/commands';
+import type { Start } from '../../core/start';
+import type { ChecksResult, ChecksTask, Guard } from '../../core/steps';
+import type { Place } from './events';
+
+/** Something that the engine itself found wrong. Its key is the same for as long as it stays wrong. */
+export interface Fault extends Place {
+  key: string;
+  problem: string;
+}
+
+export function checksIn({ commands }: Start): Check[] {
+  return commands.mode === 'off' ? [] : commands.checks;
+}
+
+/** The guards that every change is held against. */
+export function usualGuards({ commands }: Start): Guard[] {
+  return commands.checks.length > 0 ? ['checks', 'appeal'] : ['appeal'];
+}
+
+/** Runs every check on a commit, and holds what has changed since the start against the guards. */
+export function checksOn(start: Start, commit: string, more: Partial<ChecksTask> = {}): ChecksTask {
+  const guards = usualGuards(start);
+  return {
+    copy: 'integration',
+    commit,
+    base: start.snapshot,
+    checks: checksIn(start),
+    indispensable: [],
+    guards,
+    capture: false,
+    ...more,
+  };
+}
+
+/** The failures that count: of checks that are required, or that did not already fail in `before`. */
+export function newFailures(
+  start: Start,
+  before: readonly CheckResult[],
+  results: readonly CheckResult[],
+): Fault[] {
+  return checksIn(start).flatMap(({ name, run, required }) => {
+    const [was, now] = [before, results].map((list) => list.find((result) => result.name === name));
+    const known =
+      !required && (was?.status === 'fail' || was?.status === 'timeout' || was?.status === now?.status);
+    if (!now || now.status === 'pass' || known) return [];
+    return [
+      {
+        key: `check:${name}`,
+        path: now.log,
+        line: null,
+        problem: `\`${run}\` ${statusWords[now.status]}.\n${now.excerpt}`.trim(),
+      },
+    ];
+  });
+}
+
+export function objections({ findings }: Pick<ChecksResult, 'findings'>): Fault[] {
+  return findings.map(({ guard, path, line, problem }) => ({
+    key: `guard:${guard}:${path}`,
+    path,
+    line,
+    problem,
+  }));
+}
+
+export function describeResults(results: readonly CheckResult[]): string {
+  return results.map(({ name, status }) => `${name} ${statusWords[status]}`).join(', ');
+}
+
+export function describeFault({ path, line, problem }: Omit<Fault, 'key'>): string {
+  if (path.endsWith('.log')) return `${problem}\nThe whole log is ${path}`;
+  return `${path}${line === null ? '' : `:${line}`}: ${problem}`;
+}

@@ -1,0 +1,44 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { replaceFile, sha256, unlessMissing } from './files';
+
+/** What the user has had Gauntlet keep from one plan to the next. */
+export class Memory {
+  constructor(readonly folder: string) {}
+
+  get tradeOffs(): string[] {
+    return this.read('trade-offs', z.array(z.string())) ?? [];
+  }
+
+  addTradeOffs(added: readonly string[]): void {
+    this.write('trade-offs', [...new Set([...this.tradeOffs, ...added])]);
+  }
+
+  forgetTradeOffs(): void {
+    rmSync(this.fileOf('trade-offs'), { force: true });
+  }
+
+  /** The answers about a project that the user has confirmed. */
+  profileOf(project: string): Record<string, string> | undefined {
+    return this.read(`project-${sha256(project).slice(0, 16)}`, z.record(z.string(), z.string()));
+  }
+
+  keepProfile(project: string, profile: Record<string, string>): void {
+    this.write(`project-${sha256(project).slice(0, 16)}`, profile);
+  }
+
+  private read<T>(name: string, schema: z.ZodType<T>): T | undefined {
+    const text = unlessMissing(() => readFileSync(this.fileOf(name), 'utf8'));
+    return text && /[}\]]\s*$/.test(text) ? schema.safeParse(JSON.parse(text)).data : undefined;
+  }
+
+  private write(name: string, value: unknown): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    replaceFile(this.fileOf(name), JSON.stringify(value), `${this.fileOf(name)}.${process.pid}`, 0o600);
+  }
+
+  private fileOf(name: string): string {
+    return join(this.folder, `${name}.json`);
+  }
+}

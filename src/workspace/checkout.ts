@@ -1,0 +1,136 @@
+import { UserError } from '../core/errors';
+import type { Range } from '../core/start';
+import { git, type GitOptions, outputFields, outputLine } from './git';
+
+/** What the user's repository says of itself. Nothing here writes to it. */
+
+export interface Checkout {
+  /** Null for a detached HEAD. */
+  branch: string | null;
+  head: string;
+  /** The paths with changes that are not committed. */
+  uncommitted: string[];
+  submodules: string[];
+}
+
+export interface BranchRange extends Omit<Range, 'files' | 'pullRequest'> {
+  base: string;
+  files: { path: string; lines: number }[];
+}
+
+const mostMessages = 200;
+
+/** Runs git in the user's repository, with their configuration but not their hooks. */
+export function userGit(folder: string, args: readonly string[], options?: Partial<GitOptions>) {
+  return git(args, { cwd: folder, asUser: true, ...options });
+}
+
+/** What git prints, or `undefined` if it fails. */
+export async function askGit(folder: string, ...args: string[]): Promise<string | undefined> {
+  const result = await userGit(folder, args, { allow: () => true });
+  return result.code === 0 ? outputLine(result) : undefined;
+}
+
+export function commitOf(folder: string, name: string): Promise<string | undefined> {
+  return askGit(folder, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
+}
+
+export async function currentBranch(folder: string): Promise<string | null> {
+  return (await askGit(folder, 'symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '') ?? null;
+}
+
+/** `undefined` if no commit holds a file of this folder, unless the folder is the repository's top. */
+export async function inspectCheckout(folder: string): Promise<Checkout | undefined> {
+  const head = await commitOf(folder, 'HEAD');
+  if (head === undefined) return undefined;
+  const prefix = (await askGit(folder, 'rev-parse', '--show-prefix')) ?? '';
+  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', head]));
+  if (rows.length === 0 && prefix !== '') return undefined;
+  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'];
+  const changed = outputFields(await userGit(folder, status, { allow: () => true }));
+  return {
+    branch: await currentBranch(folder),
+    head,
+    uncommitted: changed.map((row) => row.slice(3 + prefix.length)),
+    submodules: rows.filter((row) => row.startsWith('160000')).map((row) => row.slice(row.indexOf('\t') + 1)),
+  };
+}
+
+export function noRepository(): UserError {
+  return new UserError(
+    'This works on commits, and no commit holds this folder. Run `git init` if need be, commit your work, and try again.',
+  );
+}
+
+export async function mainRemote(folder: string): Promise<string | undefined> {
+  const remotes = (await askGit(folder, 'remote'))?.split('\n').filter(Boolean) ?? [];
+  return remotes.includes('origin') ? 'origin' : remotes[0];
+}
+
+/** The remote's default branch, as in `origin/main`, and then the usual names for one. */
+async function defaultCandidates(folder: string): Promise<string[]> {
+  const remote = await mainRemote(folder);
+  if (remote === undefined) return ['main', 'master'];
+  const named = await askGit(folder, 'symbolic-ref', '--quiet', '--short', `refs/remotes/${remote}/HEAD`);
+  return [...(named === undefined ? [] : [named]), 'main', 'master', `${remote}/main`, `${remote}/master`];
+}
+
+/** Gauntlet never commits to such a branch, and never pushes one. A repository's only branch is its default one. */
+export async function isDefaultBranch(folder: string, branch: string): Promise<boolean> {
+  const [candidates, remote] = [await defaultCandidates(folder), await mainRemote(folder)];
+  if (candidates.includes(branch) || candidates.includes(`${remote ?? ''}/${branch}`)) return true;
+  return (
+    (await askGit(folder, 'for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes')) ===
+    `refs/heads/${branch}`
+  );
+}
+
+/** What the branch has beyond `given`, or else beyond the default branch. It throws if there is nothing. */
+export async function inspectRange(
+  folder: string,
+  { branch, head }: Checkout,
+  given: string | null,
+): Promise<BranchRange> {
+  if (branch === null)
+    throw new UserError(
+      'HEAD is detached, so there is no branch. Make one with `git switch -c NAME`, and try again.',
+    );
+  const { baseName, base } = await findBase(folder, head, given);
+  const numbers = ['diff-tree', '-r', '-z', '--numstat', '--no-renames', '--relative', base, head];
+  const files = outputFields(await userGit(folder, numbers)).map((row) => {
+    const [added, removed, ...path] = row.split('\t');
+    return { path: path.join('\t'), lines: (Number(added) || 0) + (Number(removed) || 0) };
+  });
+  if (files.length === 0)
+    throw new UserError(
+      `${branch} changes nothing in this folder beyond ${baseName}. Commit your work, or name an earlier base, such as HEAD~1.`,
+    );
+  const log = [
+    'log',
+    '-z',
+    '--reverse',
+    '--no-merges',
+    '--no-show-signature',
+    `--max-count=${mostMessages}`,
+    '--format=%B',
+  ];
+  const messages = outputFields(await userGit(folder, [...log, `${base}..${head}`, '--', '.']));
+  return { branch, baseName, base, files, messages: messages.map((message) => message.trim()) };
+}
+
+async function findBase(folder: string, head: string, given: string | null) {
+  for (const baseName of given === null ? await defaultCandidates(folder) : [given]) {
+    const tip = await commitOf(folder, baseName);
+    if (tip === undefined) continue;
+    const base = await askGit(folder, 'merge-base', tip, head);
+    if (base !== undefined) return { baseName, base };
+    throw new UserError(
+      `HEAD shares no history with ${baseName}. Name another base. In a shallow clone, fetch more first.`,
+    );
+  }
+  throw new UserError(
+    given === null
+      ? 'There is no default branch, and no main or master. Name the base: a branch, a tag or a commit.'
+      : `Git does not know the base "${given}". Name a branch, a tag or a commit.`,
+  );
+}

@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Commit } from '../core/entries';
+import { messageOf, UserError } from '../core/errors';
+import { askGit, commitOf, currentBranch, userGit } from './checkout';
+import { type GitOptions, outputFields, outputLine } from './git';
+import { kindOfMode, type Repository } from './repository';
+import type { Version } from './versions';
+
+/** Putting a run's commits into the user's repository. */
+
+/** A branch goes from one commit to another. Null where it does not exist. */
+export const move = z.object({ branch: z.string(), from: z.string().nullable(), to: z.string().nullable() });
+export type Move = z.infer<typeof move>;
+
+export type IndexedGit = (args: string[], options?: Partial<GitOptions>) => ReturnType<typeof userGit>;
+
+/** Runs git as the user on an index of our own that holds `commit`, so that theirs stays as it is. */
+export async function withOwnIndex<T>(
+  repository: Repository,
+  folder: string,
+  commit: string,
+  work: (theirs: IndexedGit) => Promise<T>,
+): Promise<T> {
+  const index = join(repository.directory, 'indexes', `_branch-${randomUUID()}`);
+  const theirs: IndexedGit = (args, options) =>
+    userGit(folder, args, { env: { GIT_INDEX_FILE: index }, ...options });
+  try {
+    await theirs(['read-tree', commit]);
+    return await work(theirs);
+  } catch (error) {
+    throw new UserError(`No commit was made. ${messageOf(error)}`);
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
+export async function requireFreeName(folder: string, name: string): Promise<void> {
+  if ((await askGit(folder, 'check-ref-format', '--branch', name)) !== name)
+    throw new UserError(`Git does not allow the name "${name}". Choose another.`);
+  if (await commitOf(folder, `refs/heads/${name}`))
+    throw new UserError(`The branch ${name} exists. Choose another name.`);
+}
+
+export async function freeName(folder: string, wanted: string): Promise<string> {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? wanted : `${wanted}-${number}`;
+    if (!(await commitOf(folder, `refs/heads/${name}`))) return name;
+  }
+}
+
+/**
+ * Makes the run's commits anew on the user's commit `onto`, which holds what the run's `from` holds, under the user's
+ * own name. No branch moves. One that changes nothing is left out.
+ */
+export function replay(
+  repository: Repository,
+  folder: string,
+  { from, onto, commits }: { from: string; onto: string; commits: readonly Commit[] },
+): Promise<{ tip: string; made: number }> {
+  return withOwnIndex(repository, folder, onto, async (theirs) => {
+    const prefix = outputLine(await theirs(['rev-parse', '--show-prefix']));
+    let [previous, tip, made] = [from, onto, 0];
+    for (const { commit, message } of commits) {
+      const rows = await repository.indexRows(previous, commit, prefix);
+      previous = commit;
+      if (rows.length === 0) continue;
+      const objects = rows.flatMap(({ object }) => (object === null ? [] : [`${object}\n`])).join('');
+      const pack = await repository.git(['pack-objects', '--quiet', '--stdout'], { input: objects });
+      await theirs(['unpack-objects', '-q'], { input: pack.stdout });
+      await theirs(['update-index', '-z', '--index-info'], { input: rows.map(({ row }) => row).join('') });
+      const tree = outputLine(await theirs(['write-tree']));
+      tip = outputLine(
+        await theirs(['commit-tree', tree, '-p', tip], { input: `${message.replaceAll('\0', '').trim()}\n` }),
+      );
+      made += 1;
+    }
+    return { tip, made };
+  });
+}
+
+/** These files of one of the user's commits as they would be on disk, with the user's line ends and filters. */
+export async function checkedOutVersions(folder: string, commit: string, paths: readonly string[]) {
+  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
+  const modes = new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.slice(0, 6)]));
+  const versions = new Map<string, Version>();
+  for (const path of paths) {
+    const mode = modes.get(path);
+    if (mode === undefined) continue;
+    const { stdout } = await userGit(folder, ['cat-file', '--filters', `${commit}:./${path}`]);
+    versions.set(path, { kind: kindOfMode(mode), content: stdout });
+  }
+  return (path: string): Version => versions.get(path) ?? null;
+}
+
+export async function changedBetween(folder: string, from: string, to: string): Promise<string[]> {
+  return outputFields(
+    await userGit(folder, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--relative', from, to]),
+  );
+}
+
+/** Throws if the move would cost the user something: what they have staged, a merge under way, another checkout. */
+export async function requireMovable(folder: string, { branch, from, to }: Move): Promise<void> {
+  if (from === null) return;
+  if ((await currentBranch(folder)) !== branch) {
+    const trees = (await askGit(folder, 'worktree', 'list', '--porcelain')) ?? '';
+    if (trees.split('\n').includes(`branch refs/heads/${branch}`))
+      throw new UserError(
+        `${branch} is checked out in another worktree. Switch away from it there, and try again.`,
+      );
+    return;
+  }
+  if (to === null) throw new UserError(`${branch} is checked out. Switch to another branch, and try again.`);
+  if (await commitOf(folder, 'MERGE_HEAD'))
+    throw new UserError('A merge is under way. Finish it, and try again.');
+  const staged = outputFields(
+    await userGit(folder, ['diff-index', '--cached', '-z', '--name-only', '--relative', from]),
+  );
+  const clashes = (await changedBetween(folder, from, to)).filter((path) => staged.includes(path));
+  if (clashes.length > 0)
+    throw new UserError(
+      `You have staged changes in ${clashes.join(', ')}. Unstage them, and try again. Nothing was written.`,
+    );
+}
+
+/** Moves the branch, and the index with it if it is checked out. It is safe to do again, and spares a branch that has moved on. */
+export async function moveBranch(folder: string, { branch, from, to }: Move): Promise<void> {
+  const ref = `refs/heads/${branch}`;
+  if (((await commitOf(folder, ref)) ?? null) !== from) return;
+  if (from !== null && to !== null && (await currentBranch(folder)) === branch)
+    await userGit(folder, ['read-tree', '-m', '-i', from, to]);
+  await userGit(folder, [
+    'update-ref',
+    '-m',
+    'Gauntlet',
+    ...(to === null ? ['-d', ref] : [ref, to]),
+    from ?? '',
+  ]);
+}
