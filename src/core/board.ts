@@ -179,8 +179,8 @@ export interface Item {
 export interface FindingView {
   /** Its state in the mode's own word, such as "refuted". */
   word: string;
-  /** How the Problems panel marks it. Null once it needs nobody's attention. */
-  level: 'error' | 'warning' | 'info' | null;
+  /** How it is marked in the user's own file. Null if it is not about that file as the user has it. */
+  level: 'error' | 'warning' | 'info' | 'hint' | null;
   facts: { label: string; value: string }[];
 }
 

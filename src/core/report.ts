@@ -53,7 +53,7 @@ export function describeCost({ cost, budget }: Board): string {
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
     .replace(/[\\`*_[\]<>|~$&#!@]|:(?=\/\/)|(?<=\bwww)\./gi, '\\$&')
-    .replace(/^[-+=]|(?<=^\d+)[.)]/, '\\$&');
+    .replace(/^[-+=]|(?<=^\d+)[.)](?!\S)/, '\\$&');
 }
 
 /** The `file:` addresses of the user's folder and of the run's. */

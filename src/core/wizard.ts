@@ -85,12 +85,16 @@ export type Part =
       id: string;
       label: string;
       options: Choice[];
+      /** Whether the label is shown, for a question that is not the page's own. */
+      captioned?: boolean;
       typed?: { label: string; example: string };
     }
   /** With no rows, it is a short field for a number. */
   | { kind: 'text'; id: string; label: string; help: string; example: string; rows: number }
   | { kind: 'toggle'; id: string; label: string; help: string }
   | { kind: 'actions'; actions: Action[] }
+  /** Actions that each need a sentence. */
+  | { kind: 'offers'; title: string; offers: (Action & { detail: string })[] }
   | { kind: 'rubric' }
   | { kind: 'aspects'; editableWhen: { id: string; value: string } }
   | { kind: 'list'; title: string; entries: string[] }

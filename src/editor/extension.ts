@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { finishInterruptedApply } from '../engine/apply';
 import { gauntletHome, Store } from '../engine/store';
 import { modes } from '../modes';
+import { registerFindings } from './findings';
 import { Models } from './models/models';
 import { registerChat } from './chat';
 import { registerCommands } from './commands';
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTree(runs),
     registerStatusBar(runs),
     registerNotifications(services),
+    registerFindings(services),
     registerDocuments(runs),
     registerPlanFiles(modes),
     registerWizardSerializer(services),

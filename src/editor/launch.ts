@@ -10,7 +10,7 @@ import { requireGit } from '../workspace/git';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { confirm } from './messages';
 import type { Services } from './services';
-import { readCommandMode, readSettings } from './settings';
+import { readCommandMode, readPlanDefaults, readSettings } from './settings';
 import { revealTree } from './tree/view';
 
 /** Commands stay callable in Restricted Mode, so each one that reads or changes a folder asks for itself. */
@@ -59,7 +59,12 @@ export async function settleUnsaved(folder: string): Promise<boolean> {
 }
 
 export function withSettings(request: Omit<RunRequest, 'settings'>): RunRequest {
-  return { ...request, settings: readSettings(), usualCommands: readCommandMode() };
+  return {
+    ...request,
+    settings: readSettings(),
+    usualCommands: readCommandMode(),
+    defaults: readPlanDefaults(),
+  };
 }
 
 /** For checking a plan that has no file yet. */

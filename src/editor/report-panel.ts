@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Board } from '../core/board';
+import { hasSides } from '../core/media/presentation';
 import { reportMessage, type ReportView } from '../core/report';
 import { truncate } from '../core/text';
 import { buildsOf, requireBuild } from '../engine/delivery';
@@ -66,7 +67,7 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
   const update = async () => {
     send();
     const best = JSON.stringify(run.history.rules.bestBuild());
-    if (best === sides.of) return;
+    if (best === sides.of || !hasSides(run.history.started.presentation)) return;
     const wanted = (sides = { of: best, sides: sides.sides });
     wanted.sides = await bothSides(run, files);
     send();
@@ -103,13 +104,12 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
   );
 }
 
-function actionsFor({ board, history }: Watcher): ReportView['actions'] {
-  const hasBuild = history.rules.bestBuild() !== null;
+function actionsFor({ board }: Watcher): ReportView['actions'] {
   const atRest = board.state === 'ended' || board.state === 'paused';
   const actions: [string, string, boolean][] = [
     ['gauntlet.resume', 'Resume', board.state === 'paused'],
-    ['gauntlet.apply', 'Apply', hasBuild && atRest && !board.applied],
-    ['gauntlet.reviewChanges', 'Review Changes', hasBuild],
+    ['gauntlet.apply', 'Apply', board.built && atRest && !board.applied],
+    ['gauntlet.reviewChanges', 'Review Changes', board.built],
     ['gauntlet.undoApply', 'Undo Apply', atRest && board.applied],
     ['gauntlet.stop', 'Stop', !atRest],
     ['gauntlet.exportReport', 'Export as Markdown', true],

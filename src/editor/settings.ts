@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import { type CommandMode, commandModes } from '../core/commands';
 import { UserError } from '../core/errors';
+import type { PlanDefaults } from '../core/plan/read';
 import { runSettings, type RunSettings } from '../core/settings';
+import { modes } from '../modes';
 
 export function readSettings(): RunSettings {
   const setting = (name: string) => vscode.workspace.getConfiguration('gauntlet').get<unknown>(name);
@@ -32,6 +34,13 @@ export function readCommandMode(): CommandMode {
       `Correct the setting gauntlet.commands. It takes one of: ${commandModes.join(', ')}.`,
     );
   return mode;
+}
+
+/** Each setting `gauntlet.<mode>.<key>` stands for that key in a plan that leaves it out. */
+export function readPlanDefaults(): PlanDefaults {
+  const settings = vscode.workspace.getConfiguration('gauntlet');
+  const valuesOf = (id: string) => ({ ...settings.get<Record<string, unknown>>(id) });
+  return Object.fromEntries(modes.map(({ id }) => [id, valuesOf(id)]));
 }
 
 export function writeSetting(name: string, value: unknown): Thenable<void> {

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { expect } from '../core/errors';
 import { preflight } from '../engine/preflight';
 import { preview } from '../engine/preview';
+import { questionnaires } from '../interview';
 import { type Draft, DraftStore, emptyDraft } from '../interview/draft';
 import { Interview } from '../interview/interview';
-import { loopQuestionnaire } from '../interview/loop';
 import { savedPlanQuestionnaire } from '../interview/playback';
 import type { InterviewHost, InterviewResult } from '../interview/step';
 import { savePlan } from '../workspace/plan-location';
@@ -12,7 +13,7 @@ import type { Edit } from '../workspace/three-way';
 import { launch, settleUnsaved, unsavedPlan, withSettings } from './launch';
 import { cancellable, confirm, offer } from './messages';
 import type { Services } from './services';
-import { readSettings } from './settings';
+import { readPlanDefaults, readSettings } from './settings';
 import { recall } from './webview';
 import { createWizardPanel, showInterview, wizardViewType } from './wizard-panel';
 
@@ -25,52 +26,57 @@ export interface Prefill {
   settles: string[];
 }
 
-const openPanels = new Map<string, vscode.WebviewPanel>();
+/** A folder has one interview at a time for each mode. */
+export interface Topic {
+  folder: string;
+  mode: string;
+}
 
-/** Opens a folder's interview where it was left. A folder has one at a time. */
-export async function openWizard(services: Services, folder: string, prefill?: Prefill): Promise<void> {
-  const open = openPanels.get(folder);
-  if (open && !prefill) {
+const openPanels = new Map<string, vscode.WebviewPanel>();
+const keyOf = ({ folder, mode }: Topic) => `${mode} ${folder}`;
+const draftsOf = ({ store }: Services, { folder, mode }: Topic) =>
+  new DraftStore(store.draftsFolder, folder, mode);
+const questionnaireOf = ({ mode }: Topic) => expect(questionnaires.get(mode), `questions for ${mode}`);
+
+/** Opens an interview where it was left. */
+export async function openWizard(services: Services, topic: Topic, prefill?: Prefill): Promise<void> {
+  const open = openPanels.get(keyOf(topic));
+  const { keepsDraft = true } = questionnaireOf(topic);
+  if (open && !prefill && keepsDraft) {
     open.reveal();
     return;
   }
-  const drafts = new DraftStore(services.store.draftsFolder, folder);
-  if (prefill?.fresh) {
-    if (!(await mayDiscard(drafts.load()))) return;
-    open?.dispose();
-    drafts.discard();
-  } else open?.dispose();
+  const drafts = draftsOf(services, topic);
+  if (prefill?.fresh && keepsDraft && !(await mayDiscard(drafts.load()))) return;
+  open?.dispose();
+  if (prefill?.fresh || !keepsDraft) drafts.discard();
 
   const draft = drafts.load() ?? emptyDraft();
   prefill?.fill(draft);
-  const interview = attach(services, createWizardPanel(), folder, draft);
-  if (prefill) await interview.confirmGiven(prefill.settles);
+  const interview = attach(services, createWizardPanel(), topic, draft);
+  if (!keepsDraft) await interview.open(interview.view().step);
+  else if (prefill) await interview.confirmGiven(prefill.settles);
 }
 
 export function registerWizardSerializer(services: Services): vscode.Disposable {
   return vscode.window.registerWebviewPanelSerializer(wizardViewType, {
     deserializeWebviewPanel(panel, state) {
-      const folder = z.object({ folder: z.string() }).safeParse(recall(state)).data?.folder;
-      if (folder === undefined || openPanels.has(folder) || !vscode.workspace.isTrusted) panel.dispose();
-      else
-        attach(
-          services,
-          panel,
-          folder,
-          new DraftStore(services.store.draftsFolder, folder).load() ?? emptyDraft(),
-        );
+      const topic = z.object({ folder: z.string(), mode: z.string() }).safeParse(recall(state)).data;
+      if (!topic || openPanels.has(keyOf(topic)) || !vscode.workspace.isTrusted) panel.dispose();
+      else attach(services, panel, topic, draftsOf(services, topic).load() ?? emptyDraft());
       return Promise.resolve();
     },
   });
 }
 
-function attach(services: Services, panel: vscode.WebviewPanel, folder: string, draft: Draft): Interview {
-  const drafts = new DraftStore(services.store.draftsFolder, folder);
-  const finish = async ({ title, planText, runNow, commands }: InterviewResult) => {
+function attach(services: Services, panel: vscode.WebviewPanel, topic: Topic, draft: Draft): Interview {
+  const { folder } = topic;
+  const drafts = draftsOf(services, topic);
+  const finish = async ({ title, planText, runNow, ...consent }: InterviewResult) => {
     // A plan that is only saved may be run elsewhere, so this machine's sandbox does not matter to it.
     await preflight(
       services.store,
-      withSettings({ ...unsavedPlan(folder, planText), commands: runNow ? commands : 'unconfined' }),
+      withSettings({ ...unsavedPlan(folder, planText), commands: runNow ? consent.commands : 'unconfined' }),
     );
     if (runNow && !(await settleUnsaved(folder))) return;
     const planPath = savePlan(folder, title, planText);
@@ -83,7 +89,7 @@ function attach(services: Services, panel: vscode.WebviewPanel, folder: string, 
     if (runNow) {
       await launch(
         services,
-        { folder, planPath, commands },
+        { folder, planPath, ...consent },
         { planning: draft.charges, frozen: drafts.frozen },
         ({ transcripts }) => drafts.copyTranscriptsTo(transcripts),
       );
@@ -97,13 +103,13 @@ function attach(services: Services, panel: vscode.WebviewPanel, folder: string, 
     return previewed.preview;
   };
   const host = { ...basicHost(services, folder), finish, preview: previewPlan };
-  const interview = new Interview(loopQuestionnaire, host, drafts, draft);
+  const interview = new Interview(questionnaireOf(topic), host, drafts, draft);
 
-  openPanels.set(folder, panel);
-  panel.onDidDispose(() => openPanels.delete(folder));
+  openPanels.set(keyOf(topic), panel);
+  panel.onDidDispose(() => openPanels.delete(keyOf(topic)));
   showInterview(services, panel, interview, {
     title: 'New Gauntlet Run',
-    memory: { folder },
+    memory: topic,
     async cancel() {
       if (!(await mayDiscard(draft))) return false;
       interview.close();
@@ -138,7 +144,7 @@ export async function openPlayback(
   { seed, ...request }: SavedPlan,
   intro: string,
 ): Promise<void> {
-  const previewed = await cancellable('Gauntlet: preparing both sides', (stopped) =>
+  const previewed = await cancellable('Gauntlet: preparing the Playback', (stopped) =>
     preview(services.store, withSettings(request), seed, stopped),
   );
   if (!previewed) return;
@@ -146,9 +152,9 @@ export async function openPlayback(
   const host: InterviewHost = {
     ...basicHost(services, request.folder),
     preview: () => Promise.resolve(previewed.preview),
-    async finish({ commands }) {
+    async finish({ commands, proofOutside }) {
       if (!(await settleUnsaved(request.folder))) return;
-      await launch(services, { ...request, commands }, { seed, frozen: previewed.frozen });
+      await launch(services, { ...request, commands, proofOutside }, { seed, frozen: previewed.frozen });
       panel.dispose();
     },
   };
@@ -166,11 +172,21 @@ export async function openPlayback(
   });
 }
 
-function basicHost({ models }: Services, folder: string): Omit<InterviewHost, 'finish' | 'preview'> {
+function basicHost(services: Services, folder: string): Omit<InterviewHost, 'finish' | 'preview'> {
   return {
     folder,
+    memory: services.store.memory,
     settings: readSettings,
-    provider: () => models.provider(),
+    defaults: readPlanDefaults,
+    provider: () => services.models.provider(),
+    switchTo(mode, values) {
+      openPanels.get(keyOf({ folder, mode: 'loop' }))?.dispose();
+      return openWizard(
+        services,
+        { folder, mode },
+        { fresh: true, settles: [], fill: ({ answers }) => Object.assign(answers.values, values) },
+      );
+    },
     async pickPath(kind) {
       const picked = await vscode.window.showOpenDialog({
         title: 'Pick the reference',

@@ -1,6 +1,6 @@
 import { parse, stringify } from 'yaml';
 import { UserError } from '../core/errors';
-import { sharedKeys } from '../core/plan/keys';
+import { checksKey, flag, sharedKeys } from '../core/plan/keys';
 import type { Part } from '../core/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
@@ -69,6 +69,9 @@ function flow(value: unknown): string {
   return stringify(value, { ...style, lineWidth: 0 }).trim();
 }
 
+/** With the fields that some mode allows. Its plan's reader has the last word. */
+const anyChecks = checksKey({ graded: flag, policy: flag });
+
 /** The keys as the plan will have them. It throws if one is not valid. */
 export function commandKeysOf(draft: Draft): Record<string, unknown> {
   const orNothing = (list: string[]) => (list.length > 0 ? list : undefined);
@@ -80,12 +83,23 @@ export function commandKeysOf(draft: Draft): Record<string, unknown> {
   };
   for (const key of ['checks', 'setup', 'carry', 'hosts'] as const) {
     const { description = '' } = sharedKeys.shape[key];
-    if (!sharedKeys.shape[key].safeParse(keys[key]).success)
+    const schema = key === 'checks' ? anyChecks : sharedKeys.shape[key];
+    if (!schema.safeParse(keys[key]).success)
       throw new UserError(
         `The field "${key}" is not valid. Write ${description.replace(' indented line below it', ' line').replace(/, such as.*/, '')}.`,
       );
   }
   return keys;
+}
+
+/** For a mode that looks for checks if its plan names none. The user has seen that there are none, so none is looked for. */
+export function settledCommandKeysOf(draft: Draft): Record<string, unknown> {
+  const keys = commandKeysOf(draft);
+  return { ...keys, checks: keys.checks ?? {} };
+}
+
+export function checkNamesOf(draft: Draft): string[] {
+  return Object.keys(anyChecks.parse(commandKeysOf(draft).checks));
 }
 
 function parseChecks(text: string): unknown {

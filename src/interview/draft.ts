@@ -39,14 +39,14 @@ export function emptyDraft(): Draft {
   };
 }
 
-/** Where a folder's unfinished interview is kept, with the planner's transcripts. */
+/** Where a folder's unfinished interview for a mode is kept, with the planner's transcripts. */
 export class DraftStore {
   readonly transcripts: string;
   private readonly directory: string;
   private readonly file: string;
 
-  constructor(draftsFolder: string, folder: string) {
-    this.directory = join(draftsFolder, sha256(folder).slice(0, 16));
+  constructor(draftsFolder: string, folder: string, mode: string) {
+    this.directory = join(draftsFolder, `${sha256(folder).slice(0, 16)}-${mode}`);
     this.file = join(this.directory, 'draft.json');
     this.transcripts = join(this.directory, 'transcripts');
   }

@@ -8,6 +8,8 @@ import { type InterviewHost, type InterviewStep, reopen, type Session } from './
 export interface Questionnaire {
   title: string;
   steps: readonly InterviewStep[];
+  /** False if it starts from the folder as it is now, whatever was left unfinished. */
+  keepsDraft?: boolean;
 }
 
 /** Leads from a request to a plan, one step at a time. Every change is saved at once. */

@@ -1,7 +1,9 @@
+import { UserError } from '../core/errors';
 import type { Choice, Page, Part, Preview } from '../core/wizard';
+import { planFolder } from '../workspace/plan-location';
 import type { Draft } from './draft';
 import type { Questionnaire } from './interview';
-import type { InterviewResult } from './step';
+import { type Consent, type InterviewStep, type Session, valueOf } from './step';
 
 const withoutSandbox: Choice[] = [
   {
@@ -17,13 +19,21 @@ const withoutSandbox: Choice[] = [
   },
 ];
 
-export function chosenCommands({ preview, answers }: Draft): Pick<InterviewResult, 'commands'> {
-  if (!preview?.noSandbox) return {};
-  return { commands: answers.values.commands === 'unconfined' ? 'unconfined' : 'off' };
+function consentIn({ preview, answers: { values } }: Draft): Consent {
+  if (preview?.noSandbox) return { commands: values.commands === 'unconfined' ? 'unconfined' : 'off' };
+  return preview?.proof.length && values.outside ? { proofOutside: true } : {};
+}
+
+function consentParts(preview: Preview | null): Part[] {
+  if (preview?.noSandbox)
+    return [{ kind: 'choices', id: 'commands', label: 'Without a sandbox', options: withoutSandbox }];
+  if (!preview?.proof.length) return [];
+  const help = `The sandbox cannot reach a database on this machine. Only these would run outside it, with your rights, on code that a fixer may have changed: ${preview.proof.join('; ')}`;
+  return [{ kind: 'toggle', id: 'outside', label: 'Run the proof outside the sandbox', help }];
 }
 
 /** The page that every run is confirmed on. `controls` are the parts that can still change the plan. */
-export function playbackPage(
+function playbackPage(
   planText: string,
   preview: Preview | null,
   savedIn: string,
@@ -34,14 +44,130 @@ export function playbackPage(
     heading: 'Check the plan',
     parts: [
       { kind: 'facts', title: 'The run', rows },
-      ...(preview?.noSandbox
-        ? [{ kind: 'choices', id: 'commands', label: 'Without a sandbox', options: withoutSandbox } as const]
-        : []),
+      ...consentParts(preview),
       ...controls,
       { kind: 'documents', title: 'The plan, word for word', documents: [{ label: 'Plan', text: planText }] },
-      { kind: 'documents', title: 'What the panel will see', documents: preview?.sides ?? [] },
+      {
+        kind: 'documents',
+        title: preview?.sides.length === 2 ? 'What the panel will see' : 'What judges will see',
+        documents: preview?.sides ?? [],
+      },
     ],
   };
+}
+
+/** How a mode's answers become a plan. */
+export interface PlanWriter {
+  /** `budget` has the plan's key for it, and is null for the trial run of a plan that has none yet. */
+  write(draft: Draft, budget: Record<string, number | undefined> | null): { title: string; planText: string };
+  intro?: string;
+  /** The parts that can still change the plan. */
+  controls?(draft: Draft, budget: Part): Part[];
+  /** The labels of facts that those parts show. */
+  replaces?: readonly string[];
+  /** Fills in what those parts start from. */
+  prepare?(session: Session): Promise<void>;
+  /** If this changes, the facts that are shown no longer hold. */
+  footing?(draft: Draft): string;
+  /** Throws if the plan cannot be confirmed. */
+  check?(draft: Draft, budget: number | undefined): void;
+  runsNow?(draft: Draft): boolean;
+}
+
+const budgetKey = (draft: Draft) => draft.preview?.budget.key ?? 'budget_usd';
+
+/** `undefined` for no budget, and NaN for an answer that is not one. */
+function budgetOf(draft: Draft): number | undefined {
+  const answer = valueOf(draft, budgetKey(draft));
+  if (answer === '') return undefined;
+  const pattern = budgetKey(draft) === 'budget_usd' ? /^\$?\s*(\d{1,9}(\.\d+)?)$/ : /^(\d{1,9})$/;
+  return Number(pattern.exec(answer)?.[1]) || NaN;
+}
+
+function budgetPart(draft: Draft): Part {
+  return {
+    kind: 'text',
+    id: budgetKey(draft),
+    label: budgetKey(draft) === 'budget_usd' ? 'Budget in dollars' : 'Budget in requests',
+    help: 'The run pauses when it gets there, and you can raise it. Leave this empty for no limit.',
+    example: 'No limit',
+    rows: 0,
+  };
+}
+
+/** The last step of every interview. */
+export function playbackStep(writer: PlanWriter): InterviewStep {
+  const runsNow = (draft: Draft) => writer.runsNow?.(draft) ?? true;
+  const footing = (draft: Draft) => `on ${writer.footing?.(draft) ?? ''}`;
+  const isCurrent = (draft: Draft) => draft.found.previewed === footing(draft);
+  const write = (draft: Draft) => writer.write(draft, { [budgetKey(draft)]: budgetOf(draft) || undefined });
+
+  const prepare = async (session: Session) => {
+    const { draft, host, planner } = session;
+    const previous = draft.preview?.budget;
+    delete draft.found.previewed;
+    await writer.prepare?.(session);
+    const { planText } = writer.write(draft, null);
+    draft.preview = await planner.during('Preparing the Playback', (stopped) =>
+      host.preview(planText, stopped),
+    );
+    draft.found.previewed = footing(draft);
+    // The proposal follows the plan until the user gives a budget of their own.
+    const { key, amount } = draft.preview.budget;
+    if ([undefined, String(previous?.amount)].includes(draft.answers.values[key]))
+      draft.answers.values[key] = String(amount);
+  };
+
+  return {
+    id: 'playback',
+    title: 'Playback',
+    summary: () => '',
+    prepare,
+    confirmAction(draft) {
+      if (!isCurrent(draft)) return { label: draft.found.previewed ? 'Update' : 'Try Again' };
+      return { label: runsNow(draft) ? 'Save and Run' : 'Save Plan' };
+    },
+    page({ draft, host }) {
+      const shown = draft.found.previewed ? draft.preview : null;
+      const facts = shown?.facts.filter(({ label }) => !writer.replaces?.includes(label)) ?? [];
+      return {
+        ...playbackPage(
+          textOrFault(() => write(draft).planText),
+          shown && { ...shown, facts },
+          `Will be saved in ${planFolder(host.folder)}`,
+          [
+            { kind: 'list', title: 'Assumed for you', entries: Object.values(draft.assumptions) },
+            ...(writer.controls?.(draft, budgetPart(draft)) ?? [budgetPart(draft)]),
+          ],
+        ),
+        intro:
+          writer.intro ?? 'To fix something, open its step. Nothing is saved or started until you confirm.',
+      };
+    },
+    async confirm(session) {
+      const { draft, host } = session;
+      // Nothing is confirmed that the user has not been shown.
+      if (!isCurrent(draft)) {
+        await prepare(session);
+        return 'stay';
+      }
+      if (Number.isNaN(budgetOf(draft)))
+        throw new UserError('The budget must be a number above 0, or empty.');
+      writer.check?.(draft, budgetOf(draft));
+      await host.finish({ ...write(draft), runNow: runsNow(draft), ...consentIn(draft) });
+      return undefined;
+    },
+  };
+}
+
+/** A field of the Playback may be half typed. */
+function textOrFault(write: () => string): string {
+  try {
+    return write();
+  } catch (error) {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  }
 }
 
 /** A plan that is already saved needs no questions, only its Playback. */
@@ -56,7 +182,7 @@ export function savedPlanQuestionnaire(planPath: string, planText: string, intro
         confirmAction: () => ({ label: 'Run' }),
         page: ({ draft }) => ({ ...playbackPage(planText, draft.preview, planPath, []), intro }),
         async confirm({ draft, host }) {
-          await host.finish({ title: '', planText, runNow: true, ...chosenCommands(draft) });
+          await host.finish({ title: '', planText, runNow: true, ...consentIn(draft) });
           return undefined;
         },
       },

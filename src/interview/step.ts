@@ -1,4 +1,5 @@
 import type { CommandMode } from '../core/commands';
+import type { PlanDefaults } from '../core/plan/read';
 import type { RunSettings } from '../core/settings';
 import {
   type Action,
@@ -10,6 +11,7 @@ import {
   typedId,
 } from '../core/wizard';
 import type { ModelProvider } from '../models/model';
+import type { Memory } from '../storage/memory';
 import type { Draft } from './draft';
 import type { Planner } from './planner';
 
@@ -17,22 +19,31 @@ import type { Planner } from './planner';
 export interface InterviewHost {
   /** The workspace folder, with links resolved. */
   folder: string;
+  memory: Memory;
   settings(): RunSettings;
+  defaults(): PlanDefaults;
   provider(): Promise<ModelProvider>;
   /** Lets the user pick something on disk, and gives its absolute path. */
   pickPath(kind: 'file' | 'folder'): Promise<string | undefined>;
   /** Checks that a plan can be run, and says what running it would involve. */
   preview(planText: string, stopped: AbortSignal): Promise<Preview>;
+  /** Leaves this interview for that of another mode, which starts with these answers. */
+  switchTo(mode: string, values: Record<string, string>): Promise<void>;
   /** Gets the confirmed plan. If it throws, the interview stays on Playback. */
   finish(result: InterviewResult): Promise<void>;
 }
 
-export interface InterviewResult {
+/** What the user allowed on Playback that no plan can say. */
+export interface Consent {
+  /** Set where there is no sandbox. */
+  commands?: CommandMode;
+  proofOutside?: boolean;
+}
+
+export interface InterviewResult extends Consent {
   title: string;
   planText: string;
   runNow: boolean;
-  /** What the user chose, where there is no sandbox. */
-  commands?: CommandMode;
 }
 
 export interface Session {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { readFile } from '../support/folders';
+import { readFile, writeFiles } from '../support/folders';
+import { projectIn } from '../support/modes';
 import { project, repositoryRoot } from '../support/project';
 
 const example = (mode) => readFile(join(repositoryRoot, 'docs', 'examples'), `${mode}.gauntlet.md`);
@@ -11,4 +12,18 @@ describe('the example plans', () => {
     const { code, json } = await work.cli('run', 'plan.md', '--json');
     assert.deepEqual([code, json().ending], [0, 'WON']);
   });
+
+  for (const [mode, ending] of Object.entries({
+    review: 'READY',
+    agree: 'AGREED',
+    self: 'DONE',
+    polish: 'PASSED',
+  })) {
+    it(`${mode} runs to ${ending}`, async () => {
+      const work = await projectIn(mode);
+      writeFiles(work.folder, { 'plan.md': example(mode) });
+      const { code, json } = await work.cli('run', 'plan.md', '--json');
+      assert.deepEqual([code, json().ending], [0, ending]);
+    });
+  }
 });

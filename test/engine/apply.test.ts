@@ -172,7 +172,10 @@ describe('Apply', () => {
       ];
       const before = state();
 
-      assert.deepEqual(await applyAsBranch(watch(work), 'better'), []);
+      assert.equal(
+        await applyAsBranch(work.store, watch(work), 'better'),
+        'The build is on the branch better.',
+      );
       assert.deepEqual(state(), before);
       const shown = git(repository, 'log', '--format=%an: %s', '--name-status', 'HEAD..better');
       assert.equal(
@@ -180,12 +183,13 @@ describe('Apply', () => {
         'The User: User guide\n\nA\tsub/new/added.txt\nM\tsub/notes.txt\nD\tsub/old/gone.txt\n',
       );
       assert.equal(git(repository, 'show', 'better:sub/notes.txt'), original.replace('top', 'TOP'));
-      await assert.rejects(applyAsBranch(watch(work), 'better'), /exists\. Choose another name/);
-      await assert.rejects(applyAsBranch(watch(work), 'a b'), /does not allow the name/);
+      await assert.rejects(applyAsBranch(work.store, watch(work), 'better'), /exists\. Choose another name/);
+      await assert.rejects(applyAsBranch(work.store, watch(work), 'a b'), /does not allow the name/);
     });
 
     it('says so when there is no repository', async () => {
-      await assert.rejects(applyAsBranch(watch(await won()), 'better'), /needs a git repository/);
+      const work = await won();
+      await assert.rejects(applyAsBranch(work.store, watch(work), 'better'), /needs a git repository/);
     });
   });
 });

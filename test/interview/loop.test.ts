@@ -1,65 +1,22 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { valueOrThrow } from '../../src/core/plan/problems';
-import { readPlan } from '../../src/core/plan/read';
-import { defaultSettings } from '../../src/core/settings';
-import { preview } from '../../src/engine/preview';
-import { DraftStore, emptyDraft } from '../../src/interview/draft';
-import { Interview } from '../../src/interview/interview';
-import { loopQuestionnaire } from '../../src/interview/loop';
 import { everythingIn } from '../support/folders';
-import { never, project, providerFor, repositoryRoot, until } from '../support/project';
+import { interviewing } from '../support/interview';
+import { never, project, repositoryRoot, until } from '../support/project';
 import { call, proposedSlices, submitRubric } from '../support/scripts';
 
 const oneLiner = 'A guide as good as refs/model-guide.md';
 
-/** An interview, with a user who answers through the same messages as the page. */
 async function interviewOn(options = {}) {
-  const work = await project(options);
-  const { folder, store, standIn } = work;
-  const settings = { ...defaultSettings, ...options.settings };
-  const drafts = new DraftStore(store.draftsFolder, folder);
-  const finished = [];
-  const host = {
-    folder,
-    settings: () => settings,
-    provider: async () => providerFor(standIn),
-    pickPath: async () => join(folder, 'refs', 'model-guide.md'),
-    preview: async (planText) =>
-      (await preview(store, { folder, planPath: 'unsaved', planText, settings })).preview,
-    finish: async (result) => void finished.push(result),
-  };
-  const open = () => new Interview(loopQuestionnaire, host, drafts, drafts.load() ?? emptyDraft());
-  let interview = open();
-  const user = {
-    ...work,
-    finished,
-    view: () => structuredClone(interview.view()),
-    part: (kind) => user.view().page.parts.find((part) => part.kind === kind),
-    reload: () => (interview = open()),
-    act: (action, step = user.view().step) => interview.act(step, action),
-    open: (step) => interview.open(step),
-    edit(change) {
-      const { revision, answers } = user.view();
-      change(answers);
-      interview.edit(revision, answers);
-    },
-    async answer(values = {}, action = 'next') {
-      if (Object.keys(values).length > 0) user.edit((answers) => Object.assign(answers.values, values));
-      await user.act(action);
-      assert.deepEqual(standIn.faults, []);
-      return user.view();
-    },
+  const user = interviewing('loop', await project(options), options);
+  return Object.assign(user, {
     async goTo(step, request = oneLiner) {
       await user.answer({ request });
       while (user.view().step !== step) assert.equal((await user.answer()).error, null);
       return user.view();
     },
-    planText: () => user.part('documents').documents[0].text,
-    plan: () => valueOrThrow(readPlan(user.planText(), store.modes), 'plan').plan,
-  };
-  return user;
+  });
 }
 
 const typed = (id, text) => ({ [id]: 'typed', [`${id}.typed`]: text });

@@ -36,11 +36,12 @@ export async function project({
   plan,
   files,
   script,
+  usual,
   commands,
   folder = temporaryFolder({ ...sampleFiles(plan), ...files }),
 } = {}) {
   const home = join(temporaryFolder(), 'home');
-  const standIn = await standInFor(winning(script));
+  const standIn = await standInFor(winning(script, usual));
   const store = new Store(home, modes);
   const self = {
     folder,

@@ -174,15 +174,16 @@ export function planner(request) {
   });
 }
 
+const loopScript = {
+  planner,
+  builder,
+  critic: () => submitCritique(),
+  integrator: () => submitIntegration(),
+  panelist: prefersBuild,
+};
+
 /** Everything passes at the first try, but for the roles that `overrides` scripts. Those may return nothing. */
-export function winning(overrides = {}) {
-  const defaults = {
-    planner,
-    builder,
-    critic: () => submitCritique(),
-    integrator: () => submitIntegration(),
-    panelist: prefersBuild,
-  };
+export function winning(overrides = {}, defaults = loopScript) {
   const roles = Object.keys({ ...defaults, ...overrides });
   const script = (role) => async (request) => (await overrides[role]?.(request)) || defaults[role](request);
   return Object.fromEntries(roles.map((role) => [role, script(role)]));

@@ -2,12 +2,19 @@ import assert from 'node:assert/strict';
 import { detectCommands } from '../../src/workspace/detect';
 import { temporaryFolder } from '../support/folders';
 
-const scripts = JSON.stringify({ scripts: { test: 'vitest', typecheck: 'tsc', deploy: 'ship' } });
+const scripts = JSON.stringify({
+  scripts: { test: 'vitest', typecheck: 'tsc', deploy: 'ship' },
+  devDependencies: { vitest: '3' },
+});
 const lock = '{ "packages": { "a": { "resolved": "https://packages.example.com/a.tgz" } } }';
 
 const projects = {
   'an empty folder': [{}, {}],
-  'a broken manifest': [{ 'package.json': '{' }, { setup: 'npm install' }],
+  'a broken manifest': [{ 'package.json': '{' }, {}],
+  'a package with no dependencies': [
+    { 'package.json': '{"scripts": {"test": "node --test"}}' },
+    { checks: { test: 'npm test' } },
+  ],
   npm: [
     { 'package.json': scripts, 'package-lock.json': lock },
     {
@@ -29,7 +36,7 @@ const projects = {
     },
   ],
   yarn: [
-    { 'package.json': '{"packageManager": "yarn@4.1.0", "scripts": {"lint": "x"}}' },
+    { 'package.json': '{"packageManager": "yarn@4.1.0", "scripts": {"lint": "x"}, "workspaces": []}' },
     { setup: 'yarn install', checks: { lint: 'yarn run lint' } },
   ],
   'pytest, installed': [

@@ -16,6 +16,13 @@ export const runAgain = onRun(withBuild, async (services, run) => {
   if (board.scripted)
     throw new UserError('The demo has only one script. To see it again, choose "Gauntlet: Try the Demo".');
   await requireReadiness(services, paths.folder);
+  const planText = history.rules.planRevisions().at(-1) ?? history.started.start.planText;
+  const plan = { folder: paths.folder, planPath: board.planPath, planText };
+  if (history.started.checkout) {
+    if (!board.applied) throw new UserError('This kind of run starts from HEAD. Apply its commits first.');
+    await openPlayback(services, plan, 'A new run starts from HEAD.');
+    return;
+  }
   const build = await requireBuild(run);
   const { edits, conflicts } = await editsFor(run, build);
   if (conflicts.length > 0) {
@@ -24,13 +31,8 @@ export const runAgain = onRun(withBuild, async (services, run) => {
       `Your changes conflict with this result in ${where}. Apply it first, and resolve them.`,
     );
   }
-  const planText = history.rules.planRevisions().at(-1) ?? history.started.start.planText;
   const intro = `A new run starts from your folder with ${build.description} merged in. Your folder itself stays as it is.`;
-  await openPlayback(
-    services,
-    { folder: paths.folder, planPath: board.planPath, planText, seed: edits },
-    intro,
-  );
+  await openPlayback(services, { ...plan, seed: edits }, intro);
 });
 
 const discardReadable = onRun(anyRun, (services, { paths, board }) =>

@@ -43,7 +43,7 @@ export interface RunFilter {
 
 export const anyRun: RunFilter = { fits: () => true, wanted: 'here yet' };
 export const withBuild: RunFilter = {
-  fits: ({ history }) => history.rules.bestBuild() !== null,
+  fits: ({ board }) => board.built,
   wanted: 'with a build',
 };
 export const unfinished: RunFilter = {

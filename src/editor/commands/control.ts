@@ -3,7 +3,12 @@ import type { Budget } from '../../core/cost';
 import { UserError } from '../../core/errors';
 import { describeCost } from '../../core/report';
 import { scriptedProvider } from '../../demo/provider';
-import { allowHost as storeHost, leaveNote, setBudget as storeBudget } from '../../engine/actions';
+import {
+  allowHost as storeHost,
+  decide as storeAnswer,
+  leaveNote,
+  setBudget as storeBudget,
+} from '../../engine/actions';
 import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';
@@ -38,6 +43,22 @@ export const decide = onRun(
     const open = run.board.decisions.filter(({ id }) => (given?.decision ?? id) === id);
     const decision = await chooseOne(open, 'Which decision?', ({ question }) => ({ label: inert(question) }));
     if (decision) await askByQuickPick(services, run, decision);
+  },
+);
+
+export const sendToFixer = onRun(
+  { fits: ({ board }) => board.offers.length > 0, wanted: 'with a refuted finding' },
+  async (services, { board, paths }, given) => {
+    const open = board.offers.filter(({ id }) => (given?.decision ?? id) === id);
+    const chosen = await chooseOne(open, 'Which finding?', ({ question }) => ({ label: inert(question) }));
+    if (!chosen) return;
+    requireTrust();
+    await storeAnswer(services.store, paths, {
+      decision: chosen.id,
+      choice: chosen.choices[0] ?? '',
+      note: null,
+    });
+    await resume(services, { run: paths.id });
   },
 );
 

@@ -5,7 +5,7 @@ import { UserError } from '../../core/errors';
 import { followLine } from '../../core/follow-line';
 import { normalizePath } from '../../core/paths';
 import { toMarkdown } from '../../core/report';
-import { insideRun } from '../../core/run-files';
+import { insideRun, transcriptFile } from '../../core/run-files';
 import { checkOut, requireBuild } from '../../engine/delivery';
 import { showcase } from '../../engine/showcase';
 import { addressesOf } from '../../engine/store';
@@ -32,7 +32,7 @@ export const exportReport = onRun(anyRun, async (_services, { board, paths }) =>
   await vscode.window.showTextDocument(document);
 });
 
-/** Before Apply, a place opens in a diff of the build. After it, in the user's own file. */
+/** Before Apply, a place opens in a diff of the build. After it, or if no agent made it, in the user's own file. */
 export const openPlace = onRun(anyRun, async (_services, { paths, board, history }, given) => {
   const path = given?.location && normalizePath(given.location.path);
   if (!given?.location || !path) return;
@@ -42,6 +42,11 @@ export const openPlace = onRun(anyRun, async (_services, { paths, board, history
     preview: true,
   });
 
+  const call = history.ledger.calls().find(({ conversation }) => transcriptFile(conversation) === path);
+  if (call) {
+    await vscode.window.showTextDocument(transcriptUri(paths.id, call));
+    return;
+  }
   if (commit === null) {
     await vscode.commands.executeCommand(
       'vscode.open',
@@ -53,7 +58,7 @@ export const openPlace = onRun(anyRun, async (_services, { paths, board, history
 
   const built = fileUri(paths.id, commit, path);
   const own = join(paths.folder, path);
-  if (board.applied && statOf(own)?.isFile()) {
+  if ((board.applied || commit === history.started.folderCommit) && statOf(own)?.isFile()) {
     const [then, now] = await Promise.all([
       vscode.workspace.openTextDocument(built),
       vscode.workspace.openTextDocument(own),

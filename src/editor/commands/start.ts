@@ -1,7 +1,9 @@
 import { realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
+import * as z from 'zod';
 import { UserError } from '../../core/errors';
 import { modelFor } from '../../core/settings';
+import { count } from '../../core/text';
 import { demoSettings, scriptedProvider } from '../../demo/provider';
 import { copySample, samplePlanPath } from '../../demo/sample';
 import { createRun } from '../../engine/create';
@@ -11,7 +13,7 @@ import { judgeTestCalls, testJudges as runJudgeTest } from '../../interview/judg
 import { deliverableOf, setReference } from '../../interview/loop/request';
 import { pathInside } from '../../storage/files';
 import { requireReadiness, withSettings } from '../launch';
-import { cancellable, confirm } from '../messages';
+import { cancellable, confirm, offer } from '../messages';
 import { isPlan } from '../plan-files';
 import { showReport } from '../report-panel';
 import type { Services } from '../services';
@@ -23,6 +25,27 @@ import { chooseOne, type Command } from './choose';
 /** The ways in. */
 
 export const start: Command = (services) => startWith(services, undefined, () => undefined);
+
+/** The Source Control view names its repository. */
+export const reviewBranch: Command = (services, argument) =>
+  startWith(
+    services,
+    z.object({ rootUri: z.custom<vscode.Uri>((uri) => uri instanceof vscode.Uri) }).safeParse(argument).data
+      ?.rootUri,
+    () => undefined,
+    'review',
+  );
+export const buildUntilAgreed: Command = (services) =>
+  startWith(services, undefined, () => undefined, 'agree');
+export const selfLoop: Command = (services) => startWith(services, undefined, () => undefined, 'self');
+export const criticOverkill: Command = (services) =>
+  startWith(services, undefined, () => undefined, 'polish');
+
+export const forgetTradeOffs: Command = ({ store: { memory } }) => {
+  const { length } = memory.tradeOffs;
+  memory.forgetTradeOffs();
+  offer('info', `Forgot ${count(length, 'remembered trade-off')}. Your settings are as they were.`);
+};
 
 export const startFromLine: Command = async (services, argument) => {
   const line =
@@ -125,13 +148,14 @@ async function startWith(
   services: Services,
   near: vscode.Uri | undefined,
   prefill: (workspaceFolder: string) => Prefill | undefined,
+  mode = 'loop',
 ) {
   const workspaceFolder = await chooseFolder(near);
   if (workspaceFolder === undefined) return;
   const folder = realpathSync(workspaceFolder);
   const given = prefill(workspaceFolder);
   await requireReadiness(services, folder);
-  await openWizard(services, folder, given);
+  await openWizard(services, { folder, mode }, given);
 }
 
 /** A run belongs to one folder of the workspace. */

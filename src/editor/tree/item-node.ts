@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import {
+  type Board,
   type Defect,
   formatPlace,
   type Item,
@@ -7,6 +8,7 @@ import {
   type Standing,
   standingIcons,
   standingOf,
+  wordFor,
 } from '../../core/board';
 import { colors, icon, joined, type Node } from './node';
 
@@ -19,30 +21,46 @@ const standingColors: Record<Standing, string> = {
   accepted: colors.quiet,
 };
 
-export function itemNode(run: string, lane: string, item: Item): Node {
+export function itemNode({ run, offers }: Board, lane: string, item: Item): Node {
+  const offer = offers.find((each) => each.item === item.id);
+  const facts = item.finding?.facts ?? [];
   const id = `${run}/${lane}/${item.id}`;
   const standing = standingOf(item);
   const isDefect = ({ path, line, commit }: Location) =>
     item.defects.some((defect) => defect.path === path && defect.line === line && defect.commit === commit);
   const [location] = item.locations;
+  const shortDetail = item.detail !== null && item.detail.length <= 10 && item.detail;
   return {
     id,
     run,
     location,
+    decision: offer?.id,
+    tags: [offer !== undefined && 'offered'],
     // The word comes first, because a narrow view cuts off the end of a row.
-    label: `${item.id} ${standing}`,
-    description: item.text,
+    label: [item.id, wordFor(item)].filter(Boolean).join(' '),
+    description: item.finding ? item.text : joined(shortDetail, item.text),
     hover: [
       `${item.id}: ${item.text}`,
-      joined(standing, item.detail),
+      joined(wordFor(item), item.detail),
+      ...facts.map(({ label, value }) => `${label}: ${value}`),
       ...item.defects.map((defect) => `${formatPlace(defect)}: ${defect.problem}`),
     ],
     icon: icon(standingIcons[standing], standingColors[standing]),
     command: location && 'gauntlet.openPlace',
     children: [
+      ...facts.map(({ label, value }, index): Node => ({
+        id: `${id}/fact/${index}`,
+        run,
+        location,
+        label,
+        description: value,
+        hover: [value],
+        icon: icon('dash'),
+        command: location && 'gauntlet.openPlace',
+      })),
       ...defectNodes(run, id, item.defects),
       ...item.locations
-        .filter((place) => !isDefect(place))
+        .filter((place) => !item.finding && !isDefect(place))
         .map((place, index) => changeNode(run, `${id}/change/${index}`, place)),
     ],
   };

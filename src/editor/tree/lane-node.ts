@@ -18,7 +18,7 @@ export function laneNode(board: Board, lane: Lane): Node {
     lane: lane.id,
     label: lane.title,
     description:
-      lane.kind === 'judge'
+      lane.kind === 'judge' || lane.kind === 'list'
         ? (activity ?? lane.detail ?? 'pending')
         : joined(state, round, lane.detail, activity),
     hover: [
@@ -33,10 +33,11 @@ export function laneNode(board: Board, lane: Lane): Node {
       lane.commit !== null && 'openable',
       lane.id in board.cost.byLane && 'transcribed',
     ],
-    expanded: isWork,
-    children: isWork
-      ? lane.items.map((item) => itemNode(run, lane.id, item))
-      : defectNodes(run, id, last?.passed ? [] : (last?.defects ?? [])),
+    expanded: lane.items.length > 0,
+    children:
+      lane.items.length > 0
+        ? lane.items.map((item) => itemNode(board, lane.id, item))
+        : defectNodes(run, id, last?.passed ? [] : (last?.defects ?? [])),
   };
 }
 
@@ -63,7 +64,8 @@ function laneIcon(board: Board, lane: Lane): vscode.ThemeIcon {
   if (lane.state === 'running') return icon(board.state === 'running' ? 'loading~spin' : 'debug-pause');
   if (lane.state === 'stalled') return icon('warning', colors.attention);
   const last = lane.history.at(-1);
-  if (lane.kind === 'judge' && last)
+  if (lane.kind === 'list') return icon('list-unordered');
+  if ((lane.kind === 'judge' || lane.kind === 'review') && last)
     return last.passed ? icon('thumbsup', colors.good) : icon('thumbsdown', colors.bad);
   if (lane.state === 'done') return icon('check', colors.good);
   return icon(lane.kind === 'merge' ? 'git-merge' : 'circle-large-outline', colors.quiet);

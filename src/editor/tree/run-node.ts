@@ -12,7 +12,6 @@ import { colors, icon, joined, type Node } from './node';
 export function runNode(board: Board, newest: boolean): Node {
   const { run, state, lanes } = board;
   const judges = lanes.filter(({ kind }) => kind === 'judge');
-  const hasBuild = lanes.some(({ history }) => history.length > 0);
   return {
     id: run,
     run,
@@ -30,7 +29,7 @@ export function runNode(board: Board, newest: boolean): Node {
     tags: [
       'run',
       state === 'waiting' ? 'running' : state,
-      hasBuild && 'built',
+      board.built && 'built',
       board.applied ? 'applied' : 'unapplied',
       board.builds.length > 1 && 'several',
     ],

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
-import { normalizePath } from '../../core/paths';
 import { oneLine, truncate } from '../../core/text';
+import { pathsIn } from '../fields';
 import { type InterviewStep, reopen, valueOf } from '../step';
 import { deliverableOf, mediaOfPath, setReference, splitRequest, wantedMedia } from './request';
 import { checkReference } from './reference';
@@ -53,9 +53,7 @@ export const deliverableStep: InterviewStep = {
     if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric')) {
       throw new UserError('Name the files that the panel should judge.');
     }
-    const outside = deliverableOf(draft).find((path) => normalizePath(path) === undefined);
-    if (outside !== undefined)
-      throw new UserError(`"${outside}" is outside this folder. Give a path relative to it.`);
+    pathsIn(draft, 'paths');
 
     values.request = isPath ? `Write ${deliverable}, or improve it if it exists.` : deliverable;
     if (reference !== undefined) setReference(draft, reference);

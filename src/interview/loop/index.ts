@@ -3,7 +3,7 @@ import { aspectsStep } from './aspects';
 import { capStep, launchStep, modalityStep } from './choices';
 import { commandsStep } from './commands';
 import { deliverableStep } from './deliverable';
-import { playbackStep } from './playback';
+import { loopPlayback } from './playback';
 import { referenceStep } from './reference';
 import { rubricStep } from './rubric';
 
@@ -18,6 +18,6 @@ export const loopQuestionnaire: Questionnaire = {
     rubricStep,
     aspectsStep,
     commandsStep,
-    playbackStep,
+    loopPlayback,
   ],
 };

@@ -21,11 +21,39 @@ import { briefCandidatePlanner } from '../../modes/loop/prompts/planner';
 import { pathInside, statOf } from '../../storage/files';
 import type { Draft } from '../draft';
 import { answerTo, type InterviewStep, reopen, type Session, valueOf } from '../step';
-import { requestOf, setReference, wantedMedia } from './request';
+import { requestOf, setReference, taskOf, wantedMedia } from './request';
 
 const whyConcrete =
   'The panel puts the build beside the reference, so it has to be a real piece of work. ' +
   'A standard such as "AAA quality" gives judges nothing to compare, and every build would pass.';
+
+const otherModes = [
+  {
+    id: 'self',
+    label: 'Self-Loop',
+    detail: 'Fixes one deliverable until each of your criteria scores 8 of 10, at the lowest cost.',
+  },
+  {
+    id: 'agree',
+    label: 'Build Until Agreed',
+    detail: 'Builds a feature to a contract, until blind auditors agree that it is met.',
+  },
+  {
+    id: 'polish',
+    label: 'Critic Overkill',
+    detail: 'Polishes work that exists, changing only what two of three critics agree on.',
+  },
+  {
+    id: 'review',
+    label: 'Review This Branch',
+    detail: 'Reviews your commits, and fixes what a test proves wrong.',
+  },
+];
+
+function switchTo(mode: string) {
+  return ({ draft, host }: Session) =>
+    host.switchTo(mode, { request: taskOf(draft), paths: valueOf(draft, 'paths') });
+}
 
 function candidates({ suggestions }: Draft): Choice[] {
   return suggestions.map(({ value, detail }) => ({ value, label: value, detail }));
@@ -68,6 +96,7 @@ export const referenceStep: InterviewStep = {
         label: 'Let builders and critics read the reference',
         help: 'The work comes closer to it, with more risk of copying. Otherwise only the planner and the panel see it.',
       },
+      { kind: 'offers', title: 'Nothing to beat? These need no reference', offers: otherModes },
     ],
   }),
 
@@ -80,6 +109,7 @@ export const referenceStep: InterviewStep = {
   },
 
   actions: {
+    ...Object.fromEntries(otherModes.map(({ id }) => [id, switchTo(id)])),
     suggest: suggestCandidates,
     'pick-file': (session) => pick(session, 'file'),
     'pick-folder': (session) => pick(session, 'folder'),
@@ -90,7 +120,7 @@ export const referenceStep: InterviewStep = {
 export async function checkReference({ draft, host }: Session): Promise<string | undefined> {
   delete draft.found.referenceProblem;
   const location = referenceOf(draft);
-  const ways = 'Pick something on disk, have candidates suggested, or cancel.';
+  const ways = 'Pick something on disk, have candidates suggested, or choose a mode that needs none.';
   if (location === '') return `There is no run without a reference. ${ways}`;
   if (!isAddress(location) && !locateReference(host.folder, location) && !findOnPath(location)) {
     return `"${location}" is not a file or folder on this machine, nor an address, so a panel could not look at it. ${ways}`;

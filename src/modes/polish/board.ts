@@ -1,6 +1,7 @@
 import { type Chapter, checkHistories, type Item, type Lane, locate, type ModeBoard } from '../../core/board';
 import { count } from '../../core/text';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
+import { groupDuplicates, saysTheSame } from '../shared/duplicates';
 import { agreedIn, type Ending, type Group, hasFailed, hasLanded, type Round, type State } from './state';
 import { nameOf } from './trio';
 
@@ -25,10 +26,7 @@ export function board(state: State): ModeBoard {
     headline: ending
       ? `${reasons[ending]} ${standing} It made ${count(rounds.filter(hasLanded).length, 'commit')}.${unscored}`
       : standing,
-    lanes: lanes(
-      state,
-      rounds.findLast(({ groups }) => groups.length > 0 || ending !== null),
-    ),
+    lanes: lanes(state),
     checks: checkHistories(state.start.commands.checks, [
       { on: 'the work as it was', results: baseline },
       ...rounds.map(({ number, fix }) => ({ on: `round ${number}`, results: fix?.results ?? [] })),
@@ -38,6 +36,14 @@ export function board(state: State): ModeBoard {
     remarks: [],
     builds: [],
   };
+}
+
+/** One that is raised again counts as it was last grouped. */
+function parkedIn(rounds: readonly Round[]): { of: Round; group: Group }[] {
+  const all = rounds.toReversed().flatMap((of) => of.groups.map((group) => ({ of, group })));
+  return groupDuplicates(all, (a, b) => a.of !== b.of && saysTheSame(a.group.title, b.group.title))
+    .map(([latest]) => latest)
+    .filter(({ group }) => !group.agreed);
 }
 
 function toItem(of: Round, { id, title, agreed, issues }: Group): Item {
@@ -59,7 +65,7 @@ function toItem(of: Round, { id, title, agreed, issues }: Group): Item {
   });
 }
 
-function lanes({ plan, rounds, stage, ending, head, start }: State, latest: Round | undefined): Lane[] {
+function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
   const stateAt = (working: boolean, hasWorked: boolean): Lane['state'] =>
     working && !ending ? 'running' : hasWorked ? 'done' : 'pending';
   const critics = plan.critics.map(nameOf).map((id) => {
@@ -98,7 +104,7 @@ function lanes({ plan, rounds, stage, ending, head, start }: State, latest: Roun
       : [],
   );
   const agreed = rounds.flatMap((each) => agreedIn(each).map((group) => toItem(each, group)));
-  const parked = latest?.groups.filter((group) => !group.agreed).map((group) => toItem(latest, group)) ?? [];
+  const parked = parkedIn(rounds).map(({ of, group }) => toItem(of, group));
   const lists = [
     lane({
       id: 'agreed',
@@ -138,15 +144,11 @@ function account({ plan, rounds, ending }: State, last: Round | undefined): Chap
   const scoreOf = ({ reviews }: Round, name: string) =>
     reviews.find(({ critic }) => critic === name)?.score ?? 0;
   const outcomeOf = (each: Round) => (hasFailed(each) ? 'failed' : hasLanded(each) ? 'committed' : '');
-  const told = (wanted: boolean) =>
-    (last?.groups ?? [])
-      .filter(({ agreed }) => agreed === wanted)
-      .map(({ title, issues }) =>
-        claim(
-          `${title} (${[...new Set(issues.map(({ critic }) => critic))].join(', ')})`,
-          ...issues.map((issue) => last && toPlace(issue, last.commit)),
-        ),
-      );
+  const told = (of: Round, { title, issues }: Group) =>
+    claim(
+      `${title} (${[...new Set(issues.map(({ critic }) => critic))].join(', ')}, round ${of.number})`,
+      ...issues.map((issue) => toPlace(issue, of.commit)),
+    );
   const fixer = ({ number }: Round) => toTranscript({ lane: 'fix', round: number, role: 'fixer' });
   return chapters(
     {
@@ -179,8 +181,14 @@ function account({ plan, rounds, ending }: State, last: Round | undefined): Chap
         .filter(hasFailed)
         .map((each) => claim(`Round ${each.number}: ${each.fix?.faults?.join(' ') ?? ''}`, fixer(each))),
     },
-    { title: 'Agreed, and not fixed', claims: ending && last && !hasLanded(last) ? told(true) : [] },
-    { title: 'Parked, because only one critic raised them', claims: told(false) },
+    {
+      title: 'Agreed, and not fixed',
+      claims: ending && last && !hasLanded(last) ? agreedIn(last).map((group) => told(last, group)) : [],
+    },
+    {
+      title: 'Parked, because only one critic raised them',
+      claims: parkedIn(rounds).map(({ of, group }) => told(of, group)),
+    },
     {
       title: 'Files',
       claims: [...new Set(rounds.filter(hasLanded).flatMap(({ fix }) => fix?.changed ?? []))]

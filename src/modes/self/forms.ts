@@ -30,7 +30,9 @@ export const iterationForm = defineForm({
 export function gradesForm(ids: readonly string[]) {
   const grade = z.object({
     criterion: idAmong(ids),
-    quotation: z.string().describe("Copied exactly, in one piece, from a file or a command's output."),
+    quotation: z
+      .string()
+      .describe("Ten characters or more, copied exactly and in one piece from a file or a command's output."),
     path: path.nullable().describe('The file that it is from. Null for output.'),
     weakness: statement.describe('The worst that is still wrong or at risk here.'),
     score: scale(1, 10),

@@ -5,7 +5,11 @@ import { count } from '../../core/text';
 const barHeight = 36;
 
 export function DefectsByRound({ board }: { board: Board }) {
-  const lanes = board.lanes.filter(({ kind, history }) => kind !== 'judge' && history.length > 0);
+  const counted = board.lanes.filter(
+    ({ kind, items }) => kind === 'merge' || (kind === 'work' && items.length > 0),
+  );
+  if (counted.length === 0) return null;
+  const lanes = counted.filter(({ history }) => history.length > 0);
   const most = Math.max(1, ...lanes.flatMap(({ history }) => history.map(({ defects }) => defects.length)));
   return (
     <section>

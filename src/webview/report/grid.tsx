@@ -13,7 +13,8 @@ import { Place } from './place';
 
 /** Each item's standing at the end of each of its aspect's rounds. */
 export function Grid({ board }: { board: Board }) {
-  const lanes = board.lanes.filter(({ kind }) => kind === 'work');
+  const lanes = board.lanes.filter(({ kind, items }) => kind === 'work' && items.length > 0);
+  if (lanes.length === 0) return null;
   const columns = Math.max(...lanes.map(({ history }) => history.length));
   return (
     <section>

@@ -3,6 +3,7 @@ import type { Board } from '../../core/board';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/report';
 import { Button, Documents, Icon } from '../controls';
 import { useView } from '../host';
+import { Account } from './account';
 import { CostByRole, DefectsByRound } from './charts';
 import { Commands } from './commands';
 import { Film } from './film';
@@ -29,6 +30,7 @@ function Report() {
         ))}
       </div>
       <Notices board={board} />
+      <Account chapters={board.account} />
       <Grid board={board} />
       <div class="columns">
         <DefectsByRound board={board} />
@@ -50,7 +52,7 @@ function Report() {
       {sides.length > 0 && (
         <section>
           <h2>
-            {sides.length > 1 ? 'Side by side, as the panel sees them' : 'The build, as the panel sees it'}
+            {sides.length > 1 ? 'Side by side, as the panel sees them' : 'The build, as its judges see it'}
           </h2>
           <Documents documents={sides} />
         </section>

@@ -3,17 +3,25 @@ import { Icon } from '../controls';
 import { Place } from './place';
 
 export function Verdicts({ board }: { board: Board }) {
-  const lanes = board.lanes.filter(({ kind, history }) => kind === 'judge' && history.length > 0);
+  const lanes = board.lanes.filter(
+    ({ kind, history }) => (kind === 'judge' || kind === 'review') && history.length > 0,
+  );
+  const isPanel = lanes.some(({ kind }) => kind === 'judge');
   if (lanes.length === 0) return null;
   return (
     <section>
-      <h2>What each panelist said</h2>
+      <h2>What each {isPanel ? 'panelist' : 'judge'} said</h2>
       <div class="slices">
         {lanes.map(({ id, title, history }) => (
           <div key={id} class="slice">
             <h3>{title}</h3>
             {history.toReversed().map((round, index) => (
-              <Verdict key={round.number} round={round} latest={index === 0} />
+              <Verdict
+                key={round.number}
+                round={round}
+                unit={isPanel ? 'Vote' : 'Round'}
+                latest={index === 0}
+              />
             ))}
           </div>
         ))}
@@ -24,9 +32,11 @@ export function Verdicts({ board }: { board: Board }) {
 
 function Verdict({
   round: { number, verdict, passed, words, defects },
+  unit,
   latest,
 }: {
   round: Round;
+  unit: string;
   latest: boolean;
 }) {
   return (
@@ -35,7 +45,7 @@ function Verdict({
         <span class={`mark ${passed ? 'closed' : 'open'}`}>
           <Icon name={passed ? 'thumbsup' : 'thumbsdown'} />
         </span>{' '}
-        Vote {number}: {verdict}
+        {unit} {number}: {verdict}
       </summary>
       <p class="reasons">{words}</p>
       <ul>

@@ -37,6 +37,22 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
           ))}
         </div>
       );
+    case 'offers':
+      return (
+        <section>
+          <h2>{part.title}</h2>
+          <ul>
+            {part.offers.map(({ id, label, detail }) => (
+              <li key={id}>
+                <button id={`action-${id}`} type="button" class="link" onClick={() => act(id)}>
+                  {label}
+                </button>{' '}
+                <span class="quiet">{detail}</span>
+              </li>
+            ))}
+          </ul>
+        </section>
+      );
     case 'list':
       return part.entries.length === 0 ? null : (
         <section>
@@ -107,6 +123,7 @@ function Choices({ part, answers, change }: Props<'choices'>) {
   }
   return (
     <div class="choices" role="radiogroup" aria-label={part.label}>
+      {part.captioned && <strong aria-hidden="true">{part.label}</strong>}
       {options.map(({ value, label, detail }, index) => (
         <label key={value} class="choice">
           {radio(value, index)}

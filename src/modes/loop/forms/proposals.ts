@@ -22,7 +22,7 @@ const rubricProposal = z.object({
   mask: z
     .array(statement)
     .describe(
-      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced as a whole word in any letter case, also in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
+      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced in any letter case, also inside acme_init or acme-cli and in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
     ),
   audience: statement.describe(
     'Who the work is for and why, in words that are just as true of the reference.',

@@ -46,8 +46,8 @@ function toItem(finding: Finding): Item {
     open: severity === 'critical' ? 'error' : 'warning',
     unreproduced: 'warning',
     deferred: 'info',
-    fixed: null,
-    refuted: null,
+    fixed: 'info',
+    refuted: 'hint',
   };
   const why = latest?.why ?? lowered;
   const facts = Object.entries({

@@ -1,0 +1,58 @@
+import { UserError } from '../core/errors';
+import { normalizePath } from '../core/paths';
+import { readPlan } from '../core/plan/read';
+import { bullets, oneLine, truncate } from '../core/text';
+import type { Part } from '../core/wizard';
+import { modes } from '../modes';
+import { statementsIn } from '../modes/shared/plan';
+import type { Draft } from './draft';
+import { listIn, valueOf } from './step';
+
+/** Text fields, and reading what is in them. */
+
+type Field = Extract<Part, { kind: 'text' }>;
+
+export function field(id: string, label: string, more: Partial<Field> = {}): Field {
+  return { kind: 'text', id, label, help: '', example: '', rows: 1, ...more };
+}
+
+export function required(draft: Draft, id: string, advice: string): string {
+  if (valueOf(draft, id) === '') throw new UserError(advice);
+  return valueOf(draft, id);
+}
+
+export function pathsIn(draft: Draft, id: string): string[] {
+  const outside = listIn(draft, id).find((path) => normalizePath(path) === undefined);
+  if (outside !== undefined)
+    throw new UserError(`"${outside}" is outside this folder. Give a path relative to it.`);
+  return listIn(draft, id);
+}
+
+export function wholeNumberIn(draft: Draft, id: string): number {
+  const text = valueOf(draft, id);
+  if (/^0*[1-9]\d{0,5}$/.test(text)) return Number(text);
+  throw new UserError(`The field "${id}" cannot be "${text}". Give a whole number from 1 up.`);
+}
+
+export function statementsOf(draft: Draft, id: string): string[] {
+  return statementsIn(valueOf(draft, id));
+}
+
+export function fillStatements({ answers }: Draft, id: string, statements: readonly string[]): void {
+  answers.values[id] = bullets(statements.map(oneLine));
+}
+
+export function inBrief(draft: Draft, id: string): string {
+  return truncate(oneLine(valueOf(draft, id)), 60);
+}
+
+/** Puts the recommended option first. */
+export function recommending<T extends { value: string }>(value: unknown, options: readonly T[]): T[] {
+  return options.toSorted((a, b) => Number(b.value === value) - Number(a.value === value));
+}
+
+/** Throws the first thing that a plan's reader would object to. */
+export function requireReadable(planText: string): void {
+  const reading = readPlan(planText, modes);
+  if (!reading.ok) throw new UserError(reading.problems.map(({ message }) => message).join('\n'));
+}

@@ -1,0 +1,196 @@
+import { capitalized, linesOf, paragraphs } from '../core/text';
+import { type Choice, chosenValue, typed, typedId } from '../core/wizard';
+import { profileForm } from '../modes/polish/forms';
+import { usual } from '../modes/polish/plan';
+import { briefProfilePlanner } from '../modes/polish/prompts';
+import { kinds, trioFor } from '../modes/polish/trio';
+import { printPlan } from '../modes/shared/plan';
+import { askGit } from '../workspace/checkout';
+import { detectCommands } from '../workspace/detect';
+import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
+import type { Draft } from './draft';
+import { field, inBrief, pathsIn, recommending, required, requireReadable, wholeNumberIn } from './fields';
+import type { Questionnaire } from './interview';
+import { playbackStep, type PlanWriter } from './playback';
+import { type InterviewStep, listIn, type Session, valueOf } from './step';
+
+/** The answers that are kept for the project's later runs. */
+const profileIds = [
+  ...['stack', 'kind', typedId('kind'), 'audience', 'commit-style', 'medium', 'serve', 'views'],
+  ...['checks', 'setup', 'carry', 'hosts'],
+];
+
+const workStep: InterviewStep = {
+  id: 'work',
+  title: 'Work',
+  summary: (draft) => inBrief(draft, 'paths'),
+  page: () => ({
+    heading: 'What should be polished?',
+    intro: 'Three critics score it from 0 to 100, and only what two of them agree on is changed.',
+    parts: [
+      field('request', 'The work', { example: 'The checkout form', rows: 3 }),
+      field('paths', 'Files', { help: 'What the critics judge.', example: 'src/checkout' }),
+      field('scope', 'Scope (optional)', {
+        help: 'What may be changed, if that is more.',
+        example: 'src/checkout, test',
+      }),
+      field('target', 'Target score', { example: String(usual.target), rows: 0 }),
+      field('rounds', 'Most rounds', { example: String(usual.cap), rows: 0 }),
+    ],
+  }),
+  confirm({ draft, host }) {
+    const { values } = draft.answers;
+    required(draft, 'request', 'Say what should be polished.');
+    required(draft, 'paths', 'Name the files that the critics should judge.');
+    for (const id of ['paths', 'scope']) pathsIn(draft, id);
+    values.target = valueOf(draft, 'target') || String(usual.target);
+    values.rounds = valueOf(draft, 'rounds') || String(usual.cap);
+    for (const id of ['target', 'rounds']) wholeNumberIn(draft, id);
+
+    const kept = host.memory.profileOf(host.folder);
+    if (kept && values.checks === undefined) {
+      adopt(draft, kept);
+      draft.confirmed.push(projectStep.id);
+    }
+    return undefined;
+  },
+};
+
+function adopt({ answers, found }: Draft, profile: Record<string, string>): void {
+  Object.assign(answers.values, profile);
+  Object.assign(found, { kind: profile.kind ?? '', medium: profile.medium ?? '' });
+}
+
+async function detect({ draft, host, planner }: Session): Promise<void> {
+  fillCommands(draft, detectCommands(host.folder));
+  const subjects = await askGit(host.folder, 'log', '--no-show-signature', '--max-count=15', '--format=%s');
+  const found = await planner.consult({
+    ...briefProfilePlanner(
+      `${valueOf(draft, 'request')}\n\nIt is in: ${valueOf(draft, 'paths')}`,
+      linesOf(subjects ?? ''),
+    ),
+    activity: 'The planner is looking at the project',
+    form: profileForm,
+  });
+  const { language, stack, kind, audience, medium, serve, views } = found;
+  adopt(draft, {
+    stack: `${language}; ${stack}`,
+    kind,
+    audience,
+    'commit-style': found.commit_style,
+    medium,
+    serve: serve ?? '',
+    views: views.join('\n'),
+  });
+}
+
+const kindOptions = ({ found }: Draft): Choice[] =>
+  recommending(
+    found.kind,
+    kinds.map((value) => ({
+      value,
+      label: value === 'api' ? 'API' : capitalized(value),
+      detail: trioFor(value).join(', '),
+    })),
+  );
+
+const mediumOptions = ({ found }: Draft): Choice[] =>
+  recommending(found.medium, [
+    { value: 'code', label: 'As code', detail: 'Its files, and what changed.' },
+    { value: 'text', label: 'As prose', detail: '' },
+    { value: 'page', label: 'As a page', detail: 'Screenshots, taken anew in each round.' },
+    { value: 'requests', label: 'As an API', detail: 'Requests with their responses.' },
+    { value: 'strings', label: 'As copy', detail: 'A table of the strings that users see.' },
+    { value: 'image', label: 'As images', detail: '' },
+  ]);
+
+const kindOf = (draft: Draft) => chosenValue(draft.answers, 'kind', kindOptions(draft)) ?? '';
+const mediumOf = (draft: Draft) => chosenValue(draft.answers, 'medium', mediumOptions(draft)) ?? '';
+const isServed = (draft: Draft) => ['page', 'requests'].includes(mediumOf(draft));
+
+const write: PlanWriter['write'] = (draft, budget) => {
+  const [kind, medium, scope] = [kindOf(draft), mediumOf(draft), pathsIn(draft, 'scope')];
+  const views = linesOf(valueOf(draft, 'views'))
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const keys = {
+    deliverable: pathsIn(draft, 'paths'),
+    scope: scope.length > 0 ? scope : undefined,
+    critics:
+      kind === typed
+        ? listIn(draft, typedId('kind'))
+        : kinds.filter((known) => known === kind).flatMap(trioFor),
+    medium,
+    serve: (isServed(draft) && valueOf(draft, 'serve')) || undefined,
+    ...(isServed(draft) && views.length > 0 && { [medium === 'page' ? 'shots' : 'requests']: views }),
+    target: wholeNumberIn(draft, 'target'),
+    rounds: wholeNumberIn(draft, 'rounds'),
+    audience: valueOf(draft, 'audience') || undefined,
+    commit_style: valueOf(draft, 'commit-style') || undefined,
+    ...budget,
+    ...settledCommandKeysOf(draft),
+  };
+  const [title, stack] = [inBrief(draft, 'request'), valueOf(draft, 'stack')];
+  const task = paragraphs(valueOf(draft, 'request'), stack !== '' && `The project: ${stack}`);
+  return { title, planText: printPlan('polish', keys, title, { Task: task }) };
+};
+
+const projectStep: InterviewStep = {
+  id: 'project',
+  title: 'Project',
+  summary: (draft) => inBrief(draft, 'stack'),
+  page: ({ draft }) => ({
+    heading: 'Is this your project?',
+    intro: 'Later runs in this folder reuse these answers, until you have them detected again.',
+    parts: [
+      field('stack', 'Language and stack'),
+      field('audience', 'Audience'),
+      field('commit-style', 'Commit style'),
+      {
+        kind: 'choices',
+        id: 'kind',
+        label: 'Kind of product, and its critics',
+        captioned: true,
+        options: kindOptions(draft),
+        typed: {
+          label: 'Another trio, by name or as Markdown files',
+          example: 'voice, visuals, roles/lawyer.md',
+        },
+      },
+      {
+        kind: 'choices',
+        id: 'medium',
+        label: 'How the critics see it',
+        captioned: true,
+        options: mediumOptions(draft),
+      },
+      ...(isServed(draft)
+        ? [
+            field('serve', 'Server', { help: 'It must listen on $PORT.', example: 'npx vite --port $PORT' }),
+            field('views', 'Routes or requests', { help: 'One on each line.', example: '/pricing', rows: 3 }),
+          ]
+        : []),
+      ...commandParts,
+      { kind: 'actions', actions: [{ id: 'detect', label: 'Detect Again' }] },
+    ],
+  }),
+  async prepare(session) {
+    if (session.draft.answers.values.checks === undefined) await detect(session);
+  },
+  async assume(session) {
+    await this.prepare?.(session);
+    return "The planner's view of the project, and the critics that go with it.";
+  },
+  confirm({ draft, host }) {
+    requireReadable(write(draft, null).planText);
+    const profile = Object.fromEntries(profileIds.map((id) => [id, valueOf(draft, id)]));
+    host.memory.keepProfile(host.folder, { ...profile, kind: kindOf(draft), medium: mediumOf(draft) });
+    return undefined;
+  },
+  actions: { detect },
+};
+
+export const polishQuestionnaire: Questionnaire = {
+  title: 'Critic Overkill',
+  steps: [workStep, projectStep, playbackStep({ write })],
+};

@@ -1,0 +1,140 @@
+import { join } from 'node:path';
+import { UserError } from '../core/errors';
+import { bullets, count } from '../core/text';
+import { criteriaForm } from '../modes/self/forms';
+import { criteriaRange, usualCap } from '../modes/self/plan';
+import { briefCriteriaPlanner } from '../modes/self/prompts';
+import { numbered, printCriteria, printPlan } from '../modes/shared/plan';
+import { statOf } from '../storage/files';
+import { detectCommands } from '../workspace/detect';
+import { checkNamesOf, commandKeysOf, commandParts, fillCommands } from './commands';
+import type { Draft } from './draft';
+import {
+  field,
+  fillStatements,
+  inBrief,
+  pathsIn,
+  required,
+  requireReadable,
+  statementsOf,
+  wholeNumberIn,
+} from './fields';
+import type { Questionnaire } from './interview';
+import { mediaOfPath } from './loop/request';
+import { playbackStep, type PlanWriter } from './playback';
+import { type InterviewStep, type Session, valueOf } from './step';
+
+const isProse = (paths: string[]) =>
+  paths.length > 0 && paths.every((path) => mediaOfPath(path)?.[0] === 'text');
+
+const targetStep: InterviewStep = {
+  id: 'target',
+  title: 'Target',
+  summary: (draft) => inBrief(draft, 'request'),
+  page: () => ({
+    heading: 'What should be brought up to standard?',
+    intro: 'One deliverable is fixed until every criterion scores 8 of 10. Once it runs, it asks nothing.',
+    parts: [
+      field('request', 'The work', { example: 'Make the discount code in the cart correct', rows: 3 }),
+      field('paths', 'Files (optional)', {
+        help: 'If you name none, the planner proposes them.',
+        example: 'src/cart.js',
+      }),
+      field('criteria', 'Your criteria (optional)', { help: 'One on each line.', rows: 3 }),
+      field('governing', 'Or a file to take them from (optional)', {
+        help: 'A story, a spec or a failed report. With neither, the planner proposes criteria.',
+        example: 'docs/stories/discounts.md',
+      }),
+    ],
+  }),
+  confirm({ draft, host }) {
+    required(draft, 'request', 'Say what the work should become.');
+    const paths = pathsIn(draft, 'paths');
+    const missing = pathsIn(draft, 'governing').find((path) => !statOf(join(host.folder, path)));
+    if (missing !== undefined) throw new UserError(`There is no file "${missing}".`);
+    const { values } = draft.answers;
+    if (values.checks === undefined && !isProse(paths)) fillCommands(draft, detectCommands(host.folder));
+    values.rounds ??= String(usualCap);
+    return undefined;
+  },
+};
+
+async function proposeCriteria({ draft, planner }: Session): Promise<void> {
+  const { title, deliverable, criteria, preserve } = await planner.consult({
+    ...briefCriteriaPlanner({
+      task: valueOf(draft, 'request'),
+      deliverable: pathsIn(draft, 'paths'),
+      governing: valueOf(draft, 'governing'),
+      checks: valueOf(draft, 'checks'),
+    }),
+    activity: 'The planner is drafting criteria',
+    form: criteriaForm(checkNamesOf(draft)),
+  });
+  fillStatements(
+    draft,
+    'criteria',
+    criteria.map(({ text, check }) => (check === null ? text : `${text} (check: ${check})`)),
+  );
+  fillStatements(draft, 'preserve', preserve);
+  if (valueOf(draft, 'paths') === '') draft.answers.values.paths = deliverable.join(', ');
+  draft.found.title = title;
+}
+
+const write: PlanWriter['write'] = (draft: Draft, budget) => {
+  const deliverable = pathsIn(draft, 'paths');
+  const title = draft.found.title ?? inBrief(draft, 'request');
+  const keys = {
+    deliverable,
+    medium: isProse(deliverable) ? 'text' : 'code',
+    rounds: wholeNumberIn(draft, 'rounds'),
+    ...budget,
+    ...commandKeysOf(draft),
+  };
+  const planText = printPlan('self', keys, title, {
+    Task: valueOf(draft, 'request'),
+    Criteria: printCriteria(numbered(statementsOf(draft, 'criteria'), 'C')),
+    Preserve: bullets(statementsOf(draft, 'preserve')),
+  });
+  return { title, planText };
+};
+
+const criteriaStep: InterviewStep = {
+  id: 'criteria',
+  title: 'Criteria',
+  summary: (draft) => count(statementsOf(draft, 'criteria').length, 'criterion', 'criteria'),
+  page: () => ({
+    heading: 'When is it done?',
+    intro: `Give ${criteriaRange.fewest} to ${criteriaRange.most} criteria that can be verified. If the work changes stored state, such as money or orders, have one cover races, partial writes and idempotency.`,
+    parts: [
+      field('criteria', 'Criteria', {
+        help: 'End one with "(check: name)" to have that check decide it.',
+        rows: 3,
+      }),
+      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
+      field('paths', 'Files', { example: 'src/cart.js' }),
+      field('preserve', 'Preserve', { help: 'What must stay as it is.', example: 'Nothing', rows: 3 }),
+      field('rounds', 'Most iterations', { rows: 0 }),
+      ...commandParts,
+    ],
+  }),
+  async prepare(session) {
+    if (valueOf(session.draft, 'criteria') === '') await proposeCriteria(session);
+  },
+  async assume(session) {
+    const isOwn = valueOf(session.draft, 'criteria') !== '';
+    await this.prepare?.(session);
+    return `${isOwn ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`;
+  },
+  confirm({ draft }) {
+    required(draft, 'paths', 'Name the files of the deliverable.');
+    required(draft, 'criteria', 'Write the criteria, or ask the planner.');
+    requireReadable(write(draft, null).planText);
+    return undefined;
+  },
+  actions: { propose: proposeCriteria },
+};
+
+export const selfQuestionnaire: Questionnaire = {
+  title: 'Self-Loop',
+  steps: [targetStep, criteriaStep, playbackStep({ write })],
+};
