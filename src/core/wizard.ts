@@ -112,6 +112,8 @@ export const preview = z.object({
   sides: z.array(shown),
   /** Whether the plan has commands and this machine cannot confine them, so that the user must choose. */
   noSandbox: z.boolean(),
+  /** Whether commands are off only because the plan is for prose, and names none. */
+  mayRunCommands: z.boolean(),
   /** The commands that the user may let run outside the sandbox. */
   proof: z.array(z.string()),
   /** A budget that would cover a long run. */

@@ -67,7 +67,12 @@ export async function preview(
       }),
     );
     const { own, frozen = null } = value ?? {};
-    return { preview: describe(cleared, { own, frozen, leftOut, noSandbox, unseen }), frozen, cleared };
+    const mayRunCommands = commands.mode === 'off' && request.usualCommands === 'sandboxed';
+    return {
+      preview: { ...describe(cleared, { own, frozen, leftOut, noSandbox, unseen }), mayRunCommands },
+      frozen,
+      cleared,
+    };
   } finally {
     removeTree(paths.directory);
   }
@@ -87,7 +92,10 @@ interface Findings {
   noSandbox: string | undefined;
 }
 
-function describe(cleared: Cleared, { own, frozen, leftOut, noSandbox, unseen }: Findings): Preview {
+function describe(
+  cleared: Cleared,
+  { own, frozen, leftOut, noSandbox, unseen }: Findings,
+): Omit<Preview, 'mayRunCommands'> {
   const { plan, presentation, settings } = cleared;
   const reference =
     presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;

@@ -21,12 +21,18 @@ const withoutSandbox: Choice[] = [
 
 function consentIn({ preview, answers: { values } }: Draft): Consent {
   if (preview?.noSandbox) return { commands: values.commands === 'unconfined' ? 'unconfined' : 'off' };
+  if (preview?.mayRunCommands && values['with-commands']) return { commands: 'sandboxed' };
   return preview?.proof.length && values.outside ? { proofOutside: true } : {};
 }
 
 function consentParts(preview: Preview | null): Part[] {
   if (preview?.noSandbox)
     return [{ kind: 'choices', id: 'commands', label: 'Without a sandbox', options: withoutSandbox }];
+  if (preview?.mayRunCommands) {
+    const help =
+      'In the sandbox, with no network. It lets agents try the examples in a text about a program.';
+    return [{ kind: 'toggle', id: 'with-commands', label: 'Switch commands on', help }];
+  }
   if (!preview?.proof.length) return [];
   const help = `The sandbox cannot reach a database on this machine. Only these would run outside it, with your rights, on code that a fixer may have changed: ${preview.proof.join('; ')}`;
   return [{ kind: 'toggle', id: 'outside', label: 'Run the proof outside the sandbox', help }];

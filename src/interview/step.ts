@@ -35,7 +35,6 @@ export interface InterviewHost {
 
 /** What the user allowed on Playback that no plan can say. */
 export interface Consent {
-  /** Set where there is no sandbox. */
   commands?: CommandMode;
   proofOutside?: boolean;
 }

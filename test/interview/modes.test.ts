@@ -20,6 +20,14 @@ describe('the interview', () => {
     assert.deepEqual(user.finished, [['self', { request: 'A better guide', paths: '' }]]);
   });
 
+  it('lets the user switch commands on for prose', async () => {
+    const user = interviewing('loop', await project());
+    await user.answer({ request: 'A guide as good as refs/model-guide.md' }, 'proceed');
+    assert.match(fact(user, 'Commands'), /^Off/);
+    await user.answer({ 'with-commands': 'yes' });
+    assert.equal(user.finished[0].commands, 'sandboxed');
+  });
+
   describe('of a review', () => {
     async function opened(options) {
       const user = await userOf('review', options);

@@ -24,7 +24,8 @@ export function interviewing(mode, work, options = {}) {
     provider: async () => providerFor(standIn),
     pickPath: async () => join(folder, 'refs', 'model-guide.md'),
     preview: async (planText) =>
-      (await preview(store, { folder, planPath: 'unsaved', planText, settings })).preview,
+      (await preview(store, { folder, planPath: 'unsaved', planText, settings, usualCommands: 'sandboxed' }))
+        .preview,
     finish: async (result) => void finished.push(result),
   };
   const open = () => new Interview(questionnaires.get(mode), host, drafts, drafts.load() ?? emptyDraft());

@@ -20,9 +20,9 @@ on both sides. Ask for no facts that the user has not got. Then imagine the wors
 tighten the rubric until that work would be good. Include an item that punishes padding.
 
 The panel sees only the deliverable's files, beside the reference, and can neither run them nor check a fact. Critics \
-can, and always hold the work against its sources. So leave out of the deliverable, and of the rubric, any kind of file that \
+always hold the work against its sources. So leave out of the deliverable, and of the rubric, any kind of file that \
 the reference lacks, such as tests: it would give our side away and win an item for free. A feature that the task asks for \
-belongs in the rubric all the same. Builders may change any file, and must do all that the task asks.
+belongs in the rubric if judges can see it. Builders may change any file, and must do all that the task asks.
 
 Group 6 to 12 items into 3 to 5 slices that do not overlap. Each slice gets its own judge. Order is priority, so put \
 what matters most first.`;
@@ -34,10 +34,11 @@ the copies. Every rubric item belongs to exactly one aspect.
 Builders who work at the same time on coupled parts undo each other. So split by what gets changed, and not by \
 qualities that run through everything. Where two aspects would rewrite the same lines, or one needs a file that the \
 other creates, put one after the other. If the project does not exist yet, begin with a foundation aspect that the \
-others come after. Each aspect costs money in every round: two to four is usual, and one is right for a single short file.
+others come after. One that comes after starts from the other's finished work. Each aspect costs money in every round: two to four is usual, and one is right for a single short file.
 
-A brief is one sentence that says what the aspect changes, and in which files. Builders and critics both read it, so add \
-any trap of this particular subject that you have noticed and the rubric is too general to name.`;
+A brief says in a few sentences what the aspect changes, and in which files. Builders and critics both read it, so add \
+any trap of this subject that the rubric is too general to name. Builders may change any file: give some aspect \
+whatever the task asks for and no item covers, such as tests.`;
 
 const onCandidates = `\
 The user has no usable reference yet. Suggest up to four: real, excellent works of the same kind as the deliverable, \
@@ -50,7 +51,7 @@ You propose how the project's commands are run. Each agent works in a fresh copy
 files, and its commands run in a sandbox that has no network but the hosts that you list, read-only.
 
 "checks" are the project's own tests, linter and type check, each a command that exits with 0 when all is well and \
-ends by itself. They run after every round, so leave out slow ones and any that need a service, a secret or a deploy. \
+ends by itself. Builders may add tests. Checks run after every round, so leave out slow ones and any that need a service, a secret or a deploy. \
 A check that passes today must keep passing. One that fails today blocks nothing, unless you mark it as required: do that \
 if the task is to make it pass, or if what it tests does not exist yet.
 
