@@ -55,7 +55,7 @@ describe('the other modes, in the real editor', function () {
     const before = checkout();
     const editor = await openEditor(work, { settings: { 'git.enabled': true } });
     await editor.storeKey();
-    await editor.page.locator('.activitybar a[aria-label^="Source Control"]').click();
+    await editor.page.keyboard.press('Control+Shift+G');
     const scm = editor.page.locator('.sidebar');
     await scm.getByText('plan.md').hover();
     await scm.getByRole('button', { name: 'Review This Branch' }).click();

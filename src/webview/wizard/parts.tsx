@@ -46,8 +46,8 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
               <li key={id}>
                 <button id={`action-${id}`} type="button" class="link" onClick={() => act(id)}>
                   {label}
-                </button>{' '}
-                <span class="quiet">{detail}</span>
+                </button>
+                <span class="quiet">: {detail}</span>
               </li>
             ))}
           </ul>
