@@ -26,3 +26,6 @@ export function ownConversation({
 export function transcriptFile(conversation: string): string {
   return runFile(`transcripts/${conversation}.jsonl`);
 }
+
+/** Where a judge finds a changed file as the user had it. */
+export const originalsFolder = 'logs/original';

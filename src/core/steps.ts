@@ -115,6 +115,8 @@ export interface AgentTask extends Brief {
   compareWith?: readonly string[];
   /** A change that the agent gets as a patch, with its background. */
   diff?: { from: string; to: string };
+  /** Whether the agent also gets the files that the run has changed, as they were at its start. */
+  originals?: boolean;
 }
 
 export interface AgentResult {

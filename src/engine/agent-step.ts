@@ -7,13 +7,13 @@ import { Transcript } from '../agents/transcript';
 import type { Charge } from '../core/cost';
 import { expect } from '../core/errors';
 import { normalizePath } from '../core/paths';
-import { ownConversation, runFile } from '../core/run-files';
+import { ownConversation } from '../core/run-files';
 import { type AgentResult, type AgentTask, stepId, type StepName } from '../core/steps';
 import { isPicture } from '../evidence/exhibit';
 import { pairFolder } from '../evidence/pair';
-import { replaceFile, statOf } from '../storage/files';
+import { statOf } from '../storage/files';
+import { attachmentsFor } from './enclosures';
 import { equipmentOn } from './equipment';
-import type { HeldRun } from './held-run';
 import { stageFor, type Workshop } from './workshop';
 
 export type AgentStepOutcome =
@@ -40,7 +40,7 @@ export async function runAgentStep(
   if (!resuming) await reset?.();
 
   const writes = task.tools.includes('write');
-  const brief = task.diff ? { ...task, attach: [await storePatch(run, task.diff), ...task.attach] } : task;
+  const brief = { ...task, attach: await attachmentsFor(run, task) };
   const outcome = await callAgent({
     name,
     conversation,
@@ -69,16 +69,6 @@ export async function runAgentStep(
     ),
   );
   return { kind: 'done', result: { answer, commit, changes: new Map(changes), found } };
-}
-
-async function storePatch(
-  { paths, repository }: HeldRun,
-  { from, to }: { from: string; to: string },
-): Promise<string> {
-  const inner = `logs/changes/${from.slice(0, 8)}-${to.slice(0, 8)}.diff`;
-  const file = join(paths.directory, inner);
-  if (!statOf(file)) replaceFile(file, (await repository.patch(from, to)).toString(), `${file}.tmp`);
-  return runFile(inner);
 }
 
 interface Place extends Pick<Desk, 'root' | 'equipment' | 'restore'> {

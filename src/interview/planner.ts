@@ -9,7 +9,7 @@ import { bullets, paragraphs } from '../core/text';
 import { Camera } from '../evidence/browser/camera';
 import { type Exhibit, isPicture, writeExhibit } from '../evidence/exhibit';
 import { sharedReferenceFolder } from '../evidence/source';
-import { removeTree, sha256 } from '../storage/files';
+import { removeTree, sha256, statOf } from '../storage/files';
 import { walk } from '../workspace/listing';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { surveyFolder } from '../workspace/snapshot';
@@ -36,6 +36,13 @@ function describeFolder(files: readonly string[]): string {
     .sort();
   const rest = files.length > mostListed ? [`and ${files.length - mostListed} more, deeper down`] : [];
   return `The user's folder holds:\n${bullets([...listed, ...rest])}`;
+}
+
+const mostAttachedBytes = 12_000;
+
+function isSmall(folder: string, files: readonly string[]): boolean {
+  if (files.length > mostListed) return false;
+  return files.reduce((sum, path) => sum + (statOf(join(folder, path))?.size ?? 0), 0) <= mostAttachedBytes;
 }
 
 export class Cancelled extends Error {}
@@ -98,7 +105,7 @@ export class Planner {
       brief: {
         ...brief,
         background: paragraphs(brief.background, describeFolder(files)),
-        attach: shown,
+        attach: [...shown, ...(isSmall(folder, files) ? files : [])],
         show: shown,
         tools: readingTools,
       },

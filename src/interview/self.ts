@@ -54,7 +54,7 @@ const targetStep: InterviewStep = {
     if (missing !== undefined) throw new UserError(`There is no file "${missing}".`);
     const { values } = draft.answers;
     if (values.checks === undefined && !isProse(paths)) fillCommands(draft, detectCommands(host.folder));
-    values.rounds ??= String(usualCap);
+    if (!Object.hasOwn(values, 'rounds')) values.rounds = String(usualCap);
     return undefined;
   },
 };

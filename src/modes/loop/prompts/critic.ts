@@ -1,3 +1,4 @@
+import { originalsFolder, runFile } from '../../../core/run-files';
 import type { Captured } from '../../../core/steps';
 import { bullets, paragraphs } from '../../../core/text';
 import { conduct } from '../../shared/prompts';
@@ -33,6 +34,9 @@ const onCommands = `\
 Your copy is thrown away afterwards, so run the work and try to break it: what you have seen fail outweighs what you \
 suspect. Passing checks prove only what they test, and a test that expects the wrong thing is a defect.`;
 
+const onOriginals = `\
+A file that was changed is under ${runFile(originalsFolder)}/ as the user had it. That is a source of facts, and not the work.`;
+
 export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
   const unconfirmed = (item: Item) =>
     item.unconfirmed ? '\nThis item is still open, unconfirmed by builder evidence. Look at it closely.' : '';
@@ -67,9 +71,11 @@ function brief(state: State, capture: Captured | null, ...request: (string | fal
       describeTask(state),
       state.start.commands.mode !== 'off' && onCommands,
       describeNotes(state),
+      onOriginals,
     ),
     attach: [...state.plan.deliverable, ...(capture?.files ?? [])],
     show: capture?.files ?? [],
+    originals: true,
     request: paragraphs(capture && describeCapture(capture), ...request),
   };
 }
@@ -77,7 +83,7 @@ function brief(state: State, capture: Captured | null, ...request: (string | fal
 function describeCapture({ files, problem }: Captured): string {
   return paragraphs(
     files.length > 0 &&
-      "The files under @run/ are what the judges would get of this work, with some names masked. For a defect that you see in one, or in a screenshot of your own, give that file's path, so that the builder and the user can see it too.",
+      "The files under @run/shots/ are what the judges would get of this work, with some names masked. For a defect that you see in one, or in a screenshot of your own, give that file's path, so that the builder and the user can see it too.",
     problem !== null &&
       `Not all of the work could be captured. That is a defect, unless what is missing belongs to another aspect:\n${problem}`,
   );

@@ -4,8 +4,8 @@ import { conduct, tagged } from '../../shared/prompts';
 
 const situation = `\
 You help a user plan a run of Gauntlet. In a run, builders make a deliverable in rounds, harsh critics list its \
-defects against a rubric, and it succeeds only when a blind panel clearly prefers it to a real reference. You can read \
-the user's folder. The user will review and edit what you propose.`;
+defects against a rubric, and it succeeds only when a blind panel clearly prefers it to a real reference. Unless the work \
+is prose, its agents can run commands, without a network. You can read the user's folder. The user will review and edit what you propose.`;
 
 const onRubric = `\
 You write the rubric, and it decides what the user gets. Builders and critics never see the reference, so the rubric \
@@ -34,7 +34,7 @@ the copies. Every rubric item belongs to exactly one aspect.
 Builders who work at the same time on coupled parts undo each other. So split by what gets changed, and not by \
 qualities that run through everything. Where two aspects would rewrite the same lines, or one needs a file that the \
 other creates, put one after the other. If the project does not exist yet, begin with a foundation aspect that the \
-others come after. One that comes after starts from the other's finished work. Each aspect costs money in every round: two to four is usual, and one is right for a single short file.
+others come after. One that comes after starts from the other's finished work. Each aspect costs money in every round: two to four is usual, and one is right when the finished deliverable is a single short file.
 
 A brief says in a few sentences what the aspect changes, and in which files. Builders and critics both read it, so add \
 any trap of this subject that the rubric is too general to name. Builders may change any file: give some aspect \
@@ -85,7 +85,7 @@ export function briefRubricPlanner(
     background: paragraphs(
       describeRequest(request),
       `The reference is ${location}. What can be shown of it without running anything follows.`,
-      `The two can be compared as: ${media.join(', ')}. Judges of a page or an image see only pictures, and judges of a program only its output, so ask for nothing else there.`,
+      `The two can be compared as: ${media.join(', ')}. Judges of a page or an image see only pictures (of a page in a wide and a narrow window, light and dark), and judges of a program only its output, so ask for nothing else there.`,
     ),
     request: revision
       ? paragraphs(

@@ -193,7 +193,7 @@ function roundClaims(
         const { severity, standing, title, trigger, expected, actual } = finding;
         return about(
           finding,
-          `${capitalized(severity)}, ${standing}. ${title}. Trigger: ${trigger} Expected: ${expected} Actual: ${actual}`,
+          `${capitalized(severity)}, ${standing}. ${title}. Trigger: ${trigger} · Expected: ${expected} · Actual: ${actual}`,
         );
       }),
     ...dropped.map(({ by, dropped: amount }) =>
