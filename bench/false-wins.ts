@@ -1,5 +1,5 @@
 import { Table } from '../test/modes/loop/table';
-import { random } from './support';
+import { random } from '../test/support/random';
 
 /** How often judges who cannot tell good from bad would give a win, by the loop's own rules. */
 

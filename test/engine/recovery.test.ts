@@ -1,97 +1,14 @@
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import fs, { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { everythingIn } from '../support/folders';
+import { eventfulLoop as eventful } from '../support/eventful';
 import { never, project, until } from '../support/project';
-import {
-  aspects,
-  call,
-  defect,
-  prefersReference,
-  submitBuild,
-  submitCritique,
-  write,
-} from '../support/scripts';
-import { canonical } from '../support/stand-in/rules';
-
-/** Its edits would show if they ran twice, and each reply follows from its request alone. */
-const eventful = {
-  builder({ lane, round, turn }) {
-    const { path, items } = aspects[lane];
-    const append = (text) => call('edit', { path, old: 'Old', new: `${text}\nOld` });
-    return [
-      [append(`${round}a`), append(`${round}b`)],
-      write(`${lane}-${round}.txt`, 'x'),
-      submitBuild(items.map((item) => ({ item, path, line: 3 }))),
-    ][turn];
-  },
-  critic: ({ step }) => step === 'faq/1/critic' && submitCritique(defect('R3', 'docs/faq.md')),
-  panelist: (request) => request.step === 'panel-1/1/panelist' && prefersReference(request),
-};
 
 const linesOf = (path) => readFileSync(path, 'utf8').split('\n').slice(0, -1);
 const keep = (path, lines) => writeFileSync(path, lines.map((line) => `${line}\n`).join(''));
 
-function storedReplies({ paths }) {
-  const files = Object.keys(everythingIn(paths().transcripts)).filter((path) => path.endsWith('.jsonl'));
-  const entries = files.flatMap((path) =>
-    linesOf(join(paths().transcripts, path)).map((line) => JSON.parse(line)),
-  );
-  return entries
-    .filter(({ type }) => type === 'reply')
-    .map(({ charge }) => `${charge.lane}/${charge.round}/${charge.role}`);
-}
-
 describe('a run that is killed', () => {
-  it('resumes to the same files and cost, and asks for no stored reply twice', async () => {
-    const calm = await project({ script: eventful });
-    const expected = await calm.run();
-    await calm.apply();
-
-    const work = await project({ script: eventful });
-    const { standIn } = work;
-    await work.create();
-    const identity = ({ step, body }) => step + canonical(body.messages);
-    const answeredForGood = new Set();
-    let kills = 0;
-    for (; work.board().state !== 'ended'; kills++) {
-      const from = standIn.requests.length;
-      const { child, finished } = work.spawn(['resume']);
-      // Each launch gets as far as a new request or two, and dies at another moment after that.
-      const [requests, delay] = createHash('sha256').update(String(kills)).digest();
-      await until(
-        () => standIn.requests.length > from + (requests % 2) || child.exitCode !== null,
-        'a request',
-        30_000,
-        1,
-      );
-      await sleep(delay % 60);
-      if (child.exitCode === null) process.kill(-child.pid, 'SIGKILL');
-      await finished;
-
-      for (const request of standIn.requests.slice(from))
-        assert.ok(!answeredForGood.has(identity(request)), `${request.step} was asked again`);
-      const stored = storedReplies(work);
-      for (const step of new Set(stored)) {
-        const distinct = [...new Set(standIn.of(step).map(identity))];
-        for (const asked of distinct.slice(0, stored.filter((each) => each === step).length))
-          answeredForGood.add(asked);
-      }
-    }
-    await work.apply();
-
-    assert.ok(kills >= 5, `only ${kills} kills`);
-    assert.deepEqual(everythingIn(work.folder), everythingIn(calm.folder));
-    const { outcome, cost } = work.board();
-    assert.deepEqual(
-      [outcome, cost.requests, cost.agentCalls],
-      ['met', expected.cost.requests, expected.cost.agentCalls],
-    );
-  }).timeout(180_000);
-
   it('between two tool calls of one reply sends a valid request, doubles no edit, and counts the reply', async () => {
     const work = await project({
       script: {

@@ -8,6 +8,8 @@ import { eventsOf, serialize } from './stream';
 export const dummyKey = 'dummy-key-for-the-stand-in';
 
 const pingMs = 30_000;
+/** Gauntlet's own limit, which every request of every test is held to. */
+const mostFixedBytes = 8000;
 
 /**
  * A stand-in for the Messages API on loopback.
@@ -37,6 +39,7 @@ export async function startStandIn(script, port = 0) {
   };
 
   async function serve(incoming, response) {
+    const arrivedAt = performance.now();
     const body = incoming.method === 'GET' ? null : await json(incoming).catch(() => undefined);
     if (body === undefined) return response.destroy();
     if (incoming.headers.authorization !== `Bearer ${dummyKey}`) {
@@ -50,7 +53,9 @@ export async function startStandIn(script, port = 0) {
     if (refusal) throw new Error(refusal);
 
     const request = new Request(body, incoming.headers['x-gauntlet-step']);
-    standIn.requests.push(request);
+    standIn.requests.push(Object.assign(request, { arrivedAt }));
+    if (request.fixedBytes > mostFixedBytes)
+      standIn.faults.push(`${request.step}: its instructions and tools have ${request.fixedBytes} bytes`);
     const { usage, commit } = cache.charge(body, standIn.now());
     // A person takes longer to answer than a client waits in silence.
     const pings = setInterval(() => beginStream(response).write(serialize({ type: 'ping' })), pingMs).unref();
@@ -63,7 +68,9 @@ export async function startStandIn(script, port = 0) {
     const reply = Array.isArray(scripted) || scripted.name ? { calls: [scripted].flat() } : scripted;
     const events = eventsOf(body, reply, { ...usage, ...reply.usage });
     request.usage = { ...events[0].message.usage, ...(!reply.breakOff && events.at(-2).usage) };
+    request.calls = events.flatMap(({ content_block }) => content_block?.id ?? []);
     sendStream(response, events, reply.breakOff);
+    request.answeredAt = performance.now();
   }
 
   const server = createServer((incoming, response) => {
@@ -121,6 +128,11 @@ export class Request {
         block.type === 'image' ? [[blocks[index - 1].text.slice(0, -1), block.source.data]] : [],
       ),
     );
+  }
+
+  /** The size of what is the same in every call of this role. */
+  get fixedBytes() {
+    return Buffer.byteLength(JSON.stringify([this.body.system, this.body.tools]));
   }
 
   get tools() {

@@ -3,6 +3,7 @@ import type { PlanProblem } from '../../../core/plan/problems';
 import { oneLine, sameName } from '../../../core/text';
 import { type Aspect, crossCutting } from './schema';
 
+const mostAspects = 100;
 const example = '`- **guide** (R1, R2; after outline): What its builder does.`';
 const aspectLine = /^(\*\*|__|`|)([^\s*`(][^*`(]*?)\1\s*\(([^)]*)\)\s*[:–—-]?\s*([^]*)$/;
 
@@ -51,6 +52,13 @@ export type AspectFault = { message: string } & ({ aspect: number } | { item: st
 
 /** What keeps a split into aspects from being run. `aspect` is an index into `aspects`. */
 export function aspectFaults(aspects: readonly Aspect[], itemIds: readonly string[]): AspectFault[] {
+  if (aspects.length > mostAspects)
+    return [
+      {
+        aspect: mostAspects,
+        message: `There are ${aspects.length} aspects. Join some: a plan can have ${mostAspects}.`,
+      },
+    ];
   const faults: AspectFault[] = [];
   const owners = new Map<string, string>();
   aspects.forEach(({ id, items, after }, index) => {

@@ -1,0 +1,26 @@
+import { projectIn } from './modes';
+import { project } from './project';
+import { aspects, call, defect, prefersReference, run, submitBuild, submitCritique, write } from './scripts';
+
+/** The loop, with a defect and a lost panel. Its edits would show if they ran twice. */
+export const eventfulLoop = {
+  builder({ lane, round, turn, tools }) {
+    const { path, items } = aspects[lane];
+    const append = (text) => call('edit', { path, old: 'Old', new: `${text}\nOld` });
+    return [
+      [append(`${round}a`), append(`${round}b`)],
+      [write(`${lane}-${round}.txt`, 'x'), ...(tools.includes('run') ? [run('sleep 0.2')] : [])],
+      submitBuild(items.map((item) => ({ item, path, line: 3 }))),
+    ][turn];
+  },
+  critic: ({ step }) => step === 'faq/1/critic' && submitCritique(defect('R3', 'docs/faq.md')),
+  panelist: (request) => request.step === 'panel-1/1/panelist' && prefersReference(request),
+};
+
+/** A project that takes more than one round to meet its bar. Each scripted reply follows from its request alone. */
+export function eventfulProject(mode, { keys, folder } = {}) {
+  if (mode !== 'loop')
+    return projectIn(mode, { keys: { checks: { test: 'node test/pager.js' }, ...keys }, folder });
+  const plan = { keys: { checks: '{guide: test -s docs/guide.md}', ...keys } };
+  return project({ plan, script: eventfulLoop, folder });
+}
