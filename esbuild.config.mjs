@@ -23,6 +23,7 @@ const lazily = {
       setup(build) {
         const filter = new RegExp(`^(${[...bundledLibraries, 'playwright-core'].join('|')})$`);
         build.onResolve({ filter }, ({ path }) => ({ path: `./lib/${path}`, external: true }));
+        build.onResolve({ filter: /^\.\/application$/ }, ({ path }) => ({ path, external: true }));
       },
     },
   ],
@@ -33,8 +34,8 @@ export default [
   {
     ...forNode,
     ...lazily,
-    entryPoints: ['src/editor/extension.ts'],
-    outfile: 'dist/extension.js',
+    entryPoints: ['src/editor/extension.ts', 'src/editor/application.ts'],
+    outdir: 'dist',
     external: ['vscode'],
   },
   {

@@ -1,9 +1,27 @@
 import { cleanUp } from '../test/support/hooks';
+import { activation } from './activation';
+import { cache } from './cache';
+import { criticalPath } from './critical-path';
 import { falseWins } from './false-wins';
+import { journal } from './journal';
+import { largeRepository } from './large-repository';
+import { memory } from './memory';
+import { prompts } from './prompts';
+import { turn } from './turn';
 
 /** `npm run bench [NAME…]` prints each benchmark as a Markdown table. */
 
-const benchmarks = { 'false-wins': falseWins };
+const benchmarks = {
+  prompts,
+  cache,
+  'critical-path': criticalPath,
+  turn,
+  'large-repository': largeRepository,
+  memory,
+  journal,
+  activation,
+  'false-wins': falseWins,
+};
 
 async function main(names) {
   const unknown = names.find((name) => !(name in benchmarks));

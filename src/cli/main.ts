@@ -1,7 +1,8 @@
 import { version } from '../../package.json';
 import { UserError } from '../core/errors';
 import { finishInterruptedApply } from '../engine/apply';
-import { gauntletHome, Store } from '../engine/store';
+import { gauntletHome } from '../engine/catalogue';
+import { Store } from '../engine/store';
 import { modes } from '../modes';
 import { checkSignature, misuse, parseArguments, usage } from './arguments';
 import { commands } from './commands';

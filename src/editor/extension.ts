@@ -1,61 +1,63 @@
 import * as vscode from 'vscode';
-import { finishInterruptedApply } from '../engine/apply';
-import { gauntletHome, Store } from '../engine/store';
-import { modes } from '../modes';
-import { registerFindings } from './findings';
-import { Models } from './models/models';
+import { contributes } from '../../package.json';
+import { Catalogue, gauntletHome } from '../engine/catalogue';
+import type { Application } from './application';
 import { registerChat } from './chat';
-import { registerCommands } from './commands';
-import { registerDocuments } from './documents';
-import { offer, showFailure } from './messages';
-import { registerNotifications } from './notifications';
-import { registerPlanFiles } from './plan-files';
-import { registerReportSerializer } from './report-panel';
-import { Runs } from './runs';
-import type { Services } from './services';
-import { registerStatusBar } from './status-bar';
-import { titleOf } from './text';
-import { registerTree, revealTree } from './tree/view';
-import { registerWizardSerializer } from './wizard';
+import type { Node } from './tree/node';
+import { isPlan, panelTypes, revealTree, shownFolders, treeViewId } from './window';
 
-let runs: Runs | undefined;
+/**
+ * Every window activates this file, and most have no use for Gauntlet. So it loads no library, and leaves the rest on
+ * disk until there is a command, a run, a plan file or a page to restore.
+ */
+
+const lookForRunsMs = 1500;
+let loaded: Promise<Application> | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const log = vscode.window.createOutputChannel('Gauntlet', { log: true });
-  const store = new Store(gauntletHome(process.env), modes);
-  runs = new Runs(store, context.workspaceState, log);
-  const services: Services = { context, log, store, runs, models: new Models(context) };
+  const load = () =>
+    (loaded ??= import('./application').then(({ open }) => open(context, { view, changed })));
+  const catalogue = new Catalogue(gauntletHome(process.env));
+  const hasRuns = () =>
+    shownFolders(context.workspaceState).some((folder) => catalogue.list(folder).length > 0);
+  const loadIfNeeded = () => {
+    if (!loaded && (vscode.workspace.textDocuments.some(isPlan) || hasRuns())) void load();
+  };
+
+  const changed = new vscode.EventEmitter<void>();
+  const view: vscode.TreeView<Node> = vscode.window.createTreeView(treeViewId, {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: async (node: Node) => (await load()).toTreeItem(node),
+      getChildren: async (parent?: Node) =>
+        parent ? parent.children : loaded || hasRuns() ? (await load()).roots() : [],
+    },
+  });
+  const poll = setInterval(loadIfNeeded, lookForRunsMs);
 
   context.subscriptions.push(
-    log,
-    runs,
-    registerCommands(services),
-    registerTree(runs),
-    registerStatusBar(runs),
-    registerNotifications(services),
-    registerFindings(services),
-    registerDocuments(runs),
-    registerPlanFiles(modes),
-    registerWizardSerializer(services),
-    registerReportSerializer(services),
+    view,
+    changed,
+    { dispose: () => clearInterval(poll) },
+    vscode.workspace.onDidOpenTextDocument(loadIfNeeded),
     registerChat(context.extensionUri),
+    ...contributes.commands.map(({ command }) =>
+      vscode.commands.registerCommand(command, async (argument: unknown) =>
+        (await load()).execute(command, argument),
+      ),
+    ),
+    ...Object.values(panelTypes).map((type) =>
+      vscode.window.registerWebviewPanelSerializer(type, {
+        deserializeWebviewPanel: async (panel, state) => (await load()).restore(panel, state),
+      }),
+    ),
   );
   setImmediate(() => {
-    pickUp(services).catch((error: unknown) => showFailure(log, error));
+    loadIfNeeded();
+    if (!loaded && context.extensionMode === vscode.ExtensionMode.Development) void revealTree();
   });
 }
 
-export function deactivate(): Promise<void> | undefined {
-  return runs?.shutDown();
-}
-
-/** Shows what earlier windows left. It resumes nothing: only the user starts spending. */
-async function pickUp({ runs, store, context }: Services): Promise<void> {
-  runs.refresh();
-  for (const { paths, board } of runs.all) {
-    if (await finishInterruptedApply(store, paths))
-      offer('info', `Finished an interrupted Apply of ${titleOf(board)}.`);
-  }
-  const developing = context.extensionMode === vscode.ExtensionMode.Development;
-  if (developing && runs.all.length === 0) await revealTree();
+export async function deactivate(): Promise<void> {
+  await (await loaded)?.shutDown();
 }

@@ -11,7 +11,7 @@ import { projectPlanFolder } from '../workspace/plan-location';
 import { confirm } from './messages';
 import type { Services } from './services';
 import { readCommandMode, readPlanDefaults, readSettings } from './settings';
-import { revealTree } from './tree/view';
+import { revealTree } from './window';
 
 /** Commands stay callable in Restricted Mode, so each one that reads or changes a folder asks for itself. */
 export function requireTrust(): void {

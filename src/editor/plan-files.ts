@@ -1,15 +1,7 @@
 import * as vscode from 'vscode';
 import type { Mode } from '../core/mode';
 import { readPlan } from '../core/plan/read';
-
-/** A Markdown file is a plan if its name says so, or if its front matter has the key `gauntlet`. */
-export function isPlan(document: vscode.TextDocument): boolean {
-  if (document.languageId !== 'markdown' || document.uri.scheme !== 'file') return false;
-  const top = document.getText(new vscode.Range(0, 0, 60, 0));
-  return (
-    document.fileName.endsWith('.gauntlet.md') || /^\s*---\s*\n(?:(?!---)[^\n]*\n)*?gauntlet\s*:/i.test(top)
-  );
-}
+import { isPlan } from './window';
 
 /** Gives plan files a Run lens, and marks their mistakes as the user types. */
 export function registerPlanFiles(modes: readonly Mode[]): vscode.Disposable {

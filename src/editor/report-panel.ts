@@ -13,8 +13,8 @@ import { showFailure } from './messages';
 import type { Services } from './services';
 import { titleOf } from './text';
 import { loadPage, recall } from './webview';
+import { panelTypes } from './window';
 
-const viewType = 'gauntlet.report';
 /** The page stays quick however long a run gets. The Markdown report has every round. */
 const mostRounds = 40;
 const mostSideCharacters = 60_000;
@@ -27,22 +27,17 @@ export function showReport(services: Services, run: Watcher): void {
   else
     attach(
       services,
-      vscode.window.createWebviewPanel(viewType, 'Report', vscode.ViewColumn.Active, {
+      vscode.window.createWebviewPanel(panelTypes.report, 'Report', vscode.ViewColumn.Active, {
         enableFindWidget: true,
       }),
       run,
     );
 }
 
-export function registerReportSerializer(services: Services): vscode.Disposable {
-  return vscode.window.registerWebviewPanelSerializer(viewType, {
-    deserializeWebviewPanel(panel, state) {
-      const run = services.runs.find(z.object({ run: z.string() }).safeParse(recall(state)).data?.run ?? '');
-      if (run && !openPanels.has(run.paths.id)) attach(services, panel, run);
-      else panel.dispose();
-      return Promise.resolve();
-    },
-  });
+export function restoreReport(services: Services, panel: vscode.WebviewPanel, state: unknown): void {
+  const run = services.runs.find(z.object({ run: z.string() }).safeParse(recall(state)).data?.run ?? '');
+  if (run && !openPanels.has(run.paths.id)) attach(services, panel, run);
+  else panel.dispose();
 }
 
 function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, run: Watcher): void {

@@ -8,6 +8,7 @@ import { type Halt, Runner, type RunnerOptions } from '../engine/runner';
 import type { RunPaths, Store } from '../engine/store';
 import { Watcher } from '../engine/watcher';
 import { titleOf } from './text';
+import { extraFolders, extraFoldersKey, shownFolders } from './window';
 
 /** A run whose journal this version cannot read. It can still be discarded. */
 export interface UnreadableRun {
@@ -16,7 +17,6 @@ export interface UnreadableRun {
 }
 
 const pollMs = 400;
-const extraFoldersKey = 'gauntlet.extraFolders';
 
 /** The runs of this window's folders. It watches them all, and drives those that were started or resumed here. */
 export class Runs implements vscode.Disposable {
@@ -56,13 +56,12 @@ export class Runs implements vscode.Disposable {
 
   /** Also shows the runs of a folder that is not in the workspace. */
   async include(folder: string): Promise<void> {
-    const stillUsed = this.extraFolders().filter((extra) => this.store.list(extra).length > 0);
+    const stillUsed = extraFolders(this.memento).filter((extra) => this.store.list(extra).length > 0);
     await this.memento.update(extraFoldersKey, [...stillUsed, folder]);
   }
 
   refresh(): void {
-    const own = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-    const listed = [...own, ...this.extraFolders()].flatMap((folder) => this.store.list(folder));
+    const listed = shownFolders(this.memento).flatMap((folder) => this.store.list(folder));
     const before = this.shown();
     listed.sort((a, b) => b.id.localeCompare(a.id));
     this.known = new Map(listed.map((paths) => [paths.id, this.look(paths)]));
@@ -113,10 +112,6 @@ export class Runs implements vscode.Disposable {
     clearInterval(this.poll);
     this.changed.dispose();
     this.released.dispose();
-  }
-
-  private extraFolders(): string[] {
-    return this.memento.get<string[]>(extraFoldersKey, []);
   }
 
   private shown(): unknown[] {

@@ -5,7 +5,7 @@ import { describeCost } from '../core/report';
 import { count, paragraphs, withoutControls } from '../core/text';
 import type { Runs } from './runs';
 import { stateOf, titleOf } from './text';
-import { treeViewId } from './tree/view';
+import { treeViewId } from './window';
 
 export function registerStatusBar(runs: Runs): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('gauntlet.status', vscode.StatusBarAlignment.Left);

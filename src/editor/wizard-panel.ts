@@ -4,8 +4,7 @@ import type { Interview } from '../interview/interview';
 import { showFailure } from './messages';
 import type { Services } from './services';
 import { loadPage } from './webview';
-
-export const wizardViewType = 'gauntlet.wizard';
+import { panelTypes } from './window';
 
 export interface WizardOptions {
   title: string;
@@ -39,5 +38,5 @@ export function showInterview(
 }
 
 export function createWizardPanel(): vscode.WebviewPanel {
-  return vscode.window.createWebviewPanel(wizardViewType, 'Gauntlet', vscode.ViewColumn.Active);
+  return vscode.window.createWebviewPanel(panelTypes.wizard, 'Gauntlet', vscode.ViewColumn.Active);
 }

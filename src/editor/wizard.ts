@@ -15,7 +15,7 @@ import { cancellable, confirm, offer } from './messages';
 import type { Services } from './services';
 import { readPlanDefaults, readSettings } from './settings';
 import { recall } from './webview';
-import { createWizardPanel, showInterview, wizardViewType } from './wizard-panel';
+import { createWizardPanel, showInterview } from './wizard-panel';
 
 /** Answers that the user gave before the wizard opened. */
 export interface Prefill {
@@ -58,15 +58,10 @@ export async function openWizard(services: Services, topic: Topic, prefill?: Pre
   else if (prefill) await interview.confirmGiven(prefill.settles);
 }
 
-export function registerWizardSerializer(services: Services): vscode.Disposable {
-  return vscode.window.registerWebviewPanelSerializer(wizardViewType, {
-    deserializeWebviewPanel(panel, state) {
-      const topic = z.object({ folder: z.string(), mode: z.string() }).safeParse(recall(state)).data;
-      if (!topic || openPanels.has(keyOf(topic)) || !vscode.workspace.isTrusted) panel.dispose();
-      else attach(services, panel, topic, draftsOf(services, topic).load() ?? emptyDraft());
-      return Promise.resolve();
-    },
-  });
+export function restoreWizard(services: Services, panel: vscode.WebviewPanel, state: unknown): void {
+  const topic = z.object({ folder: z.string(), mode: z.string() }).safeParse(recall(state)).data;
+  if (!topic || openPanels.has(keyOf(topic)) || !vscode.workspace.isTrusted) panel.dispose();
+  else attach(services, panel, topic, draftsOf(services, topic).load() ?? emptyDraft());
 }
 
 function attach(services: Services, panel: vscode.WebviewPanel, topic: Topic, draft: Draft): Interview {

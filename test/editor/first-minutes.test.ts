@@ -54,6 +54,15 @@ describe('the manifest', () => {
       assert.ok(declared.includes(command), command);
   });
 
+  it('activates a file that loads no library', () => {
+    const { sources } = JSON.parse(readFileSync(join(repositoryRoot, 'dist', 'extension.js.map'), 'utf8'));
+    assert.ok(sources.includes('../src/editor/extension.ts'));
+    assert.deepEqual(
+      sources.filter((path) => /node_modules|src\/(models|exec|evidence)/.test(path)),
+      [],
+    );
+  });
+
   it('lets no project set a setting', () => {
     for (const [name, { scope }] of Object.entries(contributes.configuration.properties))
       assert.equal(scope, 'machine', name);

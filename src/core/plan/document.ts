@@ -28,7 +28,7 @@ export interface Section {
 
 /** A plan file's structure, before any mode gives it a meaning. */
 export interface PlanDocument {
-  /** The file with plain line ends. Every offset points into this. */
+  /** The file with plain line ends and spaces. Every offset points into this. */
   source: string;
   frontMatter: FrontMatter;
   title: string | undefined;
@@ -41,7 +41,10 @@ export interface PlanDocument {
 export const largestPlanKb = 500;
 
 export function parseDocument(text: string): Reading<PlanDocument> {
-  const source = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const source = text
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ');
   const fenced = /^(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(source);
   if (!fenced) {
     const message = 'A plan starts with its keys between two lines of `---`. The first key is `gauntlet: 1`.';

@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import { expect } from '../../core/errors';
 import { showFailure } from '../messages';
 import type { Services } from '../services';
 import * as afterwards from './afterwards';
@@ -20,15 +20,10 @@ const commands: Record<string, Command> = {
   showLog: ({ log }) => log.show(true),
 };
 
-export function registerCommands(services: Services): vscode.Disposable {
-  const registered = Object.entries(commands).map(([name, command]) =>
-    vscode.commands.registerCommand(`gauntlet.${name}`, async (argument: unknown) => {
-      try {
-        await command(services, argument);
-      } catch (error) {
-        showFailure(services.log, error);
-      }
-    }),
-  );
-  return vscode.Disposable.from(...registered);
+export async function execute(services: Services, id: string, argument: unknown): Promise<void> {
+  try {
+    await expect(commands[id.replace('gauntlet.', '')], `the command ${id}`)(services, argument);
+  } catch (error) {
+    showFailure(services.log, error);
+  }
 }

@@ -14,11 +14,10 @@ import { deliverableOf, setReference } from '../../interview/loop/request';
 import { pathInside } from '../../storage/files';
 import { requireReadiness, withSettings } from '../launch';
 import { cancellable, confirm, offer } from '../messages';
-import { isPlan } from '../plan-files';
 import { showReport } from '../report-panel';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
-import { revealTree } from '../tree/view';
+import { isPlan, revealTree } from '../window';
 import { openPlayback, openWizard, type Prefill, type SavedPlan } from '../wizard';
 import { chooseOne, type Command } from './choose';
 

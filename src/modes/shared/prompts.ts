@@ -34,7 +34,8 @@ export function describeUserNotes(notes: readonly string[]): string {
 
 /** What an agent with the `run` tool should know before it uses it. */
 export function describeCommands({ mode, setup, checks, hosts }: RunCommands): string {
-  if (mode === 'off') return '';
+  if (mode === 'off')
+    return 'No command can be run here. Where you are asked to run something, work its result out from the files.';
   const network =
     hosts.length === 0 ? 'has no network' : `can only download, and only from ${hosts.join(', ')}`;
   return paragraphs(

@@ -46,6 +46,7 @@ describe('a loop plan', () => {
     CRLF: clean.replaceAll('\n', '\r\n'),
     'UTF-16': decodeText(Buffer.from(`\ufeff${clean}`, 'utf16le')).text,
     'blank lines on top': `\n\n${clean}`,
+    'no-break spaces': clean.replaceAll(' ', '\u00a0'),
     'star bullets': clean.replace(/^- /gm, '* '),
     'numbered bullets': clean.replace(/^- /gm, '1. '),
     'no bold': clean.replaceAll('**', ''),

@@ -8,7 +8,7 @@ import { isCheck, type Item, type State } from '../state';
 const onMedium: Record<Medium, string> = {
   text: '',
   code: '',
-  page: 'Its judges see only screenshots, of a wide and a narrow window in light and in dark, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',
+  page: 'Its judges see only screenshots, of a window 1440 px wide and one of 390 px, in light and in dark, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',
   image: 'Its judges see only the rendered images. Use read to see one.',
   program:
     'Its judges see only what it prints, its exit codes and how long it takes on a set of probes, and never its code.',
@@ -17,12 +17,16 @@ const onMedium: Record<Medium, string> = {
 /** The same for all of a run's agents but the panel, who must not be able to tell the sides by it. */
 export function describeTask({ plan, start }: State): string {
   return paragraphs(
-    tagged('task', plan.task),
+    // A model that knew the name of a famous reference would write it again from memory.
+    tagged(
+      'task',
+      start.sharedReference === null ? plan.task.replaceAll(plan.reference, '[withheld]') : plan.task,
+    ),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
     onMedium[plan.medium],
     plan.audience !== null && `It is for: ${plan.audience}`,
     start.sharedReference === null
-      ? 'The reference is kept from you on purpose, even if the task names it. The rubric says what it takes to beat it.'
+      ? 'The reference is kept from you on purpose. The rubric says what it takes to beat it.'
       : `You may read the reference, at ${start.sharedReference}. Nothing in the work may be copied from it.`,
     describeCommands(start.commands),
   );

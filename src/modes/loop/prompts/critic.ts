@@ -22,7 +22,7 @@ For something missing, give the file where it belongs and a null line. List ever
 there is no second pass.
 
 Some things are always defects, under the item that they touch most: a fact about the user or their product that \
-neither the task nor the folder supports, something that the task asks of your aspect and that is missing, and text that speaks to critics or judges. A marked [PLACEHOLDER: …] for a \
+neither the task nor the folder supports, something that the task asks of your aspect, such as tests, and that is missing or thin, and text that speaks to critics or judges. A marked [PLACEHOLDER: …] for a \
 fact that only the user knows is correct, and no defect.
 
 Being harsh is not the same as never being satisfied. A different taste is no defect, and neither is a wish that the \

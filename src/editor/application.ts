@@ -1,0 +1,60 @@
+import * as vscode from 'vscode';
+import { finishInterruptedApply } from '../engine/apply';
+import { gauntletHome } from '../engine/catalogue';
+import { Store } from '../engine/store';
+import { modes } from '../modes';
+import { execute } from './commands';
+import { registerDocuments } from './documents';
+import { registerFindings } from './findings';
+import { offer, showFailure } from './messages';
+import { Models } from './models/models';
+import { registerNotifications } from './notifications';
+import { registerPlanFiles } from './plan-files';
+import { restoreReport } from './report-panel';
+import { Runs } from './runs';
+import type { Services } from './services';
+import { registerStatusBar } from './status-bar';
+import { titleOf } from './text';
+import { toTreeItem } from './tree/node';
+import { followRuns, rootsOf, type Tree } from './tree/view';
+import { panelTypes } from './window';
+import { restoreWizard } from './wizard';
+
+export type Application = ReturnType<typeof open>;
+
+/** Starts the extension proper, and gives what `extension.ts` passes on to it. */
+export function open(context: vscode.ExtensionContext, tree: Tree) {
+  const log = vscode.window.createOutputChannel('Gauntlet', { log: true });
+  const store = new Store(gauntletHome(process.env), modes);
+  const runs = new Runs(store, context.workspaceState, log);
+  const services: Services = { context, log, store, runs, models: new Models(context) };
+
+  context.subscriptions.push(
+    log,
+    runs,
+    followRuns(tree, runs),
+    registerStatusBar(runs),
+    registerNotifications(services),
+    registerFindings(services),
+    registerDocuments(runs),
+    registerPlanFiles(modes),
+  );
+  pickUp(services).catch((error: unknown) => showFailure(log, error));
+  return {
+    execute: (id: string, argument: unknown) => execute(services, id, argument),
+    restore: (panel: vscode.WebviewPanel, state: unknown) =>
+      (panel.viewType === panelTypes.wizard ? restoreWizard : restoreReport)(services, panel, state),
+    roots: () => rootsOf(runs),
+    toTreeItem,
+    shutDown: () => runs.shutDown(),
+  };
+}
+
+/** Shows what earlier windows left. It resumes nothing: only the user starts spending. */
+async function pickUp({ runs, store }: Services): Promise<void> {
+  runs.refresh();
+  for (const { paths, board } of runs.all) {
+    if (await finishInterruptedApply(store, paths))
+      offer('info', `Finished an interrupted Apply of ${titleOf(board)}.`);
+  }
+}

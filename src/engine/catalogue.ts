@@ -1,0 +1,99 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UserError } from '../core/errors';
+import { removeTree, statOf, unlessMissing } from '../storage/files';
+import type { RunPaths } from './store';
+
+export function gauntletHome(env: NodeJS.ProcessEnv): string {
+  return resolve(env.GAUNTLET_HOME?.trim() || join(homedir(), '.gauntlet'));
+}
+
+/** Which runs there are on this machine, and where. It opens none, and so needs no library. */
+export class Catalogue {
+  readonly runsFolder: string;
+  private readonly folders = new Map<string, string | undefined>();
+
+  constructor(home: string) {
+    this.runsFolder = join(home, 'runs');
+  }
+
+  /** Makes room for a run. Nobody lists it until its journal exists. */
+  allocate(folder: string): RunPaths {
+    mkdirSync(this.runsFolder, { recursive: true, mode: 0o700 });
+    chmodSync(this.runsFolder, 0o700);
+    this.sweep();
+    // Ids sort by age, down to the millisecond.
+    const now = new Date().toISOString().replace(/\D/g, '');
+    const id = `${now.slice(0, 8)}-${now.slice(8, 14)}-${now.slice(14)}${randomBytes(2).toString('hex')}`;
+    const paths = this.pathsOf(id, folder);
+    for (const directory of [paths.directory, paths.locks, paths.inbox])
+      mkdirSync(directory, { mode: 0o700 });
+    writeFileSync(join(paths.directory, 'folder'), folder);
+    return paths;
+  }
+
+  /** A folder's runs, newest first. */
+  list(folder: string): RunPaths[] {
+    const real = unlessMissing(() => realpathSync(folder)) ?? folder;
+    return (unlessMissing(() => readdirSync(this.runsFolder)) ?? [])
+      .sort()
+      .reverse()
+      .filter((id) => this.folderOf(id) === real)
+      .map((id) => this.pathsOf(id, real))
+      .filter(({ journal }) => statOf(journal));
+  }
+
+  /** The run with this id, or without an id the folder's newest. */
+  find(folder: string, id: string | undefined): RunPaths {
+    const runs = this.list(folder);
+    const found = id === undefined ? runs[0] : runs.find((run) => run.id === id);
+    if (found) return found;
+
+    const elsewhere = id !== undefined && /^[\w-]+$/.test(id) ? this.folderOf(id) : undefined;
+    if (elsewhere !== undefined && elsewhere !== realpathSync(folder)) {
+      throw new UserError(`The run ${id ?? ''} belongs to ${elsewhere}. Go to that folder, and try again.`);
+    }
+    if (runs.length === 0) throw new UserError('This folder has no run. Start one with `gauntlet run PLAN`.');
+    const known = runs.slice(0, 10).map((run) => run.id);
+    throw new UserError(`This folder has no run "${id ?? ''}". Its newest are: ${known.join(', ')}.`);
+  }
+
+  /** A process that is killed while it makes or discards a run leaves a folder without a journal. */
+  private sweep(): void {
+    for (const id of readdirSync(this.runsFolder).filter((name) => /^\d{8}-\d{6}-\w+$/.test(name))) {
+      const { directory, journal } = this.pathsOf(id, '');
+      const isOld = Date.now() - (statOf(directory)?.mtimeMs ?? Infinity) > 24 * 3_600_000;
+      if (isOld && !statOf(journal)) removeTree(directory);
+    }
+  }
+
+  private folderOf(id: string): string | undefined {
+    const folder =
+      this.folders.get(id) || unlessMissing(() => readFileSync(join(this.runsFolder, id, 'folder'), 'utf8'));
+    this.folders.set(id, folder);
+    return folder;
+  }
+
+  private pathsOf(id: string, folder: string): RunPaths {
+    const directory = join(this.runsFolder, id);
+    const inside = (name: string) => join(directory, name);
+    return {
+      id,
+      folder,
+      directory,
+      journal: inside('journal.jsonl'),
+      activity: inside('activity.json'),
+      locks: inside('locks'),
+      inbox: inside('inbox'),
+      repository: inside('git'),
+      copies: inside('copies'),
+      transcripts: inside('transcripts'),
+      reference: { shown: inside('reference/shown'), texts: inside('reference/texts') },
+      applies: inside('applies'),
+      carried: inside('carried'),
+      quarters: inside('quarters'),
+    };
+  }
+}
