@@ -1,9 +1,14 @@
 import { escapeRegExp } from './text';
 
-/** Hides words that would give a side away: in any letter case, and also inside `acme_init` or `getAcmeUrl`. */
+/** Hides words that would give a side away: `acme-cloud` also in `ACME_CLOUD_KEY` and `getAcmeCloudUrl`. */
 export function maskWords(text: string, words: readonly string[], standIn = '[NAME]'): string {
   if (words.length === 0) return text;
-  const longestFirst = words.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
+  const inAnySpelling = (word: string) =>
+    word
+      .split(/(?<=[\p{L}\d])[-_ ](?=[\p{L}\d])/u)
+      .map(escapeRegExp)
+      .join('[-_ ]?');
+  const longestFirst = words.toSorted((a, b) => b.length - a.length).map(inAnySpelling);
   return text.replace(new RegExp(longestFirst.join('|'), 'giu'), (found, start: number) => {
     const end = start + found.length;
     const plural = text.charAt(end) === 's' && isWordBreak(text, end + 1);

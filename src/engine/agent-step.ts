@@ -39,7 +39,8 @@ export async function runAgentStep(
   const resuming = transcript.call?.step === stepId(name) && statOf(folder) !== undefined;
   if (!resuming) await reset?.();
 
-  const writes = task.tools.includes('write');
+  const copy = root.kind === 'copy' && task.tools.includes('write') ? run.copy(root.name) : undefined;
+  if (copy) copy.holds = undefined;
   const brief = { ...task, attach: await attachmentsFor(run, task) };
   const outcome = await callAgent({
     name,
@@ -58,11 +59,13 @@ export async function runAgentStep(
   const { answer } = outcome;
   const call = expect(transcript.call, 'a call');
   const found = findQuotations(task, answer, desk.root, call);
-  if (root.kind !== 'copy' || !writes)
+  if (!copy || root.kind === 'pair')
     return { kind: 'done', result: { answer, commit: undefined, changes: new Map(), found } };
 
   const written = changedBy(call.done).flatMap((path) => normalizePath(path) ?? []);
-  const commit = await run.copy(root.name).commit([root.commit], stepId(name), written);
+  const commit = await copy.commit([root.commit], stepId(name), written);
+  // Only a command can leave something that the commit lacks.
+  if (!workshop.lab) copy.holds = commit;
   const changes = await Promise.all(
     (task.compareWith ?? []).map(
       async (base) => [base, await run.repository.changedLines(base, commit)] as const,

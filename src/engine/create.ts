@@ -18,7 +18,7 @@ import { readInstructions } from '../workspace/instructions';
 import { walk } from '../workspace/listing';
 import { Repository } from '../workspace/repository';
 import { isHidden } from '../workspace/scope';
-import { surveyFolder, takeSnapshot } from '../workspace/snapshot';
+import { layOver, surveyFolder, takeSnapshot } from '../workspace/snapshot';
 import type { Edit } from '../workspace/three-way';
 import { writeVersion } from '../workspace/versions';
 import type { Cleared } from './preflight';
@@ -73,7 +73,7 @@ export async function copyFolder(paths: RunPaths, cleared: Cleared, seed: readon
   mkdirSync(staged.folder);
   for (const { path, after } of seed) writeVersion(staged.folder, path, after);
   const seeded = async (over: string) =>
-    seed.length === 0 ? over : takeSnapshot(repository, staged, { commit: over, isParent: true });
+    seed.length === 0 ? over : layOver(repository, staged, { commit: over, isParent: true });
   return { repository, commit, base, leftOut, seeded };
 }
 
@@ -126,7 +126,7 @@ async function prepare(
       ...reference.shown,
       texts: [...reference.shown.texts, ...reference.texts],
     });
-    folderCommit = await takeSnapshot(
+    folderCommit = await layOver(
       repository,
       { folder: staging, files: walk(staging) },
       { commit, isParent: false },

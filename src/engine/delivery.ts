@@ -10,7 +10,7 @@ import { statOf } from '../storage/files';
 import { Copy } from '../workspace/copy';
 import { mergeParts } from '../workspace/merge';
 import { Repository } from '../workspace/repository';
-import { versionsAt } from '../workspace/versions';
+import { changedVersions } from '../workspace/versions';
 import type { HeldRun } from './held-run';
 import type { RunPaths } from './store';
 
@@ -78,10 +78,9 @@ async function findPlaceholders(
   { history }: RunView,
   commit: string,
 ): Promise<string[]> {
-  const paths = await repository.changedPaths(history.started.folderCommit, commit);
-  const versionOf = await versionsAt(repository, commit, paths);
-  return paths.flatMap((path) =>
-    linesOf(versionOf(path)?.content.toString() ?? '').flatMap((line, index) =>
+  const changed = await changedVersions(repository, history.started.folderCommit, commit);
+  return changed.flatMap(({ path, after }) =>
+    linesOf(after?.content.toString() ?? '').flatMap((line, index) =>
       [...line.matchAll(/\[PLACEHOLDER\b:?\s*([^\]]{0,300})\]/g)].map(
         ([, what = '']) => `${path}:${index + 1}: ${what}`,
       ),

@@ -30,17 +30,16 @@ async function storePatch(
 }
 
 async function storeOriginals({ paths, repository, history }: HeldRun, commit: string): Promise<string[]> {
-  const originals = (await repository.indexRows(commit, history.started.start.snapshot)).flatMap(
-    ({ path, object }) => {
+  const originals = (await repository.differences(history.started.start.snapshot, commit)).flatMap(
+    ({ path, before }) => {
       const inner = `${originalsFolder}/${path}`;
-      return object === null ? [] : [{ inner, object, file: join(paths.directory, inner) }];
+      return before ? [{ inner, object: before.object, file: join(paths.directory, inner) }] : [];
     },
   );
   const missing = originals.filter(({ file }) => !statOf(file));
-  const contents =
-    missing.length > 0 ? await repository.contents(missing.map(({ object }) => object)) : undefined;
+  const contents = await repository.contents(missing.map(({ object }) => object));
   for (const { file, object } of missing)
-    replaceFile(file, contents?.get(object) ?? '', join(paths.directory, `${originalsFolder}.tmp`));
+    replaceFile(file, contents.get(object) ?? '', join(paths.directory, `${originalsFolder}.tmp`));
   const bytes = originals.reduce((sum, { file }) => sum + (statOf(file)?.size ?? 0), 0);
   return bytes <= mostOriginalBytes ? originals.map(({ inner }) => runFile(inner)) : [];
 }

@@ -6,7 +6,7 @@ import { Corpus, findCopying } from '../core/guards/copying';
 import type { ChecksTask, Finding, Guard } from '../core/steps';
 import { readExhibit } from '../evidence/exhibit';
 import { whyUnchangeable } from '../workspace/scope';
-import { type Version, versionsAt } from '../workspace/versions';
+import { changedVersions, type Version, versionsAt } from '../workspace/versions';
 import type { HeldRun } from './held-run';
 
 const references = new WeakMap<HeldRun, Corpus>();
@@ -16,16 +16,12 @@ const textOf = (version: Version) => version && (decodeText(version.content)?.te
 /** Holds what changed between two commits against the guards. */
 export async function applyGuards(run: HeldRun, { base, commit, guards }: ChecksTask): Promise<Finding[]> {
   const { repository, history } = run;
-  const paths = guards.length === 0 ? [] : await repository.changedPaths(base, commit);
-  if (paths.length === 0) return [];
-  const [before, after] = await Promise.all([
-    versionsAt(repository, base, paths),
-    versionsAt(repository, commit, paths),
-  ]);
-  const changes = paths.map((path): Change => ({
+  const changed = guards.length === 0 ? [] : await changedVersions(repository, base, commit);
+  if (changed.length === 0) return [];
+  const changes = changed.map(({ path, before, after }): Change => ({
     path,
-    before: textOf(before(path)),
-    after: textOf(after(path)),
+    before: textOf(before),
+    after: textOf(after),
   }));
 
   const checks = history.started.start.commands.checks.map((check) => check.run);

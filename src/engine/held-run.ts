@@ -17,6 +17,7 @@ export class HeldRun {
   readonly inbox: Inbox;
   onEntry: (entry: Entry) => void = () => undefined;
   private journal: Journal;
+  private readonly copies = new Map<string, Copy>();
 
   private constructor(
     readonly paths: RunPaths,
@@ -54,7 +55,11 @@ export class HeldRun {
   }
 
   copy(name: string): Copy {
-    return new Copy(this.repository, name, join(this.paths.copies, name), this.history.started.scope);
+    const copy =
+      this.copies.get(name) ??
+      new Copy(this.repository, name, join(this.paths.copies, name), this.history.started.scope);
+    this.copies.set(name, copy);
+    return copy;
   }
 
   record(entry: Entry): void {

@@ -10,6 +10,9 @@ import { largestFileMb } from './snapshot';
 
 /** A checkout of the run's repository in which one lane works. It holds no `.git`. */
 export class Copy {
+  /** The commit that the folder is known to hold, with nothing beside it. Whoever writes there clears this. */
+  holds: string | undefined;
+
   constructor(
     readonly repository: Repository,
     readonly name: string,
@@ -18,6 +21,7 @@ export class Copy {
   ) {}
 
   git(args: readonly string[], options?: Partial<GitOptions>) {
+    this.holds = undefined;
     return this.repository.gitIn(this.folder, this.name, args, options);
   }
 
@@ -32,8 +36,8 @@ export class Copy {
   }
 
   /** Makes the folder hold this commit. Ignored files stay, such as dependencies and what a compiler has cached. */
-  reset(commit: string): Promise<void> {
-    return this.checkOut(commit, clutterFlags);
+  async reset(commit: string): Promise<void> {
+    if (this.holds !== commit) await this.checkOut(commit, clutterFlags);
   }
 
   /** Makes the folder hold this commit, what is `kept`, and nothing else. */
@@ -81,9 +85,9 @@ export class Copy {
 
   private async checkOut(commit: string, cleanFlags: readonly string[]): Promise<void> {
     const attempt = async () => {
-      mkdirSync(this.folder, { recursive: true });
+      const isNew = mkdirSync(this.folder, { recursive: true }) !== undefined;
       await this.git(['read-tree', '--reset', '-u', commit]);
-      await this.git(['clean', '-ffdq', ...cleanFlags, ...this.keptFlags]);
+      if (!isNew) await this.git(['clean', '-ffdq', ...cleanFlags, ...this.keptFlags]);
     };
     await attempt().catch(() => {
       // Git gives up on a folder that a command has made read-only.

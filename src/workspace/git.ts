@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
-import { codeOf, UserError } from '../core/errors';
+import { Readable } from 'node:stream';
+import { codeOf, expect, UserError } from '../core/errors';
 
 export interface GitOptions {
   cwd: string;
   env?: Record<string, string>;
-  input?: string | Uint8Array;
+  /** A generator is read only as fast as git takes it. */
+  input?: string | Uint8Array | Generator<Uint8Array>;
   /** Reads the user's configuration, for their identity and filters. Their hooks still do not run. */
   asUser?: boolean;
   /** Says which exit codes are an answer, and not a failure. */
@@ -28,6 +30,8 @@ const neutralFlags = flagsFor(
   'core.quotePath=false',
   'core.longpaths=true',
   'safe.directory=*',
+  'checkout.workers=0',
+  'pack.compression=0',
 );
 
 function environment(asUser: boolean): NodeJS.ProcessEnv {
@@ -38,6 +42,8 @@ function environment(asUser: boolean): NodeJS.ProcessEnv {
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
+    // Otherwise glibc hands its heap back after each object, which takes git longer than the object does.
+    MALLOC_TOP_PAD_: String(4 * 2 ** 20),
   };
 }
 
@@ -62,7 +68,15 @@ export function git(
       },
     );
     // Git may exit before it has read its input. Its exit code says why.
-    child.stdin?.on('error', () => undefined).end(input);
+    const stdin = expect(child.stdin, 'an input').on('error', () => undefined);
+    if (input === undefined || typeof input === 'string' || input instanceof Uint8Array) stdin.end(input);
+    else
+      Readable.from(input, { highWaterMark: 2 })
+        .on('error', (error) => {
+          reject(error);
+          stdin.end();
+        })
+        .pipe(stdin);
   });
 }
 

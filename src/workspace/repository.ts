@@ -10,6 +10,12 @@ export interface TreeEntry {
   object: string;
 }
 
+export interface Difference {
+  path: string;
+  before: TreeEntry | null;
+  after: TreeEntry | null;
+}
+
 export const gitModes = { file: '100644', executable: '100755', link: '120000' };
 
 export function kindOfMode(mode: string): TreeEntry['kind'] {
@@ -108,6 +114,7 @@ export class Repository {
   /** The contents of these objects, by id. */
   async contents(objects: readonly string[]): Promise<Map<string, Buffer>> {
     const wanted = [...new Set(objects)];
+    if (wanted.length === 0) return new Map();
     const { stdout } = await this.git(['cat-file', '--batch'], {
       input: wanted.map((id) => `${id}\n`).join(''),
     });
@@ -129,19 +136,30 @@ export class Repository {
     return [...answers.matchAll(/^(\w+) missing$/gm)].map(([, id = '']) => id);
   }
 
+  /** Each path that differs between two commits, with what it holds in each. */
+  async differences(from: string, to: string): Promise<Difference[]> {
+    const fields = outputFields(await this.git(['diff-tree', '-r', '-z', '--no-renames', from, to]));
+    const entry = (mode = '', object = '') => (mode === '000000' ? null : { kind: kindOfMode(mode), object });
+    return fields.flatMap((field, at) => {
+      if (at % 2 === 1) return [];
+      const [oldMode, newMode, oldObject, newObject] = field.slice(1).split(' ');
+      return [
+        { path: fields[at + 1] ?? '', before: entry(oldMode, oldObject), after: entry(newMode, newObject) },
+      ];
+    });
+  }
+
   /** The change between two commits, as rows for `update-index -z --index-info` with the paths under `prefix`. */
   async indexRows(
     from: string,
     to: string,
     prefix = '',
   ): Promise<{ path: string; object: string | null; row: string }[]> {
-    const fields = outputFields(await this.git(['diff-tree', '-r', '-z', '--no-renames', from, to]));
-    return fields.flatMap((field, at) => {
-      const [, mode = '', , object = ''] = field.split(' ');
-      const path = fields[at + 1] ?? '';
-      const row = `${mode} ${object}\t${prefix}${path}\0`;
-      return at % 2 === 0 ? [{ path, object: mode === '000000' ? null : object, row }] : [];
-    });
+    return (await this.differences(from, to)).map(({ path, after }) => ({
+      path,
+      object: after?.object ?? null,
+      row: `${after ? `${gitModes[after.kind]} ${after.object}` : `0 ${'0'.repeat(to.length)}`}\t${prefix}${path}\0`,
+    }));
   }
 
   async patch(from: string, to: string): Promise<Buffer> {

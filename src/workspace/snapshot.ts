@@ -2,9 +2,11 @@ import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import type { Scope } from '../core/entries';
 import { statOf } from '../storage/files';
+import { outputLine } from './git';
 import { listDeliverable, listProject } from './listing';
-import type { Repository } from './repository';
+import { gitModes, type Repository } from './repository';
 import { isHidden, looksSecret, touchesGit } from './scope';
+import { versionOfFile } from './versions';
 
 export const largestFileMb = 50;
 
@@ -47,13 +49,44 @@ export interface Files {
   files: readonly string[];
 }
 
-/** Commits files byte for byte: alone, or laid over those of the commit `over`. */
-export async function takeSnapshot(
+const branch = '_snapshot';
+const message = 'The start of the run';
+const bytesPerWrite = 256 * 1024;
+
+/** Commits files byte for byte. They go into one pack, which is several times as fast as a file for each. */
+export async function takeSnapshot(repository: Repository, files: Files): Promise<string> {
+  await repository.git(['fast-import', '--quiet', '--done', '--depth=0'], { input: importStream(files) });
+  return outputLine(await repository.git(['rev-parse', `refs/heads/${branch}`]));
+}
+
+function* importStream({ folder, files }: Files): Generator<Buffer> {
+  let batch: Buffer[] = [
+    Buffer.from(
+      `commit refs/heads/${branch}\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${message.length}\n${message}\n`,
+    ),
+  ];
+  let bytes = 0;
+  for (const path of files) {
+    const version = versionOfFile(`${folder}/${path}`);
+    if (!version) continue;
+    const quoted = path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
+    const { kind, content } = version;
+    batch.push(Buffer.from(`M ${gitModes[kind]} inline "${quoted}"\ndata ${content.length}\n`), content);
+    bytes += content.length;
+    if (bytes < bytesPerWrite) continue;
+    yield Buffer.concat(batch);
+    [batch, bytes] = [[], 0];
+  }
+  yield Buffer.concat([...batch, Buffer.from('\ndone\n')]);
+}
+
+/** Commits files over those of another commit. One that is not on disk is removed. */
+export async function layOver(
   repository: Repository,
   { folder, files }: Files,
-  over?: { commit: string; isParent: boolean },
+  { commit, isParent }: { commit: string; isParent: boolean },
 ): Promise<string> {
-  if (over) await repository.gitIn(folder, '_snapshot', ['read-tree', over.commit]);
-  await repository.stage(folder, '_snapshot', files);
-  return repository.commit('_snapshot', over?.isParent ? [over.commit] : [], 'The start of the run');
+  await repository.gitIn(folder, branch, ['read-tree', commit]);
+  await repository.stage(folder, branch, files);
+  return repository.commit(branch, isParent ? [commit] : [], message);
 }

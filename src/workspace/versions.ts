@@ -15,12 +15,26 @@ export function sameVersion(a: Version, b: Version): boolean {
 export async function versionsAt(repository: Repository, commit: string, paths: readonly string[]) {
   const tree = await repository.tree(commit);
   const contents = await repository.contents(paths.flatMap((path) => tree.get(path)?.object ?? []));
-  return (path: string): Version => {
-    const entry = tree.get(path);
-    return entry
-      ? { kind: entry.kind, content: expect(contents.get(entry.object), `the content of ${path}`) }
-      : null;
-  };
+  return (path: string) => versionOf(tree.get(path), contents);
+}
+
+/** Each path that differs between two commits, in both versions. */
+export async function changedVersions(repository: Repository, from: string, to: string) {
+  const differences = await repository.differences(from, to);
+  const contents = await repository.contents(
+    differences.flatMap(({ before, after }) => [before?.object ?? [], after?.object ?? []].flat()),
+  );
+  return differences.map(({ path, before, after }) => ({
+    path,
+    before: versionOf(before, contents),
+    after: versionOf(after, contents),
+  }));
+}
+
+function versionOf(entry: TreeEntry | null | undefined, contents: ReadonlyMap<string, Buffer>): Version {
+  return entry
+    ? { kind: entry.kind, content: expect(contents.get(entry.object), `the object ${entry.object}`) }
+    : null;
 }
 
 /** The nearest thing to the folder's root that keeps `path` from being a file: a link or file where a folder belongs. */
@@ -29,8 +43,11 @@ export function obstacleTo(folder: string, path: string): string | undefined {
 }
 
 export function versionOnDisk(folder: string, path: string): Version {
-  const file = join(folder, path);
-  const stats = obstacleTo(folder, path) === undefined ? statOf(file) : undefined;
+  return obstacleTo(folder, path) === undefined ? versionOfFile(join(folder, path)) : null;
+}
+
+export function versionOfFile(file: string): Version {
+  const stats = statOf(file);
   if (stats?.isSymbolicLink()) return { kind: 'link', content: readlinkSync(file, 'buffer') };
   if (!stats?.isFile()) return null;
   return { kind: stats.mode & 0o100 ? 'executable' : 'file', content: readFileSync(file) };

@@ -151,5 +151,6 @@ describe('a blind pair', () => {
       maskWords('Go go GO_HOME getGoUrl gos; good ago cargo', ['go'], '_'),
       '_ _ __HOME get_Url _s; good ago cargo',
     );
+    assert.equal(maskWords('NODE_HTTP_SERVER_SSL an HttpServer', ['http-server'], '*'), 'NODE_*_SSL an *');
   });
 });

@@ -42,6 +42,8 @@ export function git(folder, ...args) {
     'user.email=test@localhost',
     '-c',
     'protocol.file.allow=always',
+    '-c',
+    'gc.auto=0',
   ];
   return execFileSync('git', [...identity, ...args], { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
 }

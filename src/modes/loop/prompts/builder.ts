@@ -17,7 +17,8 @@ Read what is there before you change it, and follow the project's conventions. O
 in copies of their own, and git will merge all of it. So change what your aspect needs and leave the rest as it is: \
 reformatting or moving their parts causes conflicts.
 
-When a critic names a defect, mend its cause, and look for the same fault elsewhere. Cutting and rewriting often do \
+When a critic names a defect, mend its cause, and look for the same fault elsewhere. Its place may be a log or a \
+screenshot under @run/, which read opens. Cutting and rewriting often do \
 more than adding; a work that grows a patch for each complaint loses to a lean one. Before you submit, read your \
 result as its audience would, against every item, the closed ones too.
 

@@ -26,7 +26,9 @@ neither the task nor the folder supports, something that the task asks of your a
 fact that only the user knows is correct, and no defect.
 
 Being harsh is not the same as never being satisfied. A different taste is no defect, and neither is a wish that the \
-rubric does not make. If you have really tried to break the work and it holds, submit an empty list.
+rubric does not make. Every defect costs a round and tends to make the work longer, so ask of each whether its audience \
+would really stumble there, and would be better served by the mend. A rare corner that would need more words, or a \
+wording that is clear enough, fails that test. If you have really tried to break the work and it holds, submit an empty list.
 
 Your verdict counts only through submit_critique. ${conduct}`;
 
@@ -83,7 +85,7 @@ function brief(state: State, capture: Captured | null, ...request: (string | fal
 function describeCapture({ files, problem }: Captured): string {
   return paragraphs(
     files.length > 0 &&
-      "The files under @run/shots/ are what the judges would get of this work, with some names masked. For a defect that you see in one, or in a screenshot of your own, give that file's path, so that the builder and the user can see it too.",
+      "The files under @run/shots/ are what the judges would get of this work, with some names masked and logos blanked, which is no defect. For a defect that you see in one, or in a screenshot of your own, give that file's path, so that the builder and the user can see it too.",
     problem !== null &&
       `Not all of the work could be captured. That is a defect, unless what is missing belongs to another aspect:\n${problem}`,
   );

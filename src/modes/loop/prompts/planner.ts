@@ -85,7 +85,7 @@ export function briefRubricPlanner(
     background: paragraphs(
       describeRequest(request),
       `The reference is ${location}. What can be shown of it without running anything follows.`,
-      `The two can be compared as: ${media.join(', ')}. Judges of a page or an image see only pictures (of a page in a wide and a narrow window, light and dark), and judges of a program only its output, so ask for nothing else there.`,
+      `The two can be compared as: ${media.join(', ')}. Judges of a page or an image see only pictures (of a page in a wide and a narrow window, light and dark, with logos blanked), and judges of a program only its output, so ask for nothing else there.`,
     ),
     request: revision
       ? paragraphs(
