@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { commitAll, git, temporaryFolder } from '../test/support/folders';
-import { longRun, median, upTo, won } from './long-run';
+import { upTo } from '../test/support/long-run';
+import { longRun, median, won } from './long-run';
 
 const [fileCount, rounds, passes] = [20_000, 24, 3];
 const ms = (time) => `${Math.round(time)} ms`;

@@ -1,34 +1,12 @@
-import { stringify } from 'yaml';
+import { longPlan, upTo } from '../test/support/long-run';
 import { temporaryFolder } from '../test/support/folders';
 import { project } from '../test/support/project';
 import { call, defect, referenceText, submitBuild, submitCritique, write } from '../test/support/scripts';
 
-export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Read with its line numbers, it makes a tool result of about `bytes`. */
 const notes = (bytes) => `${'Some notes on the subject. '.repeat(3).padEnd(96, '.')}\n`.repeat(bytes / 100);
-
-export function longPlan(aspects, items) {
-  const keys = {
-    gauntlet: 1,
-    mode: 'loop',
-    reference: 'reference.md',
-    medium: 'text',
-    deliverable: 'docs',
-    rounds: 'unbounded',
-  };
-  const itemsOf = (aspect) => upTo(items).map((item) => `R${aspect}-${item}`);
-  const all = upTo(aspects).flatMap(itemsOf);
-  const slice = (number) =>
-    all.filter((_, index) => index % 3 === number - 1).map((id) => `- **${id}** It is good.`);
-  return [
-    `---\n${stringify(keys)}---\n\n# A long run\n\n## Task\n\nWrite the docs.\n\n## Build Method\n`,
-    ...upTo(aspects).map((aspect) => `- **a${aspect}** (${itemsOf(aspect).join(', ')}): Part ${aspect}.`),
-    '\n## Rubric',
-    ...upTo(3).flatMap((number) => [`\n### Slice ${number}\n`, ...slice(number)]),
-  ].join('\n');
-}
 
 /**
  * A loop that wins after exactly `rounds` rounds of each aspect. A build is `turns` replies that each read a file, the

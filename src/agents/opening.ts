@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { isImagePath, partOf } from '../core/media/presentation';
 import { pathMatcher } from '../core/paths';
 import { insideRun } from '../core/run-files';
@@ -81,21 +82,34 @@ function resolve(root: Root, patterns: readonly string[]): string[] {
   ];
 }
 
-/** If there are too many, every view is cut after the same number of parts, so that no side gets more attention. */
+/**
+ * If there are too many, repeats go first, such as the dark views of a page that has no dark scheme. Then every view is
+ * cut after the same number of parts, so that no side gets more attention.
+ */
 function picturesToShow(root: Root, patterns: readonly string[]): { pictures: Picture[]; unshown: string } {
   const all = resolve(root, patterns)
     .filter((path) => root.isOwnPicture?.(path))
     .map((path) => ({ path, base64: readFileSync(root.locate(path, 'read'), 'base64') }));
-  const upTo = (part: number) => all.filter(({ path }) => partOf(path) <= part);
-  const fits = (list: Picture[]) =>
-    list.length <= mostShown.pictures &&
-    list.reduce((sum, { base64 }) => sum + base64.length, 0) <= mostShown.bytes;
-  let parts = Math.max(0, ...all.map(({ path }) => partOf(path)));
-  while (parts > 0 && !fits(upTo(parts))) parts -= 1;
-  const rest = all.filter(({ path }) => partOf(path) > parts).map(({ path }) => path);
+  const twinOf = ({ path, base64 }: Picture) =>
+    all.find((other) => other.base64 === base64 && dirname(other.path) === dirname(path))?.path;
+  const repeats = fit(all) ? [] : all.filter((picture) => twinOf(picture) !== picture.path);
+  const distinct = all.filter((picture) => !repeats.includes(picture));
+
+  const upTo = (part: number) => distinct.filter(({ path }) => partOf(path) <= part);
+  let parts = Math.max(0, ...distinct.map(({ path }) => partOf(path)));
+  while (parts > 0 && !fit(upTo(parts))) parts -= 1;
+  const rest = distinct.filter(({ path }) => partOf(path) > parts).map(({ path }) => path);
   return {
     pictures: upTo(parts),
-    unshown:
-      rest.length === 0 ? '' : `These pictures are not shown below. Use read to see them:\n${bullets(rest)}`,
+    unshown: paragraphs(
+      repeats.length > 0 &&
+        `These pictures are not shown twice:\n${bullets(repeats.map((picture) => `${picture.path} is ${twinOf(picture) ?? ''}`))}`,
+      rest.length > 0 && `These pictures are not shown below. Use read to see them:\n${bullets(rest)}`,
+    ),
   };
+}
+
+function fit(pictures: readonly Picture[]): boolean {
+  const bytes = pictures.reduce((sum, { base64 }) => sum + base64.length, 0);
+  return pictures.length <= mostShown.pictures && bytes <= mostShown.bytes;
 }

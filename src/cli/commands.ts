@@ -2,7 +2,7 @@ import { UserError } from '../core/errors';
 import { toMarkdown } from '../core/report';
 import { isEditorModel, modelsInUse } from '../core/settings';
 import { bullets, paragraphs } from '../core/text';
-import { allowHost, decide, discardRun } from '../engine/actions';
+import { allowHost, decide, describeDiskUse, discardRun } from '../engine/actions';
 import { applyAsBranch, applyRun, describeApplied } from '../engine/apply';
 import { HeldRun } from '../engine/held-run';
 import { Watcher } from '../engine/watcher';
@@ -122,9 +122,10 @@ async function apply({ store, folder, flags: { run: id, branch } }: Invocation):
   return exitCodes.ok;
 }
 
-function discard({ store, folder, flags }: Invocation): number {
+async function discard({ store, folder, flags }: Invocation): Promise<number> {
   const paths = store.find(folder, flags.run);
+  const freed = await describeDiskUse(paths);
   discardRun(paths);
-  print(`Discarded the run ${paths.id}. Your folder is as it was.`);
+  print(`Discarded the run ${paths.id}, which frees ${freed}. Your folder is as it was.`);
   return exitCodes.ok;
 }

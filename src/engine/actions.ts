@@ -5,7 +5,7 @@ import type { Budget } from '../core/cost';
 import { UserError } from '../core/errors';
 import type { Answer } from '../core/mode';
 import { sameName } from '../core/text';
-import { removeTree } from '../storage/files';
+import { diskUse, removeTree } from '../storage/files';
 import { deliverIfEnded } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
@@ -106,6 +106,10 @@ function deliverLetters(store: Store, paths: RunPaths): void {
 /** Asks whichever process holds the run to pause it. */
 export function requestStop(paths: RunPaths): void {
   new Inbox(paths.inbox).postStop();
+}
+
+export async function describeDiskUse({ directory }: RunPaths): Promise<string> {
+  return `${((await diskUse(directory)) / 2 ** 20).toFixed(1)} MB`;
 }
 
 /** Deletes all that the run stored. It works on a damaged run too, and never touches the user's folder. */

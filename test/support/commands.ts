@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
@@ -27,6 +28,15 @@ export async function builderRunning(commandsFor, { keys, script, ...options } =
   return Object.assign(work, { outputs });
 }
 
+/** A key and its certificate for a name such as `DNS:example.test`. `file` holds the certificate. */
+export function selfSigned(name) {
+  const cwd = temporaryFolder();
+  const subject = ['-subj', `/CN=${randomUUID()}`, '-addext', `subjectAltName=${name}`];
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-keyout', 'key.pem'];
+  execFileSync('openssl', ['req', '-x509', ...key, ...subject, '-out', 'cert.pem'], { cwd, stdio: 'ignore' });
+  return { key: readFile(cwd, 'key.pem'), cert: readFile(cwd, 'cert.pem'), file: join(cwd, 'cert.pem') };
+}
+
 /** A server on loopback that notes each request. With `tls`, `certificate` is the file to trust. */
 export async function loopbackServer({ tls, respond = (_, response) => response.end('served') } = {}) {
   const requests = [];
@@ -34,18 +44,8 @@ export async function loopbackServer({ tls, respond = (_, response) => response.
     requests.push(`${request.method} ${request.url}`);
     respond(request, response);
   };
-  const keys = tls && temporaryFolder();
-  if (tls) {
-    const subject = ['-subj', '/CN=127.0.0.1', '-addext', 'subjectAltName=IP:127.0.0.1'];
-    const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-keyout', 'key.pem'];
-    execFileSync('openssl', ['req', '-x509', ...key, ...subject, '-out', 'cert.pem'], {
-      cwd: keys,
-      stdio: 'ignore',
-    });
-  }
-  const server = tls
-    ? createTlsServer({ key: readFile(keys, 'key.pem'), cert: readFile(keys, 'cert.pem') }, handle)
-    : createServer(handle);
+  const keys = tls && selfSigned('IP:127.0.0.1');
+  const server = tls ? createTlsServer(keys, handle) : createServer(handle);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   afterThisTest(() => server.close().closeAllConnections());
   const host = `127.0.0.1:${server.address().port}`;
@@ -53,7 +53,7 @@ export async function loopbackServer({ tls, respond = (_, response) => response.
     host,
     url: `http${tls ? 's' : ''}://${host}`,
     requests,
-    certificate: keys && join(keys, 'cert.pem'),
+    certificate: keys?.file,
   };
 }
 

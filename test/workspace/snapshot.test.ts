@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, readFileSync, truncateSync } from 'node:fs';
+import fs, { chmodSync, existsSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { mock } from 'node:test';
 import { discardRun } from '../../src/engine/actions';
 import { Repository } from '../../src/workspace/repository';
 import { commitAll, everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
@@ -142,6 +143,37 @@ describe("the user's folder", () => {
       'tls/server.key (may hold secrets)',
     ]);
     assert.deepEqual((await work.apply()).written, ['docs/faq.md', 'docs/guide.md']);
+  });
+
+  it('is not walked where it is ignored', async () => {
+    const work = await project({
+      files: { '.gitignore': 'build\n', 'build/deep/x': '', 'node_modules/a/b.js': '' },
+    });
+    const spies = ['lstatSync', 'readdirSync', 'readFileSync'].map((name) => mock.method(fs, name));
+    afterThisTest(() => mock.restoreAll());
+    await work.run();
+    const touched = spies
+      .flatMap((spy) => spy.mock.calls.map((each) => String(each.arguments[0])))
+      .filter((path) => path.startsWith(work.folder));
+    assert.ok(touched.some((path) => path.endsWith('guide.md')));
+    assert.deepEqual(
+      touched.filter((path) => /\/(build|node_modules)\//.test(path)),
+      [],
+    );
+  });
+
+  it('is copied whatever its files are called', async () => {
+    const files = {
+      'a "b".txt': '1',
+      'back\\slash': '2',
+      'line\nbreak': 'done\n',
+      empty: '',
+      link: { link: 'a "b".txt' },
+    };
+    const work = await project({ files });
+    await work.run();
+    for (const path of Object.keys(files))
+      assert.deepEqual(everythingIn(inCopy(work, ''), path), everythingIn(work.folder, path));
   });
 
   describe('with the reference in it', () => {

@@ -1,9 +1,8 @@
 import { UserError } from '../../core/errors';
-import { discardRun } from '../../engine/actions';
+import { describeDiskUse, discardRun } from '../../engine/actions';
 import { editsFor } from '../../engine/apply';
 import { requireBuild } from '../../engine/delivery';
 import type { RunPaths } from '../../engine/store';
-import { diskUse } from '../../storage/files';
 import { requireReadiness } from '../launch';
 import { confirm } from '../messages';
 import type { Services } from '../services';
@@ -47,8 +46,7 @@ export const discard: Command = (services, argument) => {
 };
 
 async function confirmDiscard({ runs }: Services, paths: RunPaths, title: string): Promise<void> {
-  const megabytes = ((await diskUse(paths.directory)) / 2 ** 20).toFixed(1);
-  const detail = `Its builds and transcripts are deleted for good, which frees ${megabytes} MB. Your folder and the saved plan stay as they are.`;
+  const detail = `Its builds and transcripts are deleted for good, which frees ${await describeDiskUse(paths)}. Your folder and the saved plan stay as they are.`;
   if (!(await confirm(`Discard the run "${title}"?`, detail, 'Discard'))) return;
   await runs.stop(paths);
   discardRun(paths);

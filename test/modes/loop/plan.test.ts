@@ -6,6 +6,8 @@ import { readPlan } from '../../../src/core/plan/read';
 import { modes } from '../../../src/modes';
 import { printLoopPlan } from '../../../src/modes/loop/plan/print';
 import { planText } from '../../support/scripts';
+import { longPlan } from '../../support/long-run';
+import { refusals } from '../paper';
 
 const planIn = (text) => valueOrThrow(readPlan(text, modes), 'plan').plan;
 const clean = planText({ method: '- **guide** (R1, R2): The guide.\n- **faq** (R3; after guide): The FAQ.' });
@@ -63,6 +65,12 @@ describe('a loop plan', () => {
   for (const [name, text] of Object.entries(sameAsClean)) {
     it(`reads the same with ${name}`, () => assert.deepEqual(planIn(text), planIn(clean)));
   }
+
+  it('can have 100 aspects and 1,000 items, and no more', () => {
+    assert.equal(planIn(longPlan(100, 10)).aspects.length, 100);
+    assert.match(refusals(longPlan(101, 1)), /^\d+: There are 101 aspects.*100\.$/);
+    assert.match(refusals(longPlan(1, 1001)), /^\d+: There are 1001 items.*1000\.$/);
+  });
 
   /** What to replace, with what, a passage on the line that must be named, and what the message must say. */
   const mistakes = [

@@ -12,6 +12,7 @@ export interface WrittenSlice extends Slice {
   items: WrittenItem[];
 }
 
+const mostItems = 1000;
 const example = '`- **R1** What the work must do.`';
 
 /** Every heading that holds items is a slice. */
@@ -22,8 +23,17 @@ export function readRubric(rubric: Section, problems: PlanProblem[]): WrittenSli
   }
   const slices = rubric.subsections.flatMap((section) => readSlices(section, [], problems));
 
+  const items = slices.flatMap((slice) => slice.items);
+  const excess = items[mostItems];
+  if (excess) {
+    problems.push({
+      line: excess.passage.line,
+      message: `There are ${items.length} items. Keep the most important: a rubric can have ${mostItems}.`,
+    });
+    return [];
+  }
   const seen: WrittenItem[] = [];
-  for (const item of slices.flatMap((slice) => slice.items)) {
+  for (const item of items) {
     const twin = seen.find(({ id }) => sameName(id, item.id));
     if (twin) {
       const message = `The id ${item.id} is already used on line ${twin.passage.line}. Give each item its own.`;

@@ -50,7 +50,7 @@ ${onData}`;
 const onMedium: Record<Medium, string> = {
   text: '',
   code: '',
-  page: 'A side is screenshots of a web page. Each name gives the shot, the window and the colour scheme, and the same name shows the same thing of each side. Its parts go down the page and overlap a little, or follow a visitor through some actions. Judge what a visitor would see. For a gap, name the screenshot, and say where in it to look.',
+  page: 'A side is screenshots of a web page. Each name gives the shot, the window and the colour scheme, and the same name shows the same thing of each side. Its parts go down the page and overlap a little, or follow a visitor through some actions. Judge what a visitor would see, but hold no blank against a side where a logo, an icon or a font may have been masked or kept from loading. For a gap, name the screenshot, and say where in it to look.',
   image:
     'A side is one or more images, each fitted to the same frame. The grey around an image is not part of it. For a gap, name the picture, and say where in it to look.',
   program:

@@ -10,7 +10,8 @@ is prose, its agents can run commands, without a network. You can read the user'
 const onRubric = `\
 You write the rubric, and it decides what the user gets. Builders and critics never see the reference, so the rubric \
 is all they know of the bar. Read the reference closely, and enough of the folder to know the subject. Ask what makes \
-the reference good for its audience, and then where it is weak: a work that only matches it loses.
+the reference good for its audience, and then where it is weak: a work that only matches it loses. Keep \
+at least half of the items for what the reference does well, since a win on its weak points alone says little.
 
 Each item is one sentence that a stranger could check by looking at the work, and that a mediocre work would fail.
 Good: "The first screen ends with a command that can be pasted, and shows what it prints."
