@@ -66,8 +66,16 @@ export function codeServer() {
   return installed ? own : fail('micromamba could not install code-server.');
 }
 
+/** Installs what tests and benchmarks need, and returns the variables that tell them where it is. */
+export function installForTests() {
+  installSandbox();
+  installPython();
+  const server = codeServer();
+  return server ? { TEST_CODE_SERVER: server, TEST_BROWSER: browser() } : {};
+}
+
 /** A browser to drive code-server with. Where apt can be used without a password, it installs one. */
-export function browser() {
+function browser() {
   const onMac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
   const find = () =>
     findProgram('chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge') ??
@@ -79,7 +87,7 @@ export function browser() {
 }
 
 /** What the sandbox needs on Linux. The tests never run without it. */
-export function installSandbox() {
+function installSandbox() {
   const packages = {
     bwrap: 'bubblewrap',
     socat: 'socat',
@@ -100,7 +108,7 @@ export function installSandbox() {
 }
 
 /** The tests make a virtual environment, for which Debian has a package of its own. */
-export function installPython() {
+function installPython() {
   const works = () => succeeds('python3', ['-c', 'import ensurepip'], { stdio: 'ignore' });
   if (!works()) installWithApt('python3', 'python3-venv');
   if (!works()) fail('The tests need python3 with its venv module. Install it, and try again.');

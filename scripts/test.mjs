@@ -1,7 +1,8 @@
+import { spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import './build.mjs';
-import { browser, codeServer, installPython, installSandbox, root, succeeds } from './setup.mjs';
+import { installForTests, root, succeeds } from './setup.mjs';
 
 /** `npm test` runs every check and every test. With arguments, it only runs mocha with them. */
 
@@ -12,26 +13,20 @@ const checks = {
   TypeScript: bin('typescript/bin/tsc'),
 };
 const selection = process.argv.slice(2);
-let [passed, failed] = [0, 0];
 
-for (const [name, args] of selection.length === 0 ? Object.entries(checks) : []) {
+// The checks need only the packages, so they run while the other programs are installed.
+const checking = Object.entries(selection.length === 0 ? checks : {}).map(([name, args]) => {
   console.log(`Running ${name}`);
-  if (succeeds(process.execPath, args)) passed += 1;
-  else failed += 1;
-}
-
-installSandbox();
-installPython();
-const server = codeServer();
+  const child = spawn(process.execPath, args, { cwd: root, stdio: 'inherit' });
+  return new Promise((resolve) => child.on('close', (code) => resolve(code === 0)));
+});
 const totals = join(root, '.cache', 'totals.json');
-const env = {
-  ...process.env,
-  TEST_TOTALS: totals,
-  ...(server && { TEST_CODE_SERVER: server, TEST_BROWSER: browser() }),
-};
+const env = { ...process.env, ...installForTests(), TEST_TOTALS: totals };
+const checked = await Promise.all(checking);
+
 mkdirSync(join(root, '.cache'), { recursive: true });
 rmSync(totals, { force: true });
-const files = selection.length > 0 ? selection : ['--parallel', '--jobs', '2', 'test/**/*.test.ts'];
+const files = selection.length > 0 ? selection : ['--parallel', '--jobs', '3', 'test/**/*.test.ts'];
 const clean = succeeds(
   process.execPath,
   bin('mocha/bin/mocha.js', '--reporter', 'test/support/reporter.cjs', ...files),
@@ -39,8 +34,8 @@ const clean = succeeds(
 );
 
 const { passes, failures } = readTotals();
-passed += passes;
-failed += clean ? failures : Math.max(failures, 1);
+const passed = passes + checked.filter((ok) => ok).length;
+const failed = (clean ? failures : Math.max(failures, 1)) + checked.filter((ok) => !ok).length;
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed === 0 ? 0 : 1;
 
