@@ -1,6 +1,7 @@
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import bundles, { assets } from '../esbuild.config.mjs';
+import { noticesFor } from './notices.mjs';
 import { installPackages, root } from './setup.mjs';
 
 installPackages();
@@ -18,5 +19,10 @@ if (watch) {
   console.log('build finished');
   await Promise.all(contexts.map((context) => context.watch()));
 } else {
-  await Promise.all(options.map((bundle) => esbuild.build(bundle)));
+  const built = await Promise.all(options.map((bundle) => esbuild.build({ ...bundle, metafile: true })));
+  const sources = [
+    ...built.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    ...Object.values(assets),
+  ];
+  writeFileSync(join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), noticesFor(sources));
 }

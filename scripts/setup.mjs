@@ -34,9 +34,14 @@ export function installPackages() {
     .update(readFileSync(join(root, 'package-lock.json')))
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
+  // `npm install` has just put them there, if it is what runs this.
+  if (process.env.npm_lifecycle_event === 'prepare' && existsSync(join(root, 'node_modules', 'esbuild')))
+    return;
   const installed = succeeds(findProgram('npm') ?? 'npm', [
     'ci',
     '--include=dev',
+    '--ignore-scripts',
+    '--global=false',
     '--no-audit',
     '--no-fund',
     '--loglevel=error',

@@ -1,11 +1,11 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
 import { normalizePath } from '../core/paths';
 import { insideRun } from '../core/run-files';
 import { isPicture } from '../evidence/exhibit';
-import { pathInside, statOf, unlessMissing } from '../storage/files';
+import { pathInside, realPath, statOf, unlessMissing } from '../storage/files';
 import { ancestors, walk } from '../workspace/listing';
 import { touchesGit, whyUnchangeable } from '../workspace/scope';
 
@@ -26,7 +26,7 @@ export function folderRoot(folder: string, scope?: Scope): Root {
   return {
     list: () => walk(folder),
     locate(given, access) {
-      const real = realpathSync(folder);
+      const real = realPath(folder);
       const file = followLinks(real, innerPath(given));
       const path = file === undefined ? undefined : pathInside(real, file);
       if (file === undefined || path === undefined || touchesGit(path)) {
@@ -80,7 +80,7 @@ export function innerPath(given: string): string {
 /** The real place of a path whose end need not exist yet. A link to nothing gives `undefined`. */
 function followLinks(folder: string, path: string): string | undefined {
   const existing = [...ancestors(path), path].findLast((part) => statOf(join(folder, part))) ?? '';
-  const real = unlessMissing(() => realpathSync(join(folder, existing)));
+  const real = unlessMissing(() => realPath(join(folder, existing)));
   return real && join(real, path.slice(existing.length));
 }
 

@@ -14,6 +14,7 @@ Usage:
   gauntlet report   [--run ID]
   gauntlet apply    [--run ID] [--branch NAME]
   gauntlet discard  [--run ID]
+  gauntlet doctor   tests git, the key, the model (with one short request), the sandbox and the browser
 
 It works in the current folder, and without --run on that folder's newest run.
 

@@ -4,6 +4,7 @@ import { isEditorModel, modelsInUse } from '../core/settings';
 import { bullets, paragraphs } from '../core/text';
 import { allowHost, decide, describeDiskUse, discardRun } from '../engine/actions';
 import { applyAsBranch, applyRun, describeApplied } from '../engine/apply';
+import { canRun, describeSetup, examine } from '../engine/doctor';
 import { HeldRun } from '../engine/held-run';
 import { Watcher } from '../engine/watcher';
 import { addressesOf } from '../engine/store';
@@ -11,7 +12,7 @@ import { requireGit } from '../workspace/git';
 import { type Invocation, positiveNumber, type Signature } from './arguments';
 import { connect, drive, exitCodes, outcomeCode } from './drive';
 import { print, printBoard, tell } from './output';
-import { review, run } from './start';
+import { review, run, settingsFromEnvironment } from './start';
 
 interface Command extends Signature {
   /** Gives the exit code. */
@@ -35,6 +36,7 @@ export const commands = new Map<string, Command>([
   ['report', { operands: [], flags: ['run'], run: report }],
   ['apply', { operands: [], flags: ['run', 'branch'], run: apply }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
+  ['doctor', { operands: [], flags: [], run: doctor }],
 ]);
 
 function status({ store, folder, flags }: Invocation): number {
@@ -128,4 +130,12 @@ async function discard({ store, folder, flags }: Invocation): Promise<number> {
   discardRun(paths);
   print(`Discarded the run ${paths.id}, which frees ${freed}. Your folder is as it was.`);
   return exitCodes.ok;
+}
+
+async function doctor(): Promise<number> {
+  const stopped = new AbortController().signal;
+  const findings = await examine({ settings: settingsFromEnvironment(), connect, stopped });
+  const { verdict, lines } = describeSetup(findings);
+  print(paragraphs(lines.join('\n'), verdict));
+  return canRun(findings) ? exitCodes.ok : exitCodes.badInput;
 }

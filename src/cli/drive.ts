@@ -23,10 +23,9 @@ const haltCodes: Record<Halt['cause'], number> = {
   failure: exitCodes.failure,
 };
 
-export function connect(): Promise<ModelProvider> {
+export async function connect(): Promise<ModelProvider> {
   const key = process.env.ANTHROPIC_API_KEY?.trim();
-  if (!key)
-    throw new UserError('There is no API key, so nothing was run. Set ANTHROPIC_API_KEY, and try again.');
+  if (!key) throw new UserError('There is no API key. Set ANTHROPIC_API_KEY, and try again.');
   return connectAnthropic(key, process.env.ANTHROPIC_BASE_URL?.trim() || undefined);
 }
 

@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { UserError } from '../core/errors';
+import { messageOf, UserError } from '../core/errors';
 import { finishInterruptedApply } from '../engine/apply';
 import { gauntletHome } from '../engine/catalogue';
 import { Store } from '../engine/store';
@@ -24,8 +24,11 @@ async function main(args: string[]): Promise<number> {
   const store = new Store(gauntletHome(process.env), modes);
   const folder = process.cwd();
   for (const paths of store.list(folder)) {
-    if (await finishInterruptedApply(store, paths))
-      tell(`Finished an interrupted Apply of the run ${paths.id}.`);
+    // One that still cannot be finished must not stand in the way of other commands.
+    const finished = await finishInterruptedApply(store, paths).catch((error: unknown) =>
+      tell(messageOf(error)),
+    );
+    if (finished) tell(`Finished an interrupted Apply of the run ${paths.id}.`);
   }
   return command.run({ store, folder, operands, flags });
 }

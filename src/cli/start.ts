@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { commandModes } from '../core/commands';
 import { UserError } from '../core/errors';
-import { defaultSettings } from '../core/settings';
+import { defaultSettings, type RunSettings } from '../core/settings';
 import { createRun } from '../engine/create';
 import { HeldRun } from '../engine/held-run';
 import { readPlanText } from '../engine/plan-file';
@@ -46,8 +46,8 @@ export async function review(invocation: Invocation): Promise<number> {
   return run({ ...invocation, operands: [planPath] });
 }
 
-export function namedBrowser(): string | null {
-  return process.env.GAUNTLET_BROWSER?.trim() || null;
+export function settingsFromEnvironment(): RunSettings {
+  return { ...defaultSettings, browser: process.env.GAUNTLET_BROWSER?.trim() || null };
 }
 
 async function clear({ store, folder, flags }: Invocation, plan: Pick<RunRequest, 'planPath' | 'planText'>) {
@@ -55,7 +55,7 @@ async function clear({ store, folder, flags }: Invocation, plan: Pick<RunRequest
     return await preflight(store, {
       ...plan,
       folder,
-      settings: { ...defaultSettings, browser: namedBrowser() },
+      settings: settingsFromEnvironment(),
       commands: oneOf('commands', flags.commands, commandModes),
       proofOutside: flags['proof-outside-sandbox'],
     });

@@ -10,6 +10,16 @@ export function normalizePath(path: string): string | undefined {
   return parts.includes('..') ? undefined : parts.join('/');
 }
 
+/** What the spellings of a path have in common, on a system that ignores letter case and how accents are encoded. */
+export function foldPath(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
+/** Whether Windows can hold a file at this path, and takes it for no other. */
+export function fitsWindows(path: string): boolean {
+  return !/[<>:"|?*\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d) *(\.|\/|$)/iu.test(path);
+}
+
 export function isWithin(path: string, parent: string): boolean {
   return parent === '' || path === parent || path.startsWith(`${parent}/`);
 }

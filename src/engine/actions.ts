@@ -1,11 +1,10 @@
-import { renameSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isHost } from '../core/commands';
 import type { Budget } from '../core/cost';
 import { UserError } from '../core/errors';
 import type { Answer } from '../core/mode';
 import { sameName } from '../core/text';
-import { diskUse, removeTree } from '../storage/files';
+import { diskUse, removeTree, rename } from '../storage/files';
 import { deliverIfEnded } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
@@ -116,6 +115,6 @@ export async function describeDiskUse({ directory }: RunPaths): Promise<string> 
 export function discardRun(paths: RunPaths): void {
   if (!takeLock(paths.locks)) throw heldElsewhere(paths);
   // Without its journal the run is gone for everyone, however far the deleting gets.
-  renameSync(paths.journal, `${paths.journal}.discarded`);
+  rename(paths.journal, `${paths.journal}.discarded`);
   removeTree(paths.directory);
 }

@@ -15,7 +15,7 @@ import {
   type Resolution,
   resolve,
 } from '../workspace/three-way';
-import { versionOnDisk } from '../workspace/versions';
+import { versionsOnDisk } from '../workspace/versions';
 import { deliverIfEnded, requireBuild, type RunView } from './delivery';
 import { HeldRun, holding } from './held-run';
 import { type NeedsBranch, prepareLanding } from './landing';
@@ -123,8 +123,12 @@ export async function undoApply(store: Store, paths: RunPaths): Promise<Written>
     if (back) await requireUndoable(paths.folder, back, done.edits.length > 0);
     const edits: Edit[] = [];
     const kept: string[] = [];
+    const onDisk = versionsOnDisk(
+      paths.folder,
+      done.edits.map(({ path }) => path),
+    );
     for (const { path, before, after } of done.edits) {
-      const current = versionOnDisk(paths.folder, path);
+      const current = onDisk(path);
       const { merged, clean } = await mergeVersions(run.repository, after, current, before);
       if (clean) edits.push({ path, before: current, after: merged });
       else kept.push(path);

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../core/errors';
-import { removeTree, statOf, unlessMissing } from '../storage/files';
+import { realPath, removeTree, statOf, unlessMissing } from '../storage/files';
 import type { RunPaths } from './store';
 
 export function gauntletHome(env: NodeJS.ProcessEnv): string {
@@ -36,7 +36,7 @@ export class Catalogue {
 
   /** A folder's runs, newest first. */
   list(folder: string): RunPaths[] {
-    const real = unlessMissing(() => realpathSync(folder)) ?? folder;
+    const real = unlessMissing(() => realPath(folder)) ?? folder;
     return (unlessMissing(() => readdirSync(this.runsFolder)) ?? [])
       .sort()
       .reverse()
@@ -52,7 +52,7 @@ export class Catalogue {
     if (found) return found;
 
     const elsewhere = id !== undefined && /^[\w-]+$/.test(id) ? this.folderOf(id) : undefined;
-    if (elsewhere !== undefined && elsewhere !== realpathSync(folder)) {
+    if (elsewhere !== undefined && elsewhere !== realPath(folder)) {
       throw new UserError(`The run ${id ?? ''} belongs to ${elsewhere}. Go to that folder, and try again.`);
     }
     if (runs.length === 0) throw new UserError('This folder has no run. Start one with `gauntlet run PLAN`.');

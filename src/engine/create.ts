@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Charge } from '../core/cost';
 import { journalFormat, type Scope, type Started } from '../core/entries';
@@ -8,7 +8,7 @@ import type { Range } from '../core/start';
 import { writeExhibit } from '../evidence/exhibit';
 import type { Frozen } from '../evidence/freeze';
 import { sharedReferenceFolder } from '../evidence/source';
-import { removeTree } from '../storage/files';
+import { removeTree, rename } from '../storage/files';
 import { JsonLines } from '../storage/json-lines';
 import { carry } from '../workspace/carry';
 import type { BranchRange, Checkout } from '../workspace/checkout';
@@ -48,7 +48,7 @@ export async function createRun(
     const draft = new JsonLines(`${paths.journal}.tmp`);
     draft.append(await prepare(paths, cleared, origins, stopped));
     for (const charge of origins.planning ?? []) draft.append({ type: 'charged', at: Date.now(), charge });
-    renameSync(draft.path, paths.journal);
+    rename(draft.path, paths.journal);
     return paths;
   } catch (error) {
     removeTree(paths.directory);

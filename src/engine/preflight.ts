@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { CommandMode, RunCommands } from '../core/commands';
 import type { Budget } from '../core/cost';
@@ -14,7 +13,7 @@ import { modelsInUse, type RunSettings } from '../core/settings';
 import { sharedReferenceFolder, type Source } from '../evidence/source';
 import { whyNoSandbox } from '../exec/shell';
 import { priceOf } from '../models/prices';
-import { pathInside, unlessMissing } from '../storage/files';
+import { pathInside, realPath, unlessMissing } from '../storage/files';
 import { findCarried } from '../workspace/carry';
 import {
   type BranchRange,
@@ -69,7 +68,7 @@ export class NoSandboxError extends UserError {}
 
 /** Finds whatever would keep a run from starting. It writes nothing and spends nothing. */
 export async function preflight(store: Store, request: RunRequest): Promise<Cleared> {
-  const folder = realpathSync(request.folder);
+  const folder = realPath(request.folder);
   const planPath = resolve(folder, request.planPath);
   const name = basename(planPath);
   const text = request.planText ?? readPlanText(planPath, `the plan "${request.planPath}"`);
@@ -128,6 +127,8 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const needed = presentation.serve !== null ? 'serve' : presentation.start && 'start';
   if (needed && commands.mode === 'off')
     throw refusal(needed, `The work cannot be shown without running \`${needed}\`, but commands are off.`);
+  if (presentation.start && process.platform === 'win32')
+    throw refusal('start', "A program's probes need bash. On Windows, open the folder in WSL.");
   if (plan.proof && commands.mode === 'off')
     throw refusal('prove', 'The proof cannot run, because commands are off.');
   const unsafe = plan.proof && whyNoReset(plan.proof, variablesFor(folder, plan.proof));
@@ -204,7 +205,7 @@ function scopeOf(
   reference: Source | null,
   ownFiles: string[],
 ): Omit<Scope, 'carried'> {
-  const bothNames = ownFiles.flatMap((path) => [path, unlessMissing(() => realpathSync(path)) ?? path]);
+  const bothNames = ownFiles.flatMap((path) => [path, unlessMissing(() => realPath(path)) ?? path]);
   const own = [projectPlanFolder, ...new Set(bothNames.flatMap((path) => pathInside(folder, path) ?? []))];
   const inner = reference?.innerPaths ?? [];
   const deliverable = [...plan.deliverable];

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { type AddressInfo, createServer as createTcpServer } from 'node:net';
 import { join, posix } from 'node:path';
@@ -11,7 +11,7 @@ import type { Presentation } from '../core/media/presentation';
 import { globBase, pathMatcher } from '../core/paths';
 import { paragraphs } from '../core/text';
 import type { Bench } from '../exec/bench';
-import { pathInside } from '../storage/files';
+import { pathInside, realPath } from '../storage/files';
 import { ancestors, walk } from '../workspace/listing';
 import { looksSecret, touchesGit } from '../workspace/scope';
 import { CaptureError } from './browser/camera';
@@ -52,8 +52,8 @@ export async function serveWork(
 export async function serveFiles(folder: string, roots: readonly string[], home: string): Promise<Site> {
   const locate = (candidate: string) => {
     try {
-      const file = realpathSync(candidate);
-      const inner = pathInside(realpathSync(folder), file);
+      const file = realPath(candidate);
+      const inner = pathInside(realPath(folder), file);
       return inner !== undefined && !looksSecret(inner) && !touchesGit(inner) && statSync(file).isFile()
         ? [file]
         : [];

@@ -1,12 +1,12 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../core/errors';
 import { isImagePath, type Medium } from '../core/media/presentation';
-import { findOnPath } from '../exec/environment';
-import { pathInside, statOf } from '../storage/files';
+import { findOnPath } from '../storage/programs';
+import { pathInside, realPath, statOf } from '../storage/files';
 import { listProject } from '../workspace/listing';
-import { looksSecret } from '../workspace/scope';
+import { largestFileMb, looksSecret } from '../workspace/scope';
 import type { Still } from './browser/stills';
 import { isDocumentPath, isHtmlPath, readDocument } from './documents';
 import type { TextFile } from './exhibit';
@@ -32,7 +32,6 @@ export interface Source {
 /** Where agents who may read the reference find it, if it has no place in the workspace folder. */
 export const sharedReferenceFolder = '.gauntlet-reference';
 
-export const largestFileMb = 50;
 const mostFiles = 5000;
 /** One more than a judge can take in, so that a longer scan is refused and not cut. */
 const mostScannedPages = 121;
@@ -49,7 +48,7 @@ export function locateReference(
   location: string,
 ): { named: string; real: string } | undefined {
   const named = resolve(folder, location.replace(/^~(?=[\\/])/, homedir()).replaceAll('\\', '/'));
-  return existsSync(named) ? { named, real: realpathSync(named) } : undefined;
+  return existsSync(named) ? { named, real: realPath(named) } : undefined;
 }
 
 /** Reads the reference that a plan names. `folder` is the workspace folder, with links resolved. */

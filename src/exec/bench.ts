@@ -112,7 +112,8 @@ export class Bench {
 
   /** Runs a server until `stop`. It finds its port in `PORT`. */
   serve(command: string, port: number, stop: AbortSignal): Promise<CommandResult> {
-    const job = this.jobFor(command, { timeoutSeconds: Number.MAX_SAFE_INTEGER, mostCharacters: 20_000 });
+    const line = process.platform === 'win32' ? command.replace(/\$PORT\b|\$\{PORT\}/g, '%PORT%') : command;
+    const job = this.jobFor(line, { timeoutSeconds: Number.MAX_SAFE_INTEGER, mostCharacters: 20_000 });
     return this.perform({ ...job, port, env: { ...job.env, PORT: String(port), BROWSER: 'none' } }, stop);
   }
 

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { pathInside, statOf } from '../storage/files';
+import { searchPath } from '../storage/programs';
 import { toolchainVariables } from './toolchains';
 
 /** Where a command works. `home` and `temporary` belong to its copy alone. */
@@ -54,17 +55,6 @@ export function helperEnvironment(): NodeJS.ProcessEnv {
   };
 }
 
-export function searchPath(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).filter((entry) => isAbsolute(entry));
-}
-
-export function findOnPath(name: string): string | undefined {
-  const files = process.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`, name] : [name];
-  return searchPath()
-    .flatMap((folder) => files.map((file) => join(folder, file)))
-    .find((path) => statOf(path)?.isDirectory() === false);
-}
-
 export function withoutSecrets(): Record<string, string> {
   return variables((name) => !secret.test(name));
 }
@@ -89,6 +79,7 @@ export function commandEnvironment(
     ...unattended,
     PATH: pathFor(folder, userFolder).join(delimiter),
     TMPDIR: temporary,
+    ...(process.platform === 'win32' && { TEMP: temporary, TMP: temporary }),
     GIT_CEILING_DIRECTORIES: dirname(folder),
   };
 }

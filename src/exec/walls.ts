@@ -1,7 +1,8 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { pathInside } from '../storage/files';
-import { type Quarters, searchPath } from './environment';
+import { pathInside, realPath } from '../storage/files';
+import { searchPath } from '../storage/programs';
+import type { Quarters } from './environment';
 import type { Walls } from './protocol';
 import { toolchainFolders } from './toolchains';
 
@@ -56,7 +57,7 @@ export function wallsAround(
 function resolved(paths: readonly string[]): string[] {
   const real = paths.flatMap((path) => {
     try {
-      return [realpathSync(path)];
+      return [realPath(path)];
     } catch {
       return [];
     }

@@ -3,7 +3,7 @@ import { messageOf } from '../core/errors';
 import { oneLine, truncate } from '../core/text';
 import type { Failure } from './model';
 
-type Diagnosis = Pick<Failure, 'cause' | 'message' | 'retryAfterMs'>;
+type Diagnosis = Pick<Failure, 'cause' | 'message' | 'badKey' | 'retryAfterMs'>;
 
 /** Sorts an error by what can be done about it. `began` says whether the reply had started to stream. */
 export function classifyError(error: unknown, baseUrl: string, began: boolean): Diagnosis {
@@ -46,7 +46,7 @@ function classifyApiError(error: APIError): Diagnosis {
   });
 
   if (status === 401 || type === 'authentication_error')
-    return fatal('The API key was refused', 'Set a valid key.');
+    return { ...fatal('The API key was refused', 'Set a valid key.'), badKey: true };
   if (status === 402 || type === 'billing_error' || unpaid.test(said)) {
     return fatal('The account has no credit', 'Add credit to go on.');
   }

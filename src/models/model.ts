@@ -70,6 +70,8 @@ export interface Failure {
    */
   cause: 'busy' | 'unreachable' | 'history' | 'fatal' | 'aborted';
   message: string;
+  /** The server refused the key itself. */
+  badKey?: boolean;
   retryAfterMs: number | null;
   /** What was used before the stream broke, if it had begun. */
   usage: Usage | null;

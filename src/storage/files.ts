@@ -5,6 +5,7 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
+  realpathSync,
   renameSync,
   rmSync,
   type Stats,
@@ -29,6 +30,28 @@ export function statOf(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
+/**
+ * The system's own name for a place. Unlike Node's, it settles letter case and Windows's short names, so that the
+ * editor's `c:` and a terminal's `C:` are one folder.
+ */
+export function realPath(path: string): string {
+  return realpathSync.native(path);
+}
+
+/** Windows refuses to move what another program has open, such as a virus scanner. That usually passes in a moment. */
+export function rename(from: string, to: string): void {
+  for (let waitMs = 5; ; waitMs *= 2) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      const mayPass = process.platform === 'win32' && /^E(PERM|ACCES|BUSY)$/.test(codeOf(error) ?? '');
+      if (!mayPass || waitMs > 1000) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
+  }
+}
+
 /** Writes a whole file or none of it. `temporary` must be on the same file system. */
 export function replaceFile(
   path: string,
@@ -41,7 +64,7 @@ export function replaceFile(
   try {
     writeFileSync(temporary, content, { flag: 'wx' });
     if (mode !== undefined) chmodSync(temporary, mode);
-    renameSync(temporary, path);
+    rename(temporary, path);
   } finally {
     rmSync(temporary, { force: true });
   }
@@ -102,7 +125,7 @@ export function writeWhole(folder: string, write: (draft: string) => void): void
   const draft = `${folder}.${randomUUID()}`;
   try {
     write(draft);
-    if (!statOf(folder)) renameSync(draft, folder);
+    if (!statOf(folder)) rename(draft, folder);
   } finally {
     removeTree(draft);
   }

@@ -1,7 +1,8 @@
-import { readFileSync, renameSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { replaceFile, statOf } from '../storage/files';
+import { codeOf, messageOf, UserError } from '../core/errors';
+import { rename, replaceFile, statOf } from '../storage/files';
 import { type Move, move, moveBranch } from './commits';
 import type { Edit } from './three-way';
 import { obstacleTo, sameVersion, type Version, versionOnDisk, writeVersion } from './versions';
@@ -63,17 +64,28 @@ export class Applier {
     for (const { path, before, after } of removalsFirst) {
       const current = versionOnDisk(this.folder, path);
       const untouched = sameVersion(current, before) && obstacleTo(this.folder, path) === undefined;
-      if (untouched) writeVersion(this.folder, path, after);
+      if (untouched) this.write(path, after);
       (untouched || sameVersion(current, after) ? result.written : result.spared).push(path);
     }
     if (pending.move) await moveBranch(this.folder, pending.move);
     onDone(pending);
-    renameSync(this.pathOf('pending'), this.pathOf(pending.id));
+    rename(this.pathOf('pending'), this.pathOf(pending.id));
     return result;
   }
 
   read(id: string): Intent {
     return intent.parse(JSON.parse(readFileSync(this.pathOf(id), 'utf8')));
+  }
+
+  private write(path: string, version: Version): void {
+    try {
+      writeVersion(this.folder, path, version);
+    } catch (cause) {
+      throw new UserError(
+        `Apply stopped at ${path}, which cannot be written (${codeOf(cause) ?? messageOf(cause)}). Close any program that has it open, check its permissions and the free space, and apply again.`,
+        { cause },
+      );
+    }
   }
 
   private pathOf(id: string): string {

@@ -1,5 +1,5 @@
 import { constants, readdirSync } from 'node:fs';
-import { copyFile, mkdir, readdir, readFile, readlink, symlink, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, readlink, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, posix, relative } from 'node:path';
 import { isGlob, pathMatcher } from '../core/paths';
 import { escapeRegExp } from '../core/text';
@@ -67,10 +67,12 @@ async function carryEntry(transfer: Transfer, path: string, kind: Kind): Promise
   } else if (kind.isSymbolicLink()) {
     const link = await readlink(source);
     const inner = madeIn !== undefined && isAbsolute(link) ? pathInside(madeIn, link) : undefined;
+    // Windows lets anyone link to a folder by a junction. Other systems ignore the type.
+    const type = (await stat(source).catch(() => undefined))?.isFile() ? 'file' : 'junction';
     await symlink(
       inner === undefined ? link : relative(dirname(target), join(to, inner)) || '.',
       target,
-      'junction',
+      type,
     );
   } else if (kind.isFile()) {
     await copyFile(source, target, constants.COPYFILE_FICLONE);

@@ -5,8 +5,7 @@ import { makeWritable, removeTree, replaceFile, statOf, unlessMissing } from '..
 import { type GitOptions, outputFields } from './git';
 import { clutterFlags, listDeliverable, listUntrusted, untrackedFlags } from './listing';
 import type { Repository } from './repository';
-import { whyUnchangeable } from './scope';
-import { largestFileMb } from './snapshot';
+import { largestFileMb, whyUnchangeable } from './scope';
 
 /** A checkout of the run's repository in which one lane works. It holds no `.git`. */
 export class Copy {

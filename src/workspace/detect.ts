@@ -81,6 +81,17 @@ function parseManifest(text: string) {
   }
 }
 
+const pythonSetup =
+  process.platform === 'win32'
+    ? {
+        poetry: 'set "POETRY_VIRTUALENVS_IN_PROJECT=true" && poetry install',
+        pip: 'python -m venv .venv && .venv\\Scripts\\pip install',
+      }
+    : {
+        poetry: 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install',
+        pip: 'python3 -m venv .venv && .venv/bin/pip install',
+      };
+
 function python({ has, read }: Project): Partial<ProjectCommands> {
   const configuration = [
     'pyproject.toml',
@@ -100,14 +111,14 @@ function python({ has, read }: Project): Partial<ProjectCommands> {
   };
   if (environment) return { checks, carry: [environment] };
   if (has('uv.lock')) return { checks, setup: 'uv sync' };
-  if (has('poetry.lock')) return { checks, setup: 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install' };
+  if (has('poetry.lock')) return { checks, setup: pythonSetup.poetry };
   const wanted = [
     ...configuration.filter((path) => path.startsWith('requirements')).map((path) => `-r ${path}`),
     ...(has('setup.py') || read('pyproject.toml').includes('[project]') ? ['-e .'] : []),
     'pytest',
     ...(checks.lint ? ['ruff'] : []),
   ];
-  return { checks, setup: `python3 -m venv .venv && .venv/bin/pip install ${wanted.join(' ')}` };
+  return { checks, setup: `${pythonSetup.pip} ${wanted.join(' ')}` };
 }
 
 function cargo({ has }: Project): Partial<ProjectCommands> {

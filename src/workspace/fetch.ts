@@ -5,8 +5,7 @@ import { userGit } from './checkout';
 import { outputFields } from './git';
 import { listProject } from './listing';
 import type { Repository } from './repository';
-import { isHidden, looksSecret, touchesGit } from './scope';
-import { largestFileMb } from './snapshot';
+import { isHidden, largestFileMb, looksSecret, touchesGit } from './scope';
 
 const index = '_snapshot';
 

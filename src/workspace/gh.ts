@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
 import * as z from 'zod';
-import { codeOf, UserError } from '../core/errors';
+import { UserError } from '../core/errors';
 import type { BotComment } from '../core/pull-request';
 import type { Range } from '../core/start';
 import { oneLine, truncate } from '../core/text';
+import { findOnPath } from '../storage/programs';
 
 /** GitHub, through the user's own `gh` program. No agent can reach it. */
 
@@ -29,11 +30,12 @@ function gh(folder: string, args: readonly string[], { input = '', timeout = 60_
     NO_COLOR: '1',
   };
   return new Promise((resolve, reject) => {
+    const program = findOnPath('gh');
+    if (program === undefined)
+      throw new UserError('The program gh is not on PATH. Install it, sign in, and resume.');
     const options = { cwd: folder, env, timeout, maxBuffer: 2 ** 26, windowsHide: true };
-    const child = execFile('gh', args, options, (error, stdout, stderr) => {
+    const child = execFile(program, args, options, (error, stdout, stderr) => {
       if (!error) resolve(stdout);
-      else if (codeOf(error) === 'ENOENT')
-        reject(new UserError('The program gh is not on PATH. Install it, sign in, and resume.'));
       else
         reject(
           new UserError(

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { Readable } from 'node:stream';
-import { codeOf, expect, UserError } from '../core/errors';
+import { expect, UserError } from '../core/errors';
+import { findOnPath } from '../storage/programs';
 
 export interface GitOptions {
   cwd: string;
@@ -47,6 +48,14 @@ function environment(asUser: boolean): NodeJS.ProcessEnv {
   };
 }
 
+const advice = 'Install git 2.32 or later, make sure that it is on PATH, and try again.';
+
+function gitProgram(): string {
+  const program = findOnPath('git');
+  if (program === undefined) throw new UserError(`Gauntlet needs git, and it was not found. ${advice}`);
+  return program;
+}
+
 export function git(
   args: readonly string[],
   { cwd, env, input, allow, asUser = false }: GitOptions,
@@ -54,7 +63,7 @@ export function git(
   return new Promise((resolve, reject) => {
     const options = { cwd, env: { ...environment(asUser), ...env }, maxBuffer: Infinity, windowsHide: true };
     const child = execFile(
-      'git',
+      gitProgram(),
       [...noHooks, ...(asUser ? [] : neutralFlags), ...args],
       { ...options, encoding: 'buffer' },
       (error, out, err) => {
@@ -89,18 +98,17 @@ export function outputFields({ stdout }: GitResult): string[] {
   return stdout.toString().split('\0').slice(0, -1);
 }
 
-/** 2.32 is the first git that can be told to skip the user's configuration. */
-export async function requireGit(cwd: string): Promise<void> {
-  const advice = 'Install git 2.32 or later, make sure that it is on PATH, and try again.';
+/** Gives git's version. 2.32 is the first that can be told to skip the user's configuration. */
+export async function requireGit(cwd: string): Promise<string> {
   const version = await git(['--version'], { cwd }).then(outputLine, (error: unknown) => {
-    const missing = error instanceof Error && codeOf(error.cause) === 'ENOENT';
-    throw new UserError(
-      `Gauntlet needs git, and ${missing ? 'it was not found' : 'it does not start'}. ${advice}`,
-    );
+    throw error instanceof UserError
+      ? error
+      : new UserError(`Gauntlet needs git, and it does not start. ${advice}`);
   });
   const [major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? [];
   if (major < 2 || (major === 2 && minor < 32))
     throw new UserError(`${version} is too old for Gauntlet. ${advice}`);
+  return version;
 }
 
 /** The repository that a folder lies in, and where that keeps its history. Both can be outside the folder. */

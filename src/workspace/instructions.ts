@@ -1,8 +1,8 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
-import { pathInside, unlessMissing } from '../storage/files';
+import { pathInside, realPath, unlessMissing } from '../storage/files';
 import { isHidden, looksSecret } from './scope';
 
 /**
@@ -11,8 +11,8 @@ import { isHidden, looksSecret } from './scope';
  */
 export function readInstructions(folder: string, scope?: Scope): string | null {
   const texts = ['AGENTS.md', 'CLAUDE.md'].flatMap((name) => {
-    const file = unlessMissing(() => realpathSync(join(folder, name)));
-    const path = file && pathInside(realpathSync(folder), file);
+    const file = unlessMissing(() => realPath(join(folder, name)));
+    const path = file && pathInside(realPath(folder), file);
     if (!file || !path || looksSecret(path) || (scope && isHidden(scope, path)) || !statSync(file).isFile())
       return [];
     return decodeText(readFileSync(file))?.text.trim() || [];

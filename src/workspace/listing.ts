@@ -1,8 +1,8 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { globBase, isGlob, pathMatcher } from '../core/paths';
-import { statOf, unlessMissing } from '../storage/files';
+import { foldPath, globBase, isGlob, pathMatcher } from '../core/paths';
+import { removeTree, statOf, unlessMissing } from '../storage/files';
 import { git, outputFields } from './git';
 
 /** Left out even where no `.gitignore` says so. */
@@ -53,6 +53,22 @@ export function ancestors(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
+/**
+ * Where letter case is ignored, a file answers to every spelling of its name. Of paths that differ only in spelling,
+ * these are the ones that are not on disk as they are written.
+ */
+export function findAliases(folder: string, paths: readonly string[]): string[] {
+  const spellings = new Map<string, number>();
+  for (const path of paths) spellings.set(foldPath(path), (spellings.get(foldPath(path)) ?? 0) + 1);
+  const isSpeltSo = (path: string) =>
+    unlessMissing(() => readdirSync(join(folder, posix.dirname(path))))?.some(
+      (name) => name.normalize() === posix.basename(path).normalize(),
+    );
+  return paths.filter(
+    (path) => spellings.get(foldPath(path)) !== 1 && ![...ancestors(path), path].every(isSpeltSo),
+  );
+}
+
 async function listWithOwnRepository(folder: string): Promise<string[] | undefined> {
   // Exit code 1 means that the folder is in a repository which does not ignore it.
   const { code } = await git(['check-ignore', '--quiet', '.'], { cwd: folder, allow: () => true });
@@ -73,7 +89,7 @@ async function listAsPlainFolder(folder: string): Promise<string[]> {
     const env = { GIT_DIR: blank, GIT_WORK_TREE: folder };
     return outputFields(await git(['ls-files', '-z', ...untrackedFlags], { cwd: folder, env }));
   } finally {
-    rmSync(blank, { recursive: true, force: true });
+    removeTree(blank);
   }
 }
 

@@ -1,9 +1,9 @@
-import { accessSync, constants, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { codeOf } from '../core/errors';
 import { isWithin, normalizePath } from '../core/paths';
-import { pathInside, statOf } from '../storage/files';
+import { pathInside, realPath, statOf } from '../storage/files';
 import { readInstructions } from './instructions';
 
 export const projectPlanFolder = '.claude/gauntlet-loop/plans';
@@ -81,8 +81,8 @@ function canCreateIn(folder: string, path: string): boolean {
   while (!statOf(existing) && existing !== dirname(existing)) existing = dirname(existing);
   try {
     accessSync(existing, constants.W_OK);
-    const real = realpathSync(existing);
-    return statOf(real)?.isDirectory() === true && pathInside(realpathSync(folder), real) !== undefined;
+    const real = realPath(existing);
+    return statOf(real)?.isDirectory() === true && pathInside(realPath(folder), real) !== undefined;
   } catch {
     return false;
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { LineRange } from '../core/steps';
 import { statOf } from '../storage/files';
 import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
-import { ancestors } from './listing';
+import { ancestors, findAliases } from './listing';
 
 export interface TreeEntry {
   kind: 'file' | 'executable' | 'link';
@@ -69,7 +69,7 @@ export class Repository {
       this.gitIn(folder, index, ['update-index', ...flags, '-z', '--stdin'], {
         input: listed.map((path) => `${path}\0`).join(''),
       });
-    const gone = new Set(findGone(folder, paths));
+    const gone = new Set([...findGone(folder, paths), ...findAliases(folder, paths)]);
     if (gone.size > 0) await update(['--force-remove'], [...gone]);
     await update(
       ['--add', '--remove', '--replace'],

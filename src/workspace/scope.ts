@@ -1,5 +1,7 @@
 import type { Scope } from '../core/entries';
-import { isWithin } from '../core/paths';
+import { fitsWindows, foldPath, isWithin } from '../core/paths';
+
+export const largestFileMb = 50;
 
 const secretName =
   /^(\.env(\..+)?|.+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|.+\.(pem|key|p12|pfx|jks|keystore))$/i;
@@ -19,15 +21,15 @@ export function touchesGit(path: string): boolean {
 
 /** Whether a path stays out of the run's repository. */
 export function isHidden(scope: Scope, path: string): boolean {
-  return [...scope.hidden, ...scope.carried].some((hidden) => isWithin(path, hidden));
+  return [...scope.hidden, ...scope.carried].some((hidden) => isWithin(path.normalize(), hidden.normalize()));
 }
 
 /** Why a run may not change this path, or `undefined` if it may. */
 export function whyUnchangeable(scope: Scope, path: string): string | undefined {
   if (touchesGit(path)) return 'it belongs to git';
   if (looksSecret(path)) return 'files of that name usually hold secrets';
-  // Many file systems ignore letter case, so another spelling may be the same file.
-  const within = (parent: string) => isWithin(path.toLowerCase(), parent.toLowerCase());
+  if (process.platform === 'win32' && !fitsWindows(path)) return 'Windows allows no such name';
+  const within = (parent: string) => isWithin(foldPath(path), foldPath(parent));
   if (scope.hidden.some(within) || scope.readOnly.some(within)) return 'it is not part of the work';
   if (scope.carried.some(within)) return 'it is carried along for commands, and never delivered';
   return undefined;

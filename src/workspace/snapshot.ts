@@ -5,10 +5,8 @@ import { statOf } from '../storage/files';
 import { outputLine } from './git';
 import { listDeliverable, listProject } from './listing';
 import { gitModes, type Repository } from './repository';
-import { isHidden, looksSecret, touchesGit } from './scope';
+import { isHidden, largestFileMb, looksSecret, touchesGit } from './scope';
 import { versionOfFile } from './versions';
-
-export const largestFileMb = 50;
 
 export interface Survey {
   files: string[];

@@ -1,8 +1,8 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { statOf } from '../storage/files';
+import { removeTree, statOf } from '../storage/files';
 import type { Repository } from './repository';
-import { obstacleTo, sameVersion, type Version, versionOnDisk, versionsAt } from './versions';
+import { obstacleTo, sameVersion, type Version, versionsAt, versionsOnDisk } from './versions';
 
 export interface Edit {
   path: string;
@@ -56,8 +56,9 @@ export async function mergeIntoFolder(
 ): Promise<{ edits: Edit[]; conflicts: Conflict[] }> {
   const edits: Edit[] = [];
   const conflicts: Conflict[] = [];
+  const onDisk = versionsOnDisk(folder, paths);
   for (const path of paths) {
-    const [mine, build] = [versionOnDisk(folder, path), inBuild(path)];
+    const [mine, build] = [onDisk(path), inBuild(path)];
     const base = baseOf(path, mine);
     const { merged, clean } = await mergeVersions(repository, base, mine, build);
     if (!clean)
@@ -125,6 +126,6 @@ export async function mergeVersions(
     const kind = mine.kind === base?.kind ? build.kind : mine.kind;
     return { merged: code > 127 ? null : { kind, content: stdout }, clean: code === 0 };
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeTree(scratch);
   }
 }

@@ -1,15 +1,18 @@
-import { mkdirSync, readFileSync, readlinkSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect } from '../core/errors';
-import { replaceFile, statOf } from '../storage/files';
-import { ancestors } from './listing';
+import { rename, replaceFile, statOf } from '../storage/files';
+import { ancestors, findAliases } from './listing';
 import type { Repository, TreeEntry } from './repository';
 
 /** What a path holds. A link's content is its target. Null means that there is no file. */
 export type Version = { kind: TreeEntry['kind']; content: Buffer } | null;
 
+/** Windows has no executable bit, and git checks a link out there as a file that holds its target. */
+const hasKinds = process.platform !== 'win32';
+
 export function sameVersion(a: Version, b: Version): boolean {
-  return a === null || b === null ? a === b : a.kind === b.kind && a.content.equals(b.content);
+  return a === null || b === null ? a === b : (a.kind === b.kind || !hasKinds) && a.content.equals(b.content);
 }
 
 export async function versionsAt(repository: Repository, commit: string, paths: readonly string[]) {
@@ -46,6 +49,12 @@ export function versionOnDisk(folder: string, path: string): Version {
   return obstacleTo(folder, path) === undefined ? versionOfFile(join(folder, path)) : null;
 }
 
+/** Reads some paths of a folder, of which two may differ only in letter case. */
+export function versionsOnDisk(folder: string, paths: readonly string[]): (path: string) => Version {
+  const aliases = new Set(findAliases(folder, paths));
+  return (path) => (aliases.has(path) ? null : versionOnDisk(folder, path));
+}
+
 export function versionOfFile(file: string): Version {
   const stats = statOf(file);
   if (stats?.isSymbolicLink()) return { kind: 'link', content: readlinkSync(file, 'buffer') };
@@ -60,11 +69,11 @@ export function writeVersion(folder: string, path: string, version: Version): vo
   if (version === null) {
     rmSync(file, { force: true });
     removeEmptyFolders(folder, path);
-  } else if (version.kind === 'link') {
+  } else if (version.kind === 'link' && hasKinds) {
     mkdirSync(dirname(file), { recursive: true });
     rmSync(temporary, { force: true });
     symlinkSync(version.content, temporary);
-    renameSync(temporary, file);
+    rename(temporary, file);
   } else {
     const stats = statOf(file);
     const current = stats?.isFile() ? stats.mode & 0o777 : undefined;

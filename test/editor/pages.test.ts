@@ -48,7 +48,7 @@ describe('a page, in the real editor', function () {
   this.timeout(400_000);
   after(closeBrowser);
 
-  it('goes from the wizard through a whole run on a Vite dev server, against a site on loopback', async () => {
+  it('goes, in the installed package, from the wizard through a whole run on a Vite dev server, against a site on loopback', async () => {
     const pages = { '/pricing': html(pricing('Zenith', 'crimson')) };
     const site = await siteOf(pages);
     const app = (accent) => `document.body.innerHTML = ${JSON.stringify(pricing('Acme', accent))};`;
@@ -83,7 +83,7 @@ describe('a page, in the real editor', function () {
     };
     const work = await project({ files, script });
     install(work.folder, 'vite');
-    const editor = await openEditor(work);
+    const editor = await openEditor(work, { installed: true });
     editor.page.setDefaultTimeout(120_000);
     await editor.command('Gauntlet: Start from One Line');
     await editor.input('X as good as Y', `Our pricing page, as good as ${site.url}/pricing`);

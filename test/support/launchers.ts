@@ -1,4 +1,6 @@
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
 import { delimiter, dirname, join } from 'node:path';
 import { _electron, chromium } from 'playwright-core';
@@ -23,6 +25,7 @@ export function launchEditor(options) {
 function install(program, data, env) {
   const file = join(data, 'gauntlet.vsix');
   execFileSync(process.execPath, [join(repositoryRoot, 'scripts', 'package.mjs'), file], { stdio: 'pipe' });
+  assert.ok(statSync(file).size < 8_000_000, 'The package is under 8 MB.');
   const places = ['--user-data-dir', join(data, 'user'), '--extensions-dir', join(data, 'extensions')];
   const PATH = dirname(program) + delimiter + env.PATH;
   execFileSync(program, [...places, '--install-extension', file], {

@@ -7,6 +7,7 @@ import type { Command } from './choose';
 import * as control from './control';
 import * as inspect from './inspect';
 import * as models from './models';
+import * as setup from './setup';
 import * as start from './start';
 
 /** Each name here is the command `gauntlet.<name>`. Users bind keys to them, so none is ever renamed. */
@@ -17,6 +18,7 @@ const commands: Record<string, Command> = {
   ...apply,
   ...afterwards,
   ...models,
+  ...setup,
   showLog: ({ log }) => log.show(true),
 };
 

@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { UserError } from '../../core/errors';
@@ -11,7 +10,7 @@ import { preflight } from '../../engine/preflight';
 import { preview } from '../../engine/preview';
 import { judgeTestCalls, testJudges as runJudgeTest } from '../../interview/judge-test';
 import { deliverableOf, setReference } from '../../interview/loop/request';
-import { pathInside } from '../../storage/files';
+import { pathInside, realPath } from '../../storage/files';
 import { requireReadiness, withSettings } from '../launch';
 import { cancellable, confirm, offer } from '../messages';
 import { showReport } from '../report-panel';
@@ -123,7 +122,7 @@ async function choosePlan(services: Services, argument: unknown): Promise<SavedP
     (await vscode.window.showOpenDialog({ title: 'Pick a plan', filters: { Markdown: ['md'] } }))?.[0];
   const workspaceFolder = uri && (await chooseFolder(uri));
   if (!uri || workspaceFolder === undefined) return undefined;
-  const folder = realpathSync(workspaceFolder);
+  const folder = realPath(workspaceFolder);
   await requireReadiness(services, folder);
   return { folder, planPath: uri.fsPath, planText: (await vscode.workspace.openTextDocument(uri)).getText() };
 }
@@ -151,7 +150,7 @@ async function startWith(
 ) {
   const workspaceFolder = await chooseFolder(near);
   if (workspaceFolder === undefined) return;
-  const folder = realpathSync(workspaceFolder);
+  const folder = realPath(workspaceFolder);
   const given = prefill(workspaceFolder);
   await requireReadiness(services, folder);
   await openWizard(services, { folder, mode }, given);

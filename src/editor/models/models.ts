@@ -37,11 +37,11 @@ export class Models {
     return this.context.secrets.delete(secretName);
   }
 
-  /** Serves every model in the settings. It asks for a key only if one of them needs it. */
-  async provider(): Promise<ModelProvider> {
+  /** Serves every model in the settings. If one of them needs a key and none is stored, it asks `otherKey`. */
+  async provider(otherKey = () => this.askForKey()): Promise<ModelProvider> {
     const { editor } = this;
     if (modelsInUse(readSettings()).every(isEditorModel)) return editor;
-    const key = (await this.context.secrets.get(secretName)) ?? (await this.askForKey());
+    const key = (await this.context.secrets.get(secretName)) ?? (await otherKey());
     if (!key)
       throw new NoModelError('Gauntlet has no API key, so nothing was started. The demo works without one.');
     const anthropic = await connectAnthropic(key, readBaseUrl());

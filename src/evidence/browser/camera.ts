@@ -93,7 +93,9 @@ async function launch(executablePath: string): Promise<Browser> {
           /sandbox/i.test(messageOf(error)) ? start(false) : Promise.reject(new Error(messageOf(error))),
         );
   return started.catch((error: unknown) => {
-    throw new UserError(`The browser ${executablePath} does not start: ${causeOf(error)}`);
+    throw new UserError(
+      `The browser ${executablePath} does not start (${causeOf(error)}). Update it, or name another in the setting gauntlet.browser or in GAUNTLET_BROWSER.`,
+    );
   });
 }
 

@@ -1,7 +1,7 @@
-import { accessSync, constants } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors';
-import { findOnPath } from '../../exec/environment';
+import { findOnPath, isProgram } from '../../storage/programs';
 
 const names = [
   'google-chrome',
@@ -14,8 +14,8 @@ const names = [
 
 function usualPlaces(): string[] {
   if (process.platform === 'darwin')
-    return ['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
-      (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
+    return ['Google Chrome', 'Microsoft Edge', 'Chromium'].flatMap((name) =>
+      ['/', homedir()].map((root) => join(root, `Applications/${name}.app/Contents/MacOS/${name}`)),
     );
   if (process.platform !== 'win32') return ['/opt/google/chrome/chrome', '/opt/microsoft/msedge/msedge'];
   const roots = ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'].flatMap(
@@ -35,14 +35,7 @@ export function findBrowser(named: string | null): string {
     named === null
       ? [...names.flatMap((name) => findOnPath(name) ?? []), ...usualPlaces()]
       : [findOnPath(named) ?? named];
-  const found = candidates.find((path) => {
-    try {
-      accessSync(path, constants.X_OK);
-      return true;
-    } catch {
-      return false;
-    }
-  });
+  const found = candidates.find(isProgram);
   if (found !== undefined) return found;
   const fault =
     named === null

@@ -1,8 +1,9 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CommandResult } from '../../core/commands';
 import { messageOf } from '../../core/errors';
+import { realPath } from '../../storage/files';
 import type { FromHelper, Job, Network, ToHelper } from '../protocol';
 import { runProcess } from './process';
 import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
@@ -12,7 +13,7 @@ import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
  * It also keeps the sandbox library, which installs signal handlers and drops files, out of the editor's process.
  */
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'gauntlet-')));
+const scratch = realPath(mkdtempSync(join(tmpdir(), 'gauntlet-')));
 mkdirSync(join(scratch, 'empty'));
 process.chdir(join(scratch, 'empty'));
 process.env.TMPDIR = scratch;

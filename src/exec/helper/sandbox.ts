@@ -1,10 +1,10 @@
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
-import { accessSync, chmodSync, constants, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, chmodSync, constants, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { CommandResult } from '../../core/commands';
 import { messageOf } from '../../core/errors';
 import { oneLine, truncate } from '../../core/text';
-import { statOf } from '../../storage/files';
+import { realPath, statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
 import type { Job, Network, Walls } from '../protocol';
 import { quote } from '../quote';
@@ -164,7 +164,7 @@ function scriptFor(
     (name) => !hosts.some((host) => host.split(':')[0] === name),
   );
   const variables = Object.entries({ ...env, NO_PROXY: own.join(','), no_proxy: own.join(',') });
-  const relay = `ELECTRON_RUN_AS_NODE=1 ${quote(realpathSync(process.execPath))} ${quote(relayScript)} ${relayedPort ?? ''} <&0 &`;
+  const relay = `ELECTRON_RUN_AS_NODE=1 ${quote(realPath(process.execPath))} ${quote(relayScript)} ${relayedPort ?? ''} <&0 &`;
   return [
     ...(relayedPort === undefined ? [] : [relay, 'exec </dev/null >&2']),
     ...variables.map(([name, value]) => `export ${name}=${quote(value)}`),
@@ -175,7 +175,7 @@ function scriptFor(
 
 /** The relay runs on the Node that we run on, which may have its libraries beside it. */
 function relayFiles(): string[] {
-  const node = realpathSync(process.execPath);
+  const node = realPath(process.execPath);
   const libraries =
     basename(dirname(node)) === 'bin' ? [node, join(node, '..', '..', 'lib')] : [dirname(node)];
   return [relayScript, ...libraries].filter((path) => statOf(path));

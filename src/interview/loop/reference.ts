@@ -15,7 +15,7 @@ import {
   type Source,
   whyNotComparable,
 } from '../../evidence/source';
-import { findOnPath } from '../../exec/environment';
+import { findOnPath } from '../../storage/programs';
 import { candidatesForm } from '../../modes/loop/forms/proposals';
 import { briefCandidatePlanner } from '../../modes/loop/prompts/planner';
 import { pathInside, statOf } from '../../storage/files';

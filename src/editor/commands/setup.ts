@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { paragraphs, withoutControls } from '../../core/text';
+import { canRun, describeSetup, examine } from '../../engine/doctor';
+import { cancellable } from '../messages';
+import { readSettings } from '../settings';
+import type { Command } from './choose';
+
+const remedies = new Map([
+  ['Set API Key', 'gauntlet.setApiKey'],
+  ['Choose Models', 'gauntlet.chooseModels'],
+]);
+
+export const checkSetup: Command = async ({ models }) => {
+  const connect = () =>
+    models.provider(() => {
+      throw new UserError("None is stored. Set an API key, or choose one of VS Code's models.");
+    });
+  const findings = await cancellable('Gauntlet: checking git, key, model, sandbox and browser', (stopped) =>
+    examine({ settings: readSettings(), connect, stopped }),
+  );
+  if (!findings) return;
+  const { verdict, lines } = describeSetup(findings);
+  const options = { modal: true, detail: withoutControls(paragraphs(...lines)) };
+  const lacksModel = findings.some(({ part, state }) => part === 'Model' && state !== 'ok');
+  const show = canRun(findings) ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
+  const chosen = await show(verdict, options, ...(lacksModel ? remedies.keys() : []));
+  const remedy = chosen && remedies.get(chosen);
+  if (remedy) await vscode.commands.executeCommand(remedy);
+};
