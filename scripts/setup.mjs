@@ -85,9 +85,12 @@ function browser() {
   const find = () =>
     findProgram('chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge') ??
     (existsSync(onMac) ? onMac : undefined);
-  if (!find()) installWithApt('chromium');
+  if (!find()) installWithApt('chromium', 'chromium-headless-shell');
+  // The shell is the same engine without a browser around it, and starts faster.
   return (
-    find() ?? fail('The editor tests need Chromium, Chrome or Edge on PATH. Install one, and try again.')
+    findProgram('chromium-headless-shell') ??
+    find() ??
+    fail('The editor tests need Chromium, Chrome or Edge on PATH. Install one, and try again.')
   );
 }
 

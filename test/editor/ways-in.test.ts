@@ -1,15 +1,17 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { onStep, openEditor, press } from '../support/editor';
-import { writeFiles } from '../support/folders';
+import { temporaryFolder, writeFiles } from '../support/folders';
 import { project, until } from '../support/project';
+import { call } from '../support/scripts';
 
 describe('the ways in, in the real editor', function () {
   this.timeout(240_000);
 
-  it("fills the wizard in from the Explorer's menu, and lets the user pick a reference on disk", async () => {
+  it("fills the wizard in from the Explorer's menu and from chat, and lets the user pick a reference on disk", async () => {
     const work = await project({ files: { 'README.md': 'Mine.', 'famous.md': 'Theirs.' } });
-    const editor = await openEditor(work);
+    const editor = await openEditor(work, { withModels: true });
     await editor.storeKey();
     await editor.command('View: Show Explorer');
     await editor.contextMenu('README.md', 'Improve This with Gauntlet');
@@ -28,6 +30,16 @@ describe('the ways in, in the real editor', function () {
       await wizard.getByRole('navigation').innerText(),
       /Deliverable\s+README\.md\s+Reference\s+famous\.md/,
     );
+
+    await press(wizard, 'Cancel');
+    await editor.answerDialog('Discard the unfinished plan?', 'Discard');
+    await until(() => wizard.isDetached());
+    await editor.command('Chat: Open Chat');
+    await editor.page.locator('.interactive-input-editor').click();
+    await editor.page.keyboard.type('@gauntlet docs/guide.md as good as refs/model-guide.md');
+    await editor.page.keyboard.press('Enter');
+    await onStep(await editor.webview('wizard'), 'cap');
+    await editor.screenshot('chat');
     assert.deepEqual(work.standIn.requests, []);
   });
 
@@ -63,9 +75,28 @@ describe('the ways in, in the real editor', function () {
     assert.match(work.standIn.of('guide/1/critic')[0].files['docs/faq.md'], /^Unsaved\. # FAQ/);
   });
 
-  it('says before the first question what is missing, and spends nothing', async () => {
-    const work = await project();
-    const editor = await openEditor(work, { settings: { 'gauntlet.roles': { critic: { model: 'opus' } } } });
+  it('says before the first question what is missing, and Check Setup says how to mend it', async () => {
+    const doctor = ({ body }) =>
+      body.model === 'opus'
+        ? { status: 404, type: 'not_found_error', message: 'model: opus' }
+        : call('confirm', {});
+    const work = await project({ script: { doctor } });
+    const bin = temporaryFolder();
+    const editor = await openEditor(work, {
+      settings: { 'gauntlet.roles': { critic: { model: 'opus' } } },
+      env: { PATH: `${bin}:${process.env.PATH}` },
+    });
+    const dialog = editor.page.locator('.monaco-dialog-box');
+    writeFiles(bin, { git: { link: '/bin/false' } });
+    await editor.command('Gauntlet: Start');
+    await editor.toast('Gauntlet needs git').waitFor();
+    await editor.command('Gauntlet: Check Setup');
+    assert.match(
+      await dialog.innerText(),
+      /Git: failed.*Install git[^]*Key: failed. None is stored[^]*Sandbox: ok[^]*Browser: ok/,
+    );
+    await editor.answerDialog('Gauntlet cannot run yet', 'Cancel');
+    rmSync(join(bin, 'git'));
     await editor.command('Gauntlet: Start');
     await editor.quickInput.getByText('Anthropic API Key').waitFor();
     await editor.page.keyboard.press('Escape');
@@ -82,15 +113,15 @@ describe('the ways in, in the real editor', function () {
       [await editor.page.locator('.tab').count(), work.standIn.requests, existsSync(work.home)],
       [0, [], false],
     );
-  });
 
-  it('says so when git does not work', async () => {
-    const work = await project();
-    const bin = `${work.folder}/../bin`;
-    writeFiles(bin, { git: { link: '/bin/false' } });
-    const editor = await openEditor(work, { env: { PATH: `${bin}:${process.env.PATH}` } });
-    await editor.command('Gauntlet: Start');
-    await editor.toast('Gauntlet needs git').waitFor();
+    await editor.command('Gauntlet: Check Setup');
+    assert.match(
+      await dialog.innerText(),
+      /Git: ok[^]*Key: ok[^]*Model: ok. claude-opus[^]*Model: failed. opus: /,
+    );
+    await editor.screenshot('check-setup');
+    await editor.answerDialog('Gauntlet cannot run yet', 'Choose Models');
+    await editor.quickInput.getByText('Every role').waitFor();
   });
 
   it('starts nothing in Restricted Mode', async () => {
@@ -100,18 +131,5 @@ describe('the ways in, in the real editor', function () {
     });
     await editor.command('Gauntlet: Start');
     await editor.toast('does not work in Restricted Mode').waitFor();
-  });
-
-  it('only opens the wizard, filled in, from chat', async () => {
-    const work = await project();
-    const editor = await openEditor(work, { withModels: true });
-    await editor.storeKey();
-    await editor.command('Chat: Open Chat');
-    await editor.page.locator('.interactive-input-editor').click();
-    await editor.page.keyboard.type('@gauntlet docs/guide.md as good as refs/model-guide.md');
-    await editor.page.keyboard.press('Enter');
-    await onStep(await editor.webview('wizard'), 'cap');
-    await editor.screenshot('chat');
-    assert.deepEqual(work.standIn.requests, []);
   });
 });

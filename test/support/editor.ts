@@ -189,6 +189,7 @@ class Editor {
       },
       `the ${name}`,
       60_000,
+      200,
     );
   }
 

@@ -6,6 +6,10 @@ import { join } from 'node:path';
 for (const name of Object.keys(process.env)) {
   if (/^(ANTHROPIC_|CLAUDE_|GAUNTLET_HOME|GIT_|XDG_)/.test(name)) Reflect.deleteProperty(process.env, name);
 }
+// Every Node that starts would read these first.
+export const extraCertificates = process.env.NODE_EXTRA_CA_CERTS;
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const home = mkdtempSync(join(tmpdir(), 'gauntlet-home-'));
 process.env.HOME = process.env.USERPROFILE = home;
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));

@@ -84,10 +84,15 @@ export async function project({
       return self.resume();
     },
 
+    environment: () => ({
+      ...process.env,
+      GAUNTLET_HOME: home,
+      ANTHROPIC_API_KEY: dummyKey,
+      ANTHROPIC_BASE_URL: standIn.url,
+    }),
     /** Starts the built command line. */
     spawn(args, env = {}) {
-      const own = { GAUNTLET_HOME: home, ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: standIn.url };
-      const options = { cwd: folder, env: { ...process.env, ...own, ...env }, detached: true };
+      const options = { cwd: folder, env: { ...self.environment(), ...env }, detached: true };
       const child = spawn(process.execPath, [join(repositoryRoot, 'dist', 'cli.js'), ...args], options);
       afterThisTest(() => child.kill('SIGKILL'));
       const finished = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(

@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { builderRunning } from '../support/commands';
+import { commitAll, git, temporaryFolder } from '../support/folders';
+import { extraCertificates } from '../support/hooks';
+import { repositoryRoot } from '../support/project';
+
+const npm = (cwd, ...args) =>
+  promisify(execFile)('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
+    cwd,
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: extraCertificates },
+  });
+
+/** The files of this checkout, committed or not, without what is installed or built. */
+function freshCopy() {
+  const folder = temporaryFolder();
+  const listed = git(repositoryRoot, 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const path of listed.split('\0').filter((path) => path && existsSync(join(repositoryRoot, path))))
+    cpSync(join(repositoryRoot, path), join(folder, path));
+  return folder;
+}
+
+async function assertWorks(program, installed) {
+  assert.deepEqual(readdirSync(installed).sort(), ['LICENSE', 'README.md', 'dist', 'docs', 'package.json']);
+  const work = await builderRunning(() => ['echo built > docs/guide.md; touch /usr/x']);
+  for (const args of [['run', 'plan.md', '--commands', 'sandboxed'], ['apply']])
+    await promisify(execFile)(program, args, { cwd: work.folder, env: work.environment() });
+  assert.match(work.outputs()[0], /Read-only file system/);
+  assert.equal(work.read('docs/guide.md'), 'built\n');
+}
+
+describe('a `gauntlet` that runs sandboxed commands is installed', function () {
+  this.timeout(400_000);
+
+  it('from the tarball that a fresh clone packs [long]', async () => {
+    const [clone, prefix] = [freshCopy(), temporaryFolder()];
+    await npm(clone, 'pack', '--pack-destination', prefix);
+    await npm(prefix, 'install', '--global', '--prefix', prefix, `./${readdirSync(prefix)[0]}`);
+    await assertWorks(join(prefix, 'bin/gauntlet'), join(prefix, 'lib/node_modules/gauntlet'));
+  });
+
+  it('from a git URL [long]', async () => {
+    const folder = temporaryFolder({ 'package.json': '{}' });
+    await npm(folder, 'install', `git+${pathToFileURL(commitAll(freshCopy())).href}`);
+    await assertWorks(join(folder, 'node_modules/.bin/gauntlet'), join(folder, 'node_modules/gauntlet'));
+  });
+});

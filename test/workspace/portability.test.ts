@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { join } from 'node:path';
+import JSZip from 'jszip';
+import { fitsWindows, foldPath } from '../../src/core/paths';
+import { git } from '../../src/workspace/git';
+import { findAliases } from '../../src/workspace/listing';
+import { isHidden } from '../../src/workspace/scope';
+import { withVariables } from '../support/commands';
+import { temporaryFolder } from '../support/folders';
+import { project, repositoryRoot } from '../support/project';
+import { builtText } from '../support/scripts';
+
+describe('on other systems', () => {
+  it('names that Windows refuses or takes for others are known', () => {
+    for (const path of ['a:b', '.env::$DATA', '.env.', 'a /b', 'src/aux.ts', 'NUL', 'com1/x', 'a?', 'a\tb'])
+      assert.equal(fitsWindows(path), false, path);
+    for (const path of ['.env', 'auxiliary.ts', 'src/[id].tsx', 'a b/ü.md', 'icon.png'])
+      assert.equal(fitsWindows(path), true, path);
+  });
+
+  it('all that a run stores has names that fit Windows, and differ by more than case', async () => {
+    const folder = join(repositoryRoot, 'test/fixtures/runs');
+    for (const name of readdirSync(folder)) {
+      const paths = Object.keys((await JSZip.loadAsync(readFileSync(join(folder, name)))).files);
+      assert.deepEqual(
+        paths.filter((path) => !fitsWindows(path)),
+        [],
+      );
+      assert.equal(new Set(paths.map(foldPath)).size, paths.length);
+    }
+  });
+
+  it('of two spellings of a name, the one that is not on disk is an alias', () => {
+    const folder = temporaryFolder({ 'docs/README.md': '' });
+    const paths = ['docs/README.md', 'docs/Readme.md', 'Docs/README.md', 'gone.md'];
+    assert.deepEqual(findAliases(folder, paths), ['docs/Readme.md', 'Docs/README.md']);
+  });
+
+  it('a reference stays hidden however its accents are encoded', () => {
+    assert.ok(isHidden({ hidden: ['re\u0301f'], carried: [] }, 'r\u00e9f/guide.md'));
+  });
+
+  it('a `git` in the working folder is never started', async () => {
+    const cwd = temporaryFolder({ git: '#!/bin/sh\n: > started' });
+    chmodSync(join(cwd, 'git'), 0o755);
+    withVariables({ PATH: `.:${process.env.PATH}` });
+    await git(['--version'], { cwd });
+    assert.equal(existsSync(join(cwd, 'started')), false);
+  });
+
+  it('an Apply that cannot write a file says so, blocks no other command, and goes on when it can', async () => {
+    const work = await project();
+    await work.run();
+    const obstacle = join(work.folder, 'docs/.guide.md.gauntlet');
+    mkdirSync(obstacle);
+    await assert.rejects(work.apply(), /Apply stopped at docs\/guide.md.*apply again/);
+    const { code, stderr } = await work.cli('status');
+    assert.deepEqual([code, /Apply stopped/.test(stderr)], [0, true]);
+    rmdirSync(obstacle);
+    await work.apply();
+    assert.equal(work.read('docs/guide.md'), builtText('guide', 1));
+  });
+});
