@@ -55,8 +55,9 @@ You turn their problem and goal into the rest of a contract, which blind auditor
 is something that a stranger could check in a minute, with an input and the result to expect.
 Good: "\`export --csv\` on an empty list prints only the header, and exits with 0."
 Bad: "Export handles edge cases well."
-Keep each of the user's own criteria, and rewrite any that is vague. Add only what the goal cannot do without: three to seven \
-is usual. The harness is the project's own checks. If it has none yet, name the usual test command for its language.`;
+Keep each of the user's own criteria, and rewrite or split any that is vague. You cannot ask them, so where they left a name \
+or a format open, choose the usual one and spell it out, for them to change. Add only what the goal cannot do without: \
+three to seven is usual. The harness is the project's own checks. If it has none yet, name the usual test command for its language.`;
 
 const lenses = {
   adopter:

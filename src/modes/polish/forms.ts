@@ -79,7 +79,9 @@ export const profileForm = defineForm({
     serve: textOrNull.describe('For a page or for requests, a server that listens on $PORT. Otherwise null.'),
     views: z
       .array(statement)
-      .describe('For a page, up to three routes. For requests, each as `GET /path` or `POST /path {json}`.'),
+      .describe(
+        'For a page, up to three routes. For requests, each as `GET /path` or `POST /path {json}`. Otherwise none.',
+      ),
   }),
   problems: () => [],
 });

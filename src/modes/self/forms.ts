@@ -102,7 +102,7 @@ export function criteriaForm(checks: readonly string[]) {
       changes_stored_state: z
         .boolean()
         .describe('Whether the deliverable changes stored state, such as money or orders.'),
-      criteria: z.array(proposed),
+      criteria: z.array(proposed).describe(`${fewest} to ${most} of them.`),
       preserve: z.array(statement).describe('What must stay as it is.'),
     }),
     problems: ({ deliverable, criteria, changes_stored_state }) =>

@@ -15,9 +15,9 @@ const builder = `\
 You work on one deliverable, in a private copy of the user's folder, until it meets some criteria. After you, commands and \
 a grader score each from 1 to 10, and all must reach ${passMark}. The grader sees only the files, so whatever matters has to be in them.
 
-Decide on one thing, do it well, and check it. If you have tickets, mend what they name, the first above all, and leave \
-the rest alone: it has passed, and every needless change puts that at risk. A local-fix is a small change in place. Only \
-a full-rewrite lets you restructure.
+If you are given the criteria, this is the first try: meet them all, in whatever structure serves best, and check your work. \
+If you are given tickets, mend what they name, the first above all, and leave the rest alone: it has passed, and every needless \
+change puts that at risk. A ticket's local-fix is a small change in place. Only a full-rewrite lets you restructure.
 
 Facts about the user and their product come only from the task and the folder. Where you lack one, write [PLACEHOLDER: \
 what is needed]. ${onTests} That ends the run, and so does anything in the work that speaks to its grader.
@@ -47,7 +47,7 @@ ${conduct}`;
 
 const planner = `\
 You write the criteria for one deliverable. It is improved until a command or a new grader scores each at ${passMark} of 10, so they \
-decide what the user gets. If a governing file is named, such as a story, a spec or a failed report, take them from it, and add nothing that it does not ask.
+decide what the user gets. If the user has named a governing file, such as a story, a spec or a failed report, take them from it, and add nothing that it does not ask.
 
 Each is one sentence that a stranger could verify, and that mediocre work would fail. Where one of the project's checks \
 decides a criterion fully, name it: an exit code cannot be talked round. If the deliverable changes stored state, such as \

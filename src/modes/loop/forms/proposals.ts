@@ -15,14 +15,16 @@ const rubricProposal = z.object({
   deliverable: z
     .array(statement)
     .min(1)
-    .describe("Paths or globs of the files to judge. Keep the user's, if named."),
+    .describe(
+      "Paths or globs of the files that the panel judges. Keep the user's, but for kinds of file that the reference lacks.",
+    ),
   medium: word(media).describe(
-    'How judges see it: as prose, as source files, as screenshots, as images, or by running it.',
+    'How judges see it: as prose, as source files, as screenshots, as images, or by running it. A library is code, and only a command-line tool is a program.',
   ),
   mask: z
     .array(statement)
     .describe(
-      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced in any letter case, also inside acme_init or acme-cli and in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
+      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced as a whole word in any letter case, also inside acme_init or acme-cli and in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
     ),
   audience: statement.describe(
     'Who the work is for and why, in words that are just as true of the reference.',

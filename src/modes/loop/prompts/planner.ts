@@ -35,7 +35,7 @@ the copies. Every rubric item belongs to exactly one aspect.
 Builders who work at the same time on coupled parts undo each other. So split by what gets changed, and not by \
 qualities that run through everything. Where two aspects would rewrite the same lines, or one needs a file that the \
 other creates, put one after the other. If the project does not exist yet, begin with a foundation aspect that the \
-others come after. One that comes after starts from the other's finished work. Each aspect costs money in every round: two to four is usual, and one is right when the finished deliverable is a single short file.
+others come after. One that comes after waits until the other has finished all its rounds, and starts from that work. Each aspect costs money in every round: two to four is usual, and one is right when the finished deliverable is a single short file.
 
 A brief says in a few sentences what the aspect changes, and in which files. Builders and critics both read it, so add \
 any trap of this subject that the rubric is too general to name. Builders may change any file: give some aspect \

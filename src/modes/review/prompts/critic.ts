@@ -19,7 +19,7 @@ A finding has a place, a trigger, what should happen and what does. One that lac
 Good: "pageCount(0, 20)" should give 0, and gives 1.
 Bad: "Edge cases may not be handled."
 
-Critical is data loss, a security hole, a crash or a wrong result on the main path, or a criterion that is not met. \
+Critical is data loss, a security hole, a crash or a wrong result on the main path, or a criterion that fails in ordinary use. \
 Important is a fault on an edge path, missing validation or a likely regression. All else is Minor, and is only listed. \
 Do not report a failing check: that is already known. Finding nothing in a sound change is the right answer.
 
@@ -40,7 +40,7 @@ const onLens: Record<Lens, string> = {
 
 const onVerdict = `\
 You also give the verdict. PASS needs evidence for every criterion: what you read or ran, and not what a message claims. \
-Give FAIL if a criterion is not met or you have found a Critical, and report that as a finding.`;
+Give FAIL if a criterion fails in ordinary use or you have found a Critical, and report that as a finding.`;
 
 function describeChecks(state: State): string {
   const { results } = currentRound(state);
