@@ -54,7 +54,7 @@ describe('the wizard, in the real editor', function () {
     await keys('ControlOrMeta+Enter');
     await onStep(wizard, 'playback');
     await focusOn('heading');
-    await keys('Tab');
+    await keys('Tab', 'Tab');
     await keyboard.type('12');
     await keys('Enter');
     await wizard.getByText('budget_usd: 12').waitFor();

@@ -207,9 +207,24 @@ class Editor {
   /** Opens `path` or `path:line` of the folder. */
   async openFile(place) {
     const name = basename(place).replace(/:\d+$/, '');
-    await this.command('Go to File...');
-    await this.quickInput.locator('input').fill(place);
-    await this.pick(name);
+    // In a development host the view opens by itself, which closes a list that is open just then.
+    await until(
+      async () => {
+        try {
+          await this.command('Go to File...');
+          await this.quickInput.locator('input').fill(place, { timeout: 2000 });
+          await this.quickInput
+            .locator('.monaco-list-row', { hasText: name })
+            .first()
+            .click({ timeout: 8000 });
+          return true;
+        } catch {
+          return this.page.keyboard.press('Escape');
+        }
+      },
+      `the file ${name}`,
+      60_000,
+    );
     await this.tab(name).waitFor();
     await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
   }

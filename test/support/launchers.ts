@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
 import { delimiter, dirname, join } from 'node:path';
 import { _electron, chromium } from 'playwright-core';
@@ -34,36 +34,9 @@ function install(program, data, env) {
   });
 }
 
-/** The hundred extensions that come with the editor take a quarter of its start, and the tests use only these. */
-function fewerBuiltIns(program, data) {
-  const needed = [
-    'theme-defaults',
-    'theme-seti',
-    'markdown-basics',
-    'media-preview',
-    'javascript',
-    'log',
-    'git',
-    'git-base',
-  ];
-  const all = ['../../share/code-server', '../..']
-    .map((root) => join(realpathSync(program), root, 'lib/vscode/extensions'))
-    .find(existsSync);
-  if (!all) return [];
-  writeFiles(
-    join(data, 'built-in'),
-    Object.fromEntries(needed.map((name) => [name, { link: join(all, name) }])),
-  );
-  return ['--builtin-extensions-dir', join(data, 'built-in')];
-}
-
 async function inBrowser({ folder, data, env, flags, installed }) {
   if (installed) install(process.env.TEST_CODE_SERVER, data, env);
-  const own = installed ? [] : fewerBuiltIns(process.env.TEST_CODE_SERVER, data);
-  const server = await startCodeServer(process.env.TEST_CODE_SERVER, data, {
-    env,
-    flags: [...flags, ...own],
-  });
+  const server = await startCodeServer(process.env.TEST_CODE_SERVER, data, { env, flags });
   afterThisTest(server.stop);
   const browser = await chromium.launch({
     executablePath: process.env.TEST_BROWSER,
