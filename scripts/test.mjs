@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import './build.mjs';
 import { installForTests, root, succeeds } from './setup.mjs';
 
-/** `npm test` runs every check and every test. With arguments, it only runs mocha with them. */
+/**
+ * `npm test` runs every check, and every test but those with [long] in their title, which `--all` adds. With other
+ * arguments, it only runs mocha with them.
+ */
 
 const bin = (path, ...args) => [join(root, 'node_modules', path), ...args];
 const checks = {
@@ -12,7 +15,8 @@ const checks = {
   Prettier: bin('prettier/bin/prettier.cjs', '--check', '.'),
   TypeScript: bin('typescript/bin/tsc'),
 };
-const selection = process.argv.slice(2);
+const all = process.argv.includes('--all');
+const selection = process.argv.slice(2).filter((argument) => argument !== '--all');
 
 // The checks need only the packages, so they run while the other programs are installed.
 const checking = Object.entries(selection.length === 0 ? checks : {}).map(([name, args]) => {
@@ -26,7 +30,9 @@ const checked = await Promise.all(checking);
 
 mkdirSync(join(root, '.cache'), { recursive: true });
 rmSync(totals, { force: true });
+const withoutLong = !all && selection.length === 0;
 const files = selection.length > 0 ? selection : ['--parallel', '--jobs', '3', 'test/**/*.test.ts'];
+if (withoutLong) files.push('--fgrep', '[long]', '--invert');
 const clean = succeeds(
   process.execPath,
   bin('mocha/bin/mocha.js', '--reporter', 'test/support/reporter.cjs', ...files),
@@ -36,6 +42,7 @@ const clean = succeeds(
 const { passes, failures } = readTotals();
 const passed = passes + checked.filter((ok) => ok).length;
 const failed = (clean ? failures : Math.max(failures, 1)) + checked.filter((ok) => !ok).length;
+if (withoutLong) console.log('The tests marked [long] were left out. `npm run test:all` runs them too.');
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed === 0 ? 0 : 1;
 

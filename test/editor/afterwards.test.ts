@@ -72,7 +72,7 @@ describe('a finished run, in the real editor', function () {
     assert.deepEqual([work.store.list(work.folder), everythingIn(work.folder)], [[], before]);
   });
 
-  it('has a report that survives a reload and exports, and can be run again from its result', async () => {
+  it('has a report that survives a reload and exports, and can be run again from its result [long]', async () => {
     const { work, editor } = await afterAWin();
     await editor.row('Open the report').click();
     await editor.webview('report');

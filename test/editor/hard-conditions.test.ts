@@ -62,7 +62,7 @@ describe('the editor', function () {
     await editor.toast('WON').waitFor();
   });
 
-  it('opens, closes and reopens the report of 10,000 events and 200 screenshots, and draws only the latest rounds', async () => {
+  it('opens, closes and reopens the report of 10,000 events and 200 screenshots, and draws only the latest rounds [long]', async () => {
     const work = await project({ files: { 'plan.md': longPlan(4, 5), 'reference.md': referenceText } });
     const paths = await work.create();
     const shots = upTo(200).map((number) => `shots/${number}/light-part01.jpg`);

@@ -19,7 +19,7 @@ const looks = {
 describe('every screen, in the real editor', function () {
   this.timeout(400_000);
 
-  it('has no serious accessibility fault and no sideways scrolling: dark, light, in high contrast and narrow', async () => {
+  it('has no serious accessibility fault and no sideways scrolling: dark, light, in high contrast and narrow [long]', async () => {
     const folder = copySample();
     afterThisTest(() => rmSync(folder, { recursive: true }));
     const work = await project({ folder });

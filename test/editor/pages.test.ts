@@ -141,7 +141,7 @@ describe('a page, in the real editor', function () {
     await opened.getByText('Acme pricing').waitFor();
   });
 
-  it('goes through a whole run as a three.js scene, played with a held key, against still images', async () => {
+  it('goes through a whole run as a three.js scene, played with a held key, against still images [long]', async () => {
     const still = (x) =>
       render(
         drawing('black', `<circle cx="${x}" cy="3" r="1" fill="orange"/>`),

@@ -70,7 +70,7 @@ describe('the wizard, in the real editor', function () {
     assert.deepEqual(work.store.list(work.folder), []);
   });
 
-  it('shows and stops the planner, recovers from its failure, and keeps a draft and its caret', async () => {
+  it('shows and stops the planner, recovers from its failure, and keeps a draft and its caret [long]', async () => {
     const replies = [never(), { status: 402, type: 'billing_error' }];
     const work = await project({ script: { planner: () => replies.shift() } });
     const editor = await openEditor(work);
