@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import './build.mjs';
 import { installForTests, root, succeeds } from './setup.mjs';
@@ -28,28 +28,30 @@ const totals = join(root, '.cache', 'totals.json');
 const env = { ...process.env, ...installForTests(), TEST_TOTALS: totals };
 const checked = await Promise.all(checking);
 
-mkdirSync(join(root, '.cache'), { recursive: true });
-rmSync(totals, { force: true });
 const withoutLong = !all && selection.length === 0;
-const files = selection.length > 0 ? selection : ['--parallel', '--jobs', '3', 'test/**/*.test.ts'];
-if (withoutLong) files.push('--fgrep', '[long]', '--invert');
-const clean = succeeds(
-  process.execPath,
-  bin('mocha/bin/mocha.js', '--reporter', 'test/support/reporter.cjs', ...files),
-  { env },
-);
+// An editor keeps two cores busy, so its tests run one at a time, after the others.
+const batches = [
+  ['--parallel', '--jobs', '3', 'test/**/*.test.ts', '--ignore', 'test/editor/*.test.ts'],
+  ['test/editor/*.test.ts'],
+].map((batch) => (withoutLong ? [...batch, '--fgrep', '[long]', '--invert'] : batch));
 
-const { passes, failures } = readTotals();
-const passed = passes + checked.filter((ok) => ok).length;
-const failed = (clean ? failures : Math.max(failures, 1)) + checked.filter((ok) => !ok).length;
+let passed = checked.filter((ok) => ok).length;
+let failed = checked.length - passed;
+for (const batch of selection.length > 0 ? [selection] : batches) {
+  const { passes, failures } = runMocha(batch);
+  passed += passes;
+  failed += failures;
+}
 if (withoutLong) console.log('The tests marked [long] were left out. `npm run test:all` runs them too.');
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed === 0 ? 0 : 1;
 
-function readTotals() {
-  try {
-    return JSON.parse(readFileSync(totals, 'utf8'));
-  } catch {
-    return { passes: 0, failures: 1 };
-  }
+function runMocha(args) {
+  mkdirSync(join(root, '.cache'), { recursive: true });
+  rmSync(totals, { force: true });
+  const mocha = bin('mocha/bin/mocha.js', '--reporter', 'test/support/reporter.cjs', ...args);
+  const clean = succeeds(process.execPath, mocha, { env });
+  if (!existsSync(totals)) return { passes: 0, failures: 1 };
+  const { passes, failures } = JSON.parse(readFileSync(totals, 'utf8'));
+  return { passes, failures: clean ? failures : Math.max(failures, 1) };
 }

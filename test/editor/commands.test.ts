@@ -27,7 +27,7 @@ async function playBack(editor) {
 describe('commands, in the real editor', function () {
   this.timeout(240_000);
 
-  it('run sandboxed from the installed package, with logs and blocked hosts on show, and end with the extension host', async () => {
+  it('run sandboxed from the installed package, with logs and blocked hosts on show, and end with the extension host [long]', async () => {
     const [server, sleep] = [await loopbackServer(), uniqueSleep()];
     const fetch = run(`curl -sS --noproxy '' ${server.url}`);
     const builder = async ({ round, turn }) => {
@@ -72,7 +72,7 @@ describe('commands, in the real editor', function () {
     await editor.screenshot('report-commands');
   });
 
-  it('are left to the user where there is no sandbox', async () => {
+  it('are left to the user where there is no sandbox [long]', async () => {
     const bin = temporaryFolder({
       bwrap: '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2; exit 1',
     });

@@ -8,7 +8,7 @@ import { project, repositoryRoot } from '../support/project';
 describe('the first five minutes, in the real editor', function () {
   this.timeout(300_000);
 
-  it('opens on a welcome view whose demo needs no key, and is labelled as scripted', async () => {
+  it('opens on a welcome view whose demo needs no key, and is labelled as scripted [long]', async () => {
     const work = await project({ folder: temporaryFolder() });
     const editor = await openEditor(work, { env: { TMPDIR: temporaryFolder() } });
     const { page } = editor;

@@ -39,7 +39,7 @@ async function proxyTo(standIn, keys) {
 describe('the editor', function () {
   this.timeout(240_000);
 
-  it("uses VS Code's proxy and a company's certificate, and names one that it does not trust", async () => {
+  it("uses VS Code's proxy and a company's certificate, and names one that it does not trust [long]", async () => {
     const work = await project();
     await work.create();
     const company = selfSigned(`DNS:${host}`);

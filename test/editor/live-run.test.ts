@@ -75,7 +75,7 @@ describe('a live run, in the real editor', function () {
     await editor.row('Integration, round 1 · integrator is thinking').waitFor();
   });
 
-  it('keeps a decision on show through a dismissal and a reload, and spends nothing by itself', async () => {
+  it('keeps a decision on show through a dismissal and a reload, and spends nothing by itself [long]', async () => {
     const critic = ({ lane, round }) =>
       lane === 'faq' && round <= 6 && submitCritique(defect('R3', 'docs/faq.md', hostile));
     const work = await project({ script: { critic } });

@@ -66,6 +66,8 @@ describe('the other modes, in the real editor', function () {
     await press(playback, 'Save and Run');
 
     await editor.row('Critical, 1 of 1 open').waitFor();
+    // Rows still move while the critics report.
+    await editor.row(/^Fixer, .*fixer is /).waitFor();
     await editor.row(/^F1-\d open, A full last page/).click();
     await editor.cursorAt(3);
     const thread = editor.page.locator('.review-widget', { hasText: 'Critical · open' });
@@ -101,7 +103,7 @@ describe('the other modes, in the real editor', function () {
     await until(async () => /You fix what a review found/.test(await editor.shownText()));
   });
 
-  it('lead from their interviews to DONE, PASSED and AGREED', async () => {
+  it('lead from their interviews to DONE, PASSED and AGREED [long]', async () => {
     const work = await projectIn('self');
     const editor = await openEditor(work, { settings: { 'gauntlet.agree.auditors': 2 } });
     await editor.storeKey();

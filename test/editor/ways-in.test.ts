@@ -43,7 +43,7 @@ describe('the ways in, in the real editor', function () {
     assert.deepEqual(work.standIn.requests, []);
   });
 
-  it('marks mistakes in a plan file as they are typed, and runs it from its lens after a Playback', async () => {
+  it('marks mistakes in a plan file as they are typed, and runs it from its lens after a Playback [long]', async () => {
     const work = await project({ plan: { keys: { rounds: 3 } } });
     const editor = await openEditor(work);
     const { page } = editor;

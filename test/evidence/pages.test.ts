@@ -69,7 +69,7 @@ describe('a page', function () {
     assert.equal(Object.keys(work.standIn.of('panel-1/1/panelist')[0].pictures).length, 8);
   });
 
-  it('that is 12,000 px tall is tiled by the same rule as a tall screenshot, in pictures of one size', async () => {
+  it('that is 12,000 px tall is tiled by the same rule as a tall screenshot, in pictures of one size [long]', async () => {
     const tall = (end) =>
       `<div style="height: 11100px; background: linear-gradient(white, black)"></div><div style="height: 900px; background: ${end}"></div>`;
     const screenshot = await render(tall('red'), (page) => page.screenshot({ fullPage: true }), {
@@ -100,7 +100,7 @@ describe('a page', function () {
     );
   });
 
-  it('can be used through `look`, with clicks, typing, held keys and the mouse, and reports its errors', async () => {
+  it('can be used through `look`, with clicks, typing, held keys and the mouse, and reports its errors [long]', async () => {
     const form = `<h1>Save</h1><input placeholder="Your name"><button onclick="console.error('saved ' + document.querySelector('input').value)">Save</button>`;
     const game = `<script>
       let [down, moves] = [0, 0];
@@ -138,7 +138,7 @@ describe('a page', function () {
     assert.deepEqual(await Promise.all(frames.map(({ source }) => colorAt(source.data))), ['white', 'lime']);
   });
 
-  it('that never settles is still captured, without its development overlay', async () => {
+  it('that never settles is still captured, without its development overlay [long]', async () => {
     const restless = `${filled('blue')}<p id="clock" style="position: fixed; top: 0"></p><vite-error-overlay style="position: fixed; inset: 0; background: red"></vite-error-overlay>
       <script>setInterval(() => { clock.textContent = Math.random(); fetch('/') }, 10)</script>`;
     const [result] = await resultsOf([look('/restless')], {

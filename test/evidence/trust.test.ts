@@ -171,7 +171,7 @@ describe('testing the judges', () => {
     });
   }
 
-  it('damages and pads pictures too', async () => {
+  it('damages and pads pictures too [long]', async () => {
     const { requests } = await tested(() => 'toss_up', {
       files: { 'theirs.svg': drawing('red') },
       plan: { keys: { medium: 'image', reference: 'theirs.svg' } },

@@ -106,7 +106,7 @@ describe('a real project, in which a check fails, is fixed and passes', function
     await breakAndMend(folder, 'packages/lib/index.js', ['module.exports = 0;', 'module.exports = 6 * 7;']);
   });
 
-  it("in Python, with a virtual environment that points at the user's code", async () => {
+  it("in Python, with a virtual environment that points at the user's code [long]", async () => {
     const folder = temporaryFolder(
       {
         'pyproject.toml': '[project]\nname = "answer"\n',

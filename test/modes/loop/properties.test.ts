@@ -146,23 +146,24 @@ function assertNothingJudgedTwice({ votes }) {
   }
 }
 
+/** Returns the endings and the kinds of decision that the runs came to. */
+function check(numRuns) {
+  const seen = new Set();
+  const property = fc.property(casts, (cast) => {
+    const played = play(cast, seen);
+    if (played.table.board.outcome === 'met') assertHonestWin(played, cast);
+    assertNothingJudgedTwice(played);
+  });
+  fc.assert(property, { seed: 20261225, numRuns });
+  return [...seen].sort();
+}
+
 describe('the loop, with awkward agents and users', () => {
   it('never wins without two clear votes on every slice, never gets stuck, and never spends for ever unasked', () => {
-    const seen = new Set();
-    const property = fc.property(casts, (cast) => {
-      const played = play(cast, seen);
-      if (played.table.board.outcome === 'met') assertHonestWin(played, cast);
-      assertNothingJudgedTwice(played);
-    });
-    fc.assert(property, { seed: 20261225, numRuns: 300 });
-    assert.deepEqual([...seen].sort(), [
-      'ACCEPTED GAPS',
-      'FINISHED',
-      'RUBRIC MET',
-      'WON',
-      'aspect',
-      'item',
-      'run',
-    ]);
+    assert.ok(check(60).includes('WON'));
+  });
+
+  it('keeps to that in 300 runs, which reach every ending and kind of decision [long]', () => {
+    assert.deepEqual(check(300), ['ACCEPTED GAPS', 'FINISHED', 'RUBRIC MET', 'WON', 'aspect', 'item', 'run']);
   }).timeout(180_000);
 });
