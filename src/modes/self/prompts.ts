@@ -5,6 +5,7 @@ import {
   describeInstructions,
   describeUserNotes,
   listed,
+  onOriginals,
   onPlanning,
   onTests,
   tagged,
@@ -41,7 +42,7 @@ ${conduct}`;
 const tightener = `\
 A piece of work scored 9 or 10 on everything at its first try. That more often means weak criteria than excellent work. \
 Read the work, and reword each criterion so that only excellent work meets it: name the awkward case, the measure or the \
-reader that it leaves out. Keep its subject. Ask for nothing beyond the task, and nothing that a stranger could not check.
+reader that it leaves out. Keep its subject, and write it whether or not this work would pass. Ask for nothing beyond the task, and nothing that a stranger could not check.
 
 ${conduct}`;
 
@@ -101,8 +102,13 @@ export function briefGrader(state: State) {
   const logs = latest(state).results.map(({ log }) => log);
   return {
     system: grader,
-    background: paragraphs(describeTask(state), listed('The work had to preserve:', state.plan.preserve)),
+    background: paragraphs(
+      describeTask(state),
+      listed('The work had to preserve:', state.plan.preserve),
+      onOriginals,
+    ),
     attach: [...state.plan.deliverable, ...logs],
+    originals: true,
     request: listed('The criteria:', forGrader(state).map(named)),
   };
 }

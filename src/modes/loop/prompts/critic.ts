@@ -1,7 +1,6 @@
-import { originalsFolder, runFile } from '../../../core/run-files';
 import type { Captured } from '../../../core/steps';
 import { bullets, paragraphs } from '../../../core/text';
-import { conduct } from '../../shared/prompts';
+import { conduct, onOriginals } from '../../shared/prompts';
 import { crossCutting } from '../plan/schema';
 import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';
 import { describeItem, describeNotes, describeTask } from './common';
@@ -35,9 +34,6 @@ Your verdict counts only through submit_critique. ${conduct}`;
 const onCommands = `\
 Your copy is thrown away afterwards, so run the work and try to break it: what you have seen fail outweighs what you \
 suspect. Passing checks prove only what they test, and a test that expects the wrong thing is a defect.`;
-
-const onOriginals = `\
-A file that was changed is under ${runFile(originalsFolder)}/ as the user had it. That is a source of facts, and not the work.`;
 
 export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
   const unconfirmed = (item: Item) =>
