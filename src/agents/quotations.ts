@@ -17,13 +17,15 @@ export function findQuotations(
   const logs = attach.filter((path) => insideRun(path) !== undefined);
   const found = (form.quotations?.(form.schema.parse(answer)) ?? []).filter(({ text, path }) => {
     const wanted = oneLine(text.replace(/^\d+\t/gm, ''));
+    // Of the run's own files only the logs count. The others include the work as it was before.
+    const inWork = path === null || insideRun(path) !== undefined ? [] : [path];
     const holds = (source = '') => oneLine(source).includes(wanted);
     // What a judge has had a command repeat is no evidence.
     const isEcho = (input: unknown) =>
       oneLine(JSON.stringify(input)).includes(JSON.stringify(wanted).slice(1, -1));
     return (
       wanted.length >= shortestQuotation &&
-      ([...(path === null ? [] : [path]), ...logs].some((file) => holds(textIn(root, file))) ||
+      ([...inWork, ...logs].some((file) => holds(textIn(root, file))) ||
         outputs.some((output) => holds(output.text) && !isEcho(output.input)))
     );
   });

@@ -51,6 +51,21 @@ describe('on the command line,', () => {
     assert.equal(git(work.folder, 'status', '--short', '--untracked-files=no'), ' M src/pager.js\n');
   });
 
+  it('self shows its grader the work as it was, and takes no quotation from that', async () => {
+    const grader = (request) => {
+      const { name, input } = submitGrades(request, 8);
+      const old = { quotation: 'Math.floor(items / size)', path: '@run/logs/original/src/pager.js' };
+      return (
+        request.round === 1 && call(name, { grades: input.grades.map((grade) => ({ ...grade, ...old })) })
+      );
+    };
+    const work = await projectIn('self', { script: { grader } });
+    const { stderr } = await work.cli('run', 'plan.md');
+    assert.match(stderr, /^Iteration 1: lowest C1 7/m);
+    const shown = work.standIn.requests.find(({ role }) => role === 'grader');
+    assert.ok(JSON.stringify(shown.body.messages).includes('Math.floor(items / size)'));
+  });
+
   it('polish prints its exact line, ends PASSED, and keeps a commit for the round', async () => {
     const work = await projectIn('polish');
     const { code, stderr } = await work.cli('run', 'plan.md');

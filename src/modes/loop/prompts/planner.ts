@@ -30,7 +30,8 @@ what matters most first.`;
 
 const onAspects = `\
 You split the work into aspects. Each gets its own builder and critic, in a separate copy of the folder, and git merges \
-the copies. Every rubric item belongs to exactly one aspect.
+the copies. Every rubric item belongs to exactly one aspect. Give an item about the whole work to the aspect that comes last: \
+an earlier one's critic would judge it on parts that do not exist yet.
 
 Builders who work at the same time on coupled parts undo each other. So split by what gets changed, and not by \
 qualities that run through everything. Where two aspects would rewrite the same lines, or one needs a file that the \

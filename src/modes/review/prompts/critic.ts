@@ -40,7 +40,7 @@ const onLens: Record<Lens, string> = {
 
 const onVerdict = `\
 You also give the verdict. PASS needs evidence for every criterion: what you read or ran, and not what a message claims. \
-Give FAIL if a criterion fails in ordinary use or you have found a Critical, and report that as a finding.`;
+Give FAIL if a criterion fails in ordinary use or you have found a Critical, and report that as a finding. Lesser findings can go with a PASS.`;
 
 function describeChecks(state: State): string {
   const { results } = currentRound(state);
