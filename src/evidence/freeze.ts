@@ -33,7 +33,7 @@ export interface Runners {
 /** More than this does not fit in a judge's context beside the build. */
 const largestTextKb = 1500;
 
-export function isStills({ kind, texts, stills }: Source): boolean {
+function isStills({ kind, texts, stills }: Source): boolean {
   return kind === 'files' && stills.length > 0 && !texts.some(({ path }) => isHtmlPath(path));
 }
 

@@ -122,7 +122,7 @@ export function verdict(request, choose, buildGap = {}) {
   });
 }
 
-export const prefersBuild = (request) => verdict(request, ({ build }) => `clearly_${build}`);
+const prefersBuild = (request) => verdict(request, ({ build }) => `clearly_${build}`);
 export const prefersReference = (request, gap) => verdict(request, ({ reference }) => reference, gap);
 
 export const proposedSlices = [

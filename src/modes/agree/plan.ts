@@ -10,7 +10,7 @@ import { oneLine, paragraphs, slugOf } from '../../core/text';
 import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse } from '../shared/plan';
 
 export const usual = { auditors: 3, rounds: 5, bar: 'poc' } as const;
-export const bars = ['poc', 'production'] as const;
+const bars = ['poc', 'production'] as const;
 const mostAuditors = 9;
 
 const seconds = (usually: number) => z.number().positive().default(usually);

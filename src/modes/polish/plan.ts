@@ -15,7 +15,7 @@ const ownLanes = ['fix', 'grouping', 'checks', 'agreed', 'parked'];
 
 const critic = filled.transform((name) => (/\.md$/i.test(name) ? name : name.toLowerCase())).pipe(innerPath);
 
-export const polishKeys = sharedKeys.extend({
+const polishKeys = sharedKeys.extend({
   ...mediaKeys.pick({ serve: true, shots: true, start: true, probes: true }).shape,
   deliverable: listOf(innerPath)
     .refine((paths) => paths.length > 0)

@@ -17,7 +17,8 @@ import { critics, isKnownCritic, nameOf } from './trio';
 const critic = `\
 You are one of three critics who score a piece of work from 0 to 100, each from their own angle. You never see the others. \
 Only what two of you raise by yourselves gets changed, so report all that really bothers you, also at the edge of your \
-angle, and nothing that is only taste. Only the work that the task names can be changed, so other files are just background.
+angle, and nothing that is only taste. Only the work that the task names can be changed, so other files are just background: \
+if one of them keeps the task from being met, say so in your reasoning, and do not score it.
 
 Use the work as its audience would. An issue names a place and one problem, with what would be right. For something \
 missing, give the file where it belongs and a null line.

@@ -14,7 +14,6 @@ const commit = z.string();
 
 /** Worst first. */
 export const severities = ['critical', 'important', 'minor'] as const;
-export type Severity = (typeof severities)[number];
 
 /** What is wrong, and how to see it. */
 const report = place.extend({

@@ -66,7 +66,6 @@ export function scale(lowest: number, highest: number) {
 }
 
 export const assessment = z.object({ criterion: z.string(), met: z.boolean(), evidence: z.string() });
-export type Assessment = z.infer<typeof assessment>;
 
 /** Whether each criterion is met. None counts without evidence. */
 export function assessments(ids: readonly string[]) {

@@ -1,7 +1,7 @@
 import { planText } from '../../support/scripts';
 import { Paper } from '../paper';
 
-export const fileOf = (item) => `docs/${item}.md`;
+const fileOf = (item) => `docs/${item}.md`;
 
 export class Table extends Paper {
   constructor({ text, commands = 'sandboxed', start, statuses, ...plan } = {}) {

@@ -30,7 +30,7 @@ function guardsOf({ start, plan }: State): Guard[] {
  * A check blocks if it passed on the snapshot. One that was already failing blocks only if it is required: on a merge,
  * and in the aspect that it was sent to.
  */
-export function blockingChecks(state: State, lane: Lane | null): Check[] {
+function blockingChecks(state: State, lane: Lane | null): Check[] {
   const passedAtFirst = (name: string) =>
     state.checked[0]?.results.some((first) => first.name === name && first.status === 'pass');
   return checksOf(state).filter(
