@@ -43,7 +43,9 @@ export function fillStatements({ answers }: Draft, id: string, statements: reado
 }
 
 export function inBrief(draft: Draft, id: string): string {
-  return truncate(oneLine(valueOf(draft, id)), 60);
+  const text = oneLine(valueOf(draft, id));
+  const cut = truncate(text, 60);
+  return cut === text ? text : cut.replace(/ \S{0,20}…$/, '…');
 }
 
 /** Puts the recommended option first. */

@@ -111,6 +111,16 @@ describe('the interview', () => {
     assert.match(fact(user, 'Left out'), /Uncommitted changes/);
   });
 
+  it('of a critic overkill cuts a long request between words for its title', async () => {
+    const user = await userOf('polish');
+    await user.answer({
+      request: 'Polish this small duration parser so that it is ready to publish',
+      paths: 'src',
+    });
+    await user.answer();
+    assert.match(user.planText(), /^# Polish this small duration parser so that it is ready to…$/m);
+  });
+
   it('of a critic overkill detects the project once, until it is asked to again', async () => {
     const user = await userOf('polish');
     const work = { request: 'The pager', paths: 'src' };

@@ -41,7 +41,8 @@ export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
   return brief(
     state,
     currentRound(lane).capture,
-    `You judge the aspect "${lane.id}". ${lane.brief}`.trim(),
+    `You judge the aspect "${lane.id}".`,
+    lane.brief !== '' && `Its builder was told: ${lane.brief}`,
     state.lanes.size > 1 &&
       'Other parts of the deliverable may be unfinished in this copy. They have their own critics.',
     `Your items, most important first:\n${bullets(items.map((item) => describeItem(item) + unconfirmed(item)))}`,
