@@ -9,7 +9,7 @@ import { sha256, statOf, writeWhole } from '../storage/files';
 import type { Repository } from '../workspace/repository';
 import { versionsAt } from '../workspace/versions';
 import { type Exhibit, isPicture, readExhibit, writeExhibit } from './exhibit';
-import { deliverablePaths, neutralSide, type Side, textsOf } from './sides';
+import { deliverablePaths, neutralSide, packagedLike, type Side, textsOf } from './sides';
 
 export interface Builds {
   repository: Repository;
@@ -41,7 +41,9 @@ export async function preparePair(
 
   const folder = join(directory, 'pairs', digest);
   if (!statOf(folder)) {
-    const other = presentation.withReference ? neutralSide(await reference(), presentation) : undefined;
+    const other = presentation.withReference
+      ? neutralSide(packagedLike(build, await reference(), presentation), presentation)
+      : undefined;
     const arrangements: Partial<Record<Arrangement, Exhibit[]>> = other
       ? { 'build-first': [build, other], 'reference-first': [other, build] }
       : { 'build-only': [build] };

@@ -62,6 +62,21 @@ export function neutralSide({ texts, pictures }: Exhibit, { medium, mask }: Pres
   return medium === 'text' ? asOneDocument(texts, mask) : asTree(texts, mask);
 }
 
+/** Kinds of file that a published project has and a part of one lacks. They name their project, too. */
+const packaging = [
+  /(^|\/)(licen[cs]e|copying|notice|authors)(-\w+)?(\.(md|txt|rst))?$/i,
+  /(^|\/)(changelog|changes|history)(\.(md|txt|rst))?$/i,
+  /(^|\/)(package(-lock)?\.json|pyproject\.toml|setup\.(py|cfg)|cargo\.(toml|lock)|go\.(mod|sum))$/i,
+];
+
+/** A reference's code without the kinds of packaging that the build has none of, which would tell the two apart. */
+export function packagedLike(build: Exhibit, reference: Exhibit, { medium }: Presentation): Exhibit {
+  if (medium !== 'code') return reference;
+  const telling = packaging.filter((kind) => !build.texts.some(({ path }) => kind.test(path)));
+  const texts = reference.texts.filter(({ path }) => !telling.some((kind) => kind.test(path)));
+  return texts.length > 0 ? { ...reference, texts } : reference;
+}
+
 function asOneDocument(files: readonly TextFile[], mask: readonly string[]): Side {
   const shown = 'document.md';
   const lines: string[] = [];

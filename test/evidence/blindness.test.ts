@@ -139,6 +139,25 @@ describe('a blind pair', () => {
     assert.match(work.standIn.of('guide/2/builder')[0].latest, /src\/slug\/util\/trim\.js:2/);
   });
 
+  it("leaves out the kinds of the reference's packaging that the build has none of", async () => {
+    const plan = { keys: { medium: 'code', deliverable: 'slug', reference: 'vendor/famous' } };
+    const theirs = ['index.js', 'history.js', 'package.json', 'license.md', 'CHANGELOG.md'];
+    const files = {
+      ...Object.fromEntries(theirs.map((name) => [`vendor/famous/${name}`, 'quokka'])),
+      'slug/index.js': 'a',
+      'slug/LICENSE': 'b',
+    };
+    const builder = ({ round }) => [write('slug/index.js', `${round}\n`), submitBuild()];
+    const work = await project({ plan, files, script: { builder } });
+    await work.run();
+    const [request] = work.standIn.of('panel-1/1/panelist');
+    const { reference } = sidesOf(request);
+    assert.deepEqual(
+      Object.keys(request.files).filter((path) => path.startsWith(reference)),
+      ['history.js', 'index.js', 'license.md'].map((name) => `${reference}/${name}`),
+    );
+  });
+
   it('is made from the reference as it was at launch', async () => {
     const work = await project();
     await work.create();
