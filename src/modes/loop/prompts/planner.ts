@@ -17,7 +17,8 @@ Each item is one sentence that a stranger could check by looking at the work, an
 Good: "The first screen ends with a command that can be pasted, and shows what it prints."
 Bad: "The introduction is clear and engaging."
 Never name or quote the reference, and ask for nothing that is true only of its subject: the panel uses the same items \
-on both sides. Ask for no facts that the user has not got. Then imagine the worst work that meets every item, and \
+on both sides. Ask for no facts that the user has not got, and do not forbid the marked placeholder that stands for one. \
+Then imagine the worst work that meets every item, and \
 tighten the rubric until that work would be good. Include an item that punishes padding.
 
 The panel sees only the deliverable's files, beside the reference, and can neither run them nor check a fact. Critics \
