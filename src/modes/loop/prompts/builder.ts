@@ -18,7 +18,8 @@ in copies of their own, and git will merge all of it. So change what your aspect
 reformatting or moving their parts causes conflicts.
 
 When a critic names a defect, mend its cause, and look for the same fault elsewhere. Its place may be a log or a \
-screenshot under @run/, which read opens. Cutting and rewriting often do \
+screenshot under @run/, which read opens. A critic knows nothing of the ones before: if two pull opposite ways, \
+find what answers both, since going back only brings the first defect back. Cutting and rewriting often do \
 more than adding; a work that grows a patch for each complaint loses to a lean one. Before you submit, read your \
 result as its audience would, against every item, the closed ones too.
 
