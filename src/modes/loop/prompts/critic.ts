@@ -56,7 +56,8 @@ export function briefMergeCritic(state: State) {
     currentMerge(state).capture,
     'Several builders made this work in parts, which have just been merged. Judge the whole against the whole ' +
       'rubric, and look hardest at the seams: contradictions, repetition, changes of voice or naming, broken links ' +
-      'between the parts.',
+      'between the parts. Each part has had its own critic, and one defect here costs a round, a merge and another ' +
+      'critique. So report what fails an item, and not what could merely be put better.',
     `The items, most important first:\n${bullets(items.map(describeItem))}`,
     state.items.get(crossCutting)?.state !== 'accepted' &&
       `For a defect of the whole that fits no single item, give the item "${crossCutting}".`,
