@@ -110,7 +110,15 @@ describe('a page', function () {
     </script>`;
     const results = await resultsOf(
       [
-        look('/form', ['click Your name', 'type Ada', 'click Save', 'click Missing']),
+        look('/form', [
+          'click Your name',
+          'type Ada',
+          'click Save',
+          'click Your name',
+          'type m',
+          'click body button',
+          'click Missing',
+        ]),
         look('/game.html', ['hold ArrowUp 300', 'screenshot', 'move 200,200']),
         look('/broken.html'),
         look('/absent'),
@@ -126,7 +134,7 @@ describe('a page', function () {
       },
     );
     const told = [
-      /"click Missing" failed: there is no such thing[^]*saved Ada/,
+      /"click Missing" failed: there is no such thing[^]*saved Ada\b[^]*saved Adam/,
       /ArrowUp held/,
       /nothing is not defined/,
       /status 404/,

@@ -38,16 +38,21 @@ export async function perform(page: Page, action: Exclude<Action, { verb: 'scree
   }
 }
 
+const tags =
+  /^(a|article|aside|body|button|canvas|details|dialog|div|footer|form|h[1-6]|header|img|input|label|li|main|nav|ol|p|section|select|span|summary|svg|table|td|textarea|th|tr|ul|video)$/;
+
+/** Many words are valid CSS, so a target counts as a selector only if each of its parts looks like one. */
+function isSelector(target: string): boolean {
+  const marked = /^[#.[][\w-]|^[a-z][\w-]*([#.:][a-z]|\[| ?> ?\w)/;
+  return marked.test(target) || target.split(/ +/).every((part) => tags.test(part) || marked.test(part));
+}
+
 function find(page: Page, target: string): Locator {
-  const isSelector =
-    /^[#.[][\w-]|^[a-z][\w-]*([#.:][a-z]|\[| ?> ?\w)|^(canvas|button|input|textarea|select|form|body|h[1-6])$/.test(
-      target,
-    );
   const named = page.getByLabel(target).or(page.getByPlaceholder(target)).or(page.getByText(target));
   const operable = page.getByRole('button', { name: target }).or(page.getByRole('link', { name: target }));
   // A heading often has the words of the button under it, so what can be operated comes first.
   const unlessOperable = page.locator(':root').filter({ hasNot: operable }).locator(named);
-  return (isSelector ? page.locator(`css=${target}`).or(named) : operable.or(unlessOperable))
+  return (isSelector(target) ? page.locator(`css=${target}`).or(named) : operable.or(unlessOperable))
     .filter({ visible: true })
     .first();
 }
