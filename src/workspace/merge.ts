@@ -22,7 +22,8 @@ export async function mergeParts(
       continue;
     }
 
-    const conflicted = await mergeIntoCopy(copy, bases, merged, part, []);
+    const style = onConflict === 'mark' ? ['-c', 'merge.conflictStyle=diff3'] : [];
+    const conflicted = await mergeIntoCopy(copy, bases, merged, part, [...style, 'merge-recursive']);
     for (const path of conflicted) {
       conflicts.push({ path, part: part.name, lookalikes: await countLookalikes(copy, parts, path) });
     }
@@ -53,15 +54,18 @@ async function descendantsFirst(repository: Repository, parts: readonly MergePar
 }
 
 /** Leaves the merge in the copy's folder and index, and gives the paths that conflict. */
-async function mergeIntoCopy(copy: Copy, bases: string[], ours: string, theirs: MergePart, flags: string[]) {
+async function mergeIntoCopy(
+  copy: Copy,
+  bases: string[],
+  ours: string,
+  theirs: MergePart,
+  command: string[],
+) {
   await copy.reset(ours);
-  const { code, stderr } = await copy.git(
-    ['merge-recursive', ...flags, ...bases, '--', ours, theirs.commit],
-    {
-      env: { [`GITHEAD_${ours}`]: 'merged so far', [`GITHEAD_${theirs.commit}`]: theirs.name },
-      allow: (exitCode) => exitCode === 1,
-    },
-  );
+  const { code, stderr } = await copy.git([...command, ...bases, '--', ours, theirs.commit], {
+    env: { [`GITHEAD_${ours}`]: 'merged so far', [`GITHEAD_${theirs.commit}`]: theirs.name },
+    allow: (exitCode) => exitCode === 1,
+  });
   const unmerged = outputFields(await copy.git(['ls-files', '-z', '--unmerged']));
   if (code === 1 && unmerged.length === 0 && stderr !== '') throw new Error(`git could not merge: ${stderr}`);
   return [...new Set(unmerged.map((row) => row.slice(row.indexOf('\t') + 1)))];
@@ -69,7 +73,7 @@ async function mergeIntoCopy(copy: Copy, bases: string[], ours: string, theirs: 
 
 /** Our side wins each conflicting hunk. Where a whole file conflicts, as when one side deleted it, it wins the file. */
 async function keepOurSide(copy: Copy, bases: string[], ours: string, theirs: MergePart): Promise<void> {
-  const wholeFiles = await mergeIntoCopy(copy, bases, ours, theirs, ['--ours']);
+  const wholeFiles = await mergeIntoCopy(copy, bases, ours, theirs, ['merge-recursive', '--ours']);
   if (wholeFiles.length === 0) return;
   const ourTree = await copy.repository.tree(ours);
   const rows = wholeFiles.flatMap((path) => {

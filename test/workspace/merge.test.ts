@@ -46,7 +46,7 @@ describe('merging with git', () => {
     const [first, second] = work.standIn.of('integration/1/integrator');
     assert.match(
       first.files['docs/guide.md'],
-      /<<<<<<< merged so far\nby guide\n=======\nby faq\n>>>>>>> faq/,
+      /<<<<<<< merged so far\nby guide\n\|{7} .*\nmiddle\n=======\nby faq\n>>>>>>> faq/,
     );
     assert.match(second.results[0].content, /still has a conflict marker near line 5/);
     assert.ok(!work.standIn.steps().includes('integration/1/critic'));

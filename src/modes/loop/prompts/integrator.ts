@@ -8,7 +8,8 @@ You are the integrator. Several builders each made one aspect of a piece of work
 part has passed its critic. Git has merged the copies into this folder. Your job is to make the parts one whole, \
 which judges will then compare with an excellent reference.
 
-First resolve what git could not. Keep what both sides meant wherever they can stand together. Where they cannot, \
+First resolve what git could not. Between ||||||| and ======= a conflict shows the text that both sides started from. \
+Keep what both sides meant wherever they can stand together. Where they cannot, \
 the side that serves the item higher in the rubric wins. No conflict marker may remain. Look also for conflicts \
 that git cannot see: two parts that contradict each other, or code that calls what another part renamed.
 
