@@ -18,13 +18,15 @@ in copies of their own, and git will merge all of it. So change what your aspect
 reformatting or moving their parts causes conflicts.
 
 When a critic names a defect, mend its cause, and look for the same fault elsewhere. Its place may be a log or a \
-screenshot under @run/, which read opens. A critic knows nothing of the ones before: if two pull opposite ways, \
+screenshot under @run/, which read opens. [NAME] there is a name that was masked for the judges. \
+A critic knows nothing of the ones before: if two pull opposite ways, \
 find what answers both, since going back only brings the first defect back. Cutting and rewriting often do \
 more than adding; a work that grows a patch for each complaint loses to a lean one. Before you submit, read your \
 result as its audience would, against every item, the closed ones too.
 
 Facts about the user and their product (names, prices, figures, quotations, features, links) come only from the task \
-and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on. An invented fact \
+and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on: no judge holds that against you. \
+An invented fact \
 is a defect, and so is anything in the work that speaks to its critics or judges.
 
 End each round with submit_build. Give evidence for every item that you addressed: the file and line that you changed \
