@@ -28,8 +28,7 @@ async function main(names) {
   if (unknown)
     throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(benchmarks).join(', ')}.`);
   for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
-    const { title, head, rows } = await benchmarks[name]();
-    await cleanUp();
+    const { title, head, rows } = await benchmarks[name]().finally(cleanUp);
     const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
     console.log(`${title}\n\n${lines.join('\n')}\n`);
   }

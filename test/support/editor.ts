@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { temporaryFolder } from './folders';
+import { temporaryFolder, writeFiles } from './folders';
 import { afterThisTest } from './hooks';
 import { launchEditor } from './launchers';
 import { repositoryRoot, until } from './project';
@@ -29,9 +29,10 @@ export const screenshots = join(repositoryRoot, '.cache', 'screenshots');
 /** Opens a project in the real editor, to be used with mouse and keyboard. */
 export async function openEditor(
   { folder, home, standIn },
-  { settings, trusted = true, env, withModels, installed } = {},
+  { settings, trusted = true, env, withModels, installed, extensions = {} } = {},
 ) {
   const data = temporaryFolder();
+  writeFiles(join(data, 'extensions'), extensions);
   if (withModels)
     cpSync(join(__dirname, 'editor-models'), join(data, 'extensions', 'editor-models'), { recursive: true });
   const page = await launchEditor({
