@@ -53,5 +53,6 @@ function runMocha(args) {
   const clean = succeeds(process.execPath, mocha, { env });
   if (!existsSync(totals)) return { passes: 0, failures: 1 };
   const { passes, failures } = JSON.parse(readFileSync(totals, 'utf8'));
-  return { passes, failures: clean ? failures : Math.max(failures, 1) };
+  // Mocha's own `--fail-zero` would, in parallel, fail each file that has only long tests.
+  return { passes, failures: clean && passes > 0 ? failures : Math.max(failures, 1) };
 }
