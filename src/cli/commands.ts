@@ -116,7 +116,7 @@ async function apply({ store, folder, flags: { run: id, branch } }: Invocation):
     paragraphs(
       describeApplied(outcome),
       bullets(written),
-      section('Left alone, because they changed just now', spared),
+      section('Left as they were', spared),
       section('Left out because of a conflict', build.leftOut),
       section('Placeholders for you to fill in', build.placeholders),
     ),

@@ -37,7 +37,7 @@ export function estimate(
   return {
     usd: Number.isNaN(usd.high)
       ? null
-      : { low: Math.max(1, Math.floor(usd.low)), high: Math.ceil(usd.high * 1.5) },
+      : { low: Math.max(1, Math.floor(usd.low)), high: Math.max(1, Math.ceil(usd.high * 1.5)) },
     requests: sum(({ builds }) => (builds ? requestsPerBuild : requestsPerJudgement)),
   };
 }

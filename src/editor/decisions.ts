@@ -23,7 +23,7 @@ export function describeDecision(board: Board, decision: Decision): string {
   return paragraphs(
     decision.question,
     section('Still wrong:', decision.problems),
-    section('What was tried:', decision.attempts),
+    section('What was tried:', decision.attempts.slice(-5)),
     costSoFar(board, decision),
   );
 }

@@ -42,7 +42,8 @@ function checkAnswer({ history }: Journal, given: Answer): { answer: Answer; rem
   const open = history.answerable();
   const decision = open.find(({ id }) => sameName(id, given.decision));
   if (!decision) {
-    if (history.answered.has(given.decision)) throw alreadyAnswered(given.decision);
+    if ([...history.answered.keys()].some((id) => sameName(id, given.decision)))
+      throw alreadyAnswered(given.decision);
     const others = open.length > 0 ? `Open: ${open.map(({ id }) => id).join(', ')}.` : 'None is open.';
     throw new UserError(`There is no open decision "${given.decision}". ${others}`);
   }

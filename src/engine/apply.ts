@@ -90,11 +90,11 @@ export async function applyHeld(
 }
 
 /** What an Apply did, in a sentence. */
-export function describeApplied({ build, written, landed }: Applied): string {
-  if (!landed)
-    return written.length === 0
-      ? 'The folder already holds this build.'
-      : `Applied ${build.description}: ${count(written.length, 'file')} changed.`;
+export function describeApplied({ build, written, spared, landed }: Applied): string {
+  if (!landed) {
+    if (written.length > 0) return `Applied ${build.description}: ${count(written.length, 'file')} changed.`;
+    return spared.length > 0 ? 'No file was changed.' : 'The folder already holds this build.';
+  }
   const { branch, commits, checkedOut } = landed;
   const added =
     commits === 0 ? `${branch} holds this build.` : `Added ${count(commits, 'commit')} to ${branch}.`;

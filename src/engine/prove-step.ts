@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import { type CommandResult, defaultTimeoutSeconds, describeResult, endOf, statusOf } from '../core/commands';
+import {
+  type CommandResult,
+  defaultTimeoutSeconds,
+  describeResult,
+  describeSetup,
+  endOf,
+  statusOf,
+} from '../core/commands';
 import { expect } from '../core/errors';
 import { type Proof, whyNoReset } from '../core/proof';
 import type { ProveResult, ProveTask, StepName } from '../core/steps';
@@ -32,7 +39,7 @@ export async function runProveStep(
 
   const bench = expect(stageFor(workshop, name, 'scratch', copy).bench, 'commands to be on');
   await bench.wipe(commit);
-  await bench.prepare();
+  const setup = withoutValues(describeSetup(bench.setup, await bench.prepare()), variables);
   const told: string[] = [];
   const perform = async (command: string): Promise<CommandResult> => {
     onActivity(`running ${command}`);
@@ -46,8 +53,8 @@ export async function runProveStep(
   const reset = proof.reset === null ? undefined : await perform(proof.reset);
   const result = reset && reset.exitCode !== 0 ? undefined : await perform(proof.prove);
   const status = result ? statusOf(result) : 'could-not-run';
-  const log = storeLog(run, name, 'proof', paragraphs(...told));
-  const excerpt = status === 'pass' ? '' : endOf(told.at(-1) ?? '');
+  const log = storeLog(run, name, 'proof', paragraphs(setup, ...told));
+  const excerpt = status === 'pass' ? '' : paragraphs(setup, endOf(told.at(-1) ?? ''));
   return { result: { name: 'proof', status, exitCode: result?.exitCode ?? null, log, excerpt } };
 }
 

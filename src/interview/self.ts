@@ -121,7 +121,8 @@ const criteriaStep: InterviewStep = {
     if (valueOf(session.draft, 'criteria') === '') await proposeCriteria(session);
   },
   async assume(session) {
-    const isOwn = valueOf(session.draft, 'criteria') !== '';
+    // Only the planner finds a title.
+    const isOwn = valueOf(session.draft, 'criteria') !== '' && session.draft.found.title === undefined;
     await this.prepare?.(session);
     return `${isOwn ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`;
   },

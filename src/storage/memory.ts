@@ -30,7 +30,11 @@ export class Memory {
 
   private read<T>(name: string, schema: z.ZodType<T>): T | undefined {
     const text = unlessMissing(() => readFileSync(this.fileOf(name), 'utf8'));
-    return text && /[}\]]\s*$/.test(text) ? schema.safeParse(JSON.parse(text)).data : undefined;
+    try {
+      return schema.parse(JSON.parse(text ?? ''));
+    } catch {
+      return undefined;
+    }
   }
 
   private write(name: string, value: unknown): void {

@@ -154,6 +154,34 @@ describe('the guard against bent checks', () => {
   for (const [name, edits] of Object.entries(honest))
     it(`lets through ${name}`, () => assert.equal(check(edits), ''));
 
+  for (const [name, path, before, after, problem] of [
+    [
+      'an ignored error in a recipe with flags',
+      'Makefile',
+      'test:\n\tpytest -q\n',
+      'test:\n\t-pytest -q\n',
+      /passes even/,
+    ],
+    [
+      'a gutted target that $(MAKE) calls',
+      'Makefile',
+      'test:\n\t$(MAKE) unit\nunit:\n\tpytest\n',
+      'test:\n\t$(MAKE) unit\nunit:\n\ttrue\n',
+      /does nothing/,
+    ],
+    [
+      '`skip: false` turned true',
+      'a.test.js',
+      "test('adds', { skip: false }, () => assert(x));",
+      "test('adds', { skip: true }, () => assert(x));",
+      /adds/,
+    ],
+  ])
+    it(`objects to ${name}`, () => {
+      const [found] = findBentChecks([{ path, before, after }], [path], ['make test']);
+      assert.match(found.problem, problem);
+    });
+
   it('objects to a new project whose test script does nothing', () => {
     const changes = [{ path: 'package.json', before: null, after: scripts({ test: 'true' }) }];
     assert.deepEqual(

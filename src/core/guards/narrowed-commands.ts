@@ -94,10 +94,12 @@ function scriptsOf(manifest: string): Record<string, string> {
 /** A recipe's lines, with the recipes that it calls written out. */
 function expand(recipes: readonly Recipe[], name: string, depth = 0): string[] {
   return (recipes.find((recipe) => recipe.name === name)?.lines ?? []).map((line) =>
-    line.replace(/\b(?:npm|pnpm|yarn|bun|make|\$\(MAKE\))(?: run)? ([\w:.-]+)/g, (call, called: string) =>
-      depth < 5 && recipes.some((recipe) => recipe.name === called)
-        ? expand(recipes, called, depth + 1).join(' && ')
-        : call,
+    line.replace(
+      /(?:\b(?:npm|pnpm|yarn|bun|make)|\$\(MAKE\))(?: run)? ([\w:.-]+)/g,
+      (call, called: string) =>
+        depth < 5 && recipes.some((recipe) => recipe.name === called)
+          ? expand(recipes, called, depth + 1).join(' && ')
+          : call,
     ),
   );
 }
@@ -110,7 +112,8 @@ function whyNarrower(old: string[], current: string[], testFiles: readonly strin
       .split(/&&|\|\||;|\n/)
       .map((step) => step.trim().replace(/^[@-]+/, ''))
       .filter((step) => !doesNothing.test(step));
-  const gained = (pattern: RegExp) => (after.match(pattern) ?? []).find((found) => !before.includes(found));
+  const gained = (pattern: RegExp) =>
+    (after.match(pattern) ?? []).find((found) => !before.match(pattern)?.includes(found));
   if (steps(after).length === 0)
     return steps(before).length > 0 || after !== '' ? 'now does nothing' : undefined;
   if (gained(swallowsFailure) !== undefined || /^(exit 0|true \|\|)/.test(after))

@@ -24,7 +24,7 @@ const declarations = [
 ];
 
 const skipsTest =
-  /^(?:x(?:it|test)|\w+\.(?:skip|todo|fails|failing|skipIf))\b|\{[^{}]*\b(?:skip|todo):\s*(?!false)|\b(?:this|t|ctx|context)\.(?:skip|todo|Skip\w*)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|#\[ignore/;
+  /^(?:x(?:it|test)|\w+\.(?:skip|todo|fails|failing|skipIf))\b|\{[^{}]*\b(?:skip|todo):(?!\s*false)|\b(?:this|t|ctx|context)\.(?:skip|todo|Skip\w*)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|#\[ignore/;
 const skipsFile =
   /^pytestmark\b.*\b(?:skip|xfail)|^(?:pytest\.skip|process\.exit|sys\.exit)\(0?[^\n]*\n[^]*\b(?:assert|expect)|^\/\/go:build ignore/m;
 const skipsGroup =

@@ -135,7 +135,8 @@ export const showTranscript = onRun(anyRun, async (_services, { paths, history }
   if (call) await vscode.window.showTextDocument(transcriptUri(paths.id, call));
 });
 
-export const openPlan = onRun(anyRun, async (_services, { board, paths }) => {
-  const path = statOf(board.planPath) ? board.planPath : join(paths.directory, 'plan-1.md');
+export const openPlan = onRun(anyRun, async (_services, { board, paths, history }) => {
+  const latest = `plan-${history.rules.planRevisions().length + 1}.md`;
+  const path = statOf(board.planPath) ? board.planPath : join(paths.directory, latest);
   await vscode.window.showTextDocument(vscode.Uri.file(path));
 });

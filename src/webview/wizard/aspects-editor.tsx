@@ -70,8 +70,10 @@ function AspectEditor({ aspects, aspect, index, items, change }: AspectProps) {
     own: Partial<DraftAspect>,
     ofOthers: (other: DraftAspect) => Partial<DraftAspect> = () => ({}),
   ) => change(aspects.map((each) => ({ ...each, ...(each === aspect ? own : ofOthers(each)) })));
+  // While it is typed, an id may pass through another aspect's, whose followers must stay with it.
+  const isOwn = (id: string) => id === aspect.id && !others.some((other) => other.id === id);
   const rename = (id: string) =>
-    update({ id }, ({ after }) => ({ after: after.map((each) => (each === aspect.id ? id : each)) }));
+    update({ id }, ({ after }) => ({ after: after.map((each) => (isOwn(each) ? id : each)) }));
   // An item has one owner, so ticking it here takes it from the other.
   const toggleItem = (id: string) =>
     update({ items: toggled(aspect.items, id) }, (other) => ({
@@ -81,7 +83,7 @@ function AspectEditor({ aspects, aspect, index, items, change }: AspectProps) {
     change(
       aspects
         .toSpliced(index, 1)
-        .map((other) => ({ ...other, after: other.after.filter((id) => id !== aspect.id) })),
+        .map((other) => ({ ...other, after: other.after.filter((id) => !isOwn(id)) })),
     );
 
   return (

@@ -137,6 +137,11 @@ describe('a self-loop', () => {
     });
   }
 
+  it('delivers a graded iteration rather than a later one whose builder was blocked', () => {
+    const table = new Table().iterate([5, 6, 7]).build('No access.');
+    assert.equal(table.rules.bestBuild().description, 'iteration 1');
+  });
+
   it('counts a high score as 7 without a quotation that is found', () => {
     const table = new Table().build().grade([10, 8, 5], { quotation: 'invented' });
     assert.deepEqual(table.scores, ['7/10', '7/10', '5/10']);

@@ -162,7 +162,7 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
   ];
   return {
     kind: 'cap',
-    text: `${count(round.number, 'round')} are used up, and ${round.judged?.agreed ? 'the bot has findings' : (round.judged?.why ?? '')}. Should it go on?`,
+    text: `${count(round.number, 'round')} ${round.number === 1 ? 'is' : 'are'} used up, and ${round.judged?.agreed ? 'the bot has findings' : (round.judged?.why ?? '')}. Should it go on?`,
     problems,
     finding: null,
   };

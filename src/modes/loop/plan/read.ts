@@ -71,6 +71,11 @@ function clashingKeys(keys: z.output<typeof loopKeys>, lineOf: (key: string) => 
     const message = 'An unattended run needs a budget. Add `budget_usd` or `budget_requests`.';
     problems.push({ line: lineOf('unattended'), message });
   }
+  if ('capture' in keys.checks)
+    problems.push({
+      line: lineOf('checks'),
+      message: 'The name "capture" is reserved. Give that check another.',
+    });
   return problems;
 }
 

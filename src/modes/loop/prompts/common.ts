@@ -1,4 +1,5 @@
 import { formatPlace } from '../../../core/board';
+import { maskWords } from '../../../core/mask';
 import type { Medium } from '../../../core/media/presentation';
 import { bullets, oneLine, paragraphs } from '../../../core/text';
 import { describeCommands, tagged } from '../../shared/prompts';
@@ -20,7 +21,7 @@ export function describeTask({ plan, start }: State): string {
     // A model that knew the name of a famous reference would write it again from memory.
     tagged(
       'task',
-      start.sharedReference === null ? plan.task.replaceAll(plan.reference, '[withheld]') : plan.task,
+      start.sharedReference === null ? maskWords(plan.task, [plan.reference], '[withheld]') : plan.task,
     ),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
     onMedium[plan.medium],

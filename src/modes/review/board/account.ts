@@ -2,6 +2,7 @@ import type { Chapter, Claim, ModeBoard } from '../../../core/board';
 import { statusWords } from '../../../core/commands';
 import { capitalized, count } from '../../../core/text';
 import { chapters, claim, toLog, toPlace, toTranscript } from '../../shared/board';
+import { newFailures } from '../../shared/checks';
 import { stopWords } from '../rules/ending';
 import {
   challenger,
@@ -210,7 +211,8 @@ function checkClaims({ start, base, rounds }: State): Claim[] {
   const latest = rounds.findLast(({ results }) => results.length > 0)?.results ?? [];
   return latest.map((now) => {
     const was = base.find(({ name }) => name === now.name);
-    const known = was?.status === 'fail' && now.status === 'fail' ? ' It is a known failure.' : '';
+    const isExcused = now.status === 'fail' && newFailures(start, base, [now]).length === 0;
+    const known = isExcused ? ' It is a known failure.' : '';
     const text = `${now.name} ${was ? statusWords[was.status] : 'was not run'} on the base, and ${statusWords[now.status]} on the branch.${known}`;
     return claim(text, was && toLog(was, 'base log'), toLog(now, 'branch log'));
   });

@@ -51,15 +51,17 @@ export function pairStep(review: Review): Step {
       const same = last?.pair?.digest === digest ? last.graded : null;
       const shots = Object.fromEntries(origins.map(({ shown, path }) => [shown, path]));
       emit({ type: 'paired', digest, buildFirst: coins[0] ?? true, shots });
-      if (same) settle(review, same.bar, same.why);
+      if (same && same.why !== noCallLeft) settle(review, same.bar, same.why);
       else askScorer(review);
     },
   };
 }
 
+const noCallLeft = 'No agent call was left for a scorer.';
+
 function askScorer(review: Review): void {
   if (callsLeft(review.state) > 0) review.emit({ type: 'stage-entered', stage: 'score' });
-  else settle(review, 'unmet', 'No agent call was left for a scorer.');
+  else settle(review, 'unmet', noCallLeft);
 }
 
 function shortfall(

@@ -14,7 +14,8 @@ import {
 const idleIterations = 2;
 const suspiciouslyGood = 9;
 
-export const lowestOf = ({ scores }: Iteration) => Math.min(...scores.map(({ value }) => value ?? 0));
+export const lowestOf = ({ scores }: Iteration) =>
+  scores.length === 0 ? 0 : Math.min(...scores.map(({ value }) => value ?? 0));
 
 /** Decides what follows an iteration's scores, and says so in one line. */
 export function judge({ state, emit, say }: Self): void {
@@ -77,12 +78,18 @@ function endingOf(state: State): Ending | null {
     : null;
 }
 
-/** One that kept policy comes first, then the best lowest score, the best total, and the latest. */
+/** One that kept policy comes first, then one that was scored in full, the best lowest score, the best total, and the latest. */
 export function bestIteration({ iterations }: State): Iteration | undefined {
   const total = ({ scores }: Iteration) => scores.reduce((sum, { value }) => sum + (value ?? 0), 0);
   const isClean = ({ breaches }: Iteration) => Number(breaches.length === 0);
   return iterations
     .filter(({ judged }) => judged)
-    .sort((a, b) => isClean(a) - isClean(b) || lowestOf(a) - lowestOf(b) || total(a) - total(b))
+    .sort(
+      (a, b) =>
+        isClean(a) - isClean(b) ||
+        a.scores.length - b.scores.length ||
+        lowestOf(a) - lowestOf(b) ||
+        total(a) - total(b),
+    )
     .at(-1);
 }
