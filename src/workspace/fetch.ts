@@ -6,6 +6,7 @@ import { outputFields } from './git';
 import { listProject } from './listing';
 import type { Repository } from './repository';
 import { isHidden, largestFileMb, looksSecret, touchesGit } from './scope';
+import { whyLeftOut } from './snapshot';
 
 const index = '_snapshot';
 
@@ -35,7 +36,12 @@ export async function fetchCommit(
     if (isWithheld(scope, path)) continue;
     if (type === 'commit') {
       const inner = statOf(join(folder, path, '.git')) ? await listProject(join(folder, path)) : [];
-      onDisk.push(...inner.map((file) => `${path}/${file}`).filter((file) => !isWithheld(scope, file)));
+      for (const file of inner.map((name) => `${path}/${name}`)) {
+        if (isHidden(scope, file) || touchesGit(file)) continue;
+        const reason = whyLeftOut(folder, file);
+        if (reason === undefined) onDisk.push(file);
+        else leftOut.push(`${file} (${reason})`);
+      }
     } else if (Number(size) > largestFileMb * 2 ** 20) {
       leftOut.push(`${path} (larger than ${largestFileMb} MB)`);
     } else {

@@ -72,7 +72,10 @@ export function git(
         if (typeof code === 'number' && (code === 0 || allow?.(code))) resolve({ code, stdout: out, stderr });
         else
           reject(
-            new Error(`git ${args[0] ?? ''} failed: ${stderr || (error?.message ?? '')}`, { cause: error }),
+            new Error(
+              `git ${args[args[0] === '-c' ? 2 : 0] ?? ''} failed: ${stderr || (error?.message ?? '')}`,
+              { cause: error },
+            ),
           );
       },
     );

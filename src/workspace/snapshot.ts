@@ -29,7 +29,7 @@ export async function surveyFolder(folder: string, scope: Scope): Promise<Survey
   return survey;
 }
 
-function whyLeftOut(folder: string, path: string): string | undefined {
+export function whyLeftOut(folder: string, path: string): string | undefined {
   if (looksSecret(path)) return 'may hold secrets';
   const stats = statOf(join(folder, path));
   if (stats?.isSymbolicLink()) return undefined;
