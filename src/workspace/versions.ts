@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect } from '../core/errors';
-import { rename, replaceFile, sha256, statOf } from '../storage/files';
+import { rename, replaceFile, statOf } from '../storage/files';
 import { ancestors, findAliases } from './listing';
 import type { Repository, TreeEntry } from './repository';
 
@@ -65,7 +65,8 @@ export function versionOfFile(file: string): Version {
 /** Replaces a path in one step. A file keeps its permissions, save for being executable. */
 export function writeVersion(folder: string, path: string, version: Version): void {
   const file = join(folder, path);
-  const temporary = join(dirname(file), `.${sha256(basename(file)).slice(0, 16)}.gauntlet`);
+  // A name may have 255 bytes, and each of these 80 takes up to three.
+  const temporary = join(dirname(file), `.${basename(file).slice(0, 80)}.gauntlet`);
   if (version === null) {
     rmSync(file, { force: true });
     removeEmptyFolders(folder, path);

@@ -147,9 +147,20 @@ class Editor {
       .first();
   }
 
+  /** A row's buttons show only under the mouse, and the row may move away from it. */
   async inline(row, action) {
-    await this.row(row).hover();
-    await this.row(row).getByRole('button', { name: action }).click();
+    await until(
+      async () => {
+        await this.row(row).hover();
+        const button = this.row(row).getByRole('button', { name: action });
+        return button.click({ timeout: 4000 }).then(
+          () => true,
+          () => false,
+        );
+      },
+      `the button ${action}`,
+      60_000,
+    );
   }
 
   async contextMenu(row, entry) {
