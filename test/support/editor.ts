@@ -72,21 +72,22 @@ class Editor {
       .locator('.monaco-list-row')
       .filter({ has: this.page.getByText(title, { exact: true }) });
     // Keys that go to a webview reach the workbench late, and a palette that opens early lacks extensions' commands.
-    await until(
-      async () => {
-        try {
-          await this.page.keyboard.press('F1');
-          await this.quickInput.locator('input').fill(`>${title}`, { timeout: 2000 });
-          await listed.waitFor({ timeout: 4000 });
-          await ((await exact.count()) > 0 ? exact.first() : listed).click({ timeout: 4000 });
-          return true;
-        } catch {
-          return this.page.keyboard.press('Escape');
-        }
-      },
-      `the command ${title}`,
-      60_000,
-    );
+    await this.persist(`the command ${title}`, async () => {
+      await this.page.keyboard.press('F1');
+      await this.quickInput.locator('input').fill(`>${title}`, { timeout: 2000 });
+      await listed.waitFor({ timeout: 4000 });
+      await ((await exact.count()) > 0 ? exact.first() : listed).click({ timeout: 4000 });
+    });
+  }
+
+  /** Does as a user would when a list or a menu closes under them: Escape, and once more from the start. */
+  async persist(what, gesture) {
+    const succeeds = () =>
+      gesture().then(
+        () => true,
+        () => this.page.keyboard.press('Escape'),
+      );
+    await until(succeeds, what, 60_000);
   }
 
   /** Answers the input box with this title. */
@@ -163,10 +164,13 @@ class Editor {
     );
   }
 
-  async contextMenu(row, entry) {
-    await this.row(row).click({ button: 'right' });
-    // A menu ignores clicks for a moment after it opens.
-    await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200 });
+  /** A menu closes when the focus moves, as it does when a notification goes away. */
+  contextMenu(row, entry) {
+    return this.persist(`the menu entry ${entry}`, async () => {
+      await this.row(row).click({ button: 'right', timeout: 4000 });
+      // A menu ignores clicks for a moment after it opens.
+      await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200, timeout: 4000 });
+    });
   }
 
   tab(text) {
@@ -220,23 +224,11 @@ class Editor {
   async openFile(place) {
     const name = basename(place).replace(/:\d+$/, '');
     // In a development host the view opens by itself, which closes a list that is open just then.
-    await until(
-      async () => {
-        try {
-          await this.command('Go to File...');
-          await this.quickInput.locator('input').fill(place, { timeout: 2000 });
-          await this.quickInput
-            .locator('.monaco-list-row', { hasText: name })
-            .first()
-            .click({ timeout: 8000 });
-          return true;
-        } catch {
-          return this.page.keyboard.press('Escape');
-        }
-      },
-      `the file ${name}`,
-      60_000,
-    );
+    await this.persist(`the file ${name}`, async () => {
+      await this.command('Go to File...');
+      await this.quickInput.locator('input').fill(place, { timeout: 2000 });
+      await this.quickInput.locator('.monaco-list-row', { hasText: name }).first().click({ timeout: 8000 });
+    });
     await this.tab(name).waitFor();
     await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
   }
