@@ -84,7 +84,10 @@ export async function applyHeld(
     ? landing.move.from === landing.move.to
     : edits.length + resolved.length === 0 && run.history.applies.at(-1)?.commit === build.commit;
   if (changesNothing) return { ...applied, written: [], spared: kept };
-  applier.intend({ applies: build.commit }, [...edits, ...resolved], landing?.move);
+  applier.intend({ applies: build.commit }, [...edits, ...resolved], {
+    move: landing?.move,
+    checkedOut: landing?.checkedOut,
+  });
   const { written, spared } = await carryOut(run, applier);
   return { ...applied, written, spared: [...kept, ...spared] };
 }
@@ -120,7 +123,7 @@ export async function undoApply(store: Store, paths: RunPaths): Promise<Written>
     if (!last) throw new UserError('Nothing of this run is applied.');
     const done = applier.read(last.id);
     const back = done.move && { ...done.move, from: done.move.to, to: done.move.from };
-    if (back) await requireUndoable(paths.folder, back, done.edits.length > 0);
+    if (back) await requireUndoable(paths.folder, back, done.checkedOut ?? done.edits.length > 0);
     const edits: Edit[] = [];
     const kept: string[] = [];
     const onDisk = versionsOnDisk(
@@ -133,7 +136,7 @@ export async function undoApply(store: Store, paths: RunPaths): Promise<Written>
       if (clean) edits.push({ path, before: current, after: merged });
       else kept.push(path);
     }
-    applier.intend({ undoes: last.id }, edits, back);
+    applier.intend({ undoes: last.id }, edits, { move: back });
     const { written, spared } = await carryOut(run, applier);
     return { written, spared: [...kept, ...spared] };
   });

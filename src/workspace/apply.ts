@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, messageOf, UserError } from '../core/errors';
 import { rename, replaceFile, statOf } from '../storage/files';
-import { type Move, move, moveBranch } from './commits';
+import { move, moveBranch } from './commits';
 import type { Edit } from './three-way';
 import { obstacleTo, sameVersion, type Version, versionOnDisk, writeVersion } from './versions';
 
@@ -18,6 +18,8 @@ const intent = z.object({
   edits: z.array(z.object({ path: z.string(), before: storedVersion, after: storedVersion })),
   /** It follows the edits. */
   move: move.optional(),
+  /** Whether the branch that moves is checked out. Where this is missing, it is if there are edits. */
+  checkedOut: z.boolean().optional(),
 });
 /** It applies a commit, or undoes the intent with an id. */
 export type Intent = z.infer<typeof intent>;
@@ -38,7 +40,11 @@ export class Applier {
     private readonly folder: string,
   ) {}
 
-  intend(purpose: Intent['purpose'], edits: readonly Edit[], moved?: Move): void {
+  intend(
+    purpose: Intent['purpose'],
+    edits: readonly Edit[],
+    branch: Pick<Intent, 'move' | 'checkedOut'> = {},
+  ): void {
     const store = (version: Version) =>
       version && { kind: version.kind, base64: version.content.toString('base64') };
     const stored = edits.map(({ path, before, after }) => ({
@@ -46,7 +52,7 @@ export class Applier {
       before: store(before),
       after: store(after),
     }));
-    const json = JSON.stringify({ id: String(Date.now()), purpose, edits: stored, move: moved });
+    const json = JSON.stringify({ id: String(Date.now()), purpose, edits: stored, ...branch });
     replaceFile(this.pathOf('pending'), json, this.pathOf('writing'), 0o600);
   }
 

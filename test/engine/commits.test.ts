@@ -32,6 +32,15 @@ describe('applying commits', () => {
     );
   });
 
+  it('can be undone if the files already held the build, so that only the branch moved', async () => {
+    const work = await polished();
+    const before = head(work);
+    writeFiles(work.folder, { 'src/pager.js': pager.fixed });
+    assert.deepEqual([(await work.apply()).written, status(work)], [[], '']);
+    await undoApply(work.store, work.paths());
+    assert.deepEqual([head(work), status(work)], [before, ' M src/pager.js\n']);
+  });
+
   it('offers a new branch if its own has moved', async () => {
     const work = await polished();
     commit(work.folder, { 'notes.md': 'Later.' }, 'Add notes');
