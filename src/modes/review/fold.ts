@@ -38,13 +38,16 @@ export function fold(state: State, event: ReviewEvent): void {
         id,
         standing,
         round: round.number,
+        reporters: report.by ? [report.by] : [],
         commit: round.commit,
       });
       break;
     }
-    case 'finding-restated':
-      Object.assign(findingOf(state, event.id), event.report, { commit: round.commit });
+    case 'finding-restated': {
+      const finding = Object.assign(findingOf(state, event.id), event.report, { commit: round.commit });
+      if (event.report.by) finding.reporters.push(event.report.by);
       break;
+    }
     case 'finding-moved': {
       const finding = findingOf(state, event.id);
       finding.reopened ||= finding.standing === 'fixed' && event.standing === 'open';

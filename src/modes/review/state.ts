@@ -12,6 +12,8 @@ type Payload<Type> = Omit<Extract<ReviewEvent, { type: Type }>, 'type'>;
 export interface Finding extends Report {
   id: string;
   round: number;
+  /** Every call that reported it. `by` is the one whose words it has now. */
+  reporters: StepName[];
   /** In which its place was counted. */
   commit: string;
   standing: Standing;

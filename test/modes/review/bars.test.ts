@@ -48,6 +48,16 @@ describe('the graded bar', () => {
     );
   });
 
+  it('defers a gap that is still there once the bar is met', () => {
+    const table = graded({ fix: true }).review().score(all(2), all(5));
+    table
+      .fix({ 'F1-1': 'untested' }, ['docs/page.html'])
+      .review()
+      .score(all(4), all(4))
+      .score(all(4), all(4));
+    assert.deepEqual([table.standings, table.ending], [{ 'F1-1': 'Minor deferred' }, 'READY']);
+  });
+
   it('asks the user to check for copying after a tie on every criterion', () => {
     assert.match(
       graded()

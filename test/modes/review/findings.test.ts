@@ -23,6 +23,21 @@ describe('a finding', () => {
     assert.deepEqual(table.standings, { 'F1-1': 'Critical open', 'F1-2': 'Important open' });
   });
 
+  it('still counts for its first critic when a later one raises it again', () => {
+    const table = new Table(roomy)
+      .review([finding()])
+      .fix({ 'F1-1': 'untested' })
+      .review([finding({ trigger: 'an empty list of pages', reopens: 'F1-1' })]);
+    const verdicts = table.board.lanes
+      .filter(({ title }) => title.startsWith('Critic'))
+      .flatMap(({ history }) => history.map(({ verdict }) => verdict));
+    assert.deepEqual(
+      verdicts.filter((verdict) => verdict.startsWith('FAIL')),
+      ['FAIL, 1 finding', 'FAIL, 1 finding'],
+    );
+    assert.deepEqual(Object.keys(table.standings), ['F1-1']);
+  });
+
   it('is deferred if it is Minor', () => {
     const table = new Table().review([finding({ severity: 'minor' })]);
     assert.deepEqual([table.standings, table.ending], [{ 'F1-1': 'Minor deferred' }, 'READY']);

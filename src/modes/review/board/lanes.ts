@@ -1,5 +1,5 @@
 import { type FindingView, type Item, type ItemState, type Lane, locate } from '../../../core/board';
-import type { StepName } from '../../../core/steps';
+import { stepId, type StepName } from '../../../core/steps';
 import { capitalized, count } from '../../../core/text';
 import { item, lane, laneState, round } from '../../shared/board';
 import { mean } from '../../shared/plateau';
@@ -110,8 +110,8 @@ function agentLanes(state: State, due: readonly StepName[]): Lane[] {
     rounds
       .flatMap(({ reviews }) => reviews.filter(({ by }) => by.lane === id))
       .map(({ by, summary, judgement }) => {
-        const own = [...findings.values()].filter(
-          (finding) => finding.by?.lane === id && finding.by.round === by.round,
+        const own = [...findings.values()].filter(({ reporters }) =>
+          reporters.some((each) => stepId(each) === stepId(by)),
         );
         const verdict = [judgement?.verdict, count(own.length, 'finding')].filter(Boolean).join(', ');
         const passed = judgement

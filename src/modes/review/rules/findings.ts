@@ -3,7 +3,7 @@ import { oneLine, truncate } from '../../../core/text';
 import { hashOf, saysTheSame } from '../../shared/duplicates';
 import { type Report, severities, type Standing } from '../events';
 import type { Raised } from '../forms';
-import { currentRound, type Finding, isProven, type Review } from '../state';
+import { currentRound, type Finding, findingOf, isProven, type Review } from '../state';
 
 /** How findings come in, and what becomes of one that is already known. */
 
@@ -104,6 +104,9 @@ export function keepInStep(
     // The place of a check is its log, and only the latest is of use.
     if (!id.startsWith(`F${currentRound(review.state).number}-`))
       review.emit({ type: 'finding-restated', id, report });
+    const finding = findingOf(review.state, id);
+    if (finding.severity === 'minor' && finding.standing === 'open')
+      move(review, finding, 'deferred', 'It is still there, but the bar is met.');
   }
 }
 
