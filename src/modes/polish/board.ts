@@ -38,12 +38,15 @@ export function board(state: State): ModeBoard {
   };
 }
 
-/** One that is raised again counts as it was last grouped. */
-function parkedIn(rounds: readonly Round[]): { of: Round; group: Group }[] {
+/** Each issue as it was last grouped. */
+function latestGroups(rounds: readonly Round[]): { of: Round; group: Group }[] {
   const all = rounds.toReversed().flatMap((of) => of.groups.map((group) => ({ of, group })));
-  return groupDuplicates(all, (a, b) => a.of !== b.of && saysTheSame(a.group.title, b.group.title))
-    .map(([latest]) => latest)
-    .filter(({ group }) => !group.agreed);
+  const same = groupDuplicates(all, (a, b) => a.of !== b.of && saysTheSame(a.group.title, b.group.title));
+  return same.map(([latest]) => latest);
+}
+
+function parkedIn(rounds: readonly Round[]) {
+  return latestGroups(rounds).filter(({ group }) => !group.agreed);
 }
 
 function toItem(of: Round, { id, title, agreed, issues }: Group): Item {
@@ -103,7 +106,12 @@ function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
         ]
       : [],
   );
-  const agreed = rounds.flatMap((each) => agreedIn(each).map((group) => toItem(each, group)));
+  const latest = new Set(latestGroups(rounds).map(({ group }) => group));
+  const agreed = rounds.flatMap((each) =>
+    agreedIn(each)
+      .filter((group) => hasLanded(each) || latest.has(group))
+      .map((group) => toItem(each, group)),
+  );
   const parked = parkedIn(rounds).map(({ of, group }) => toItem(of, group));
   const lists = [
     lane({

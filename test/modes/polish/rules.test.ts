@@ -162,6 +162,14 @@ describe('a critic overkill', () => {
     });
   }
 
+  it('lists an issue once if it took a second round to fix', () => {
+    const { items } = new Table().fixed(70, []).fixed(71).lane('agreed');
+    assert.deepEqual(
+      items.map(({ id, state }) => [id, state]),
+      [['G2-1', 'closed']],
+    );
+  });
+
   it('knows no plateau while issues are agreed', () =>
     assert.equal(new Table().fixed(80).fixed(80).fixed(80).board.ending, null));
 
