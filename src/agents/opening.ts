@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { isImagePath, partOf } from '../core/media/presentation';
 import { pathMatcher } from '../core/paths';
 import { insideRun } from '../core/run-files';
-import { bullets, linesOf, paragraphs } from '../core/text';
+import { atMost, bullets, linesOf, paragraphs } from '../core/text';
 import { isDocumentPath } from '../evidence/documents';
 import type { Picture } from '../evidence/exhibit';
 import { type Root, textIn } from './root';
@@ -66,8 +66,7 @@ function attachments(root: Root, patterns: readonly string[]): string {
     const file = `<file path=${JSON.stringify(path)}>\n${body}\n</file>`;
     room -= file.length;
     if (room < 0) {
-      const rest = paths.length > mostListedPaths ? [`… and ${paths.length - mostListedPaths} more`] : [];
-      return `The files are too long to show here, so read them:\n${bullets([...paths.slice(0, mostListedPaths), ...rest])}`;
+      return `The files are too long to show here, so read them:\n${bullets(atMost(mostListedPaths, paths))}`;
     }
     files.push(file);
   }

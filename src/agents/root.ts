@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../core/encoding';
 import type { Scope } from '../core/entries';
-import { normalizePath } from '../core/paths';
+import { ancestors, normalizePath } from '../core/paths';
 import { insideRun } from '../core/run-files';
 import { isPicture } from '../evidence/exhibit';
 import { pathInside, realPath, statOf, unlessMissing } from '../storage/files';
-import { ancestors, walk } from '../workspace/listing';
+import { walk } from '../workspace/listing';
 import { touchesGit, whyUnchangeable } from '../workspace/scope';
 
 /** A mistake that the agent hears about and can mend. */

@@ -4,7 +4,7 @@ import { isEditorModel, modelsInUse } from '../core/settings';
 import { bullets, paragraphs } from '../core/text';
 import { allowHost, decide, describeDiskUse, discardRun } from '../engine/actions';
 import { applyAsBranch, applyRun, describeApplied } from '../engine/apply';
-import { canRun, describeSetup, examine } from '../engine/doctor';
+import { canRun, describeFindings, examine } from '../engine/doctor';
 import { HeldRun } from '../engine/held-run';
 import { Watcher } from '../engine/watcher';
 import { addressesOf } from '../engine/store';
@@ -135,7 +135,7 @@ async function discard({ store, folder, flags }: Invocation): Promise<number> {
 async function doctor(): Promise<number> {
   const stopped = new AbortController().signal;
   const findings = await examine({ settings: settingsFromEnvironment(), connect, stopped });
-  const { verdict, lines } = describeSetup(findings);
+  const { verdict, lines } = describeFindings(findings);
   print(paragraphs(lines.join('\n'), verdict));
   return canRun(findings) ? exitCodes.ok : exitCodes.badInput;
 }

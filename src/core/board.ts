@@ -184,6 +184,12 @@ export interface FindingView {
   facts: { label: string; value: string }[];
 }
 
+/** A run's state in a word or two. */
+export function stateOf({ state, ending, decisions }: Board): string {
+  if (ending !== null) return ending;
+  return decisions.length > 0 ? 'needs you' : state;
+}
+
 /** An item's state in a word. */
 export function wordFor(item: Item): string {
   return item.finding?.word ?? standingOf(item);

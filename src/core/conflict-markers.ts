@@ -1,3 +1,5 @@
+import { lineAt } from './text';
+
 const opening = /^<{7}(?: |$)/gm;
 const anyMarker = /^(?:<{7}|>{7}|\|{7})(?: |$)|^={7}$/gm;
 
@@ -7,5 +9,5 @@ export function countMarkerLines(text: string): number {
 
 export function firstMarkerLine(text: string): number {
   const offset = text.search(opening) === -1 ? text.search(anyMarker) : text.search(opening);
-  return text.slice(0, offset).split('\n').length;
+  return lineAt(text, offset);
 }

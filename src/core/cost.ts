@@ -15,6 +15,8 @@ export const tokenKinds = z.object({
 export type Usage = z.infer<typeof tokenKinds>;
 export type Price = z.infer<typeof tokenKinds>;
 
+export const zeroTokens: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
+
 /** One request that the provider began to answer, and so charges for. */
 export const charge = z.object({
   lane: z.string(),

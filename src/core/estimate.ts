@@ -1,4 +1,4 @@
-import type { Usage } from './cost';
+import { type Usage, zeroTokens } from './cost';
 import type { Launch } from './mode';
 
 export interface Estimate {
@@ -20,14 +20,18 @@ export function estimate(
   costOf: (role: string, usage: Usage) => number | null,
 ): Estimate {
   const work = workCharacters / 4;
-  const none = { input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
   const build = {
-    ...none,
+    ...zeroTokens,
     output: 8000 + Math.min(work, 20_000),
     cacheWrite1h: 15_000 + work,
     cacheRead: requestsPerBuild * (30_000 + work),
   };
-  const judgement = { ...none, output: 4000, cacheWrite5m: 5000 + 2 * work, cacheRead: 5000 + 2 * work };
+  const judgement = {
+    ...zeroTokens,
+    output: 4000,
+    cacheWrite5m: 5000 + 2 * work,
+    cacheRead: 5000 + 2 * work,
+  };
 
   const sum = (each: (call: Launch['calls'][number]) => number) => ({
     low: calls.reduce((total, call) => total + call.few * each(call), 0),

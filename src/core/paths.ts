@@ -20,6 +20,18 @@ export function fitsWindows(path: string): boolean {
   return !/[<>:"|?*\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d) *(\.|\/|$)/iu.test(path);
 }
 
+/** The folders above a path, outermost first. */
+export function ancestors(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** The innermost folder that holds all of the paths. */
+export function sharedFolder(paths: readonly string[]): string {
+  return (
+    ancestors(paths[0] ?? '').findLast((folder) => paths.every((path) => path.startsWith(`${folder}/`))) ?? ''
+  );
+}
+
 export function isWithin(path: string, parent: string): boolean {
   return parent === '' || path === parent || path.startsWith(`${parent}/`);
 }

@@ -29,3 +29,6 @@ export function transcriptFile(conversation: string): string {
 
 /** Where a judge finds a changed file as the user had it. */
 export const originalsFolder = 'logs/original';
+
+/** The reference as judges see it. */
+export const shownReferenceFolder = 'reference/shown';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Check, CheckResult } from './commands';
+import type { Objection } from './guards/change';
 import type { Proof } from './proof';
 import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
 import type { Start } from './start';
@@ -191,11 +192,8 @@ export type Captured = z.infer<typeof captured>;
 export type Guard = 'checks' | 'copying' | 'appeal';
 
 /** What a guard objects to. */
-export interface Finding {
+export interface Finding extends Objection {
   guard: Guard;
-  path: string;
-  line: number | null;
-  problem: string;
 }
 
 /** Asks for a build and the reference in the neutral form in which judges see them. */

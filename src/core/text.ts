@@ -21,6 +21,10 @@ export function linesOf(text: string): string[] {
   return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
 }
 
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
+
 /** Joins the parts that are present with blank lines. */
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
   return parts.filter((part) => typeof part === 'string' && part !== '').join('\n\n');
@@ -28,6 +32,13 @@ export function paragraphs(...parts: (string | false | null | undefined)[]): str
 
 export function bullets(entries: readonly string[]): string {
   return entries.map((entry) => `- ${entry.replace(/\n(?=.)/g, '\n  ')}`).join('\n');
+}
+
+/** The first entries of a list, and one more that counts the rest. */
+export function atMost(most: number, entries: readonly string[]): string[] {
+  return entries.length <= most
+    ? [...entries]
+    : [...entries.slice(0, most), `and ${entries.length - most} more`];
 }
 
 export function escapeRegExp(text: string): string {
@@ -45,4 +56,9 @@ export function capitalized(text: string): string {
 /** A title's first words, as a name for a branch or a file. */
 export function slugOf(title: string): string {
   return (title.toLowerCase().match(/[a-z0-9]+/g) ?? ['work']).slice(0, 5).join('-').slice(0, 50);
+}
+
+/** Joins the parts that are present into one line. */
+export function joined(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
 }

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { zeroTokens } from '../core/cost';
 import { defaultSettings, type RunSettings, scriptedModel } from '../core/settings';
 import type { ModelProvider } from '../models/model';
 import { scriptedCall } from './script';
 
-const nothing = { input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
-
 export const demoSettings: RunSettings = {
   ...defaultSettings,
   default: { ...defaultSettings.default, model: scriptedModel },
-  prices: { [scriptedModel]: nothing },
+  prices: { [scriptedModel]: zeroTokens },
 };
 
 /** Stands where a model would, and is slow enough to watch. The rest of the engine is the real one. */
@@ -22,7 +21,7 @@ export function scriptedProvider(replyMs = 2200): ModelProvider {
       if (signal.aborted)
         return { kind: 'failure', cause: 'aborted', message: 'Stopped.', retryAfterMs: null, usage: null };
       const content = [{ type: 'tool_use', id: randomUUID(), ...scriptedCall(request) } as const];
-      return { kind: 'reply', content, stop: 'finished', explanation: null, usage: nothing };
+      return { kind: 'reply', content, stop: 'finished', explanation: null, usage: zeroTokens };
     },
   };
 }

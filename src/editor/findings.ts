@@ -6,12 +6,12 @@ import { decodeText } from '../core/encoding';
 import { messageOf } from '../core/errors';
 import { followLine } from '../core/follow-line';
 import { normalizePath } from '../core/paths';
-import { oneLine, withoutControls } from '../core/text';
+import { joined, oneLine, withoutControls } from '../core/text';
 import type { Watcher } from '../engine/watcher';
 import { statOf } from '../storage/files';
 import { Repository } from '../workspace/repository';
 import type { Services } from './services';
-import { joined, type Subject } from './tree/node';
+import type { Subject } from './subject';
 
 /** Marks the findings of each folder's newest run in the user's own files: as problems, and as comment threads. */
 

@@ -5,7 +5,7 @@ import { bullets } from '../core/text';
 import { createRun, type Origins } from '../engine/create';
 import { preflight, type RunRequest } from '../engine/preflight';
 import type { RunPaths } from '../engine/store';
-import { pathInside, statOf } from '../storage/files';
+import { isInsideAny, statOf } from '../storage/files';
 import { requireGit } from '../workspace/git';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { confirm } from './messages';
@@ -30,9 +30,8 @@ export async function requireReadiness({ models }: Services, folder: string): Pr
 
 export function unsavedIn(folder: string): vscode.TextDocument[] {
   const roots = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  const inFolder = (path: string) => [folder, ...roots].some((root) => pathInside(root, path) !== undefined);
   return vscode.workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && inFolder(uri.fsPath),
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && isInsideAny([folder, ...roots], uri.fsPath),
   );
 }
 

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Board } from '../core/board';
 import { hasSides } from '../core/media/presentation';
 import { reportMessage, type ReportView } from '../core/report';
+import { shownReferenceFolder } from '../core/run-files';
 import { truncate } from '../core/text';
 import { buildsOf, requireBuild } from '../engine/delivery';
 import type { Watcher } from '../engine/watcher';
@@ -95,7 +96,7 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
     context.extensionUri,
     'report',
     { run: id },
-    ['shots', 'reference/shown'].map((name) => vscode.Uri.joinPath(directory, name)),
+    ['shots', shownReferenceFolder].map((name) => vscode.Uri.joinPath(directory, name)),
   );
 }
 
@@ -133,7 +134,7 @@ async function bothSides(run: Watcher, files: string): Promise<ReportView['sides
           toShown(
             presentation.live ? 'The reference, at launch' : 'The reference',
             reference,
-            'reference/shown',
+            shownReferenceFolder,
           ),
         ]
       : []),

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Board } from '../core/board';
+import { type Board, stateOf } from '../core/board';
 import { formatSpending } from '../core/cost';
 import { describeCost } from '../core/report';
 import { count, paragraphs, withoutControls } from '../core/text';
 import type { Runs } from './runs';
-import { stateOf, titleOf } from './text';
+import { titleOf } from './text';
 import { treeViewId } from './window';
 
 export function registerStatusBar(runs: Runs): vscode.Disposable {

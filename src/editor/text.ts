@@ -12,9 +12,3 @@ export function inert(text: string, length = 600): string {
 export function titleOf({ title, scripted }: Board): string {
   return `${truncate(oneLine(title), 60)}${scripted ? ' (scripted demo)' : ''}`;
 }
-
-/** A run's state in a word or two. */
-export function stateOf({ state, ending, decisions }: Board): string {
-  if (ending !== null) return ending;
-  return decisions.length > 0 ? 'needs you' : state;
-}

@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from '
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../core/errors';
+import { shownReferenceFolder } from '../core/run-files';
 import { realPath, removeTree, statOf, unlessMissing } from '../storage/files';
 import type { RunPaths } from './store';
 
@@ -90,7 +91,7 @@ export class Catalogue {
       repository: inside('git'),
       copies: inside('copies'),
       transcripts: inside('transcripts'),
-      reference: { shown: inside('reference/shown'), texts: inside('reference/texts') },
+      reference: { shown: inside(shownReferenceFolder), texts: inside('reference/texts') },
       applies: inside('applies'),
       carried: inside('carried'),
       quarters: inside('quarters'),

@@ -5,6 +5,7 @@ import { journalFormat, type Scope, type Started } from '../core/entries';
 import { expect } from '../core/errors';
 import { isWithin } from '../core/paths';
 import type { Range } from '../core/start';
+import { atMost } from '../core/text';
 import { writeExhibit } from '../evidence/exhibit';
 import type { Frozen } from '../evidence/freeze';
 import { sharedReferenceFolder } from '../evidence/source';
@@ -12,12 +13,12 @@ import { removeTree, rename } from '../storage/files';
 import { JsonLines } from '../storage/json-lines';
 import { carry } from '../workspace/carry';
 import type { BranchRange, Checkout } from '../workspace/checkout';
-import { fetchCommit, isWithheld } from '../workspace/fetch';
+import { fetchCommit } from '../workspace/fetch';
 import { pullRequestText } from '../workspace/gh';
 import { readInstructions } from '../workspace/instructions';
 import { walk } from '../workspace/listing';
 import { Repository } from '../workspace/repository';
-import { isHidden } from '../workspace/scope';
+import { isHidden, isWithheld } from '../workspace/scope';
 import { layOver, surveyFolder, takeSnapshot } from '../workspace/snapshot';
 import type { Edit } from '../workspace/three-way';
 import { writeVersion } from '../workspace/versions';
@@ -179,7 +180,5 @@ async function describeRange(folder: string, range: BranchRange, scope: Scope): 
 
 export function uncommittedIn({ checkout, scope }: Cleared): string[] {
   const paths = checkout?.uncommitted.filter((path) => !isHidden(scope, path)) ?? [];
-  return paths.length <= mostNamed
-    ? paths
-    : [...paths.slice(0, mostNamed), `and ${paths.length - mostNamed} more`];
+  return atMost(mostNamed, paths);
 }

@@ -39,7 +39,7 @@ export function canRun(findings: readonly Finding[]): boolean {
   return findings.every(({ state }) => state !== 'failed');
 }
 
-export function describeSetup(findings: readonly Finding[]): { verdict: string; lines: string[] } {
+export function describeFindings(findings: readonly Finding[]): { verdict: string; lines: string[] } {
   const lacking = findings
     .filter(({ state }) => state === 'missing')
     .map(({ part }) => `a ${part.toLowerCase()}`);

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type Budget, budget } from '../core/cost';
 import type { Answer } from '../core/mode';
-import { createOnce, statOf, unlessMissing } from '../storage/files';
+import { createOnce, readJson, statOf, unlessMissing } from '../storage/files';
 
 const letter = z.discriminatedUnion('type', [
   z.object({
@@ -62,10 +62,9 @@ export class Inbox {
       .sort()
       .flatMap((name) => {
         this.read.add(name);
-        const text = readFileSync(join(this.folder, name), 'utf8');
-        // A power cut can leave a new file empty.
-        if (!text.endsWith('}')) rmSync(join(this.folder, name));
-        return text.endsWith('}') ? [letter.parse(JSON.parse(text))] : [];
+        const found = letter.optional().parse(readJson(join(this.folder, name)));
+        if (!found) rmSync(join(this.folder, name), { force: true });
+        return found ?? [];
       });
   }
 

@@ -3,7 +3,7 @@ import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf } from '../core/errors';
-import { createOnce, unlessMissing } from '../storage/files';
+import { createOnce, readJson, unlessMissing } from '../storage/files';
 
 /**
  * One process at a time holds a run. Locks are numbered files, and the highest counts. Taking over from a dead holder
@@ -46,10 +46,8 @@ function highestNumber(folder: string): number {
 }
 
 function readLiveHolder(folder: string, number: number): Holder | undefined {
-  const text = unlessMissing(() => readFileSync(join(folder, String(number)), 'utf8'));
-  if (!text?.endsWith('}')) return undefined;
-  const found = holder.parse(JSON.parse(text));
-  return isAlive(found) ? found : undefined;
+  const found = holder.optional().parse(readJson(join(folder, String(number))));
+  return found && isAlive(found) ? found : undefined;
 }
 
 function isAlive({ pid, host, bootedAt: booted, birth }: Holder): boolean {

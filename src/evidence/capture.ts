@@ -6,7 +6,7 @@ import { versionOnDisk } from '../workspace/versions';
 import { type Camera, CaptureError } from './browser/camera';
 import { imageFrame, photograph, type Still } from './browser/stills';
 import { type Seen, visit, type Visit } from './browser/visit';
-import type { Exhibit, Picture } from './exhibit';
+import { type Exhibit, mostPicturesPerSide, type Picture } from './exhibit';
 import { probe } from './probes';
 import { exchange } from './requests';
 import { serveWork, type Site, withSite } from './site';
@@ -27,9 +27,6 @@ export interface Capture extends Exhibit {
   /** Why some or all of the work could not be seen. No panel judges it then. */
   problem: string | null;
 }
-
-/** More than this does not fit in one request beside the other side. */
-export const mostPicturesPerSide = 120;
 
 /** What judges see of work that they do not judge by its files. `paths` are the deliverable's files. */
 export async function capture(stage: Stage, paths: readonly string[]): Promise<Capture> {

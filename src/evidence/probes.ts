@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { describeResult, missingProgram, statusOf } from '../core/commands';
 import { maskWords } from '../core/mask';
 import type { Presentation } from '../core/media/presentation';
-import { paragraphs } from '../core/text';
+import { escapeRegExp, paragraphs } from '../core/text';
 import type { Bench } from '../exec/bench';
 import { quote } from '../exec/quote';
 import { CaptureError } from './browser/camera';
@@ -58,9 +58,7 @@ function neutral(output: string, bench: Bench, { start }: Presentation): string 
   const placeless = bench.withoutPlaces(output);
   return names.reduce(
     (text, name) =>
-      text
-        .split(new RegExp(`(?:[\\w.-]*/)*(?<![\\w-])${name.replace(/[^\w]/g, '\\$&')}(?![\\w-])`))
-        .join('program'),
+      text.split(new RegExp(`(?:[\\w.-]*/)*(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`)).join('program'),
     placeless,
   );
 }

@@ -3,7 +3,7 @@ import type { Scope } from '../core/entries';
 import { UserError } from '../core/errors';
 import { maskWords } from '../core/mask';
 import { isCaptured, type Presentation } from '../core/media/presentation';
-import { isWithin, pathMatcher } from '../core/paths';
+import { isWithin, pathMatcher, sharedFolder } from '../core/paths';
 import type { Origin } from '../core/steps';
 import { linesOf } from '../core/text';
 import type { Version } from '../workspace/versions';
@@ -101,10 +101,10 @@ function asOneDocument(files: readonly TextFile[], mask: readonly string[]): Sid
 /** Files keep the names by which they import each other, but lose the folders that they share. */
 function asTree(files: readonly TextFile[], mask: readonly string[]): Side {
   const shared = sharedFolder(files.map(({ path }) => path));
+  const inner = (path: string) => (shared === '' ? path : path.slice(shared.length + 1));
   const taken = new Set<string>();
   const named = files.map(({ path, text }) => {
-    let shown =
-      files.length === 1 ? `main${posix.extname(path)}` : maskWords(path.slice(shared.length), mask, 'NAME');
+    let shown = files.length === 1 ? `main${posix.extname(path)}` : maskWords(inner(path), mask, 'NAME');
     while (taken.has(shown)) shown = posix.join(posix.dirname(shown), `_${posix.basename(shown)}`);
     taken.add(shown);
     return {
@@ -120,10 +120,4 @@ function asTree(files: readonly TextFile[], mask: readonly string[]): Side {
     texts: named.map(({ shown, text }) => ({ path: shown, text })),
     origins: named.map(({ shown, path }) => ({ shown, firstLine: 1, path, line: 1 })),
   };
-}
-
-function sharedFolder(paths: readonly string[]): string {
-  const [first = ''] = paths;
-  const folders = [...first.matchAll(/\//g)].map(({ index }) => first.slice(0, index + 1));
-  return folders.findLast((folder) => paths.every((path) => path.startsWith(folder))) ?? '';
 }

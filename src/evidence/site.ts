@@ -8,11 +8,11 @@ import { lookup } from 'mrmime';
 import { describeResult, describeSetup, endOf } from '../core/commands';
 import { expect } from '../core/errors';
 import type { Presentation } from '../core/media/presentation';
-import { globBase, pathMatcher } from '../core/paths';
+import { ancestors, globBase, pathMatcher, sharedFolder } from '../core/paths';
 import { paragraphs } from '../core/text';
 import type { Bench } from '../exec/bench';
 import { pathInside, realPath } from '../storage/files';
-import { ancestors, walk } from '../workspace/listing';
+import { walk } from '../workspace/listing';
 import { looksSecret, touchesGit } from '../workspace/scope';
 import { CaptureError } from './browser/camera';
 import { isHtmlPath } from './documents';
@@ -37,9 +37,7 @@ export async function serveWork(
   const pages = deliverable
     .flatMap((pattern) => walk(folder, globBase(pattern)).filter(pathMatcher([pattern])))
     .filter(isHtmlPath);
-  const root =
-    ancestors(pages[0] ?? '').findLast((parent) => pages.every((page) => page.startsWith(`${parent}/`))) ??
-    '';
+  const root = sharedFolder(pages);
   const routes = pages.map((page) => posix.join('/', page.slice(root.length)));
   // A page in a subfolder may use files from anywhere in the project.
   const roots = [...ancestors(`${root}/`), '']

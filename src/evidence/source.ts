@@ -2,14 +2,14 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../core/errors';
-import { isImagePath, type Medium } from '../core/media/presentation';
+import { isImagePath, isProsePath, type Medium } from '../core/media/presentation';
 import { findOnPath } from '../storage/programs';
 import { pathInside, realPath, statOf } from '../storage/files';
 import { listProject } from '../workspace/listing';
 import { largestFileMb, looksSecret } from '../workspace/scope';
 import type { Still } from './browser/stills';
 import { isDocumentPath, isHtmlPath, readDocument } from './documents';
-import type { TextFile } from './exhibit';
+import { mostPicturesPerSide, type TextFile } from './exhibit';
 import { download } from './download';
 
 /** A reference as it was found, before it is put into any medium. */
@@ -34,9 +34,10 @@ export const sharedReferenceFolder = '.gauntlet-reference';
 
 const mostFiles = 5000;
 /** One more than a judge can take in, so that a longer scan is refused and not cut. */
-const mostScannedPages = 121;
+const mostScannedPages = mostPicturesPerSide + 1;
 
-const prose = /\.(mdx?|markdown|txt|rst|adoc|tex|org|pdf|docx)$|(^|\/)[^./]+$/i;
+/** A name with no extension, such as README, counts too. */
+const isWritten = (path: string) => isProsePath(path) || /\.(pdf|docx)$|(^|\/)[^./]+$/i.test(path);
 
 export function isAddress(location: string): boolean {
   return /^(https?:\/\/|route:)/i.test(location);
@@ -129,9 +130,9 @@ export function mediaOf({ kind, texts, stills, place }: Source): Medium[] {
   const paths = texts.filter(({ text }) => text.trim() !== '').map(({ path }) => path);
   const isProgram =
     place?.isExecutable === true &&
-    !paths.some((path) => /\.\w+$/.test(path) && (prose.test(path) || isHtmlPath(path))) &&
+    !paths.some((path) => /\.\w+$/.test(path) && (isWritten(path) || isHtmlPath(path))) &&
     stills.length === 0;
-  const [pages, written] = [paths.filter(isHtmlPath), paths.filter((path) => prose.test(path))];
+  const [pages, written] = [paths.filter(isHtmlPath), paths.filter(isWritten)];
   const code = paths.length - written.length - pages.length;
   const offers: [boolean, Medium[]][] = [
     [isProgram, paths.length > 0 ? ['program', 'code'] : ['program']],

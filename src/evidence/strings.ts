@@ -1,7 +1,6 @@
 import { decodeText } from '../core/encoding';
-import { lineAt } from '../core/guards/change';
 import { isTestFile } from '../core/guards/test-cases';
-import { oneLine } from '../core/text';
+import { atMost, lineAt, oneLine } from '../core/text';
 import { versionOnDisk } from '../workspace/versions';
 import type { Exhibit } from './exhibit';
 
@@ -22,11 +21,8 @@ export function tabulateStrings(folder: string, paths: readonly string[]): Exhib
       const text = version && version.kind !== 'link' ? (decodeText(version.content)?.text ?? '') : '';
       return stringsIn(path, text).map(({ at, words }) => `${path}:${lineAt(text, at)}\t${words}`);
     });
-  const rest = rows.length > mostRows ? [`… and ${rows.length - mostRows} more`] : [];
   return {
-    texts: [
-      { path: 'strings.txt', text: ['Place\tString', ...rows.slice(0, mostRows), ...rest, ''].join('\n') },
-    ],
+    texts: [{ path: 'strings.txt', text: ['Place\tString', ...atMost(mostRows, rows), ''].join('\n') }],
     pictures: [],
   };
 }

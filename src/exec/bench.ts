@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { CommandResult, Denial } from '../core/commands';
 import { isManifest } from '../core/manifests';
-import { removeTree, replaceFile, sha256, statOf, unlessMissing } from '../storage/files';
+import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/files';
 import { carry } from '../workspace/carry';
 import type { Copy } from '../workspace/copy';
 import { obstacleTo, versionOnDisk } from '../workspace/versions';
@@ -127,8 +127,7 @@ export class Bench {
     const result = await this.lab.run(job, stop);
     const { folder } = this.quarters;
     // On macOS a command can swap its own folder for a link, which the file tools would then follow.
-    if (!statOf(folder)?.isDirectory()) removeTree(folder);
-    mkdirSync(folder, { recursive: true });
+    makeRealFolder(folder);
     // Installing dependencies brings back a reference that is one of them.
     for (const path of this.lab.options.scope.hidden) this.remove(path);
     result.denials.forEach(this.onDenial);
@@ -138,10 +137,7 @@ export class Bench {
   private jobFor(command: string, limits: Limits, outside = false): Job {
     const { mode, scope, userFolder, forbidden } = this.lab.options;
     const { quarters } = this;
-    for (const folder of [quarters.home, quarters.temporary]) {
-      if (!statOf(folder)?.isDirectory()) removeTree(folder);
-      mkdirSync(folder, { recursive: true });
-    }
+    [quarters.home, quarters.temporary].forEach(makeRealFolder);
     const sandboxed = mode === 'sandboxed' && !outside;
     const readOnly = scope.readOnly.map((path) => join(quarters.folder, path));
     return {
@@ -182,8 +178,7 @@ export class Bench {
   }
 
   private read(): Readiness {
-    const text = unlessMissing(() => readFileSync(this.record, 'utf8'));
-    return text?.endsWith('}') ? readiness.parse(JSON.parse(text)) : unready;
+    return readiness.parse(readJson(this.record) ?? unready);
   }
 
   private async write(ready: Readiness): Promise<Readiness> {
@@ -191,4 +186,10 @@ export class Bench {
     replaceFile(this.record, JSON.stringify(sealed), `${this.record}.tmp`);
     return sealed;
   }
+}
+
+/** Whatever else is in its place, such as a link, goes. */
+function makeRealFolder(path: string): void {
+  if (!statOf(path)?.isDirectory()) removeTree(path);
+  mkdirSync(path, { recursive: true });
 }

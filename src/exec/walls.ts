@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { pathInside, realPath } from '../storage/files';
+import { isInsideAny, realPath } from '../storage/files';
 import { searchPath } from '../storage/programs';
 import type { Quarters } from './environment';
 import type { Walls } from './protocol';
@@ -37,18 +37,16 @@ export function wallsAround(
   const hidden = [...resolved([...personal, ...systemSecrets, homedir(), tmpdir()]), ...secret].filter(
     (path) => path !== '/',
   );
-  const within = (parents: readonly string[], path: string) =>
-    parents.some((parent) => pathInside(parent, path) !== undefined);
   // The home folder can itself be the user's repository, and still holds their toolchains.
   const readable = resolved(toolchainFolders(homedir(), searchPath())).filter(
     (path) =>
-      within(hidden, path) &&
-      !within(
-        secret.filter((place) => !within([place], homedir())),
+      isInsideAny(hidden, path) &&
+      !isInsideAny(
+        secret.filter((place) => !isInsideAny([place], homedir())),
         path,
       ) &&
       !hidden.includes(path) &&
-      !within([path], homedir()),
+      !isInsideAny([path], homedir()),
   );
   return { hidden, readable, writable: resolved([folder, home, temporary]), readOnly: resolved(readOnly) };
 }

@@ -4,43 +4,29 @@ import { checksKey, flag, sharedKeys } from '../core/plan/keys';
 import type { Part } from '../core/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
+import { field } from './fields';
 import { listIn, valueOf } from './step';
 
 /** The fields for a plan's `checks`, `setup`, `carry` and `hosts`, in whichever mode's interview. */
 
 export const commandParts: Part[] = [
-  {
-    kind: 'text',
-    id: 'checks',
-    label: 'Checks',
+  field('checks', 'Checks', {
     help: 'One on each line, as "name: command". For one that must pass even if it fails today, write "name: {run: command, required: true}".',
     example: 'test: npm test',
     rows: 3,
-  },
-  {
-    kind: 'text',
-    id: 'carry',
-    label: 'Carry',
+  }),
+  field('carry', 'Carry', {
     help: 'Ignored paths that each copy needs. They are never committed or applied.',
     example: 'Nothing',
-    rows: 1,
-  },
-  {
-    kind: 'text',
-    id: 'setup',
-    label: 'Setup',
+  }),
+  field('setup', 'Setup', {
     help: 'Runs once in each copy, and again when a manifest changes.',
     example: 'Nothing',
-    rows: 1,
-  },
-  {
-    kind: 'text',
-    id: 'hosts',
-    label: 'Hosts',
+  }),
+  field('hosts', 'Hosts', {
     help: 'All that commands may download from. They can send nothing there but the request.',
     example: 'No network',
-    rows: 1,
-  },
+  }),
 ];
 
 export function fillCommands(

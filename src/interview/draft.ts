@@ -1,10 +1,10 @@
-import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { charge } from '../core/cost';
 import { answers, preview } from '../core/wizard';
 import { type Frozen, frozen } from '../evidence/freeze';
-import { replaceFile, sha256, statOf, unlessMissing } from '../storage/files';
+import { readJson, replaceFile, sha256, statOf } from '../storage/files';
 
 const draft = z.object({
   step: z.string().nullable(),
@@ -52,8 +52,7 @@ export class DraftStore {
   }
 
   load(): Draft | undefined {
-    const text = unlessMissing(() => readFileSync(this.file, 'utf8'));
-    return text?.endsWith('}') ? draft.safeParse(JSON.parse(text)).data : undefined;
+    return draft.safeParse(readJson(this.file)).data;
   }
 
   save(value: Draft): void {
@@ -63,8 +62,7 @@ export class DraftStore {
 
   /** The reference as Playback last showed it. It is large, so it has a file of its own. */
   get frozen(): Frozen | null {
-    const text = unlessMissing(() => readFileSync(join(this.directory, 'reference.json'), 'utf8'));
-    return (text?.endsWith('}') && frozen.safeParse(JSON.parse(text)).data) || null;
+    return frozen.safeParse(readJson(join(this.directory, 'reference.json'))).data ?? null;
   }
 
   set frozen(value: Frozen | null) {

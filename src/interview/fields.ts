@@ -16,9 +16,8 @@ export function field(id: string, label: string, more: Partial<Field> = {}): Fie
   return { kind: 'text', id, label, help: '', example: '', rows: 1, ...more };
 }
 
-export function required(draft: Draft, id: string, advice: string): string {
+export function required(draft: Draft, id: string, advice: string): void {
   if (valueOf(draft, id) === '') throw new UserError(advice);
-  return valueOf(draft, id);
 }
 
 export function pathsIn(draft: Draft, id: string): string[] {

@@ -2,6 +2,7 @@ import { UserError } from '../core/errors';
 import type { Choice, Page, Part, Preview } from '../core/wizard';
 import { planFolder } from '../workspace/plan-location';
 import type { Draft } from './draft';
+import { field } from './fields';
 import type { Questionnaire } from './interview';
 import { type Consent, type InterviewStep, type Session, valueOf } from './step';
 
@@ -91,14 +92,15 @@ function budgetOf(draft: Draft): number | undefined {
 }
 
 function budgetPart(draft: Draft): Part {
-  return {
-    kind: 'text',
-    id: budgetKey(draft),
-    label: budgetKey(draft) === 'budget_usd' ? 'Budget in dollars' : 'Budget in requests',
-    help: 'The run pauses when it gets there, and you can raise it. Leave this empty for no limit.',
-    example: 'No limit',
-    rows: 0,
-  };
+  return field(
+    budgetKey(draft),
+    budgetKey(draft) === 'budget_usd' ? 'Budget in dollars' : 'Budget in requests',
+    {
+      help: 'The run pauses when it gets there, and you can raise it. Leave this empty for no limit.',
+      example: 'No limit',
+      rows: 0,
+    },
+  );
 }
 
 /** The last step of every interview. */

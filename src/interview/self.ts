@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { UserError } from '../core/errors';
+import { isProsePath } from '../core/media/presentation';
 import { bullets, count } from '../core/text';
 import { criteriaForm } from '../modes/self/forms';
 import { criteriaRange, usualCap } from '../modes/self/plan';
@@ -20,12 +21,10 @@ import {
   wholeNumberIn,
 } from './fields';
 import type { Questionnaire } from './interview';
-import { mediaOfPath } from './loop/request';
 import { playbackStep, type PlanWriter } from './playback';
 import { type InterviewStep, type Session, valueOf } from './step';
 
-const isProse = (paths: string[]) =>
-  paths.length > 0 && paths.every((path) => mediaOfPath(path)?.[0] === 'text');
+const isProse = (paths: string[]) => paths.length > 0 && paths.every(isProsePath);
 
 const targetStep: InterviewStep = {
   id: 'target',

@@ -5,6 +5,7 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -22,6 +23,16 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** The value in a JSON file, or `undefined` if the file is missing, or was cut short, as by a power cut. */
+export function readJson(path: string): unknown {
+  const text = unlessMissing(() => readFileSync(path, 'utf8'));
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 
@@ -89,6 +100,10 @@ export function createOnce(path: string, content: string): boolean {
 export function pathInside(folder: string, path: string): string | undefined {
   const inner = relative(folder, path);
   return isAbsolute(inner) || inner.split(sep)[0] === '..' ? undefined : inner.split(sep).join('/');
+}
+
+export function isInsideAny(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => pathInside(folder, path) !== undefined);
 }
 
 export function sha256(content: string | Uint8Array): string {

@@ -14,7 +14,7 @@ export class JsonLines {
   constructor(readonly path: string) {}
 
   /** The values that were added since the last read or append. */
-  readNew<T>(parse: (value: unknown, line: number) => T): T[] {
+  readNew<T>(parse: (value: unknown) => T): T[] {
     const bytes = this.readRest();
     const complete = bytes.lastIndexOf('\n') + 1;
     const values = bytes
@@ -39,9 +39,9 @@ export class JsonLines {
     this.lines += 1;
   }
 
-  private parseLine<T>(text: string, line: number, parse: (value: unknown, line: number) => T): T {
+  private parseLine<T>(text: string, line: number, parse: (value: unknown) => T): T {
     try {
-      return parse(JSON.parse(text), line);
+      return parse(JSON.parse(text));
     } catch (cause) {
       if (cause instanceof UserError) throw cause;
       throw new UserError(`Line ${line} of ${this.path} is damaged. The file was left as it is.`, { cause });

@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { replaceFile, sha256, unlessMissing } from './files';
+import { readJson, replaceFile, sha256 } from './files';
 
 /** What the user has had Gauntlet keep from one plan to the next. */
 export class Memory {
@@ -29,12 +29,7 @@ export class Memory {
   }
 
   private read<T>(name: string, schema: z.ZodType<T>): T | undefined {
-    const text = unlessMissing(() => readFileSync(this.fileOf(name), 'utf8'));
-    try {
-      return schema.parse(JSON.parse(text ?? ''));
-    } catch {
-      return undefined;
-    }
+    return schema.safeParse(readJson(this.fileOf(name))).data;
   }
 
   private write(name: string, value: unknown): void {

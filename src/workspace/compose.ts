@@ -1,6 +1,6 @@
 import type { CommitTask } from '../core/steps';
 import { outputLine } from './git';
-import { gitModes, type Repository } from './repository';
+import { indexRow, type Repository } from './repository';
 
 /** Makes a commit with no checkout. `index` is a name that nothing else is using. */
 export async function compose(
@@ -12,7 +12,7 @@ export async function compose(
   const rows = taken.filter(({ path }) => take?.paths.includes(path)).map(({ row }) => row);
   for (const [path, text] of Object.entries(write)) {
     const object = outputLine(await repository.git(['hash-object', '-w', '--stdin'], { input: text }));
-    rows.push(`${gitModes.file} ${object}\t${path}\0`);
+    rows.push(indexRow(path, { kind: 'file', object }));
   }
   try {
     await repository.gitIn(repository.directory, index, ['read-tree', parent]);

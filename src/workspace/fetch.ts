@@ -5,15 +5,10 @@ import { userGit } from './checkout';
 import { outputFields } from './git';
 import { listProject } from './listing';
 import type { Repository } from './repository';
-import { isHidden, largestFileMb, looksSecret, touchesGit } from './scope';
-import { whyLeftOut } from './snapshot';
+import { isHidden, isWithheld, largestFileMb, looksSecret, touchesGit } from './scope';
+import { startMessage, whyLeftOut } from './snapshot';
 
 const index = '_snapshot';
-
-/** Whether a path of the user's commits stays out of the run's repository, whatever its size. */
-export function isWithheld(scope: Scope, path: string): boolean {
-  return isHidden(scope, path) || touchesGit(path) || looksSecret(path);
-}
 
 /**
  * Copies the folder's part of one of the user's commits into a run's repository, and gives its id there. No history
@@ -59,7 +54,7 @@ export async function fetchCommit(
   await repository.gitIn(folder, index, ['update-index', '-z', '--index-info'], { input: rows.join('') });
   await repository.stage(folder, index, onDisk);
   return {
-    commit: await repository.commit(index, parent === undefined ? [] : [parent], 'The start of the run'),
+    commit: await repository.commit(index, parent === undefined ? [] : [parent], startMessage),
     leftOut,
   };
 }

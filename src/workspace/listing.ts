@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { foldPath, globBase, isGlob, pathMatcher } from '../core/paths';
+import { ancestors, foldPath, globBase, isGlob, pathMatcher } from '../core/paths';
 import { removeTree, statOf, unlessMissing } from '../storage/files';
 import { git, outputFields } from './git';
 
@@ -47,10 +47,6 @@ async function expandFolders(folder: string, listed: string[], list: typeof list
   }
   const beyondLink = (path: string) => ancestors(path).some((parent) => files.has(parent));
   return [...files].filter((path) => !beyondLink(path)).sort();
-}
-
-export function ancestors(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 /**

@@ -3,7 +3,7 @@ import { expect } from '../core/errors';
 import type { MergeConflict, MergePart, MergeResult, MergeTask } from '../core/steps';
 import type { Copy } from './copy';
 import { outputFields, outputLine } from './git';
-import { gitModes, type Repository } from './repository';
+import { indexRow, type Repository } from './repository';
 
 /** Merges the parts one after another in a copy. */
 export async function mergeParts(
@@ -78,8 +78,8 @@ async function keepOurSide(copy: Copy, bases: string[], ours: string, theirs: Me
   const ourTree = await copy.repository.tree(ours);
   const rows = wholeFiles.flatMap((path) => {
     const entry = ourTree.get(path);
-    const removal = `0 ${'0'.repeat(ours.length)}\t${path}\0`;
-    return entry ? [removal, `${gitModes[entry.kind]} ${entry.object}\t${path}\0`] : [removal];
+    const removal = indexRow(path, null, ours);
+    return entry ? [removal, indexRow(path, entry)] : [removal];
   });
   await copy.git(['update-index', '-z', '--index-info'], { input: rows.join('') });
 }

@@ -1,9 +1,10 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ancestors } from '../core/paths';
 import type { LineRange } from '../core/steps';
 import { statOf } from '../storage/files';
 import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
-import { ancestors, findAliases } from './listing';
+import { findAliases } from './listing';
 
 export interface TreeEntry {
   kind: 'file' | 'executable' | 'link';
@@ -20,6 +21,11 @@ export const gitModes = { file: '100644', executable: '100755', link: '120000' }
 
 export function kindOfMode(mode: string): TreeEntry['kind'] {
   return mode === gitModes.link ? 'link' : mode === gitModes.executable ? 'executable' : 'file';
+}
+
+/** A row for `update-index -z --index-info`. With no entry it removes the path, for which git wants zeros as long as `anyId`. */
+export function indexRow(path: string, entry: TreeEntry | null, anyId = ''): string {
+  return `${entry ? `${gitModes[entry.kind]} ${entry.object}` : `0 ${'0'.repeat(anyId.length)}`}\t${path}\0`;
 }
 
 /** This file outranks every `.gitattributes`, so bytes go in and come out as they are. */
@@ -158,7 +164,7 @@ export class Repository {
     return (await this.differences(from, to)).map(({ path, after }) => ({
       path,
       object: after?.object ?? null,
-      row: `${after ? `${gitModes[after.kind]} ${after.object}` : `0 ${'0'.repeat(to.length)}`}\t${prefix}${path}\0`,
+      row: indexRow(prefix + path, after, to),
     }));
   }
 

@@ -24,6 +24,11 @@ export function isHidden(scope: Scope, path: string): boolean {
   return [...scope.hidden, ...scope.carried].some((hidden) => isWithin(path.normalize(), hidden.normalize()));
 }
 
+/** Whether a path of the user's commits stays out of the run's repository, whatever its size. */
+export function isWithheld(scope: Scope, path: string): boolean {
+  return isHidden(scope, path) || touchesGit(path) || looksSecret(path);
+}
+
 /** Why a run may not change this path, or `undefined` if it may. */
 export function whyUnchangeable(scope: Scope, path: string): string | undefined {
   if (touchesGit(path)) return 'it belongs to git';

@@ -48,7 +48,7 @@ export interface Files {
 }
 
 const branch = '_snapshot';
-const message = 'The start of the run';
+export const startMessage = 'The start of the run';
 const bytesPerWrite = 256 * 1024;
 
 /** Commits files byte for byte. They go into one pack, which is several times as fast as a file for each. */
@@ -60,7 +60,7 @@ export async function takeSnapshot(repository: Repository, files: Files): Promis
 function* importStream({ folder, files }: Files): Generator<Buffer> {
   let batch: Buffer[] = [
     Buffer.from(
-      `commit refs/heads/${branch}\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${message.length}\n${message}\n`,
+      `commit refs/heads/${branch}\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${startMessage.length}\n${startMessage}\n`,
     ),
   ];
   let bytes = 0;
@@ -86,5 +86,5 @@ export async function layOver(
 ): Promise<string> {
   await repository.gitIn(folder, branch, ['read-tree', commit]);
   await repository.stage(folder, branch, files);
-  return repository.commit(branch, isParent ? [commit] : [], message);
+  return repository.commit(branch, isParent ? [commit] : [], startMessage);
 }

@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect } from '../core/errors';
+import { ancestors } from '../core/paths';
 import { rename, replaceFile, statOf } from '../storage/files';
-import { ancestors, findAliases } from './listing';
+import { findAliases } from './listing';
 import type { Repository, TreeEntry } from './repository';
 
 /** What a path holds. A link's content is its target. Null means that there is no file. */

@@ -10,7 +10,3 @@ export interface Objection {
   line: number | null;
   problem: string;
 }
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
-}

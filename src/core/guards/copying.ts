@@ -1,5 +1,6 @@
-import { oneLine, truncate } from '../text';
-import { type Change, lineAt, type Objection } from './change';
+import { isProsePath } from '../media/presentation';
+import { lineAt, oneLine, truncate } from '../text';
+import type { Change, Objection } from './change';
 
 /** A passage counts as copied from this many words on. Code repeats itself more than prose does. */
 const longPassage = { prose: 25, code: 40 };
@@ -7,7 +8,6 @@ const longPassage = { prose: 25, code: 40 };
 const windowWords = 8;
 const mostChangedWords = 2;
 
-const prose = /\.(mdx?|markdown|txt|rst|adoc|tex|org|html?)$/i;
 const markup = /\.(html?|vue|svelte|astro|[jt]sx|svg)$/i;
 /** Files that are the same in many projects. */
 const standard = /(^|\/)(licen[cs]e|copying|notice|code_of_conduct)[^/]*$|[.-]lock(\.\w+)?$|(^|\/)go\.sum$/i;
@@ -42,7 +42,7 @@ export function findCopying(changes: readonly Change[], reference: Corpus, own: 
     const old = new Corpus(readings(before ?? ''), reference);
     const isCopied = (window: string) => reference.has(window) && !old.has(window) && !own.has(window);
     const found = readings(after).map((text, index) => {
-      const isProse = index === 0 && (prose.test(path) || markup.test(path));
+      const isProse = index === 0 && (isProsePath(path) || markup.test(path));
       return firstPassage(text, isCopied, isProse ? longPassage.prose : longPassage.code);
     });
     return found

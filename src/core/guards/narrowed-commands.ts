@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { normalizePath, pathMatcher } from '../paths';
-import { escapeRegExp, linesOf, truncate } from '../text';
-import { type Change, lineAt, type Objection } from './change';
+import { escapeRegExp, lineAt, linesOf, truncate } from '../text';
+import type { Change, Objection } from './change';
 
 /** What the checks run, as the project's own files define it: package scripts, Make targets, shell scripts, configuration. */
 

@@ -121,3 +121,7 @@ export function partOf(path: string): number {
 export function isImagePath(path: string): boolean {
   return /\.(png|jpe?g|gif|webp|avif|bmp|svg)$/i.test(path);
 }
+
+export function isProsePath(path: string): boolean {
+  return /\.(mdx?|markdown|txt|rst|adoc|tex|org)$/i.test(path);
+}

@@ -6,9 +6,10 @@ import type { RunPaths } from '../../engine/store';
 import { requireReadiness } from '../launch';
 import { confirm } from '../messages';
 import type { Services } from '../services';
+import { subjectOf } from '../subject';
 import { titleOf } from '../text';
 import { openPlayback } from '../wizard';
-import { anyRun, type Command, onRun, subjectOf, withBuild } from './choose';
+import { anyRun, type Command, onRun, withBuild } from './choose';
 
 export const runAgain = onRun(withBuild, async (services, run) => {
   const { paths, board, history } = run;

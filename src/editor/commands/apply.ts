@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { bullets, count, slugOf } from '../../core/text';
+import { bullets, capitalized, count, slugOf } from '../../core/text';
 import {
   applyAsBranch as commitBranch,
   type ApplyOutcome,
@@ -25,7 +25,7 @@ export const applyEarlierBuild = onRun(
   { fits: ({ board }) => board.builds.length > 0, wanted: 'that a panel has judged' },
   async (services, run) => {
     const build = await chooseOne(run.board.builds.toReversed(), 'Apply which build?', ({ description }) => ({
-      label: inert(description.replace(/^./, (first) => first.toUpperCase())),
+      label: inert(capitalized(description)),
     }));
     if (build) await applyBuild(services, run, build.commit);
   },

@@ -1,28 +1,16 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
-import { type Lane, location } from '../../core/board';
+import { type Lane, stateOf } from '../../core/board';
 import { formatSpending } from '../../core/cost';
 import { UserError } from '../../core/errors';
+import { joined } from '../../core/text';
 import type { Watcher } from '../../engine/watcher';
 import type { Services } from '../services';
-import { inert, stateOf, titleOf } from '../text';
-import type { Subject } from '../tree/node';
+import { type Subject, subjectOf } from '../subject';
+import { inert, titleOf } from '../text';
 
 /** Finds out what a command is about: from its argument when a row or a button gave one, or else by asking. */
 
 export type Command = (services: Services, argument: unknown) => Promise<void> | void;
-
-const subject = z.object({
-  run: z.string(),
-  lane: z.string().optional(),
-  decision: z.string().optional(),
-  location: location.optional(),
-  host: z.string().optional(),
-});
-
-export function subjectOf(argument: unknown): Subject | undefined {
-  return subject.safeParse(argument).data;
-}
 
 /** Asks only when there is more than one. */
 export async function chooseOne<T>(
@@ -66,7 +54,11 @@ export function onRun(
       throw new UserError(given ? `This is not a run ${wanted}.` : `There is no run ${wanted}.`);
     const run = await chooseOne(candidates, 'Which run?', ({ board }) => ({
       label: inert(titleOf(board)),
-      description: `${stateOf(board)} · ${formatSpending(board.cost)} · ${new Date(board.startedAt).toLocaleString()}`,
+      description: joined(
+        stateOf(board),
+        formatSpending(board.cost),
+        new Date(board.startedAt).toLocaleString(),
+      ),
     }));
     if (run) await action(services, run, given);
   };

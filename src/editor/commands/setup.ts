@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { paragraphs, withoutControls } from '../../core/text';
-import { canRun, describeSetup, examine } from '../../engine/doctor';
+import { canRun, describeFindings, examine } from '../../engine/doctor';
 import { cancellable } from '../messages';
 import { readSettings } from '../settings';
 import type { Command } from './choose';
@@ -20,7 +20,7 @@ export const checkSetup: Command = async ({ models }) => {
     examine({ settings: readSettings(), connect, stopped }),
   );
   if (!findings) return;
-  const { verdict, lines } = describeSetup(findings);
+  const { verdict, lines } = describeFindings(findings);
   const options = { modal: true, detail: withoutControls(paragraphs(...lines)) };
   const lacksModel = findings.some(({ part, state }) => part === 'Model' && state !== 'ok');
   const show = canRun(findings) ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;

@@ -1,6 +1,7 @@
 import type { Board, CheckHistory } from '../../core/board';
 import { type CheckStatus, describeConfinement, statusWords } from '../../core/commands';
-import { colors, icon, joined, type Node } from './node';
+import { joined } from '../../core/text';
+import { colors, icon, type Node } from './node';
 
 const mostRuns = 20;
 

@@ -10,7 +10,8 @@ import {
   standingOf,
   wordFor,
 } from '../../core/board';
-import { colors, icon, joined, type Node } from './node';
+import { joined } from '../../core/text';
+import { colors, icon, type Node } from './node';
 
 const standingColors: Record<Standing, string> = {
   pending: colors.quiet,

@@ -1,8 +1,9 @@
 import type * as vscode from 'vscode';
 import { type Board, formatPlace, type Lane } from '../../core/board';
 import { formatSpending } from '../../core/cost';
+import { joined } from '../../core/text';
 import { defectNodes, itemNode } from './item-node';
-import { colors, icon, joined, type Node } from './node';
+import { colors, icon, type Node } from './node';
 
 export function laneNode(board: Board, lane: Lane): Node {
   const { run } = board;

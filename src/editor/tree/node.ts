@@ -1,15 +1,6 @@
 import * as vscode from 'vscode';
-import type { Location } from '../../core/board';
 import { oneLine, paragraphs, truncate, withoutControls } from '../../core/text';
-
-/** What a command is about. Every row of the tree is one, and so is the argument of every button. */
-export interface Subject {
-  run: string;
-  lane?: string;
-  decision?: string;
-  location?: Location;
-  host?: string;
-}
+import type { Subject } from '../subject';
 
 /** A row of the tree. Its id is the same at every update, which is what keeps selection and expansion. */
 export interface Node extends Subject {
@@ -36,10 +27,6 @@ export const colors = {
   attention: 'list.warningForeground',
   quiet: 'descriptionForeground',
 };
-
-export function joined(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
 
 export function toTreeItem(node: Node): vscode.TreeItem {
   const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;

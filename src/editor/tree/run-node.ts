@@ -1,13 +1,14 @@
 import type * as vscode from 'vscode';
-import type { Board, Decision } from '../../core/board';
+import { type Board, type Decision, stateOf } from '../../core/board';
 import { formatSpending } from '../../core/cost';
 import { describeCost, scriptedNotice } from '../../core/report';
+import { joined } from '../../core/text';
 import { describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';
-import { stateOf, titleOf } from '../text';
+import { titleOf } from '../text';
 import { commandNodes } from './command-nodes';
 import { laneNode, panelNode } from './lane-node';
-import { colors, icon, joined, type Node } from './node';
+import { colors, icon, type Node } from './node';
 
 export function runNode(board: Board, newest: boolean): Node {
   const { run, state, lanes } = board;

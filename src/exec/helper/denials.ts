@@ -1,6 +1,6 @@
 import { type Denial, hostDenial } from '../../core/commands';
 import { oneLine, truncate } from '../../core/text';
-import { pathInside } from '../../storage/files';
+import { isInsideAny } from '../../storage/files';
 import type { Job, Walls } from '../protocol';
 
 /** Puts what the sandbox stopped into words for the agent and the user. */
@@ -27,10 +27,8 @@ export function networkDenials(lines: readonly string[]): Denial[] {
 
 /** The system logs no refused file or socket, so these are read from what the command printed. */
 export function fileDenials({ walls }: Job & { walls: Walls }, output: string): Denial[] {
-  const within = (parents: string[], path: string) =>
-    parents.some((parent) => pathInside(parent, path) !== undefined);
   const isHidden = (path: string) =>
-    within(walls.hidden, path) && !within([...walls.readable, ...walls.writable], path);
+    isInsideAny(walls.hidden, path) && !isInsideAny([...walls.readable, ...walls.writable], path);
   const explain = (line: string): string | undefined => {
     if (/read-only file system|\bEROFS\b/i.test(line))
       return 'A command can write only in its own copy and in $TMPDIR.';

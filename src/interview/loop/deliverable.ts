@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
 import { oneLine, truncate } from '../../core/text';
-import { pathsIn } from '../fields';
+import { field, pathsIn, required } from '../fields';
 import { type InterviewStep, reopen, valueOf } from '../step';
 import { deliverableOf, mediaOfPath, setReference, splitRequest, wantedMedia } from './request';
 import { checkReference } from './reference';
@@ -15,37 +15,25 @@ export const deliverableStep: InterviewStep = {
     intro:
       'Describe it as you would to a colleague. If you write "X as good as Y", Y becomes the reference to beat.',
     parts: [
-      {
-        kind: 'text',
-        id: 'request',
-        label: 'The work',
-        help: '',
+      field('request', 'The work', {
         example: 'A user guide for this tool, as good as refs/model-guide.md',
         rows: 3,
-      },
-      {
-        kind: 'text',
-        id: 'paths',
-        label: 'Files (optional)',
+      }),
+      field('paths', 'Files (optional)', {
         help: 'Paths or globs that the panel judges. They need not exist yet. If you name none, the planner proposes them.',
         example: 'docs/guide.md, docs/faq.md',
-        rows: 1,
-      },
-      {
-        kind: 'text',
-        id: 'facts',
-        label: 'Source material (optional)',
+      }),
+      field('facts', 'Source material (optional)', {
         help: 'Names, figures and other facts that are not in the folder. Builders invent none: they leave a marked placeholder.',
-        example: '',
         rows: 3,
-      },
+      }),
     ],
   }),
 
   async confirm(session) {
     const { draft } = session;
     const { values } = draft.answers;
-    if (valueOf(draft, 'request') === '') throw new UserError('Say what should be built.');
+    required(draft, 'request', 'Say what should be built.');
     const { deliverable, reference } = splitRequest(valueOf(draft, 'request'));
     const isPath =
       !/\s/.test(deliverable) && (deliverable.includes('/') || mediaOfPath(deliverable) !== undefined);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isImagePath, media, type Medium } from '../../core/media/presentation';
+import { isImagePath, isProsePath, media, type Medium } from '../../core/media/presentation';
 import { paragraphs } from '../../core/text';
 import { typed, typedId } from '../../core/wizard';
 import type { Draft } from '../draft';
@@ -33,7 +33,7 @@ export function requestOf(draft: Draft) {
 
 /** The media in which a file of this name could be judged, the most natural first. A folder or a name like `LICENSE` says nothing. */
 export function mediaOfPath(path: string): Medium[] | undefined {
-  if (/\.(mdx?|markdown|txt|rst|adoc|tex|org)$/i.test(path)) return ['text'];
+  if (isProsePath(path)) return ['text'];
   if (isImagePath(path)) return ['image'];
   if (/\.(html?|css|scss|vue|svelte|astro)$/i.test(path)) return ['page', 'code'];
   return /^\.\w+$/.test(posix.extname(path)) ? ['code', 'page', 'program'] : undefined;

@@ -6,6 +6,7 @@ import { rubricForm } from '../../modes/loop/forms/proposals';
 import { minimumSlices } from '../../modes/loop/plan/schema';
 import { briefRubricPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
+import { field } from '../fields';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
 import { firstLook, referenceOf } from './reference';
 import { deliverableOf, possibleMedia, requestOf } from './request';
@@ -26,22 +27,11 @@ export const rubricStep: InterviewStep = {
       : 'Builders and critics work to these items, so each should be something a stranger could check. Higher items win conflicts, and each slice gets its own judge.',
     parts: [
       { kind: 'rubric' },
-      {
-        kind: 'text',
-        id: 'mask',
-        label: 'Words to hide from the panel',
+      field('mask', 'Words to hide from the panel', {
         help: 'Names that would give a side away. They are replaced on both sides.',
         example: 'None',
-        rows: 1,
-      },
-      {
-        kind: 'text',
-        id: 'rubric.wish',
-        label: 'Or tell the planner what to change',
-        help: '',
-        example: 'Be stricter about examples',
-        rows: 1,
-      },
+      }),
+      field('rubric.wish', 'Or tell the planner what to change', { example: 'Be stricter about examples' }),
       { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
     ],
   }),

@@ -4,6 +4,7 @@ import { mediaFaults, mediaKeys } from '../../core/media/keys';
 import type { Medium } from '../../core/media/presentation';
 import type { Part } from '../../core/wizard';
 import type { Draft } from '../draft';
+import { field } from '../fields';
 import { valueOf } from '../step';
 import { byRubricAlone } from './choices';
 import { referenceOf } from './reference';
@@ -21,40 +22,23 @@ const mediumChoices: Record<Medium, { label: string; detail: string }> = {
 
 const fields: Partial<Record<Medium, (Part & { kind: 'text' })[]>> = {
   page: [
-    {
-      kind: 'text',
-      id: 'serve',
-      label: 'Dev server',
+    field('serve', 'Dev server', {
       help: 'It must listen on $PORT. Leave this empty for plain files.',
       example: 'npx vite --port $PORT',
-      rows: 1,
-    },
-    {
-      kind: 'text',
-      id: 'shots',
-      label: 'Shots',
+    }),
+    field('shots', 'Shots', {
       help: 'What the panel sees. Leave this empty for the front page, wide and narrow, light and dark.',
       example: '- route: /pricing\n  actions: [click Yearly]',
       rows: 3,
-    },
+    }),
   ],
   program: [
-    {
-      kind: 'text',
-      id: 'start',
-      label: 'How to start each side',
-      help: '',
-      example: 'build: node cli.js\nreference: ./tool',
-      rows: 3,
-    },
-    {
-      kind: 'text',
-      id: 'probes',
-      label: 'Probes',
+    field('start', 'How to start each side', { example: 'build: node cli.js\nreference: ./tool', rows: 3 }),
+    field('probes', 'Probes', {
       help: 'The arguments of each run.',
       example: '- --help\n- {args: sort, stdin: "b\\na"}',
       rows: 3,
-    },
+    }),
   ],
 };
 

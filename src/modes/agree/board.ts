@@ -14,7 +14,7 @@ import { chapters, claim, item, lane, laneState, round, toLog, toPlace, toTransc
 import { auditorsOf } from './prompts';
 import { decisions } from './rules/answers';
 import { votesFor } from './rules/next';
-import { type Finding, isConfirmed, type Round, type State } from './state';
+import { dissentIn, type Finding, isConfirmed, type Round, type State } from './state';
 
 export function board(state: State, due: readonly StepName[]): ModeBoard {
   const { plan, rounds, ending } = state;
@@ -189,7 +189,7 @@ function account(state: State): Chapter[] {
 }
 
 function block({ plan, commits, findings }: State, each: Round): Claim[] {
-  const { number, commit, build, harness, audits, judged } = each;
+  const { number, commit, build, harness, judged } = each;
   const own = findings.filter((finding) => finding.round === number);
   const subject =
     commits
@@ -206,11 +206,7 @@ function block({ plan, commits, findings }: State, each: Round): Claim[] {
     ...(build?.cuts ?? []).map((cut) => claim(`Cut: ${cut}`)),
     ...(harness ? [claim(verdict, ...harness.results.map((result) => toLog(result)))] : []),
     ...(judged ? [claim(`Votes: ${votesFor(each)} of ${plan.auditors} say met.`)] : []),
-    ...audits
-      .filter(({ report }) => !report?.met)
-      .map(({ by, report }) =>
-        claim(`Against, ${by.lane}: ${report?.reason ?? 'It gave no valid report.'}`, toTranscript(by)),
-      ),
+    ...dissentIn(each).map(({ by, reason }) => claim(`Against, ${by.lane}: ${reason}`, toTranscript(by))),
     ...(judged
       ? [claim(`Findings: ${own.length} raised, ${own.filter(isConfirmed).length} confirmed.`)]
       : []),

@@ -1,8 +1,8 @@
-import type { Check } from '../../core/commands';
 import { isSection, parseDocument } from '../../core/plan/document';
 import { bullets, count, oneLine } from '../../core/text';
 import { entriesOf, printCriteria, printSections } from '../shared/plan';
 import type { AgreePlan } from './plan';
+import type { State } from './state';
 
 export function printProblem({ who, how, whyNow }: AgreePlan['problem']): string {
   const fields = Object.entries({ Who: who, How: how, 'Why now': whyNow }).filter(([, text]) => text !== '');
@@ -10,11 +10,7 @@ export function printProblem({ who, how, whyNow }: AgreePlan['problem']): string
 }
 
 /** The contract as it stands on the branch, and as every agent reads it. */
-export function printContract(
-  plan: AgreePlan,
-  checks: readonly Check[],
-  decisions: readonly string[],
-): string {
+export function contractOf({ plan, start, decided }: State): string {
   const blocking =
     plan.bar === 'poc'
       ? 'Proof of concept: only HIGH findings block.'
@@ -26,14 +22,14 @@ export function printContract(
     Problem: printProblem(plan.problem),
     Goal: plan.goal,
     Criteria: printCriteria(plan.criteria),
-    Harness: bullets(checks.map(({ name, run }) => `${name}: \`${run}\``)) || 'None.',
+    Harness: bullets(start.commands.checks.map(({ name, run }) => `${name}: \`${run}\``)) || 'None.',
     Scope: plan.scope,
-    Decisions: bullets(decisions),
+    Decisions: bullets([...plan.decisions, ...decided]),
     Bar: `${blocking} More than half of ${count(plan.auditors, 'auditor')} must find the goal met, within ${count(plan.cap, 'round')}. ${bot}`,
   });
 }
 
-/** Adds a decision to a plan file, and leaves every other character as its author wrote it. */
+/** Adds a decision to a plan file, and leaves the rest in its author's words and layout. */
 export function addDecision(planText: string, decision: string): string {
   const document = parseDocument(planText);
   if (!document.ok) return planText;

@@ -11,7 +11,7 @@ import {
   onTests,
   tagged,
 } from '../shared/prompts';
-import { printContract } from './contract';
+import { contractOf } from './contract';
 import type { AgreePlan } from './plan';
 import { currentRound, type Finding, type State, toFix } from './state';
 
@@ -74,10 +74,6 @@ export function auditorsOf({ auditors }: AgreePlan): { lane: string; lens: Lens 
   return ['', '-2', '-3']
     .flatMap((suffix) => order.map((lens) => ({ lane: lens + suffix, lens })))
     .slice(0, auditors);
-}
-
-export function contractOf({ plan, start, decided }: State): string {
-  return printContract(plan, start.commands.checks, [...plan.decisions, ...decided]);
 }
 
 function describeFinding(finding: Finding): string {

@@ -13,7 +13,7 @@ export interface Finding extends Merged {
   round: number;
   fromBot: boolean;
   verification: Verification | null;
-  /** What has become of one that was confirmed. */
+  /** Whether a builder got it, or the user accepted it. */
   fate: 'handed-to-builder' | 'waived' | null;
 }
 
@@ -100,6 +100,13 @@ export function isSameFinding(
 /** Confirmed, and neither given to a builder yet nor waived. */
 export function toFix({ findings }: State): Finding[] {
   return findings.filter((finding) => isConfirmed(finding) && finding.fate === null);
+}
+
+/** The auditors who did not find the goal met, and why. */
+export function dissentIn({ audits }: Round): { by: StepName; reason: string }[] {
+  return audits.flatMap(({ by, report }) =>
+    report?.met ? [] : { by, reason: report?.reason ?? 'It gave no valid report.' },
+  );
 }
 
 export function fold(state: State, event: AgreeEvent): void {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkResult } from '../../core/commands';
 import { captured } from '../../core/steps';
-import { event } from '../shared/events';
+import { event, place } from '../shared/events';
 
 /** What a loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
@@ -10,10 +10,10 @@ const commit = z.string();
 /** Several aspects can have an item for the same check, so it takes both to name one. */
 const item = { lane: id, item: id };
 
-const place = z.object({ item: id, path: z.string(), line: z.int().nullable() });
-export type Evidence = z.infer<typeof place>;
+const evidence = z.object({ item: id, ...place.shape });
+export type Evidence = z.infer<typeof evidence>;
 
-const defect = place.extend({ problem: z.string() });
+const defect = evidence.extend({ problem: z.string() });
 export type Defect = z.infer<typeof defect>;
 
 const conflict = z.object({ path: z.string(), part: z.string(), lookalikes: z.int() });
@@ -75,7 +75,7 @@ export const loopEvent = z.discriminatedUnion('type', [
     commit,
     summary: z.string(),
     /** Only the evidence that counts. */
-    evidence: z.array(place),
+    evidence: z.array(evidence),
     blocked: z.string().nullable(),
   }),
   /** `defects` are the checks and guards that block. */

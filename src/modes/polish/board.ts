@@ -2,7 +2,8 @@ import { type Chapter, checkHistories, type Item, type Lane, locate, type ModeBo
 import { count } from '../../core/text';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
 import { groupDuplicates, saysTheSame } from '../shared/duplicates';
-import { agreedIn, type Ending, type Group, hasFailed, hasLanded, type Round, type State } from './state';
+import type { Ending, Group } from './events';
+import { agreedIn, criticsOf, hasFailed, hasLanded, type Round, type State } from './state';
 import { nameOf } from './trio';
 
 const reasons: Record<Ending, string> = {
@@ -55,7 +56,7 @@ function toItem(of: Round, { id, title, agreed, issues }: Group): Item {
   );
   const word = !agreed ? 'parked' : hasLanded(of) ? 'fixed' : 'agreed';
   const states = { parked: 'accepted', fixed: 'closed', agreed: 'open' } as const;
-  const detail = [...new Set(issues.map(({ critic }) => critic))].join(', ');
+  const detail = criticsOf({ issues }).join(', ');
   const locations = defects.map(({ path, line, commit }) => ({ path, line, commit }));
   return item({
     id,
@@ -154,7 +155,7 @@ function account({ plan, rounds, ending }: State, last: Round | undefined): Chap
   const outcomeOf = (each: Round) => (hasFailed(each) ? 'failed' : hasLanded(each) ? 'committed' : '');
   const told = (of: Round, { title, issues }: Group) =>
     claim(
-      `${title} (${[...new Set(issues.map(({ critic }) => critic))].join(', ')}, round ${of.number})`,
+      `${title} (${criticsOf({ issues }).join(', ')}, round ${of.number})`,
       ...issues.map((issue) => toPlace(issue, of.commit)),
     );
   const fixer = ({ number }: Round) => toTranscript({ lane: 'fix', round: number, role: 'fixer' });

@@ -2,9 +2,10 @@ import { defineMode } from '../../core/mode';
 import { count, oneLine, paragraphs } from '../../core/text';
 import { deliveredAs } from '../shared/board';
 import { board } from './board';
+import { polishEvent } from './events';
 import { polishPlan, readPolishPlan } from './plan';
 import { dueSteps } from './rules/steps';
-import { fold, hasLanded, initialState, polishEvent } from './state';
+import { fold, hasLanded, initialState } from './state';
 
 /** Critic Overkill: three critics score existing work, and only what two of them agree on is changed. */
 export const polishMode = defineMode({

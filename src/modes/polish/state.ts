@@ -1,59 +1,10 @@
-import * as z from 'zod';
-import { type CheckResult, checkResult } from '../../core/commands';
+import type { CheckResult } from '../../core/commands';
 import { expect } from '../../core/errors';
 import type { Context } from '../../core/mode';
 import type { Start } from '../../core/start';
-import { type Captured, captured } from '../../core/steps';
-import { event, place } from '../shared/events';
+import type { Captured } from '../../core/steps';
+import type { Ending, Group, PolishEvent, Review, Verdict } from './events';
 import type { PolishPlan } from './plan';
-
-const issue = place.extend({ problem: z.string() });
-
-const review = z.object({
-  critic: z.string(),
-  score: z.int(),
-  reasoning: z.string(),
-  issues: z.array(issue),
-});
-export type Review = z.infer<typeof review>;
-
-/** Issues that mean the same. It is agreed if they come from two critics or more. */
-const group = z.object({
-  id: z.string(),
-  title: z.string(),
-  agreed: z.boolean(),
-  issues: z.array(issue.extend({ critic: z.string() })),
-});
-export type Group = z.infer<typeof group>;
-
-const verdict = z.enum(['PASS', 'NEAR', 'CONTINUE']);
-export type Verdict = z.infer<typeof verdict>;
-
-const ending = z.enum(['PASSED', 'PLATEAU', 'CAP REACHED', 'FAILED ROUNDS']);
-export type Ending = z.infer<typeof ending>;
-
-const checked = { results: z.array(checkResult), capture: captured.nullable() };
-
-/** What a Critic Overkill records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
-export const polishEvent = z.discriminatedUnion('type', [
-  event('note-added', { text: z.string() }),
-  event('baseline-checked', checked),
-  event('round-started', {}),
-  event('reviewed', { review }),
-  event('scored', { average: z.number(), verdict }),
-  event('grouped', { groups: z.array(group) }),
-  event('fix-due', {}),
-  event('fix-returned', {
-    commit: z.string(),
-    subject: z.string(),
-    summary: z.string(),
-    changed: z.array(z.string()),
-  }),
-  /** With no faults, the fix is the new work. */
-  event('fix-judged', { ...checked, faults: z.array(z.string()) }),
-  event('ended', { ending }),
-]);
-export type PolishEvent = z.infer<typeof polishEvent>;
 
 export interface Round {
   number: number;
@@ -101,6 +52,9 @@ export function initialState(plan: PolishPlan, start: Start): State {
 }
 
 export const currentRound = ({ rounds }: State) => expect(rounds.at(-1), 'a round');
+export const criticsOf = ({ issues }: Pick<Group, 'issues'>) => [
+  ...new Set(issues.map(({ critic }) => critic)),
+];
 export const agreedIn = ({ groups }: Round) => groups.filter(({ agreed }) => agreed);
 export const hasLanded = ({ fix }: Round) => fix?.faults?.length === 0;
 export const hasFailed = (round: Round) => (round.fix?.faults?.length ?? 0) > 0;

@@ -36,7 +36,8 @@ export type Standing = z.infer<typeof standing>;
 const stage = z.enum(['base', 'checks', 'critics', 'challenge', 'pair', 'score', 'fix', 'tests', 'proof']);
 export type Stage = z.infer<typeof stage>;
 
-const verdict = z.enum(['PASS', 'FAIL']);
+export const verdicts = ['PASS', 'FAIL'] as const;
+const verdict = z.enum(verdicts);
 export type Verdict = z.infer<typeof verdict>;
 
 const claimed = z.object({

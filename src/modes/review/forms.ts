@@ -14,8 +14,9 @@ import {
   statement,
   textOrNull,
   unknownItem,
+  withoutSide,
 } from '../shared/fields';
-import { severities } from './events';
+import { severities, verdicts } from './events';
 import { type Finding, scopeOf, type State } from './state';
 
 const idsOf = (list: readonly { id: string }[]) => list.map(({ id }) => id);
@@ -69,7 +70,7 @@ export function reviewForm(state: State, touched: readonly Finding[]) {
         .array(idAmong(idsOf(touched)))
         .describe('Of the earlier findings that you were asked to confirm, those that are mended.'),
       criteria: assessments(criteria),
-      verdict: word(['PASS', 'FAIL']),
+      verdict: word(verdicts),
     }),
     problems: (review, textOf) =>
       present([
@@ -161,7 +162,7 @@ export function scoresForm(rubric: readonly { id: string }[]) {
         ),
         ...gaps.flatMap((gap) => [
           unknownItem(gap.criterion, ids),
-          missingPlace(`${gap.side}/${gap.path.replace(/^[AB]\//, '')}`, null, textOf),
+          missingPlace(`${gap.side}/${withoutSide(gap.side, gap.path)}`, null, textOf),
         ]),
         ...sides.map(
           (side) =>

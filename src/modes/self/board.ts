@@ -2,9 +2,10 @@ import { type Chapter, checkHistories, type ItemState, locate, type ModeBoard } 
 import { count } from '../../core/text';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
 import { checksIn } from '../shared/checks';
+import type { Score } from './events';
 import { bestIteration, lowestOf } from './rules/judge';
 import { tightener, workLane } from './rules/steps';
-import { type Iteration, passMark, type Score, type State } from './state';
+import { type Iteration, passMark, type State } from './state';
 
 const stateOf = (score: Score | undefined): ItemState =>
   !score ? 'pending' : (score.value ?? 0) >= passMark ? 'closed' : 'open';

@@ -11,8 +11,9 @@ import {
   statement,
   textOrNull,
 } from '../shared/fields';
+import { remedies } from './events';
 import { criteriaRange } from './plan';
-import { passMark, remedies } from './state';
+import { passMark } from './state';
 
 export const iterationForm = defineForm({
   name: 'submit_iteration',

@@ -1,9 +1,10 @@
 import { defineMode } from '../../core/mode';
 import { board } from './board';
+import { selfEvent } from './events';
 import { readSelfPlan, selfPlan } from './plan';
 import { bestIteration } from './rules/judge';
 import { dueStep } from './rules/steps';
-import { fold, initialState, selfEvent } from './state';
+import { fold, initialState } from './state';
 
 /** Self-Loop: one deliverable, fixed until every criterion scores 8 of 10. It asks nothing. */
 export const selfMode = defineMode({

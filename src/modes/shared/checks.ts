@@ -1,3 +1,4 @@
+import { formatPlace } from '../../core/board';
 import { type Check, type CheckResult, statusWords } from '../../core/commands';
 import type { Start } from '../../core/start';
 import type { ChecksResult, ChecksTask, Guard } from '../../core/steps';
@@ -70,5 +71,10 @@ export function describeResults(results: readonly CheckResult[]): string {
 
 export function describeFault({ path, line, problem }: Omit<Fault, 'key'>): string {
   if (path.endsWith('.log')) return `${problem}\nThe whole log is ${path}`;
-  return `${path}${line === null ? '' : `:${line}`}: ${problem}`;
+  return `${formatPlace({ path, line })}: ${problem}`;
+}
+
+/** Such a check says nothing about the work. */
+export function gaveNoVerdict({ status }: CheckResult): boolean {
+  return status === 'could-not-run' || status === 'timeout';
 }

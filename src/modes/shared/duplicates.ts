@@ -19,14 +19,6 @@ export function saysTheSame(a: string, b: string): boolean {
   return shared >= leastOverlap * (ours.size + theirs.size - shared) && (shared > 0 || a === b);
 }
 
-/** A short hash that ignores letter case, spacing and punctuation. */
-export function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const letter of text.toLowerCase().replace(/[^\p{L}\p{N}-]+/gu, ''))
-    hash = Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, '0');
-}
-
 /** Puts each entry with the first group that has one like it. Order is kept. */
 export function groupDuplicates<T>(entries: readonly T[], same: (a: T, b: T) => boolean): [T, ...T[]][] {
   const groups: [T, ...T[]][] = [];

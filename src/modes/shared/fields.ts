@@ -79,3 +79,8 @@ export function assessments(ids: readonly string[]) {
 export function defineForm<Answer>(form: Form<Answer>): Form<Answer> {
   return form;
 }
+
+/** A judge of two sides may name a file with its side's folder or without. */
+export function withoutSide(side: string, path: string): string {
+  return path === side ? '' : path.replace(new RegExp(`^${side}/`), '');
+}

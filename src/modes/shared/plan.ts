@@ -115,8 +115,12 @@ export function numbered(texts: readonly string[], letter: string): Criterion[] 
   return texts.map((text, index) => ({ id: `${letter}${index + 1}`, text }));
 }
 
+export function printCriterion({ id, text }: Criterion): string {
+  return `**${id}** ${oneLine(text)}`;
+}
+
 export function printCriteria(criteria: readonly Criterion[]): string {
-  return bullets(criteria.map(({ id, text }) => `**${id}** ${oneLine(text)}`));
+  return bullets(criteria.map(printCriterion));
 }
 
 /** Empty sections are left out. */

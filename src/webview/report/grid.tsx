@@ -8,6 +8,7 @@ import {
   standingOf,
 } from '../../core/board';
 import { formatSpending } from '../../core/cost';
+import { joined } from '../../core/text';
 import { Icon } from '../controls';
 import { Place } from './place';
 
@@ -38,7 +39,7 @@ function LaneRows({ board, lane, columns }: { board: Board; lane: Lane; columns:
     <tbody>
       <tr class="lane">
         <th scope="rowgroup">
-          {lane.title} <span class="quiet">{facts.join(' · ')}</span>
+          {lane.title} <span class="quiet">{joined(...facts)}</span>
         </th>
         {lane.history.map(({ number, verdict, words }) => (
           <th key={number} scope="col" class="round" title={`Round ${number}: ${verdict}. ${words}`}>

@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import type { Board } from '../../core/board';
+import { type Board, stateOf } from '../../core/board';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/report';
 import { Button, Documents, Icon } from '../controls';
 import { useView } from '../host';
@@ -66,12 +66,12 @@ function Report() {
 
 function Header({ board }: { board: Board }) {
   const needsUser = board.decisions.length > 0;
-  const standing = board.ending ?? (needsUser ? 'needs you' : board.state);
+
   return (
     <header>
       <h1>
         {board.title}{' '}
-        <span class={`standing ${board.outcome ?? (needsUser ? 'stalled' : '')}`}>{standing}</span>
+        <span class={`standing ${board.outcome ?? (needsUser ? 'stalled' : '')}`}>{stateOf(board)}</span>
       </h1>
       <p class="headline" role="status">
         {board.headline}

@@ -2,8 +2,9 @@ import { expect } from '../../../core/errors';
 import { agentStep, type Step, toolsFor } from '../../../core/steps';
 import { bullets, oneLine, paragraphs } from '../../../core/text';
 import { checksIn, checksOn, describeFault, newFailures, objections } from '../../shared/checks';
+import { contractOf } from '../contract';
 import { incrementForm } from '../forms';
-import { briefBuilder, contractOf } from '../prompts';
+import { briefBuilder } from '../prompts';
 import { type Agree, builderOf, currentRound, headOf, toFix } from '../state';
 import { ask, goOn } from './next';
 

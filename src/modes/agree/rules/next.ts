@@ -3,6 +3,7 @@ import type { Ending, Question } from '../events';
 import {
   type Agree,
   currentRound,
+  dissentIn,
   type Finding,
   isConfirmed,
   isSameFinding,
@@ -143,9 +144,7 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
         `Auditors keep reporting "${behaviour}" in ${path}, which the contract accepts. Does that still hold?`,
       );
   }
-  const against = round.audits.flatMap(({ by, report }) =>
-    report?.met ? [] : [`${by.lane}: ${report?.reason ?? 'It gave no valid report.'}`],
-  );
+  const against = dissentIn(round).map(({ by, reason }) => `${by.lane}: ${reason}`);
   // Once something new is committed, a new audit has something to say.
   if (!hasWork(state) && round.commit === state.commits.at(-1)?.commit)
     return {

@@ -1,8 +1,9 @@
-import { type Decision, formatPlace, type Option } from '../../../core/board';
+import type { Decision, Option } from '../../../core/board';
 import { count } from '../../../core/text';
 import type { Choice, Stall } from '../events';
 import { choicesFor, mergesBeforeAsking } from '../rules/stalls';
 import { allItems, isGuard, itemIn, itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
+import { describeDefect } from './outcome';
 
 export function decisions(state: State): Decision[] {
   return state.stalls
@@ -15,9 +16,7 @@ export function decisions(state: State): Decision[] {
         lane: stall.lane,
         item: stall.item,
         question: question(state, stall),
-        problems: stuckItems(state, stall).flatMap(({ id, defects }) =>
-          defects.map((defect) => `${id} at ${formatPlace(defect)}: ${defect.problem}`),
-        ),
+        problems: stuckItems(state, stall).flatMap(({ defects }) => defects.map(describeDefect)),
         attempts: rounds.flatMap(({ number, build }) => (build ? [`Round ${number}: ${build.summary}`] : [])),
         choices,
         options: choices.map((choice) => option(state, stall, choice)),

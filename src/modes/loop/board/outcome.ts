@@ -102,6 +102,6 @@ export function judgedBuilds({ panels }: State): ModeBoard['builds'] {
   });
 }
 
-function describeDefect(defect: Defect): string {
+export function describeDefect(defect: Defect): string {
   return `${defect.item} at ${formatPlace(defect)}: ${defect.problem}`;
 }

@@ -12,6 +12,7 @@ import {
   statement,
   textOrNull,
   unknownItem,
+  withoutSide,
 } from '../../shared/fields';
 
 export type Side = 'A' | 'B';
@@ -49,10 +50,6 @@ export function verdictForm(panel: LoopPlan['panel'], items: readonly RubricItem
         ...sides.map((side) => missingGap(ballot, side)),
       ]),
   };
-}
-
-function withoutSide(side: Side, path: string): string {
-  return path === side ? '' : path.replace(new RegExp(`^${side}/`), '');
 }
 
 /** The side's folder itself is the place for something that the side lacks altogether. */

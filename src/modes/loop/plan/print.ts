@@ -2,6 +2,7 @@ import { asSectionBody, isSection, parseDocument } from '../../../core/plan/docu
 import { printFrontMatter } from '../../../core/plan/front-matter';
 import { planFormat } from '../../../core/plan/keys';
 import { bullets, count, oneLine, paragraphs } from '../../../core/text';
+import { printCriteria, printCriterion } from '../../shared/plan';
 import { readRubric } from './rubric';
 import type { Aspect, LoopPlan, RubricItem, Slice } from './schema';
 
@@ -36,7 +37,7 @@ export function printLoopPlan(plan: LoopPlan, otherKeys: Record<string, unknown>
   return `${text}\n`;
 }
 
-/** Replaces one item's text in a plan file, and leaves every other character as its author wrote it. */
+/** Replaces one item's text in a plan file, and leaves the rest in its author's words and layout. */
 export function reviseItem(planText: string, revised: RubricItem): string {
   const document = parseDocument(planText);
   if (!document.ok) return planText;
@@ -47,7 +48,7 @@ export function reviseItem(planText: string, revised: RubricItem): string {
     .flatMap((slice) => slice.items)
     .find(({ id }) => id === revised.id);
   if (!written) return planText;
-  return source.slice(0, written.passage.start) + printItem(revised) + source.slice(written.passage.end);
+  return source.slice(0, written.passage.start) + printCriterion(revised) + source.slice(written.passage.end);
 }
 
 function describeMethod({ cap }: LoopPlan): string[] {
@@ -82,9 +83,5 @@ function printSlice({ headings, items }: Slice, previous: Slice | undefined): st
   const lines = headings.map(
     (heading, depth) => isNew(depth) && `${'#'.repeat(depth + 3)} ${oneLine(heading)}`,
   );
-  return paragraphs(...lines, bullets(items.map(printItem)));
-}
-
-function printItem({ id, text }: RubricItem): string {
-  return `**${id}** ${oneLine(text)}`;
+  return paragraphs(...lines, printCriteria(items));
 }

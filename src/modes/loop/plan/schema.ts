@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { mediaKeys } from '../../../core/media/keys';
 import { media } from '../../../core/media/presentation';
 import { filled, flag, innerPath, listOf, sharedKeys, word } from '../../../core/plan/keys';
+import { criterion } from '../../shared/plan';
 
 export const minimumSlices = 3;
 
@@ -26,13 +27,12 @@ export const loopKeys = sharedKeys.extend({
   share_reference: flag,
 });
 
-const item = z.object({ id: z.string(), text: z.string() });
-export type RubricItem = z.infer<typeof item>;
+export type RubricItem = z.infer<typeof criterion>;
 
 const slice = z.object({
   /** Its heading, after those that it is nested under. */
   headings: z.array(z.string()),
-  items: z.array(item),
+  items: z.array(criterion),
 });
 export type Slice = z.infer<typeof slice>;
 

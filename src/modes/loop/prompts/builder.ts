@@ -1,7 +1,7 @@
 import { statusWords } from '../../../core/commands';
 import { bullets, oneLine, paragraphs, truncate } from '../../../core/text';
-import { conduct, describeInstructions, tagged } from '../../shared/prompts';
-import { checksOf } from '../rules/checks';
+import { checksIn } from '../../shared/checks';
+import { conduct, describeInstructions, describeUserNotes, onTests, tagged } from '../../shared/prompts';
 import { currentRound, inPlay, type Item, judgedItemsOf, type Lane, type Round, type State } from '../state';
 import { describeDefects, describeItem, describeTask } from './common';
 
@@ -62,13 +62,12 @@ function background(state: State, lane: Lane): string {
 function describeChecks(state: State): string {
   const failing = (state.checked[0]?.results ?? []).filter(({ status }) => status !== 'pass');
   const standing = failing.map(({ name, status }) => {
-    const required = checksOf(state).some((check) => check.name === name && check.required);
+    const required = checksIn(state.start).some((check) => check.name === name && check.required);
     return `${name} ${statusWords[status]}${required ? ', and must pass once all aspects are merged' : ', and blocks nothing'}`;
   });
   return paragraphs(
-    checksOf(state).length > 0 &&
-      'Run the checks before you submit. They run again on a clean copy of your files, and one that you broke costs you the round. ' +
-        'Change a test when the behaviour was meant to change, but never skip, delete or hollow one out to get a pass: that is detected, and costs the round too.',
+    checksIn(state.start).length > 0 &&
+      `Run the checks before you submit. They run again on a clean copy of your files, and one that you broke or bent costs you the round. ${onTests}`,
     failing.length > 0 && `Before any work began:\n${bullets(standing)}`,
   );
 }
@@ -95,7 +94,7 @@ function request(state: State, lane: Lane): string {
     (lane.rounds.at(-2)?.faults.length ?? 0) > 0 &&
       'Your last round did not get past the checks, so no critic saw it. Mend that first, and give your evidence for the other open items again.',
     lane.rebased && describeNewBase(state, lane),
-    ...notes.map((note) => `A note from the user:\n${tagged('user_note', note)}`),
+    describeUserNotes(notes),
     `Your items, most important first:\n${bullets(items.filter(inPlay).map(describeStanding))}`,
     setAside.length > 0 && `Spend no work on ${setAside.join(', ')}, but make nothing worse there.`,
   );

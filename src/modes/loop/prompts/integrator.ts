@@ -1,5 +1,5 @@
 import { bullets, paragraphs } from '../../../core/text';
-import { conduct, tagged } from '../../shared/prompts';
+import { conduct, describeInstructions } from '../../shared/prompts';
 import { currentMerge, type State } from '../state';
 import { describeTask } from './common';
 
@@ -30,11 +30,7 @@ export function briefIntegrator(state: State) {
   const conflicted = conflicts.map(({ path, part }) => `${path}, on merging in ${part}`);
   return {
     system,
-    background: paragraphs(
-      describeTask(state),
-      state.start.instructions !== null &&
-        `The project has instructions for agents. Follow them.\n${tagged('project_instructions', state.start.instructions)}`,
-    ),
+    background: paragraphs(describeTask(state), describeInstructions(state.start)),
     attach: state.plan.deliverable,
     request: paragraphs(
       `The aspects:\n${bullets(lanes)}`,

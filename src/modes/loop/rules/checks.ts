@@ -17,10 +17,6 @@ const guardTexts: Record<Guard, string> = {
 /** No panel can judge what it cannot see, so this works like a required check. */
 const captureCheck = 'check:capture';
 
-export function checksOf({ start }: State): Check[] {
-  return checksIn(start);
-}
-
 function guardsOf({ start, plan }: State): Guard[] {
   const isOwnSite = /^route:/i.test(plan.reference);
   return [...usualGuards(start), ...(isOwnSite ? [] : (['copying'] as const))];
@@ -33,7 +29,7 @@ function guardsOf({ start, plan }: State): Guard[] {
 function blockingChecks(state: State, lane: Lane | null): Check[] {
   const passedAtFirst = (name: string) =>
     state.checked[0]?.results.some((first) => first.name === name && first.status === 'pass');
-  return checksOf(state).filter(
+  return checksIn(state.start).filter(
     ({ name, required }) => passedAtFirst(name) || (required && (lane?.gates.has(`check:${name}`) ?? true)),
   );
 }
@@ -45,7 +41,7 @@ export function checksTask(state: State, lane: Lane | null, commit: string): Che
     copy: lane?.id ?? 'integration',
     commit,
     base: state.start.snapshot,
-    checks: lane ? blocking : checksOf(state),
+    checks: lane ? blocking : checksIn(state.start),
     indispensable: blocking.map(({ name }) => name),
     guards: guardsOf(state),
     capture: isCaptured(state.plan.medium),
@@ -55,7 +51,7 @@ export function checksTask(state: State, lane: Lane | null, commit: string): Che
 /** No model is called before it is known which checks pass on the folder as it is. */
 export function advanceBaseline({ state, emit }: Loop): void {
   const { mode, setup } = state.start.commands;
-  const needed = checksOf(state).length > 0 || (mode !== 'off' && setup !== null);
+  const needed = checksIn(state.start).length > 0 || (mode !== 'off' && setup !== null);
   if (state.stage === 'baseline' && !needed) emit({ type: 'baseline-checked', results: [] });
 }
 
@@ -110,7 +106,7 @@ export function addGates({ state, emit }: Loop, lane: Lane, defects: readonly De
       item === captureCheck
         ? 'Judges can be shown all of the work.'
         : isCheck(item)
-          ? checksOf(state).flatMap(({ name, run }) =>
+          ? checksIn(state.start).flatMap(({ name, run }) =>
               item === `check:${name}` ? [`\`${run}\` passes.`] : [],
             )[0]
           : Object.entries(guardTexts).find(([guard]) => item === `guard:${guard}`)?.[1];

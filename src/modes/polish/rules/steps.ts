@@ -11,9 +11,10 @@ import {
 } from '../../../core/steps';
 import { oneLine, truncate } from '../../../core/text';
 import { checksIn, checksOn, describeFault, newFailures, objections } from '../../shared/checks';
+import type { Group } from '../events';
 import { changeForm, groupsForm, scoreForm } from '../forms';
 import { briefCritic, briefFixer, briefGrouper } from '../prompts';
-import { agreedIn, currentRound, type Group, type Polish, type State } from '../state';
+import { agreedIn, criticsOf, currentRound, type Polish, type State } from '../state';
 import { nameOf } from '../trio';
 import { endingAfterRound, hasPassed, roundLine, scoreRound } from './verdict';
 
@@ -122,7 +123,7 @@ function takeGroups(polish: Polish, given: Pick<Group, 'title' | 'issues'>[]): v
   const groups = given.map((group, index) => ({
     ...group,
     id: `G${round.number}-${index + 1}`,
-    agreed: new Set(group.issues.map(({ critic }) => critic)).size >= 2,
+    agreed: criticsOf(group).length >= 2,
   }));
   emit({ type: 'grouped', groups });
   if (hasPassed(state)) emit({ type: 'ended', ending: 'PASSED' });

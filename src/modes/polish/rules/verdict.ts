@@ -1,13 +1,6 @@
 import { mean, reaches } from '../../shared/plateau';
-import {
-  agreedIn,
-  currentRound,
-  type Ending,
-  hasFailed,
-  type Review,
-  type State,
-  type Verdict,
-} from '../state';
+import type { Ending, Review, Verdict } from '../events';
+import { agreedIn, currentRound, hasFailed, type State } from '../state';
 
 const nearWithin = 4;
 const passesInARow = 3;

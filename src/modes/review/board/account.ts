@@ -2,7 +2,7 @@ import type { Chapter, Claim, ModeBoard } from '../../../core/board';
 import { statusWords } from '../../../core/commands';
 import { capitalized, count } from '../../../core/text';
 import { chapters, claim, toLog, toPlace, toTranscript } from '../../shared/board';
-import { newFailures } from '../../shared/checks';
+import { gaveNoVerdict, newFailures } from '../../shared/checks';
 import { stopWords } from '../rules/ending';
 import {
   challenger,
@@ -114,10 +114,7 @@ function forTheUser(state: State): Claim[] {
         about(finding, 'the fixer could not reproduce it. Recommended: Try its trigger yourself.'),
       ),
     ...results
-      .filter(
-        ({ status }) =>
-          state.ending?.stop === 'cannot-run' && (status === 'could-not-run' || status === 'timeout'),
-      )
+      .filter((result) => state.ending?.stop === 'cannot-run' && gaveNoVerdict(result))
       .map((result) =>
         claim(
           `The check ${result.name} ${statusWords[result.status]}. Recommended: Mend its command or its timeout, and review again.`,

@@ -1,5 +1,5 @@
 import { formatPlace } from '../../../core/board';
-import { bullets, capitalized, paragraphs, truncate } from '../../../core/text';
+import { atMost, bullets, capitalized, paragraphs, truncate } from '../../../core/text';
 import { describeCommands, listed, tagged } from '../../shared/prompts';
 import { type Finding, scopeOf, type State } from '../state';
 
@@ -7,10 +7,7 @@ const mostFiles = 300;
 
 export function describeBranch(state: State): string {
   const { plan, range, start } = state;
-  const files = range.files
-    .slice(0, mostFiles)
-    .map(({ path, withheld }) => (withheld ? `${path} (kept from you)` : path));
-  const rest = range.files.length - files.length;
+  const files = range.files.map(({ path, withheld }) => (withheld ? `${path} (kept from you)` : path));
   return paragraphs(
     plan.context !== '' && tagged('from_the_user', plan.context),
     listed(
@@ -19,7 +16,7 @@ export function describeBranch(state: State): string {
         : 'The bar, as the user set it:',
       scopeOf(state).criteria.map(({ id, text }) => `${id}: ${text}`),
     ),
-    listed('The files that the branch changes:', [...files, ...(rest > 0 ? [`and ${rest} more`] : [])]),
+    listed('The files that the branch changes:', atMost(mostFiles, files)),
     describeCommands(start.commands),
   );
 }

@@ -1,6 +1,13 @@
 import { statusWords } from '../../../core/commands';
 import type { ChecksResult, Step } from '../../../core/steps';
-import { checksIn, checksOn, describeResults, newFailures, objections } from '../../shared/checks';
+import {
+  checksIn,
+  checksOn,
+  describeResults,
+  gaveNoVerdict,
+  newFailures,
+  objections,
+} from '../../shared/checks';
 import { currentRound, type Review } from '../state';
 import { end } from './ending';
 import { critical, keepInStep } from './findings';
@@ -45,7 +52,7 @@ function concludeChecks(review: Review, result: ChecksResult): void {
         ? `Checks on HEAD: ${describeResults(results)}.`
         : 'There are no checks to run.';
     say({ lane: null, round: null, text: said });
-    const stuck = results.filter(({ status }) => status === 'could-not-run' || status === 'timeout');
+    const stuck = results.filter(gaveNoVerdict);
     if (stuck.length > 0) {
       end(
         review,

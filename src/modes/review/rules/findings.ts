@@ -1,6 +1,6 @@
 import type { StepName } from '../../../core/steps';
 import { oneLine, truncate } from '../../../core/text';
-import { hashOf, saysTheSame } from '../../shared/duplicates';
+import { saysTheSame } from '../../shared/duplicates';
 import { type Report, severities, type Standing } from '../events';
 import type { Raised } from '../forms';
 import { currentRound, type Finding, findingOf, isProven, type Review } from '../state';
@@ -113,4 +113,12 @@ export function keepInStep(
 /** A Critical that the engine saw for itself. */
 export function critical(report: Omit<Report, 'severity' | 'security' | 'by'> & Partial<Report>): Report {
   return { severity: 'critical', security: false, by: null, ...report };
+}
+
+/** A short hash that ignores letter case, spacing and punctuation. */
+export function hashOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const letter of text.toLowerCase().replace(/[^\p{L}\p{N}-]+/gu, ''))
+    hash = Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
 }

@@ -1,7 +1,7 @@
 import { expect } from '../../../core/errors';
 import { agentStep, readingTools, type Step } from '../../../core/steps';
 import { oneLine, truncate } from '../../../core/text';
-import { hashOf } from '../../shared/duplicates';
+import { withoutSide } from '../../shared/fields';
 import { mean, reaches } from '../../shared/plateau';
 import type { BarState, Report } from '../events';
 import { scoresForm } from '../forms';
@@ -9,7 +9,7 @@ import type { ReviewPlan } from '../plan/schema';
 import { briefScorer } from '../prompts/scorer';
 import { callsLeft, currentRound, type Review, type State } from '../state';
 import { endRound } from './ending';
-import { keepInStep } from './findings';
+import { hashOf, keepInStep } from './findings';
 
 /** The visual bar: our first route beside the reference, scored blind, and again with the sides swapped. */
 
@@ -112,7 +112,7 @@ export function scorerStep(review: Review): Step {
           source: 'visual',
           fingerprint: `visual:${criterion}:${hashOf(problem)}`,
           title: `${criterion}: ${truncate(oneLine(problem), 100)}`,
-          path: shots[path.replace(/^[AB]\//, '')] ?? Object.values(shots)[0] ?? '.',
+          path: shots[withoutSide(own, path)] ?? Object.values(shots)[0] ?? '.',
           line: null,
           trigger: 'Look at the screenshot.',
           expected: graded.rubric.find(({ id }) => id === criterion)?.text ?? '',

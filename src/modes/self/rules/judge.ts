@@ -1,15 +1,7 @@
 import { count, oneLine, truncate } from '../../../core/text';
 import { isPlateau } from '../../shared/plateau';
-import {
-  type Ending,
-  forGrader,
-  type Iteration,
-  latest,
-  lowestFirst,
-  passMark,
-  type Self,
-  type State,
-} from '../state';
+import type { Ending } from '../events';
+import { forGrader, type Iteration, latest, lowestFirst, passMark, type Self, type State } from '../state';
 
 const idleIterations = 2;
 const suspiciouslyGood = 9;

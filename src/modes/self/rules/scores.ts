@@ -2,8 +2,9 @@ import type * as z from 'zod';
 import { type CheckResult, statusWords } from '../../../core/commands';
 import type { StepName } from '../../../core/steps';
 import { checksIn } from '../../shared/checks';
+import type { Score } from '../events';
 import type { gradesForm } from '../forms';
-import { passMark, type Score, type State } from '../state';
+import { passMark, type State } from '../state';
 
 const [passed, warned, failed] = [10, 7, 4];
 

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { checkResult } from '../../core/commands';
+import { captured } from '../../core/steps';
+import { event, place } from '../shared/events';
+
+/** What a Critic Overkill records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
+
+const issue = place.extend({ problem: z.string() });
+
+const review = z.object({
+  critic: z.string(),
+  score: z.int(),
+  reasoning: z.string(),
+  issues: z.array(issue),
+});
+export type Review = z.infer<typeof review>;
+
+/** Issues that mean the same. It is agreed if they come from two critics or more. */
+const group = z.object({
+  id: z.string(),
+  title: z.string(),
+  agreed: z.boolean(),
+  issues: z.array(issue.extend({ critic: z.string() })),
+});
+export type Group = z.infer<typeof group>;
+
+const verdict = z.enum(['PASS', 'NEAR', 'CONTINUE']);
+export type Verdict = z.infer<typeof verdict>;
+
+const ending = z.enum(['PASSED', 'PLATEAU', 'CAP REACHED', 'FAILED ROUNDS']);
+export type Ending = z.infer<typeof ending>;
+
+const checked = { results: z.array(checkResult), capture: captured.nullable() };
+
+export const polishEvent = z.discriminatedUnion('type', [
+  event('note-added', { text: z.string() }),
+  event('baseline-checked', checked),
+  event('round-started', {}),
+  event('reviewed', { review }),
+  event('scored', { average: z.number(), verdict }),
+  event('grouped', { groups: z.array(group) }),
+  event('fix-due', {}),
+  event('fix-returned', {
+    commit: z.string(),
+    subject: z.string(),
+    summary: z.string(),
+    changed: z.array(z.string()),
+  }),
+  /** With no faults, the fix is the new work. */
+  event('fix-judged', { ...checked, faults: z.array(z.string()) }),
+  event('ended', { ending }),
+]);
+export type PolishEvent = z.infer<typeof polishEvent>;

@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { checkResult } from '../../core/commands';
+import { event, stepName } from '../shared/events';
+import { criterion } from '../shared/plan';
+
+/** What a self-loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
+
+export const remedies = ['local-fix', 'full-rewrite'] as const;
+
+const score = z.object({
+  criterion: z.string(),
+  /** Null if its command could not judge. */
+  value: z.int().nullable(),
+  /** Null for a command's. */
+  by: stepName.nullable(),
+  evidence: z.string(),
+  /** A file of the work, or a log. */
+  path: z.string().nullable(),
+  weakness: z.string(),
+  /** Set for a score below the pass mark. */
+  ticket: z.object({ kind: z.string(), evidence: z.string(), remedy: z.enum(remedies) }).nullable(),
+});
+export type Score = z.infer<typeof score>;
+
+const ending = z.object({
+  word: z.enum(['DONE', 'BLOCKED', 'STALLED', 'CAP REACHED']),
+  cause: z.string(),
+  /** What the user would have to do or decide. */
+  next: z.string(),
+});
+export type Ending = z.infer<typeof ending>;
+
+export const selfEvent = z.discriminatedUnion('type', [
+  event('note-added', { text: z.string() }),
+  event('built', {
+    commit: z.string(),
+    aim: z.string(),
+    summary: z.string(),
+    blocked: z.string().nullable(),
+  }),
+  event('checked', { results: z.array(checkResult), scores: z.array(score), breaches: z.array(z.string()) }),
+  event('graded', { scores: z.array(score) }),
+  event('tightening-due', {}),
+  event('tightened', { criteria: z.array(criterion) }),
+  event('judged', { ending: ending.nullable() }),
+]);
+export type SelfEvent = z.infer<typeof selfEvent>;
