@@ -3,8 +3,17 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopbackServer } from '../support/commands';
 import { everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
-import { branchWithBug, commit, finding, pager, projectIn, subjects, submitReview } from '../support/modes';
-import { call } from '../support/scripts';
+import {
+  branchWithBug,
+  commit,
+  finding,
+  pager,
+  projectIn,
+  scripts,
+  subjects,
+  submitReview,
+} from '../support/modes';
+import { call, write } from '../support/scripts';
 
 const content = { critic: (request) => submitReview(request) };
 const withoutPlans = (folder) =>
@@ -100,6 +109,19 @@ describe('gauntlet review', () => {
 
     writeFiles(work.folder, { '.env.test': 'DB_NAME=shop' });
     assert.match((await work.cli('run', 'plan.md')).stderr, /The reset is refused: the database "shop"/);
+  });
+
+  it('tells of a setup that a fix broke, when the proof then fails', async () => {
+    const setup = 'if [ -f requirements.txt ]; then echo No such package; exit 7; fi';
+    const fixer = (request) =>
+      request.turn === 0 && [...scripts.review.fixer(request), write('requirements.txt', 'none')];
+    const work = await projectIn('review', {
+      script: { fixer },
+      keys: { prove: 'false', setup, checks: {}, rounds: 2 },
+    });
+    const { lanes } = await work.run();
+    const { finding } = lanes.flatMap(({ items }) => items).find(({ text }) => /proof/.test(text));
+    assert.match(finding.facts.find(({ label }) => label === 'Actual').value, /No such package/);
   });
 
   it('grades a page against a route of the same site, with the sides swapped', async () => {

@@ -118,6 +118,9 @@ describe('the wizard, in the real editor', function () {
     await wizard.getByLabel('Edit them').check();
     await wizard.getByRole('group', { name: 'aspect 2' }).getByLabel('guide', { exact: true }).check();
     await wizard.getByLabel('Id of aspect 1').fill('intro');
+    await press(wizard, 'Add an aspect');
+    for (const id of ['intro', 'intro-2', 'intro']) await wizard.getByLabel('Id of aspect 3').fill(id);
+    await press(wizard, 'Remove aspect 3');
     await press(wizard, 'Next');
     await wizard.getByText('**faq** (R2; after intro)').waitFor();
     await press(wizard, 'Cancel');

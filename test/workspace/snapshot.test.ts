@@ -6,6 +6,7 @@ import { discardRun } from '../../src/engine/actions';
 import { Repository } from '../../src/workspace/repository';
 import { commitAll, everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
 import { afterThisTest } from '../support/hooks';
+import { branchWithBug, projectIn } from '../support/modes';
 import { project } from '../support/project';
 import { builtText, call, sampleFiles } from '../support/scripts';
 
@@ -143,6 +144,29 @@ describe("the user's folder", () => {
       'tls/server.key (may hold secrets)',
     ]);
     assert.deepEqual((await work.apply()).written, ['docs/faq.md', 'docs/guide.md']);
+  });
+
+  it('leaves out the same of a submodule when a run starts from commits', async () => {
+    const folder = branchWithBug();
+    git(
+      folder,
+      'submodule',
+      'add',
+      commitAll(temporaryFolder({ 'lib.js': 'x', 'huge.iso': '', '.env': '' })),
+      'lib',
+    );
+    git(folder, 'commit', '--quiet', '--message', 'Add a library');
+    truncateSync(join(folder, 'lib/huge.iso'), 500 * 2 ** 20);
+    const work = await projectIn('polish', { folder, commands: 'off', keys: { rounds: 1 } });
+    const { remarks } = await work.run();
+    assert.deepEqual(
+      everCommitted(work).filter((path) => path.startsWith('lib/')),
+      ['lib/lib.js'],
+    );
+    assert.deepEqual(remarks.at(-1).entries, [
+      'lib/.env (may hold secrets)',
+      'lib/huge.iso (larger than 50 MB)',
+    ]);
   });
 
   it('is not walked where it is ignored', async () => {

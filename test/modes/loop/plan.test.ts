@@ -113,6 +113,7 @@ describe('a loop plan', () => {
     ['(R1, R2)', '(R1, R2; after faq)', '**guide**', /wait for each other: guide after faq after guide/],
     ['after guide', 'after intro', '**faq**', /no such aspect/],
     ['**faq**', '**panel-1**', '**panel-1**', /reserved/],
+    ['rounds: unbounded', 'rounds: 3\nchecks: {capture: make}', 'checks:', /"capture" is reserved/],
     ['**faq**', '**my faq**', '**my faq**', /lower-case letters, digits and hyphens/],
     [' (R3; after guide)', '', '**faq**', /its items in brackets/],
   ];

@@ -1,6 +1,8 @@
+import assert from 'node:assert/strict';
 import { project } from '../../support/project';
-import { defect, prefersReference, submitCritique } from '../../support/scripts';
+import { defect, planText, prefersReference, submitCritique } from '../../support/scripts';
 import { assertSnapshots } from '../../support/snapshots';
+import { Table } from './table';
 
 describe('the prompts', () => {
   it('are as in their snapshots', async () => {
@@ -25,5 +27,13 @@ describe('the prompts', () => {
       ),
     };
     assertSnapshots(__dirname, requests);
+  });
+
+  it("withhold the reference's name from the task, but not the same letters inside another word", () => {
+    const text = planText({ keys: { reference: 'ms' } }).replace(
+      'Rewrite the guide',
+      'Parse items as ms does, and rewrite the guide',
+    );
+    assert.match(new Table({ text }).told('guide', 'builder'), /Parse items as \[withheld\] does/);
   });
 });

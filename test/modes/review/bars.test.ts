@@ -58,6 +58,15 @@ describe('the graded bar', () => {
     assert.deepEqual([table.standings, table.ending], [{ 'F1-1': 'Minor deferred' }, 'READY']);
   });
 
+  it('scores the same pictures after all, once a call is left for it', () => {
+    const table = graded({ depth: 'full', fix: true, agent_calls: 6 })
+      .review([finding()])
+      .challenge({ 'F1-1': 'refuted' });
+    assert.match(table.chapter(/Round 1/).join(' '), /No agent call was left/);
+    table.conclude(() => table.rules.answer({ decision: 'F1-1', choice: 'fix', note: null }));
+    assert.deepEqual(table.fix().review().due, ['visual/1/scorer']);
+  });
+
   it('asks the user to check for copying after a tie on every criterion', () => {
     assert.match(
       graded()

@@ -86,6 +86,15 @@ describe("a review's checks", () => {
     assert.match(table.chapter(/Checks/)[0], /known failure/);
   });
 
+  it('calls no failure of a required check known', () => {
+    const required = { test: { run: 'npm test', required: true } };
+    const table = new Table({ checks: required, fix: false }, { statuses: { test: 'fail' } }).review();
+    assert.deepEqual(
+      [table.ending, table.chapter(/Checks/)],
+      ['BLOCKED', ['test failed on the base, and failed on the branch.']],
+    );
+  });
+
   it('makes a new failure a Critical with its log, whatever the verdict', () => {
     const table = on('pass', 'fail').review();
     assert.deepEqual(
