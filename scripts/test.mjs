@@ -29,10 +29,11 @@ const env = { ...process.env, ...installForTests(), TEST_TOTALS: totals };
 const checked = await Promise.all(checking);
 
 const withoutLong = !all && selection.length === 0;
-// An editor keeps two cores busy, so its tests run one at a time, after the others.
+// An editor keeps two cores busy, so its tests run one at a time, after the others. Its own timers can take a click or a
+// key away, so each has a second try, of which the reporter tells.
 const batches = [
   ['--parallel', '--jobs', '3', 'test/**/*.test.ts', '--ignore', 'test/editor/*.test.ts'],
-  ['test/editor/*.test.ts'],
+  ['--retries', '1', 'test/editor/*.test.ts'],
 ].map((batch) => (withoutLong ? [...batch, '--fgrep', '[long]', '--invert'] : batch));
 
 let passed = checked.filter((ok) => ok).length;

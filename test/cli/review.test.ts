@@ -124,7 +124,7 @@ describe('gauntlet review', () => {
     assert.match(finding.facts.find(({ label }) => label === 'Actual').value, /No such package/);
   });
 
-  it('grades a page against a route of the same site, with the sides swapped', async () => {
+  it('grades a page against a route of the same site, with the sides swapped [long]', async () => {
     const scorer = ({ pictures }) =>
       call('submit_scores', {
         scores: [{ criterion: 'V1', evidence: 'Seen.', A: 4, B: 4 }],
@@ -148,7 +148,7 @@ describe('gauntlet review', () => {
     assert.notEqual(first[`A/${shot}`], first[`B/${shot}`]);
   }).timeout(120_000);
 
-  it('sends a refuted finding to the fixer after all', async () => {
+  it('sends a refuted finding to the fixer after all [long]', async () => {
     const challenger = () =>
       call('submit_challenge', {
         answers: [{ finding: 'F1-1', reason: 'No.', path: 'src/pager.js', line: 1, outcome: 'refuted' }],

@@ -119,7 +119,7 @@ describe('a live run, in the real editor', function () {
     await editor.toast('WON').waitFor();
   });
 
-  it('watches a run that the command line holds, and answers and stops it from here', async () => {
+  it('watches a run that the command line holds, and answers and stops it from here [long]', async () => {
     const work = await project({
       script: { critic: stubbornCritic, builder: ({ lane }) => lane === 'guide' && never() },
     });

@@ -9,12 +9,12 @@ import { builtText, prefersReference, stubbornCritic } from '../support/scripts'
 describe('the main job, in the real editor', function () {
   this.timeout(240_000);
 
-  it('goes from the palette, through a stall and a lost panel, to a win and Apply', async () => {
+  it('goes, in the installed package, from the palette, through a stall and a lost panel, to a win and Apply', async () => {
     const panelist = (request) => request.step === 'panel-2/1/panelist' && prefersReference(request);
     const work = await project({ script: { critic: stubbornCritic, panelist } });
     const { folder, standIn } = work;
     commitAll(folder);
-    const editor = await openEditor(work);
+    const editor = await openEditor(work, { installed: true });
     const { keyboard } = editor.page;
 
     await editor.command('Gauntlet: Start');

@@ -48,7 +48,7 @@ describe('a page, in the real editor', function () {
   this.timeout(400_000);
   after(closeBrowser);
 
-  it('goes, in the installed package, from the wizard through a whole run on a Vite dev server, against a site on loopback', async () => {
+  it('goes, in the installed package, from the wizard through a whole run on a Vite dev server, against a site on loopback [long]', async () => {
     const pages = { '/pricing': html(pricing('Zenith', 'crimson')) };
     const site = await siteOf(pages);
     const app = (accent) => `document.body.innerHTML = ${JSON.stringify(pricing('Acme', accent))};`;

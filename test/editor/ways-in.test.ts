@@ -75,7 +75,7 @@ describe('the ways in, in the real editor', function () {
     assert.match(work.standIn.of('guide/1/critic')[0].files['docs/faq.md'], /^Unsaved\. # FAQ/);
   });
 
-  it('says before the first question what is missing, and Check Setup says how to mend it', async () => {
+  it('says before the first question what is missing, and Check Setup says how to mend it [long]', async () => {
     const doctor = ({ body }) =>
       body.model === 'opus'
         ? { status: 404, type: 'not_found_error', message: 'model: opus' }

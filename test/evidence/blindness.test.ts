@@ -74,7 +74,8 @@ const swaps = {
 
 describe('a blind pair', () => {
   for (const [medium, [[one, two], keys, saved = (text) => text]] of Object.entries(swaps)) {
-    it(`of ${medium} tells a panelist the same, whichever side is the build`, async () => {
+    const mark = medium === 'image' || medium === 'program' ? ' [long]' : '';
+    it(`of ${medium} tells a panelist the same, whichever side is the build${mark}`, async () => {
       const run = (ours, theirs) =>
         seenBy(
           { medium, mask: '[acme, zenith]', ...keys },

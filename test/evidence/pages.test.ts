@@ -49,7 +49,7 @@ describe('a page', function () {
   this.timeout(120_000);
   after(closeBrowser);
 
-  it('is captured wide and narrow, light and dark, on a fresh page each time', async () => {
+  it('is captured wide and narrow, light and dark, on a fresh page each time [long]', async () => {
     const style =
       '<style>div { height: 100vh; background: blue } @media (prefers-color-scheme: dark) { div { background: lime } }</style>';
     const remembers =
@@ -228,7 +228,7 @@ describe('a page', function () {
     );
   });
 
-  it('is not judged while a shot of it fails', async () => {
+  it('is not judged while a shot of it fails [long]', async () => {
     const builder = ({ lane, round, turn }) =>
       lane === 'cross-cutting' && round === 2 && turn === 0
         ? write('site/pricing.html', html(filled('blue')))
@@ -252,7 +252,7 @@ describe('a page', function () {
       [false, 'red'],
       [true, 'yellow'],
     ]) {
-      it(`is ${live ? 'captured anew for a panel if it is live' : 'frozen at launch'}`, async () => {
+      it(`is ${live ? 'captured anew for a panel if it is live [long]' : 'frozen at launch'}`, async () => {
         const pages = { '/plans': html(filled('red')) };
         const site = await siteOf(pages);
         const work = await pageProject({
@@ -269,7 +269,7 @@ describe('a page', function () {
       });
     }
 
-    it("can be a route of the user's own site, and each shot has its own route there", async () => {
+    it("can be a route of the user's own site, and each shot has its own route there [long]", async () => {
       const shots = JSON.stringify([
         { viewport: '400x300', scheme: 'light' },
         { route: '/b', reference: '/other', viewport: '400x300', scheme: 'light' },
@@ -288,7 +288,7 @@ describe('a page', function () {
     });
   });
 
-  it('costs nothing if it cannot be run, and says why', async () => {
+  it('costs nothing if it cannot be run, and says why [long]', async () => {
     const site = await siteOf({ '/': html('Here') });
     const closed = await loopbackServer({ respond: (request) => request.socket.destroy() });
     const mistakes = [
@@ -315,7 +315,7 @@ describe('a page', function () {
   });
 
   for (const mode of ['sandboxed', 'unconfined']) {
-    it(`is served by its own command, ${mode}, and leaves no server or browser when the host is killed`, async () => {
+    it(`is served by its own command, ${mode}, and leaves no server or browser when the host is killed${mode === 'sandboxed' ? '' : ' [long]'}`, async () => {
       const server = `require('http').createServer((_, out) => out.end('${html(filled('lime'))}')).listen(process.env.PORT)`;
       const builder = ({ turn }) =>
         turn === 0 ? look('/') : turn === 1 ? look('/', ['wait 30000']) : never();

@@ -101,7 +101,7 @@ describe('a reference', function () {
     assert.equal((await shown({}, { reference: `${site.url}/paper` })).text, 'From a paper.\n\nIts end.\n');
   });
 
-  it('that is a scan stands against images, and is named as one to a plan for prose', async () => {
+  it('that is a scan stands against images, and is named as one to a plan for prose [long]', async () => {
     const files = { 'scan.pdf': await scan() };
     const { pictures } = await shown(files, { reference: 'scan.pdf', medium: 'image' });
     assert.deepEqual([pictures.length, await colorAt(pictures[0].base64)], [1, 'red']);
@@ -163,7 +163,7 @@ describe('a reference', function () {
 describe('an agent who reads', () => {
   after(closeBrowser);
 
-  it('gets documents as text, and images and scans as pictures, from the built command line', async () => {
+  it('gets documents as text, and images and scans as pictures, from the built command line [long]', async () => {
     const files = {
       'a.pdf': await pdf('<p>From a paper of one page, with a header.</p>'),
       'a.docx': await docx({ header: '', paragraphs: [['From a letter.']] }),
@@ -195,7 +195,7 @@ describe('an agent who reads', () => {
 describe('the medium', () => {
   after(closeBrowser);
 
-  it('`image` re-encodes both sides alike, whatever their formats and sizes', async () => {
+  it('`image` re-encodes both sides alike, whatever their formats and sizes [long]', async () => {
     const work = await project({
       files: { 'logo.svg': drawing('blue'), 'theirs.png': await png('red') },
       plan: {

@@ -85,7 +85,7 @@ describe('a real project, in which a check fails, is fixed and passes', function
     assert.match(work.standIn.of('guide/2/builder')[0].latest, /check:test: `npm test` passes\.[^]*8 == 42/);
   });
 
-  it("in an npm workspace, whose packages must be the copy's", async () => {
+  it("in an npm workspace, whose packages must be the copy's [long]", async () => {
     const folder = temporaryFolder({
       '.gitignore': 'node_modules\n',
       'package.json': json({
@@ -130,7 +130,7 @@ describe('a real project, in which a check fails, is fixed and passes', function
 });
 
 describe('the copies of a project', () => {
-  it('are set up once each, from a listed registry, and again when a manifest changes', async () => {
+  it('are set up once each, from a listed registry, and again when a manifest changes [long]', async () => {
     const registry = await loopbackServer({
       respond({ url }, response) {
         const [, name, packed] = /^\/(\w+)(\.tgz)?/.exec(url);
