@@ -98,7 +98,7 @@ describe('on the command line,', () => {
       /Answer to GET[^]*Answer to POST\{"size": 2\}/,
     ],
   ]) {
-    it(`polish shows its critics ${medium}`, async () => {
+    it(`polish shows its critics ${medium} [long]`, async () => {
       const work = await projectIn('polish', {
         keys: { medium, rounds: 1, ...keys, ...noChecks },
         files,
@@ -127,7 +127,7 @@ describe('on the command line,', () => {
     assert.match(git(work.folder, 'show', 'feat/paging:docs/contracts/paging.md'), /test: `npm test`/);
   });
 
-  it('agree hands back, remembers a trade-off if asked to, and can end NOT AGREED', async () => {
+  it('agree hands back, remembers a trade-off if asked to, and can end NOT AGREED [long]', async () => {
     const script = {
       auditor: (request) => request.round > 1 && submitAudit(request, [], { met: false }),
       verifier: () =>

@@ -46,7 +46,7 @@ describe('gauntlet review', () => {
     assert.equal(git(work.folder, 'status', '--short', '--untracked-files=no'), ' M src/pager.js\n');
   });
 
-  it('takes a base, a depth, criteria and a scope, and is BLOCKED by a forbidden file', async () => {
+  it('takes a base, a depth, criteria and a scope, and is BLOCKED by a forbidden file [long]', async () => {
     const work = await projectIn('review', { script: content, files: { 'db/1.sql': 'drop table a;' } });
     writeFiles(work.folder, {
       'bar.md': '# Bar\n\n- Pages are\n  counted.\n- Nothing else changes.\n',
@@ -82,7 +82,7 @@ describe('gauntlet review', () => {
     assert.match(stdout, /BLOCKED[^]*plateau.*3 of 4 rounds/);
   });
 
-  it('is BLOCKED by a flaky proof, which reaches a local service only when it is let out of the sandbox', async () => {
+  it('is BLOCKED by a flaky proof, which reaches a local service only when it is let out of the sandbox [long]', async () => {
     const service = await loopbackServer({
       respond: (_, response) => response.end(String(service.requests.length % 2)),
     });
@@ -111,7 +111,7 @@ describe('gauntlet review', () => {
     assert.match((await work.cli('run', 'plan.md')).stderr, /The reset is refused: the database "shop"/);
   });
 
-  it('tells of a setup that a fix broke, when the proof then fails', async () => {
+  it('tells of a setup that a fix broke, when the proof then fails [long]', async () => {
     const setup = 'if [ -f requirements.txt ]; then echo No such package; exit 7; fi';
     const fixer = (request) =>
       request.turn === 0 && [...scripts.review.fixer(request), write('requirements.txt', 'none')];

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { modes } from '../../src/modes';
+import { refusals } from '../modes/paper';
 import { readFile, writeFiles } from '../support/folders';
 import { projectIn } from '../support/modes';
 import { project, repositoryRoot } from '../support/project';
@@ -7,6 +9,8 @@ import { project, repositoryRoot } from '../support/project';
 const example = (mode) => readFile(join(repositoryRoot, 'docs', 'examples'), `${mode}.gauntlet.md`);
 
 describe('the example plans', () => {
+  for (const { id } of modes) it(`${id} has no mistake`, () => assert.equal(refusals(example(id)), ''));
+
   it('loop runs to a win', async () => {
     const work = await project({ files: { 'plan.md': example('loop') } });
     const { code, json } = await work.cli('run', 'plan.md', '--json');
@@ -19,7 +23,7 @@ describe('the example plans', () => {
     self: 'DONE',
     polish: 'PASSED',
   })) {
-    it(`${mode} runs to ${ending}`, async () => {
+    it(`${mode} runs to ${ending} [long]`, async () => {
       const work = await projectIn(mode);
       writeFiles(work.folder, { 'plan.md': example(mode) });
       const { code, json } = await work.cli('run', 'plan.md', '--json');

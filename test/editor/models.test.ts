@@ -38,7 +38,7 @@ async function scriptedEditorModel(script) {
 describe("VS Code's own models, in the real editor", function () {
   this.timeout(240_000);
 
-  it('are offered first when there is no key, carry a whole run, and can share one with another provider', async () => {
+  it('are offered first when there is no key, carry a whole run, and can share one with another provider [long]', async () => {
     const failures = ['Rate limit exceeded', 'You have used your monthly quota'];
     const { requests, env } = await scriptedEditorModel(
       winning({

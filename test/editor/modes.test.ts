@@ -13,7 +13,7 @@ async function inspect(editor, frame, name) {
 describe('the other modes, in the real editor', function () {
   this.timeout(240_000);
 
-  it('review a branch with one confirmation, mark its findings in the file, and add the proven fixes on Apply', async () => {
+  it('review a branch with one confirmation, mark its findings in the file, and add the proven fixes on Apply [long]', async () => {
     const doubted = finding({
       title: 'A size of **zero** $(bug) [x](command:a)',
       line: 1,

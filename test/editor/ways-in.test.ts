@@ -9,7 +9,7 @@ import { call } from '../support/scripts';
 describe('the ways in, in the real editor', function () {
   this.timeout(240_000);
 
-  it("fills the wizard in from the Explorer's menu and from chat, and lets the user pick a reference on disk", async () => {
+  it("fills the wizard in from the Explorer's menu and from chat, and lets the user pick a reference on disk [long]", async () => {
     const work = await project({ files: { 'README.md': 'Mine.', 'famous.md': 'Theirs.' } });
     const editor = await openEditor(work, { withModels: true });
     await editor.storeKey();

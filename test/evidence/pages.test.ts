@@ -200,7 +200,7 @@ describe('a page', function () {
     assert.ok(a === b, 'The sides differ.');
   });
 
-  it("shows a builder the screenshot that a critic or a panelist names, and never the reference's", async () => {
+  it("shows a builder the screenshot that a critic or a panelist names, and never the reference's [long]", async () => {
     const script = {
       critic: ({ round, pictures }) =>
         round === 1 && submitCritique(defect('R1', Object.keys(pictures)[0], 'Too blue.', null)),
@@ -252,7 +252,7 @@ describe('a page', function () {
       [false, 'red'],
       [true, 'yellow'],
     ]) {
-      it(`is ${live ? 'captured anew for a panel if it is live [long]' : 'frozen at launch'}`, async () => {
+      it(`is ${live ? 'captured anew for a panel if it is live' : 'frozen at launch'} [long]`, async () => {
         const pages = { '/plans': html(filled('red')) };
         const site = await siteOf(pages);
         const work = await pageProject({

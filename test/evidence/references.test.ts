@@ -89,7 +89,7 @@ describe('a reference', function () {
     });
   }
 
-  it('at an address is the page as a browser shows it, or the file that is there', async () => {
+  it('at an address is the page as a browser shows it, or the file that is there [long]', async () => {
     const site = await siteOf({
       '/app': html(`<main></main><script>document.querySelector('main').innerHTML = '${markup}'</script>`),
       '/paper': {

@@ -81,7 +81,7 @@ describe('a server that lacks a feature', () => {
     );
   });
 
-  it('never judges pictures that it cannot see', async () => {
+  it('never judges pictures that it cannot see [long]', async () => {
     const plan = { method: oneAspect, keys: { medium: 'image', deliverable: 'a.svg', reference: 'b.svg' } };
     const { board } = await behind(noImages, {
       plan,

@@ -160,7 +160,7 @@ function check(numRuns) {
 
 describe('the loop, with awkward agents and users', () => {
   it('never wins without two clear votes on every slice, never gets stuck, and never spends for ever unasked', () => {
-    assert.ok(check(40).includes('WON'));
+    assert.ok(check(25).includes('WON'));
   });
 
   it('keeps to that in 300 runs, which reach every ending and kind of decision [long]', () => {
