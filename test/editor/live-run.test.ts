@@ -8,7 +8,7 @@ const hostile = '<img src=x> [click](command:workbench.action.quit) $(bug) **bol
 describe('a live run, in the real editor', function () {
   this.timeout(240_000);
 
-  it('shows what is happening, takes notes and a budget, and stops and resumes', async () => {
+  it('shows what is happening, takes notes and a budget, and stops and resumes [long]', async () => {
     const gate = {};
     const opened = new Promise((resolve) => (gate.open = resolve));
     const names = { 'guide/1/critic': 'R1', 'guide/2/critic': 'R2' };
