@@ -46,8 +46,9 @@ function isCrowded({ tokens, load }: Transcript): boolean {
 export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
   const { transcript } = assignment;
   const step = stepId(assignment.name);
-  if (transcript.call?.step !== step) {
-    if (transcript.setup && !isCrowded(transcript)) continueAgent(assignment, step);
+  if (!transcript.isAt(step, assignment.subject)) {
+    const goesOn = transcript.call?.step !== step && transcript.unanswered().length === 0;
+    if (transcript.setup && goesOn && !isCrowded(transcript)) continueAgent(assignment, step);
     else startAgent(assignment, step, 1);
   }
 

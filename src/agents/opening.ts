@@ -18,9 +18,9 @@ const mostListedPaths = 200;
 const mostShown = { pictures: 48, bytes: 12_000_000 };
 
 /** Starts a new agent in the transcript. If another worked on this step before, the new one hears what it did. */
-export function startAgent({ brief, root, transcript }: Desk, step: string, attempt: number): void {
+export function startAgent({ brief, root, transcript, subject }: Desk, step: string, attempt: number): void {
   const definitions = brief.tools.map((name) => toDefinition(name, tools[name], false));
-  const changed = transcript.call?.step === step ? changedBy(transcript.call.done) : [];
+  const changed = transcript.isAt(step, subject) ? changedBy(transcript.call?.done ?? []) : [];
   const handover =
     changed.length > 0 &&
     `This job was begun in a conversation that could not go on. Its changes to these files are still there, so read them and carry on:\n${bullets(changed)}`;
@@ -28,6 +28,7 @@ export function startAgent({ brief, root, transcript }: Desk, step: string, atte
   transcript.append({
     type: 'prompt',
     step,
+    subject,
     attempt,
     ...transcript.store(pictures),
     setup: { system: brief.system, tools: [...definitions, toDefinition(brief.form.name, brief.form, true)] },
@@ -39,8 +40,15 @@ export function startAgent({ brief, root, transcript }: Desk, step: string, atte
 }
 
 /** Gives the agent that is already there its next job. */
-export function continueAgent({ brief, transcript }: Desk, step: string): void {
-  transcript.append({ type: 'prompt', step, attempt: 1, setup: null, texts: wellFormed(brief.request) });
+export function continueAgent({ brief, transcript, subject }: Desk, step: string): void {
+  transcript.append({
+    type: 'prompt',
+    step,
+    subject,
+    attempt: 1,
+    setup: null,
+    texts: wellFormed(brief.request),
+  });
 }
 
 function wellFormed(...texts: string[]): string[] {

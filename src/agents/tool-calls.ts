@@ -8,6 +8,8 @@ import { type Equipment, parseInput } from './tools/tool';
 import type { Transcript } from './transcript';
 
 export interface Desk {
+  /** What the call is about, so that a stored answer about something else is never taken for its own. */
+  subject?: string;
   brief: Brief;
   root: Root;
   transcript: Transcript;

@@ -27,6 +27,8 @@ export const transcriptEntry = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('prompt'),
     step: z.string(),
+    /** The commit, or the pair in its order, that the call is about. */
+    subject: z.string().optional(),
     attempt: z.int(),
     /** Set when a new agent starts here, who sees nothing above this line. */
     setup: setup.nullable(),
@@ -61,6 +63,7 @@ type Result = Extract<TranscriptEntry, { type: 'result' }>;
 /** The latest agent call of a conversation. */
 export interface Call {
   step: string;
+  subject: string | undefined;
   attempt: number;
   /** Why each answer of this attempt did not count. */
   faults: string[];
@@ -100,6 +103,15 @@ export class Transcript {
   append(entry: TranscriptEntry): void {
     this.file.append(entry);
     this.fold(entry);
+  }
+
+  flush(): void {
+    this.file.flush();
+  }
+
+  /** Whether its latest call is this step's. One about another build, from before the journal lost its end, is not. */
+  isAt(step: string, subject: string | undefined): boolean {
+    return this.call?.step === step && (this.call.subject ?? subject) === subject;
   }
 
   /** Puts pictures on disk, and gives what an entry needs to name them. */
@@ -156,6 +168,7 @@ export class Transcript {
 
   private foldPrompt({
     step,
+    subject,
     attempt,
     setup,
     texts,
@@ -167,10 +180,11 @@ export class Transcript {
       this.tokens = 0;
       this.load = { pictures: 0, bytes: 0 };
     }
-    const sameStep = this.call?.step === step ? this.call : null;
+    const sameStep = this.isAt(step, subject) ? this.call : null;
     const sameAttempt = sameStep?.attempt === attempt ? sameStep : null;
     this.call = {
       step,
+      subject,
       attempt,
       faults: sameAttempt?.faults ?? [],
       cutOff: false,

@@ -13,6 +13,7 @@ Usage:
   gauntlet allow HOST [--run ID]
   gauntlet report   [--run ID]
   gauntlet apply    [--run ID] [--branch NAME]
+  gauntlet undo     [--run ID]
   gauntlet discard  [--run ID]
   gauntlet doctor   tests git, the key, the model (with one short request), the sandbox and the browser
 

@@ -2,8 +2,8 @@ import { UserError } from '../core/errors';
 import { toMarkdown } from '../core/report';
 import { isEditorModel, modelsInUse } from '../core/settings';
 import { bullets, paragraphs } from '../core/text';
-import { allowHost, decide, describeDiskUse, discardRun } from '../engine/actions';
-import { applyAsBranch, applyRun, describeApplied } from '../engine/apply';
+import { allowHost, decide, describeDiscard, describeDiskUse, discardRun } from '../engine/actions';
+import { applyAsBranch, applyRun, describeApplied, describeUndone, undoApply } from '../engine/apply';
 import { canRun, describeFindings, examine } from '../engine/doctor';
 import { HeldRun } from '../engine/held-run';
 import { Watcher } from '../engine/watcher';
@@ -35,6 +35,7 @@ export const commands = new Map<string, Command>([
   ['allow', { operands: ['HOST'], flags: ['run'], run: allow }],
   ['report', { operands: [], flags: ['run'], run: report }],
   ['apply', { operands: [], flags: ['run', 'branch'], run: apply }],
+  ['undo', { operands: [], flags: ['run'], run: undo }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
   ['doctor', { operands: [], flags: [], run: doctor }],
 ]);
@@ -124,11 +125,16 @@ async function apply({ store, folder, flags: { run: id, branch } }: Invocation):
   return exitCodes.ok;
 }
 
+async function undo({ store, folder, flags }: Invocation): Promise<number> {
+  print(describeUndone(await undoApply(store, store.find(folder, flags.run))));
+  return exitCodes.ok;
+}
+
 async function discard({ store, folder, flags }: Invocation): Promise<number> {
   const paths = store.find(folder, flags.run);
-  const freed = await describeDiskUse(paths);
+  const [freed, effect] = [await describeDiskUse(paths), describeDiscard(store, paths)];
   discardRun(paths);
-  print(`Discarded the run ${paths.id}, which frees ${freed}. Your folder is as it was.`);
+  print(`Discarded the run ${paths.id}, which frees ${freed}. ${effect}`);
   return exitCodes.ok;
 }
 

@@ -1,9 +1,10 @@
 import { version } from '../../package.json';
-import { messageOf, UserError } from '../core/errors';
-import { finishInterruptedApply } from '../engine/apply';
+import { UserError } from '../core/errors';
 import { gauntletHome } from '../engine/catalogue';
+import { applierOf } from '../engine/interrupted-apply';
 import { Store } from '../engine/store';
 import { modes } from '../modes';
+import { explainFullDisk } from '../storage/disk';
 import { checkSignature, misuse, parseArguments, usage } from './arguments';
 import { commands } from './commands';
 import { exitCodes } from './drive';
@@ -24,16 +25,16 @@ async function main(args: string[]): Promise<number> {
   const store = new Store(gauntletHome(process.env), modes);
   const folder = process.cwd();
   for (const paths of store.list(folder)) {
-    // One that still cannot be finished must not stand in the way of other commands.
-    const finished = await finishInterruptedApply(store, paths).catch((error: unknown) =>
-      tell(messageOf(error)),
-    );
-    if (finished) tell(`Finished an interrupted Apply of the run ${paths.id}.`);
+    if (applierOf({ paths }).isPending() && !['apply', 'undo', 'status'].includes(name))
+      tell(
+        `An Apply of the run ${paths.id} was interrupted. \`gauntlet status --run ${paths.id}\` says what to do.`,
+      );
   }
   return command.run({ store, folder, operands, flags });
 }
 
-function fail(error: unknown): number {
+function fail(thrown: unknown): number {
+  const error = explainFullDisk(thrown, gauntletHome(process.env));
   if (error instanceof UserError) {
     tell(error.message);
     return exitCodes.badInput;

@@ -1,6 +1,7 @@
+import { canApply, describeLastApply, interruptedApplyNotice } from '../core/applied';
 import type { Board, Decision } from '../core/board';
 import { summarize } from '../core/summary';
-import { bullets, oneLine, paragraphs, withoutControls } from '../core/text';
+import { bullets, oneLine, paragraphs, sentences, withoutControls } from '../core/text';
 
 /** Progress and errors. Whatever a model or a file said is stripped of terminal escapes here. */
 export function tell(text: string): void {
@@ -41,9 +42,16 @@ function describeDecision(kind: string, { id, question, problems, options }: Dec
     .join('\n');
 }
 
-function nextMove({ state, decisions, applied, built }: Board): string | undefined {
-  if (state === 'running' || (state === 'ended' && !built)) return undefined;
-  if (state === 'ended') return applied ? 'It has been applied.' : 'Next: `gauntlet apply` takes the build.';
-  const resume = decisions.length > 0 ? 'answer, then `gauntlet resume`' : '`gauntlet resume` goes on';
-  return `Next: ${resume}.${built ? ' `gauntlet apply` takes the best build so far.' : ''}`;
+function nextMove(board: Board): string {
+  const { state, decisions, denials, pauseReason, interruptedApply } = board;
+  if (interruptedApply)
+    return `${interruptedApplyNotice} \`gauntlet apply\` finishes it, and \`gauntlet undo\` takes it back.`;
+  const apply =
+    canApply(board) && `\`gauntlet apply\` takes the ${state === 'ended' ? 'build' : 'best build so far'}.`;
+  if (state === 'running') return '';
+  if (state === 'ended') return sentences(describeLastApply(board), apply && `Next: ${apply}`);
+  const host = denials.find((denial) => denial.host !== null && pauseReason?.includes(denial.host))?.host;
+  const first = host ? `\`gauntlet allow ${host}\`` : decisions.length > 0 && 'answer';
+  const resume = first ? `${first}, then \`gauntlet resume\`` : '`gauntlet resume` goes on';
+  return sentences(describeLastApply(board), `Next: ${resume}.`, apply);
 }

@@ -12,7 +12,7 @@ import { depths, reviewKeys } from '../modes/review/plan/schema';
 import { statementsIn } from '../modes/shared/plan';
 import { currentBranch } from '../workspace/checkout';
 import { requireGit } from '../workspace/git';
-import { projectPlanFolder, savePlan } from '../workspace/plan-location';
+import { projectPlanFolder, withSavedPlan } from '../workspace/plan-location';
 import { type Invocation, oneOf } from './arguments';
 import { connect, drive } from './drive';
 import { tell } from './output';
@@ -27,7 +27,7 @@ export async function run(invocation: Invocation): Promise<number> {
 }
 
 export async function review(invocation: Invocation): Promise<number> {
-  const { folder, operands, flags } = invocation;
+  const { store, folder, operands, flags } = invocation;
   const keys = {
     base: operands[0],
     depth: oneOf('depth', flags.depth, depths),
@@ -40,10 +40,13 @@ export async function review(invocation: Invocation): Promise<number> {
 
   // A review that cannot start leaves no plan behind.
   await clear(invocation, { planPath: join(projectPlanFolder, 'The plan'), planText });
-  await connect();
-  const planPath = savePlan(folder, title, planText);
-  tell(`The plan is saved as ${planPath}`);
-  return run({ ...invocation, operands: [planPath] });
+  const provider = await connect();
+  const paths = await withSavedPlan(folder, { title, planText }, async (planPath) => {
+    const created = await createRun(store, await clear(invocation, { planPath }));
+    tell(`The plan is saved as ${planPath}`);
+    return created;
+  });
+  return drive(HeldRun.take(paths, store.modes), provider, {}, flags.json);
 }
 
 export function settingsFromEnvironment(): RunSettings {

@@ -15,8 +15,12 @@ export interface Board extends ModeBoard {
   offers: Decision[];
   /** Whether there is a build to apply. */
   built: boolean;
-  /** Whether a build of this run is in the user's folder. */
+  /** Whether that build has been applied to the user's folder. */
   applied: boolean;
+  /** The last Apply that has not been undone. It may have taken another build than the best, or only made a branch. */
+  lastApply: { isBest: boolean; inFolder: boolean; branch: string | null } | null;
+  /** Whether an Apply or an Undo was killed half way, and waits for the user to finish it or take it back. */
+  interruptedApply: boolean;
   cost: CostSummary;
   budget: Budget;
   commands: Pick<RunCommands, 'mode' | 'hosts' | 'outside'>;
@@ -50,6 +54,8 @@ export interface ModeBoard {
   headline: string;
   lanes: Lane[];
   checks: CheckHistory[];
+  /** For a mode with a panel: its last verdict in a few words or, once the run has ended, that on the delivered build. */
+  panel?: string;
   /** The unanswered ones. */
   decisions: Decision[];
   /** The mode's own account of the run. A report starts with it. */
@@ -64,21 +70,32 @@ export interface CheckHistory {
   name: string;
   command: string;
   /** Oldest first, and none while commands are off. */
-  runs: { on: string; status: CheckStatus; log: Location }[];
+  runs: { on: string; status: CheckStatus; log: Location; delivered?: boolean }[];
+}
+
+/** A check's run on the delivered build, or else its latest. */
+export function currentRun({ runs }: CheckHistory): CheckHistory['runs'][number] | undefined {
+  const delivered = runs.filter((run) => run.delivered);
+  return delivered.findLast(({ status }) => status !== 'pass') ?? delivered.at(-1) ?? runs.at(-1);
 }
 
 /** Sorts by check what a mode has recorded by occasion. */
 export function checkHistories(
   checks: readonly Check[],
-  checked: readonly { on: string; results: readonly CheckResult[] }[],
+  checked: readonly { on: string; results: readonly CheckResult[]; delivered?: boolean }[],
 ): CheckHistory[] {
   return checks.map(({ name, run }) => ({
     name,
     command: run,
-    runs: checked.flatMap(({ on, results }) =>
+    runs: checked.flatMap(({ on, results, delivered }) =>
       results
         .filter((result) => result.name === name)
-        .map(({ status, log }) => ({ on, status, log: locate({ path: log, line: null }, null) })),
+        .map(({ status, log }) => ({
+          on,
+          status,
+          log: locate({ path: log, line: null }, null),
+          ...(delivered && { delivered }),
+        })),
     ),
   }));
 }
@@ -88,6 +105,8 @@ export interface Chapter {
   claims: Claim[];
   /** Whether even a short summary has it. */
   urgent?: boolean;
+  /** Whether it describes the best build, so that its places lead there. */
+  ofBestBuild?: boolean;
   table?: { head: string[]; rows: string[][] };
   /** Each line's values by round, from the first. */
   chart?: { lines: { name: string; values: number[] }[]; target: number };
@@ -108,7 +127,8 @@ export interface Remark {
   entries: string[];
 }
 
-export type LaneState = 'pending' | 'running' | 'done' | 'stalled';
+/** A lane is `stopped` if the run ended before it was done. */
+export type LaneState = 'pending' | 'running' | 'done' | 'stalled' | 'stopped';
 
 export interface Lane {
   id: string;
@@ -124,6 +144,17 @@ export interface Lane {
   commit: string | null;
   /** The rounds that have ended. */
   history: Round[];
+  /** The number of the round that speaks for the delivered build, where that need not be the last. */
+  shown?: number;
+}
+
+export function shownRound({ history, shown }: Lane): Round | undefined {
+  return history.find(({ number }) => number === shown) ?? history.at(-1);
+}
+
+/** What a lane counts. */
+export function unitOf({ kind }: Pick<Lane, 'kind'>): string {
+  return kind === 'judge' ? 'vote' : 'round';
 }
 
 export interface Round {
@@ -187,7 +218,13 @@ export interface FindingView {
 /** A run's state in a word or two. */
 export function stateOf({ state, ending, decisions }: Board): string {
   if (ending !== null) return ending;
-  return decisions.length > 0 ? 'needs you' : state;
+  if (decisions.length === 0) return state;
+  return state === 'paused' ? 'paused, needs you' : 'needs you';
+}
+
+/** A lane's state in a word. Nothing runs in a run that is paused. */
+export function stateOfLane(board: Pick<Board, 'state'>, { state }: Lane): string {
+  return state === 'running' && board.state === 'paused' ? 'paused' : state;
 }
 
 /** An item's state in a word. */
@@ -200,6 +237,8 @@ export interface Location {
   line: number | null;
   /** The commit of the run's private repository in which the line was counted. Null for a log or a screenshot. */
   commit: string | null;
+  /** The delivered build, if the place is to be shown there and not in `commit`. */
+  build?: string | undefined;
 }
 
 export interface Decision {
@@ -223,6 +262,8 @@ export interface Option {
   effect: string;
   /** Set if the choice takes a note. */
   note: { prompt: string; required: boolean; initial: string } | null;
+  /** Set if the choice cannot be taken back, so that a host should ask once more. */
+  final?: boolean;
   /** Set if the choice also keeps a trade-off, in these words, for later plans. */
   remembers?: string;
 }
@@ -231,6 +272,7 @@ export const location = z.object({
   path: z.string(),
   line: z.int().nullable(),
   commit: z.string().nullable(),
+  build: z.string().optional(),
 });
 
 /** A place in a commit, unless it is in a file of the run's own. */

@@ -27,7 +27,12 @@ export const runCommands = z.object({
 export type RunCommands = z.infer<typeof runCommands>;
 
 /** Something that the sandbox stopped. With a `host`, the user can allow it. */
-export const denial = z.object({ text: z.string(), host: z.string().nullable() });
+export const denial = z.object({
+  text: z.string(),
+  host: z.string().nullable(),
+  /** Set if the command would have fared no better outside, as with a hidden path that does not exist. */
+  harmless: z.boolean().optional(),
+});
 export type Denial = z.infer<typeof denial>;
 
 export function hostDenial(given: string): Denial {
@@ -48,6 +53,15 @@ export interface CommandResult {
   denials: Denial[];
 }
 
+/** What kept a check from judging the work. */
+const obstacle = z.object({
+  kind: z.enum(['setup', 'sandbox', 'program', 'script']),
+  text: z.string(),
+  /** A host that the sandbox refused it, and that the user can allow. */
+  host: z.string().optional(),
+});
+export type Obstacle = z.infer<typeof obstacle>;
+
 export const checkResult = z.object({
   name: z.string(),
   status: z.enum(['pass', 'fail', 'timeout', 'could-not-run']),
@@ -55,6 +69,12 @@ export const checkResult = z.object({
   log: z.string(),
   /** The end of the log, for a check that did not pass. */
   excerpt: z.string(),
+  /** Set for a check that could not run. */
+  obstacle: obstacle.optional(),
+  /** Set if the user has chosen to go on although this check cannot run. */
+  accepted: z.boolean().optional(),
+  /** Set if this commit defines the check otherwise than the one that the run started from. */
+  redefined: z.boolean().optional(),
 });
 export type CheckResult = z.infer<typeof checkResult>;
 export type CheckStatus = CheckResult['status'];
@@ -66,27 +86,9 @@ export const statusWords: Record<CheckStatus, string> = {
   'could-not-run': 'could not run',
 };
 
-export function statusOf({ exitCode, output }: CommandResult): CheckStatus {
-  if (exitCode === null) return 'timeout';
-  if (exitCode === 0) return 'pass';
-  // These are the shell's codes for a program that it cannot start. Make, Python and cmd.exe have their own.
-  const unstartable = exitCode === 126 || exitCode === 127 || /^make.*\] Error 12[67]\s*$/m.test(output);
-  return unstartable || missingProgram(output.split('\n', 1).join('')) !== undefined
-    ? 'could-not-run'
-    : 'fail';
-}
-
-const notFound = [
-  /(?:^|\s)([\w.+-]+): (?:command )?not found$/m,
-  /^make: ([\w.+-]+): No such file/m,
-  /^\S*python[\d.]*: No module named (\w+)$/m,
-  /^error: no such (?:sub)?command: `([\w-]+)`/m,
-  /^'([\w.+-]+)' is not recognized as an/m,
-];
-
-/** The program that a command looked for and did not find. */
-export function missingProgram(output: string): string | undefined {
-  return notFound.map((pattern) => pattern.exec(output)?.[1]).find((name) => name !== undefined);
+/** Whether the check got as far as judging the work. */
+export function gaveVerdict({ status }: Pick<CheckResult, 'status'>): boolean {
+  return status === 'pass' || status === 'fail';
 }
 
 /** What an agent is told of a command, and what a log holds. */

@@ -140,6 +140,14 @@ export class Ledger {
     };
   }
 
+  /** Why a new limit makes no sense. */
+  whyTooLow(unit: keyof Budget, limit: number | null): string | undefined {
+    const spent = unit === 'usd' ? this.knownUsd : this.total.requests;
+    if (limit === null || limit >= spent) return undefined;
+    const words = unit === 'usd' ? formatUsd(spent) : count(spent, 'request');
+    return `The run has already used ${words}. A budget is for the whole run, so give more than that.`;
+  }
+
   /** Why no further request may start, with `underWay` requests not yet charged. */
   exceeds(limits: Budget, underWay: number): string | undefined {
     if (limits.requests !== null && this.total.requests + underWay >= limits.requests) {
@@ -150,6 +158,11 @@ export class Ledger {
     }
     return undefined;
   }
+}
+
+/** Whether a run's reason to pause is one that `Ledger.exceeds` gave. */
+export function isBudgetReason(reason: string | null): boolean {
+  return reason?.startsWith('The budget of ') ?? false;
 }
 
 function accountIn<Account>(accounts: Map<string, Account>, name: string, open: () => Account): Account {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { stuckCheck } from './checks/stuck';
 import { denial } from './commands';
 import { budget, charge } from './cost';
 import { presentation } from './media/presentation';
@@ -12,7 +13,14 @@ export const journalFormat = 1;
 const at = z.number();
 const conclusions = {
   events: z.array(z.unknown()),
-  notices: z.array(z.object({ lane: z.string().nullable(), round: z.int().nullable(), text: z.string() })),
+  notices: z.array(
+    z.object({
+      lane: z.string().nullable(),
+      round: z.int().nullable(),
+      text: z.string(),
+      unit: z.string().optional(),
+    }),
+  ),
 };
 
 const scope = z.object({
@@ -46,7 +54,7 @@ export const started = z.object({
   /** Set if the run started from the user's HEAD, and so delivers commits. */
   checkout: checkout.optional(),
   scope,
-  /** Places on this machine that commands may not read, wherever they lie. */
+  /** Places on this machine that commands may not read, wherever they lie. The first is the user's folder. */
   forbidden: z.array(z.string()),
   presentation,
   /** As the plan names it. */
@@ -58,11 +66,16 @@ export const started = z.object({
 });
 export type Started = z.infer<typeof started>;
 
+/** Where the user's folder lay when the run began. */
+export function originalFolder({ forbidden }: Pick<Started, 'forbidden'>): string | undefined {
+  return forbidden[0];
+}
+
 const commit = z.object({ commit: z.string(), message: z.string() });
 export type Commit = z.infer<typeof commit>;
 
 /** Where an Apply put commits in the user's repository. */
-const landing = z.object({ branch: z.string(), tip: z.string() });
+const landing = z.object({ branch: z.string(), tip: z.string(), checkedOut: z.boolean().optional() });
 export type Landing = z.infer<typeof landing>;
 
 const build = z.object({
@@ -73,6 +86,8 @@ const build = z.object({
   /** Where the build marks a fact that only the user can supply. */
   placeholders: z.array(z.string()),
   commits: z.array(commit).optional(),
+  /** The commits that it was merged from. */
+  parts: z.array(z.string()).optional(),
 });
 export type Build = z.infer<typeof build>;
 
@@ -82,13 +97,15 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answered'), at, decision: z.string(), choice: z.string(), ...conclusions }),
   z.object({ type: z.literal('noted'), at, id: z.string(), ...conclusions }),
   z.object({ type: z.literal('charged'), at, charge }),
-  z.object({ type: z.literal('paused'), at, reason: z.string() }),
+  z.object({ type: z.literal('paused'), at, reason: z.string(), checks: z.array(stuckCheck).optional() }),
   z.object({ type: z.literal('delivered'), at, build }),
   z.object({
     type: z.literal('applied'),
     at,
     id: z.string(),
     commit: z.string(),
+    /** The commits that the build was merged from. */
+    parts: z.array(z.string()).optional(),
     landing: landing.optional(),
   }),
   z.object({ type: z.literal('unapplied'), at, id: z.string() }),

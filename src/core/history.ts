@@ -1,9 +1,21 @@
-import { type Activity, type Board, type Decision, noActivity, type RunState } from './board';
+import {
+  type Activity,
+  type Board,
+  type Decision,
+  type Item,
+  type Location,
+  type ModeBoard,
+  noActivity,
+  type RunState,
+} from './board';
+import { describeStuck, type StuckCheck, toDecision } from './checks/stuck';
 import type { Denial } from './commands';
-import { type Budget, formatSpending, Ledger } from './cost';
+import { type Budget, formatSpending, isBudgetReason, Ledger } from './cost';
 import type { Build, Entry, Landing, Started } from './entries';
-import type { Mode, ModeRun, Notice } from './mode';
+import type { Answer, Conclusions, Mode, ModeRun, Notice } from './mode';
 import { type RunSettings, scriptedModel } from './settings';
+
+const readyToResume = 'Resume to go on.';
 
 /** A run's journal, folded. */
 export class History {
@@ -16,13 +28,18 @@ export class History {
   readonly denials = new Map<string, Denial & { step: string }>();
   /** The plan's, and those that the user has allowed since. */
   readonly hosts: string[];
+  /** The checks without which the user has chosen to go on. */
+  readonly acceptedChecks = new Set<string>();
   settings: RunSettings;
   budget: Budget;
   pauseReason: string | null = null;
   /** The result of a run that has ended. */
   delivered: Build | null = null;
   /** Those that have not been undone, oldest first. */
-  applies: { id: string; commit: string; landing?: Landing }[] = [];
+  applies: { id: string; commit: string; parts?: string[]; landing?: Landing }[] = [];
+  /** The checks that the run has paused for, by the id of their decision. */
+  private readonly stuckChecks = new Map<string, StuckCheck>();
+  private checksAskedAbout = 0;
 
   constructor(
     readonly id: string,
@@ -48,11 +65,13 @@ export class History {
         this.settings = entry.settings;
         this.budget = entry.budget;
         this.pauseReason = null;
+        this.stuckChecks.clear();
         break;
       case 'step-finished':
         break;
       case 'answered':
         this.answered.set(entry.decision, entry.choice);
+        this.settleChecks((id) => id === entry.decision, entry.choice);
         // An offer that is taken up goes on with a run that had ended.
         this.delivered = null;
         break;
@@ -64,6 +83,7 @@ export class History {
         break;
       case 'paused':
         this.pauseReason = entry.reason;
+        for (const check of entry.checks ?? []) this.stuckChecks.set(`c${++this.checksAskedAbout}`, check);
         break;
       case 'delivered':
         this.delivered = entry.build;
@@ -71,7 +91,7 @@ export class History {
       case 'applied':
         this.applies = [
           ...this.applies.filter(({ id }) => id !== entry.id),
-          { id: entry.id, commit: entry.commit, landing: entry.landing },
+          { id: entry.id, commit: entry.commit, parts: entry.parts, landing: entry.landing },
         ];
         break;
       case 'unapplied':
@@ -80,12 +100,15 @@ export class History {
       case 'budget-set':
         this.budget = entry.budget;
         this.letters.add(entry.id);
+        if (isBudgetReason(this.pauseReason))
+          this.pauseReason = this.ledger.exceeds(this.budget, 0) ?? `The budget is raised. ${readyToResume}`;
         break;
       case 'denied':
         this.denials.set(entry.denial.text, { ...entry.denial, step: entry.step });
         break;
       case 'host-allowed':
         if (!this.hosts.includes(entry.host)) this.hosts.push(entry.host);
+        this.settleChecks((_, { host }) => host === entry.host, 'retry');
         this.letters.add(entry.id);
         break;
     }
@@ -93,7 +116,8 @@ export class History {
 
   /** `held` says whether a live process holds the run. */
   board(held: boolean, activity: Activity = noActivity): Board {
-    const drawn = this.rules.board();
+    const drawn = { ...this.rules.board(), decisions: this.decisions() };
+    const lastApply = this.lastApply();
     const state = this.state(held);
     const denials = [...this.denials.values()];
     const { mode, outside } = this.started.start.commands;
@@ -113,12 +137,15 @@ export class History {
       state,
       pauseReason: state === 'paused' ? (this.pauseReason ?? idle) : null,
       ...drawn,
+      ...(this.delivered && placedIn(this.delivered.commit, drawn)),
       remarks: remarks.filter(({ entries }) => entries.length > 0),
       planPath: this.started.planPath,
       startedAt: this.started.at,
       offers: this.rules.offers(),
       built: this.rules.bestBuild() !== null,
-      applied: this.applies.length > 0,
+      applied: lastApply !== null && lastApply.isBest && lastApply.inFolder,
+      lastApply,
+      interruptedApply: false,
       cost: this.ledger.summary(),
       budget: this.budget,
       commands,
@@ -130,16 +157,49 @@ export class History {
 
   /** The open decisions and offers. */
   answerable(): Decision[] {
-    return [...this.rules.decisions(), ...this.rules.offers()];
+    return [...this.decisions(), ...this.rules.offers()];
   }
 
-  progressLine({ lane, round, text }: Notice): string {
+  /** What follows from an answer. One about a check is no business of the mode, which sees it in the check's results. */
+  answer(answer: Answer): Conclusions {
+    if (this.stuckChecks.has(answer.decision)) return { events: [], notices: [] };
+    return this.rules.conclude(() => this.rules.answer(answer));
+  }
+
+  progressLine({ lane, round, text, unit = 'round' }: Notice): string {
     if (lane === null) return text;
     if (round === null) return `${lane}: ${text}`;
     const [own, total] = [this.ledger.ofRound(lane, round), this.ledger.ofRun()].map((spent) =>
       formatSpending(spent),
     );
-    return `${lane} round ${round}: ${text} (${own ?? ''}; run ${total ?? ''})`;
+    return `${lane} ${unit} ${round}: ${text} (${own ?? ''}; run ${total ?? ''})`;
+  }
+
+  private lastApply(): Board['lastApply'] {
+    const last = this.applies.at(-1);
+    if (!last) return null;
+    const best = this.rules.bestBuild()?.parts.map(({ commit }) => commit) ?? [];
+    return {
+      isBest: last.commit === this.delivered?.commit || (last.parts ?? [last.commit]).join() === best.join(),
+      inFolder: last.landing
+        ? (last.landing.checkedOut ?? last.landing.branch === this.started.checkout?.branch)
+        : true,
+      branch: last.landing?.branch ?? null,
+    };
+  }
+
+  private decisions(): Decision[] {
+    const aboutChecks = [...this.stuckChecks].map(([id, check]) => toDecision(id, check));
+    return this.rules.ended() ? [] : [...aboutChecks, ...this.rules.decisions()];
+  }
+
+  private settleChecks(isMeant: (id: string, check: StuckCheck) => boolean, choice: string): void {
+    for (const [id, check] of [...this.stuckChecks].filter((entry) => isMeant(...entry))) {
+      this.stuckChecks.delete(id);
+      if (choice === 'accept') this.acceptedChecks.add(check.name);
+      const left = [...this.stuckChecks.values()];
+      this.pauseReason = left.length > 0 ? describeStuck(left) : readyToResume;
+    }
   }
 
   private describeModels(): string[] {
@@ -167,4 +227,19 @@ export class History {
     if (!held || this.pauseReason !== null) return 'paused';
     return this.rules.due().length === 0 && this.rules.decisions().length > 0 ? 'waiting' : 'running';
   }
+}
+
+/** Has the places of the rubric's items, and of what is said of the best build, lead into the delivered build. */
+function placedIn(build: string, { lanes, account }: ModeBoard): Pick<ModeBoard, 'lanes' | 'account'> {
+  const place = <Place extends Location>(at: Place) => (at.commit === null ? at : { ...at, build });
+  const placeItem = (item: Item) =>
+    item.finding ? item : { ...item, locations: item.locations.map(place), defects: item.defects.map(place) };
+  return {
+    lanes: lanes.map((lane) => ({ ...lane, items: lane.items.map(placeItem) })),
+    account: account.map((chapter) =>
+      chapter.ofBestBuild
+        ? { ...chapter, claims: chapter.claims.map((claim) => ({ ...claim, links: claim.links.map(place) })) }
+        : chapter,
+    ),
+  };
 }

@@ -23,6 +23,8 @@ export interface Launch {
   commits?: CommitWish;
   /** Whether the project's own commands are looked for, if the plan has no `checks`. */
   detectsChecks?: boolean;
+  /** Whether it judges work that is there, so that each entry of `deliverable` must exist at the start. */
+  needsDeliverable?: boolean;
   /** Whether its checks decide the outcome, so that it cannot run with commands off. */
   needsCommands?: boolean;
   /** Paths that agents may read but not change. */
@@ -56,6 +58,8 @@ export interface Notice {
   lane: string | null;
   round: number | null;
   text: string;
+  /** What `round` counts, if not rounds. */
+  unit?: string | undefined;
 }
 
 /** The build that a run would deliver now. Several parts are merged, leaving out any that conflicts. */

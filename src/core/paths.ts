@@ -39,15 +39,36 @@ export function isWithin(path: string, parent: string): boolean {
 /** Matches a path that a pattern names outright, holds as a folder, or matches as a glob. */
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
   const plain = patterns.map((pattern) => normalizePath(pattern) ?? pattern);
-  const matchesGlob = picomatch(plain.filter(isGlob), { dot: true });
+  const matchesGlob = picomatch(plain.filter(isGlob).flatMap(readingsOf), { dot: true });
   return (path) => plain.some((pattern) => isWithin(path, pattern)) || matchesGlob(path);
 }
 
+/** Those of the paths that a pattern means. One that is the name of a real file or folder is no glob. */
+export function pathsNamedBy(pattern: string, paths: readonly string[]): string[] {
+  const named = paths.filter((path) => isWithin(path, normalizePath(pattern) ?? pattern));
+  return named.length > 0 ? named : paths.filter(pathMatcher([pattern]));
+}
+
+/** Plain parentheses are part of a name, as in `app/(site)/page.md`. */
+const wildcard = /[*?]|\{.*(,|\.\.).*\}|\[.+\]|[+@!]\(.*\)|\(.*\|.*\)/;
+
 export function isGlob(pattern: string): boolean {
-  return picomatch.scan(pattern).isGlob;
+  return wildcard.test(pattern);
+}
+
+/** A part such as `[slug]` can be a set of letters or a folder's name, so both count. */
+function readingsOf(glob: string): string[] {
+  const escaped = (isName: (part: string) => boolean) =>
+    glob
+      .split('/')
+      .map((part) => (isName(part) ? part.replace(/[()[\]]/g, '\\$&') : part))
+      .join('/');
+  return [escaped((part) => !isGlob(part)), escaped((part) => !/[+@!?*]\(|\|/.test(part))];
 }
 
 /** The part of a pattern before its first wildcard: `src` for `src/*.ts`. */
 export function globBase(pattern: string): string {
-  return normalizePath(picomatch.scan(pattern).base) ?? '';
+  const start = pattern.search(wildcard);
+  const base = start === -1 ? pattern : pattern.slice(0, pattern.lastIndexOf('/', start) + 1);
+  return normalizePath(base) ?? '';
 }

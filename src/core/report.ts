@@ -1,19 +1,21 @@
 import * as z from 'zod';
+import { describeLastApply } from './applied';
 import {
   type Board,
   type Chapter,
   type CheckHistory,
+  currentRun,
   formatPlace,
   type Lane,
   type Link,
   location,
-  type Round,
   standingOf,
+  unitOf,
 } from './board';
 import { describeConfinement, statusWords } from './commands';
 import { formatSpending, formatTokens, formatUsd } from './cost';
 import { insideRun } from './run-files';
-import { bullets, count, oneLine, paragraphs } from './text';
+import { bullets, capitalized, count, oneLine, paragraphs } from './text';
 import type { Shown } from './wizard';
 
 /** What the report page and the Markdown report have in common. */
@@ -76,7 +78,7 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
   return paragraphs(
     `# ${text(board.title)}`,
     board.scripted && scriptedNotice,
-    `**${board.ending ?? board.state.toUpperCase()}.** ${text([board.pauseReason, board.headline].filter(Boolean).join(' '))}`,
+    `**${board.ending ?? board.state.toUpperCase()}.** ${text([board.pauseReason, board.headline, describeLastApply(board)].filter(Boolean).join(' '))}`,
     board.decisions.length > 0 &&
       `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
     ...board.account.map((chapter) => printChapter(chapter, addresses)),
@@ -85,16 +87,12 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     ...ofKind('work').map(
       (lane) => `### ${text(lane.title)} (${formatSpending(board.cost.byLane[lane.id])})\n\n${grid(lane)}`,
     ),
-    ...ofKind('merge').map((lane) =>
-      paragraphs(`## ${text(lane.title)}`, ...lane.history.map(describeRound)),
-    ),
+    ...ofKind('merge').map((lane) => paragraphs(`## ${text(lane.title)}`, ...describeRounds(lane))),
     ofKind('judge').length > 0 && '## Verdicts',
-    ...ofKind('judge').map((lane) =>
-      paragraphs(`### ${text(lane.title)}`, ...lane.history.map(describeRound)),
-    ),
+    ...ofKind('judge').map((lane) => paragraphs(`### ${text(lane.title)}`, ...describeRounds(lane))),
     '## Commands',
     text(describeConfinement(board.commands)),
-    board.checks.length > 0 && table(['Check', 'Command', 'First', 'Last'], board.checks.map(checkRow)),
+    board.checks.length > 0 && table(['Check', 'Command', 'At the start', 'Now'], board.checks.map(checkRow)),
     '## Cost',
     `${text(describeCost(board))}.`,
     roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
@@ -127,8 +125,9 @@ function sparklines({ lines, target }: NonNullable<Chapter['chart']>): string[] 
   return lines.map(({ name, values }) => `${values.map(bar).join('')} ${escapeMarkdown(name)}`);
 }
 
-function checkRow({ name, command, runs }: CheckHistory): string[] {
-  const ends = [runs[0], runs.at(-1)].map((run) =>
+function checkRow(check: CheckHistory): string[] {
+  const { name, command, runs } = check;
+  const ends = [runs[0], currentRun(check)].map((run) =>
     run ? `${statusWords[run.status]} on ${run.on}` : 'not run',
   );
   return [name, command, ...ends];
@@ -144,11 +143,15 @@ function grid({ items, history }: Lane): string {
   return table(['Item', ...history.map(({ number }) => `Round ${number}`), 'Now'], [...rows, defects]);
 }
 
-function describeRound({ number, verdict, words, defects }: Round): string {
-  return paragraphs(
-    `**Round ${number}: ${verdict}.** ${escapeMarkdown(words)}`.trim(),
-    bullets(
-      defects.map((defect) => escapeMarkdown(`${defect.item} at ${formatPlace(defect)}: ${defect.problem}`)),
+function describeRounds(lane: Lane): string[] {
+  return lane.history.map(({ number, verdict, words, defects }) =>
+    paragraphs(
+      `**${capitalized(unitOf(lane))} ${number}: ${verdict}.** ${escapeMarkdown(words)}`.trim(),
+      bullets(
+        defects.map((defect) =>
+          escapeMarkdown(`${defect.item} at ${formatPlace(defect)}: ${defect.problem}`),
+        ),
+      ),
     ),
   );
 }

@@ -30,6 +30,8 @@ export const start = z.object({
   range: range.extend({ base: z.string() }).optional(),
   /** The text of each file that the plan includes, by its path. */
   included: z.record(z.string(), z.string()).optional(),
+  /** The folders that the user's repository holds as submodules. */
+  submodules: z.array(z.string()).optional(),
   /** Why the work or the reference could not be shown, in a run that goes on all the same. */
   unseen: z.string().optional(),
 });

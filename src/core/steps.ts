@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Check, CheckResult } from './commands';
+import type { Check, CheckResult, Obstacle } from './commands';
 import type { Objection } from './guards/change';
 import type { Proof } from './proof';
 import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
@@ -168,17 +168,21 @@ export interface ChecksTask {
   /** What the changes are measured from. */
   base: string;
   checks: readonly Check[];
-  /** The run pauses if this machine lacks the program for one of these, since no agent could mend that. */
-  indispensable: readonly string[];
+  /** The run pauses if a check gives no verdict for one of these causes, since no builder could remove it. */
+  pausesFor: readonly (Obstacle['kind'] | 'timeout')[];
   guards: readonly Guard[];
   /** Whether to take what judges would see of it: screenshots, or a program's transcript. */
   capture: boolean;
+  /** Whether each entry of the plan's `deliverable` must be there by now. */
+  wholeDeliverable: boolean;
 }
 
 export interface ChecksResult {
   results: CheckResult[];
   findings: Finding[];
   capture: Captured | null;
+  /** The entries of the deliverable of which judges would see nothing. */
+  missing?: Objection[];
 }
 
 export const captured = z.object({

@@ -1,4 +1,15 @@
-import { type Board, type CheckHistory, formatPlace, type Item, type Lane, wordFor } from './board';
+import {
+  type Board,
+  type CheckHistory,
+  type Claim,
+  currentRun,
+  formatPlace,
+  type Item,
+  type Lane,
+  stateOfLane,
+  unitOf,
+  wordFor,
+} from './board';
 import { statusWords } from './commands';
 import { formatUsd } from './cost';
 import { bullets, count, oneLine, paragraphs } from './text';
@@ -9,12 +20,16 @@ export function summarize(board: Board): string {
   return paragraphs(
     `${oneLine(board.title)}: ${board.ending ?? board.state.toUpperCase()}`,
     [board.pauseReason, board.headline].filter(Boolean).join('\n'),
-    bullets(board.lanes.filter(({ kind, rounds }) => kind === 'work' || rounds > 0).map(describeLane)),
+    bullets(
+      board.lanes
+        .filter(({ kind, rounds }) => kind === 'work' || rounds > 0)
+        .map((lane) => describeLane(board, lane)),
+    ),
     bullets(board.checks.map(describeCheck)),
     bullets(board.lanes.flatMap(({ items }) => items.filter(({ finding }) => finding)).map(describeFinding)),
     ...board.account
       .filter(({ urgent }) => urgent)
-      .map(({ title, claims }) => `${title}:\n${bullets(claims.map(({ text }) => oneLine(text)))}`),
+      .map(({ title, claims }) => `${title}:\n${bullets(claims.map(describeClaim))}`),
     board.account.length > 0 && '`gauntlet report` has the whole account.',
     ...board.remarks.map(({ title, entries }) => `${title}:\n${bullets(entries.map(oneLine))}`),
     [
@@ -26,9 +41,17 @@ export function summarize(board: Board): string {
   );
 }
 
-function describeLane({ title, kind, state, rounds, detail }: Lane): string {
-  const facts = [state, rounds > 0 && count(rounds, 'round'), detail].filter(Boolean);
+function describeLane(board: Board, lane: Lane): string {
+  const { title, kind, rounds, detail } = lane;
+  const facts = [stateOfLane(board, lane), rounds > 0 && count(rounds, unitOf({ kind })), detail].filter(
+    Boolean,
+  );
   return oneLine(`${kind === 'judge' ? `Panel on ${title}` : title}: ${facts.join(', ')}`);
+}
+
+function describeClaim({ text, links }: Claim): string {
+  const places = links.filter(({ commit }) => commit !== null).map(formatPlace);
+  return oneLine(places.length > 0 ? `${text} (${places.join(', ')})` : text);
 }
 
 function describeFinding(item: Item): string {
@@ -36,7 +59,7 @@ function describeFinding(item: Item): string {
   return oneLine(`${item.id} (${item.detail ?? ''}, ${wordFor(item)})${place}: ${item.text}`);
 }
 
-function describeCheck({ name, runs }: CheckHistory): string {
-  const last = runs.at(-1);
-  return oneLine(`Check ${name}: ${last ? `${statusWords[last.status]} on ${last.on}` : 'not run'}`);
+function describeCheck(check: CheckHistory): string {
+  const last = currentRun(check);
+  return oneLine(`Check ${check.name}: ${last ? `${statusWords[last.status]} on ${last.on}` : 'not run'}`);
 }

@@ -30,6 +30,11 @@ export function paragraphs(...parts: (string | false | null | undefined)[]): str
   return parts.filter((part) => typeof part === 'string' && part !== '').join('\n\n');
 }
 
+/** Joins the sentences that are present with spaces. */
+export function sentences(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}
+
 export function bullets(entries: readonly string[]): string {
   return entries.map((entry) => `- ${entry.replace(/\n(?=.)/g, '\n  ')}`).join('\n');
 }
@@ -61,4 +66,14 @@ export function slugOf(title: string): string {
 /** Joins the parts that are present into one line. */
 export function joined(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
+}
+
+/** The entries of a list that someone typed with commas. A comma in braces or in double quotes parts nothing. */
+export function splitList(text: string): string[] {
+  const entries = text.match(/(?:"[^"\n]*"|\{[^{}\n]*\}|[^,\n])+/g) ?? [];
+  return entries.map((entry) => entry.trim().replace(/^"(.*)"$/, '$1')).filter((entry) => entry !== '');
+}
+
+export function joinList(entries: readonly string[]): string {
+  return entries.map((entry) => (splitList(entry).length > 1 ? `"${entry}"` : entry)).join(', ');
 }

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { finishInterruptedApply } from '../engine/apply';
+import { interruptedApplyNotice } from '../core/applied';
 import { gauntletHome } from '../engine/catalogue';
 import { Store } from '../engine/store';
 import { modes } from '../modes';
 import { execute } from './commands';
 import { registerDocuments } from './documents';
 import { registerFindings } from './findings';
-import { offer, showFailure } from './messages';
+import { offer } from './messages';
 import { Models } from './models/models';
 import { registerNotifications } from './notifications';
 import { registerPlanFiles } from './plan-files';
@@ -39,7 +39,7 @@ export function open(context: vscode.ExtensionContext, tree: Tree) {
     registerDocuments(runs),
     registerPlanFiles(modes),
   );
-  pickUp(services).catch((error: unknown) => showFailure(log, error));
+  pickUp(services);
   return {
     execute: (id: string, argument: unknown) => execute(services, id, argument),
     restore: (panel: vscode.WebviewPanel, state: unknown) =>
@@ -50,11 +50,11 @@ export function open(context: vscode.ExtensionContext, tree: Tree) {
   };
 }
 
-/** Shows what earlier windows left. It resumes nothing: only the user starts spending. */
-async function pickUp({ runs, store }: Services): Promise<void> {
+/** Shows what earlier windows left. It resumes and writes nothing: only the user starts either. */
+function pickUp({ runs }: Services): void {
   runs.refresh();
-  for (const { paths, board } of runs.all) {
-    if (await finishInterruptedApply(store, paths))
-      offer('info', `Finished an interrupted Apply of ${titleOf(board)}.`);
+  for (const { board } of runs.all.filter((run) => run.board.interruptedApply)) {
+    const buttons = { 'Finish Applying': 'gauntlet.apply', 'Undo Apply': 'gauntlet.undoApply' };
+    offer('warning', `${titleOf(board)}: ${interruptedApplyNotice}`, buttons, { run: board.run });
   }
 }

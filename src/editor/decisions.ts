@@ -4,11 +4,11 @@ import { formatSpending } from '../core/cost';
 import { bullets, oneLine, paragraphs, truncate } from '../core/text';
 import { decide } from '../engine/actions';
 import type { Watcher } from '../engine/watcher';
-import { offer } from './messages';
+import { confirm, offer } from './messages';
 import type { Services } from './services';
 import { inert, titleOf } from './text';
 
-function costSoFar({ cost }: Board, { lane }: Decision): string {
+export function costSoFar({ cost }: Board, { lane }: Decision): string {
   const total = `the run has cost ${formatSpending(cost)}`;
   return lane === null
     ? `So far ${total}.`
@@ -28,19 +28,12 @@ export function describeDecision(board: Board, decision: Decision): string {
   );
 }
 
-/** A toast cannot be withdrawn. Dismissing it is no answer, and a click after the answer does no harm. */
+/** One sentence and the choices: the tree has the rest. A toast cannot be withdrawn. Dismissing it is no answer, and a click after the answer does no harm. */
 export async function askByNotification(services: Services, run: Watcher, decision: Decision): Promise<void> {
   const { board } = run;
-  const message = [
-    `${titleOf(board)}: ${truncate(decision.question, 300)}`,
-    decision.problems[0] && truncate(decision.problems[0], 200),
-    decision.attempts.length > 0 &&
-      `Last tried in ${truncate(decision.attempts.at(-1)?.replace(/^R/, 'r') ?? '', 140)}`,
-    costSoFar(board, decision),
-  ];
   const labels = decision.options.map(({ label }) => label);
   const clicked = await vscode.window.showWarningMessage(
-    inert(message.filter(Boolean).join(' '), 900),
+    inert(`${titleOf(board)}: ${decision.question}`, 240),
     ...labels,
   );
   const option = decision.options.find(({ label }) => label === clicked);
@@ -74,14 +67,17 @@ async function answer(
 ): Promise<void> {
   const isOpen = () => runs.all.includes(run) && run.board.decisions.some((decision) => decision.id === id);
   const note = isOpen() ? await askForNote(option) : null;
-  if (note === undefined) return;
+  if (note === undefined || (isOpen() && !(await isMeant(run.board, option)))) return;
   if (!isOpen()) {
     vscode.window.setStatusBarMessage('Gauntlet: that decision has already been answered.', 5000);
     return;
   }
   await decide(store, run.paths, { decision: id, choice: option.choice, note });
   runs.refresh();
-  if (run.board.state === 'paused' && run.board.decisions.length === 0) {
+  if (run.board.state !== 'paused' || run.board.decisions.length > 0) return;
+  if (option.choice === 'retry')
+    await vscode.commands.executeCommand('gauntlet.resume', { run: run.paths.id });
+  else {
     offer(
       'info',
       `${titleOf(run.board)} is paused. Your answer is recorded.`,
@@ -89,6 +85,12 @@ async function answer(
       { run: run.paths.id },
     );
   }
+}
+
+async function isMeant(board: Board, { label, effect, final }: Option): Promise<boolean> {
+  if (!final) return true;
+  const detail = `${effect} It cannot be resumed afterwards.${board.built ? '' : ' It has no build yet.'}`;
+  return (await confirm(`${label} the run "${titleOf(board)}"?`, detail, label)) !== undefined;
 }
 
 /** `undefined` if the user backs out. */

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../core/errors';
 import { withoutControls } from '../core/text';
+import { gauntletHome } from '../engine/catalogue';
+import { explainFullDisk } from '../storage/disk';
 import { NoModelError } from './models/models';
 import { inert } from './text';
 
@@ -28,7 +30,8 @@ export function confirm<Label extends string>(question: string, detail: string, 
   );
 }
 
-export function showFailure(log: vscode.LogOutputChannel, error: unknown): void {
+export function showFailure(log: vscode.LogOutputChannel, thrown: unknown): void {
+  const error = explainFullDisk(thrown, gauntletHome(process.env));
   if (error instanceof NoModelError) {
     offer('error', error.message, {
       'Set API Key': 'gauntlet.setApiKey',

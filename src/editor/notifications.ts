@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { canApply } from '../core/applied';
 import type { Board } from '../core/board';
 import type { Halt } from '../engine/runner';
 import type { Watcher } from '../engine/watcher';
@@ -23,7 +24,7 @@ export function registerNotifications(services: Services): vscode.Disposable {
       }
       for (const { host, step } of run.board.state === 'ended' ? [] : run.board.denials) {
         if (host === null || !isNews(run, host)) continue;
-        const message = `${titleOf(run.board)}: a command of ${step} could not reach ${host}. The run goes on without it.`;
+        const message = `${titleOf(run.board)}: a command of ${step} could not reach ${host}.`;
         offer(
           'warning',
           message,
@@ -43,22 +44,28 @@ function announceRelease({ history }: Watcher, board: Board, halt: Halt | undefi
   const subject = { run: board.run };
   const report = { Report: 'gauntlet.showReport' };
   if (board.ending !== null) {
-    const build = history.delivered
-      ? { 'Review Changes': 'gauntlet.reviewChanges', Apply: 'gauntlet.apply' }
-      : undefined;
+    const build =
+      history.delivered && canApply(board)
+        ? { 'Review Changes': 'gauntlet.reviewChanges', Apply: 'gauntlet.apply' }
+        : undefined;
     offer('info', `${titleOf(board)}: ${board.ending}. ${board.headline}`, { ...build, ...report }, subject);
   } else if (halt) {
     const overBudget = history.ledger.exceeds(board.budget, 0) !== undefined;
-    const remedy: Record<string, string> = overBudget
-      ? { 'Raise the Budget': 'gauntlet.setBudget' }
-      : { Resume: 'gauntlet.resume' };
+    const host = board.denials.find(
+      (denial) => denial.host !== null && halt.reason.includes(denial.host),
+    )?.host;
+    const remedy: Record<string, string> = {
+      ...(host && { 'Allow for This Run': 'gauntlet.allowHost' }),
+      ...(overBudget ? { 'Raise the Budget': 'gauntlet.setBudget' } : { Resume: 'gauntlet.resume' }),
+      ...(halt.checks && { 'Decide…': 'gauntlet.decide' }),
+    };
     if (halt.reason.includes('API key')) remedy['Set API Key'] = 'gauntlet.setApiKey';
     const level = halt.cause === 'stopped' ? 'info' : 'warning';
     offer(
       level,
       `${titleOf(board)} is paused. ${halt.reason} All its work is kept.`,
       { ...remedy, ...report },
-      subject,
+      { ...subject, host: host ?? undefined },
     );
   }
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { canApply, canUndo } from '../core/applied';
 import type { Board } from '../core/board';
 import { hasSides } from '../core/media/presentation';
 import { reportMessage, type ReportView } from '../core/report';
@@ -104,9 +105,9 @@ function actionsFor({ board }: Watcher): ReportView['actions'] {
   const atRest = board.state === 'ended' || board.state === 'paused';
   const actions: [string, string, boolean][] = [
     ['gauntlet.resume', 'Resume', board.state === 'paused'],
-    ['gauntlet.apply', 'Apply', board.built && atRest && !board.applied],
+    ['gauntlet.apply', 'Apply', atRest && canApply(board)],
     ['gauntlet.reviewChanges', 'Review Changes', board.built],
-    ['gauntlet.undoApply', 'Undo Apply', atRest && board.applied],
+    ['gauntlet.undoApply', 'Undo Apply', atRest && canUndo(board)],
     ['gauntlet.stop', 'Stop', !atRest],
     ['gauntlet.exportReport', 'Export as Markdown', true],
   ];

@@ -20,7 +20,7 @@ export function registerStatusBar(runs: Runs): vscode.Disposable {
     }
     const state =
       decisions > 0
-        ? count(decisions, 'decision')
+        ? `${shown.state === 'paused' ? 'paused, ' : ''}${count(decisions, 'decision')}`
         : shown.activity.waiting
           ? 'waiting for the API'
           : stateOf(shown);
@@ -42,12 +42,13 @@ export function registerStatusBar(runs: Runs): vscode.Disposable {
   return vscode.Disposable.from(item, listener);
 }
 
-/** A run that needs the user, else one that spends money, else the newest until its result is taken. */
+/** A run that needs the user, else one that spends money, else the newest until its result is taken, else one that is paused. */
 function mostPressing(boards: Board[]): Board | undefined {
   return (
     boards.find(({ decisions }) => decisions.length > 0) ??
     boards.find(({ state }) => state === 'running') ??
-    boards.slice(0, 1).find(({ applied }) => !applied)
+    boards.slice(0, 1).find(({ state, lastApply }) => state !== 'ended' || !lastApply?.isBest) ??
+    boards.find(({ state }) => state === 'paused')
   );
 }
 

@@ -8,7 +8,7 @@ import { type Draft, DraftStore, emptyDraft } from '../interview/draft';
 import { Interview } from '../interview/interview';
 import { savedPlanQuestionnaire } from '../interview/playback';
 import type { InterviewHost, InterviewResult } from '../interview/step';
-import { savePlan } from '../workspace/plan-location';
+import { withSavedPlan } from '../workspace/plan-location';
 import type { Edit } from '../workspace/three-way';
 import { launch, settleUnsaved, unsavedPlan, withSettings } from './launch';
 import { cancellable, confirm, offer } from './messages';
@@ -74,21 +74,23 @@ function attach(services: Services, panel: vscode.WebviewPanel, topic: Topic, dr
       withSettings({ ...unsavedPlan(folder, planText), commands: runNow ? consent.commands : 'unconfined' }),
     );
     if (runNow && !(await settleUnsaved(folder))) return;
-    const planPath = savePlan(folder, title, planText);
+    const saved = await withSavedPlan(folder, { title, planText }, async (planPath) => {
+      if (runNow) {
+        await launch(
+          services,
+          { folder, planPath, ...consent },
+          { planning: draft.charges, frozen: drafts.frozen },
+          ({ transcripts }) => drafts.copyTranscriptsTo(transcripts),
+        );
+      }
+      return vscode.Uri.file(planPath);
+    });
     offer(
       'info',
-      `The plan is saved as ${vscode.workspace.asRelativePath(planPath)}`,
+      `The plan is saved as ${vscode.workspace.asRelativePath(saved)}`,
       { 'Open Plan': 'vscode.open' },
-      vscode.Uri.file(planPath),
+      saved,
     );
-    if (runNow) {
-      await launch(
-        services,
-        { folder, planPath, ...consent },
-        { planning: draft.charges, frozen: drafts.frozen },
-        ({ transcripts }) => drafts.copyTranscriptsTo(transcripts),
-      );
-    }
     panel.dispose();
     drafts.discard();
   };

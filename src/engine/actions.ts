@@ -1,15 +1,20 @@
+import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isHost } from '../core/commands';
 import type { Budget } from '../core/cost';
 import { UserError } from '../core/errors';
+import type { History } from '../core/history';
 import type { Answer } from '../core/mode';
-import { sameName } from '../core/text';
-import { diskUse, removeTree, rename } from '../storage/files';
-import { deliverIfEnded } from './delivery';
+import type { RunSettings } from '../core/settings';
+import { atMost, sameName } from '../core/text';
+import { isDiskFull } from '../storage/disk';
+import { diskUse, removeTree } from '../storage/files';
+import { deliverIfEnded, type RunView } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
+import { applierOf, isInterrupted } from './interrupted-apply';
 import { Journal } from './journal';
-import { takeLock } from './lock';
+import { liveHolder, takeLock } from './lock';
 import { whyNoDollarBudget } from './preflight';
 import type { RunPaths, Store } from './store';
 
@@ -71,10 +76,24 @@ export function leaveNote(paths: RunPaths, lane: string, text: string): void {
 
 /** Replaces the run's budget, whether or not it is running. */
 export function setBudget(store: Store, paths: RunPaths, budget: Budget): void {
-  const unpriced = whyNoDollarBudget(budget, new Journal(paths, store.modes).history.settings);
-  if (unpriced) throw new UserError(unpriced);
+  const { history } = new Journal(paths, store.modes);
+  requireUsableBudget(history, budget, history.settings);
   new Inbox(paths.inbox).postBudget(budget);
   deliverLetters(store, paths);
+}
+
+/** A limit that stays as it is may have been overshot by the last request. A new one cannot be below what is spent. */
+export function requireUsableBudget(
+  { ledger, budget: old }: History,
+  budget: Budget,
+  settings: RunSettings,
+): void {
+  const unpriced = whyNoDollarBudget(budget, settings);
+  if (unpriced) throw new UserError(unpriced);
+  for (const unit of ['usd', 'requests'] as const) {
+    const refusal = budget[unit] === old[unit] ? undefined : ledger.whyTooLow(unit, budget[unit]);
+    if (refusal !== undefined) throw new UserError(refusal);
+  }
 }
 
 /** Lets commands read from a host for the rest of the run. */
@@ -112,10 +131,38 @@ export async function describeDiskUse({ directory }: RunPaths): Promise<string> 
   return `${((await diskUse(directory)) / 2 ** 20).toFixed(1)} MB`;
 }
 
-/** Deletes all that the run stored. It works on a damaged run too, and never touches the user's folder. */
+/** What discarding a run means for the user's folder. It throws if that would lose files of theirs. */
+export function describeDiscard(store: Store, paths: RunPaths): string {
+  let run: RunView;
+  try {
+    run = { paths, history: new Journal(paths, store.modes).history };
+  } catch {
+    return 'Your folder is not touched.';
+  }
+  if (!isInterrupted(run))
+    return run.history.applies.length > 0
+      ? 'What you applied stays, and can no longer be undone.'
+      : 'Your folder is as it was.';
+  const replaced = applierOf(run).replacedByPending();
+  if (replaced.length === 0) return 'New files that its interrupted Apply has written stay in your folder.';
+  throw new UserError(
+    `An Apply of this run was interrupted, and the run holds the only copy of ${atMost(5, replaced).join(', ')} as you had it. Apply or undo it first.`,
+  );
+}
+
+/** Deletes all that the run stored. It works on a damaged run and on a full disk, and never touches the user's folder. */
 export function discardRun(paths: RunPaths): void {
-  if (!takeLock(paths.locks)) throw heldElsewhere(paths);
+  if (!holdForDiscarding(paths)) throw heldElsewhere(paths);
   // Without its journal the run is gone for everyone, however far the deleting gets.
-  rename(paths.journal, `${paths.journal}.discarded`);
+  rmSync(paths.journal, { force: true });
   removeTree(paths.directory);
+}
+
+function holdForDiscarding({ locks }: RunPaths): boolean {
+  try {
+    return takeLock(locks) !== undefined;
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    return liveHolder(locks) === undefined;
+  }
 }

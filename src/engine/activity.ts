@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { type Activity, noActivity } from '../core/board';
-import { replaceFile } from '../storage/files';
+import { rename } from '../storage/files';
 
 const activity = z.object({ lanes: z.record(z.string(), z.string()), waiting: z.string().nullable() });
 
@@ -26,7 +26,9 @@ export class ActivityFile {
     const waiting = Date.now() < this.waiting.untilTime ? this.waiting.text : null;
     const json = JSON.stringify({ lanes: Object.fromEntries(this.lanes), waiting } satisfies Activity);
     try {
-      if (json !== this.published) replaceFile(this.path, json, `${this.path}.tmp`);
+      if (json === this.published) return;
+      writeFileSync(`${this.path}.tmp`, json);
+      rename(`${this.path}.tmp`, this.path);
       this.published = json;
     } catch {
       // The next turn tries again.

@@ -3,7 +3,7 @@ import { callAgent, type CallOutcome } from '../agents/conversation';
 import { findQuotations } from '../agents/quotations';
 import { folderRoot, withRunFiles } from '../agents/root';
 import { changedBy, type Desk } from '../agents/tool-calls';
-import { Transcript } from '../agents/transcript';
+import { type Call, Transcript } from '../agents/transcript';
 import type { Charge } from '../core/cost';
 import { expect } from '../core/errors';
 import { normalizePath } from '../core/paths';
@@ -36,15 +36,20 @@ export async function runAgentStep(
 
   const { root } = task;
   const { folder, reset, ...desk } = placeOf(workshop, name, task);
-  const resuming = transcript.call?.step === stepId(name) && statOf(folder) !== undefined;
+  const subject = root.kind === 'pair' ? `${root.digest}/${root.arrangement}` : root.commit;
+  const resuming = transcript.isAt(stepId(name), subject) && statOf(folder) !== undefined;
   if (!resuming) await reset?.();
 
   const copy = root.kind === 'copy' && task.tools.includes('write') ? run.copy(root.name) : undefined;
+  const writtenIn = ({ done }: Call) => changedBy(done).flatMap((path) => normalizePath(path) ?? []);
+  if (copy && resuming && (run.afterRestart || !run.repository.hasIndex(copy.name)))
+    await copy.repair(subject, writtenIn(expect(transcript.call, 'a call')));
   if (copy) copy.holds = undefined;
   const brief = { ...task, attach: await attachmentsFor(run, task) };
   const outcome = await callAgent({
     name,
     conversation,
+    subject,
     brief,
     ...desk,
     stopped,
@@ -56,14 +61,14 @@ export async function runAgentStep(
     onActivity: (text) => onActivity(`${name.role} ${text}`),
   });
   if (outcome.kind !== 'answered') return outcome;
+  transcript.flush();
   const { answer } = outcome;
   const call = expect(transcript.call, 'a call');
   const found = findQuotations(task, answer, desk.root, call);
   if (!copy || root.kind === 'pair')
     return { kind: 'done', result: { answer, commit: undefined, changes: new Map(), found } };
 
-  const written = changedBy(call.done).flatMap((path) => normalizePath(path) ?? []);
-  const commit = await copy.commit([root.commit], stepId(name), written);
+  const commit = await copy.commit([root.commit], stepId(name), writtenIn(call));
   // Only a command can leave something that the commit lacks.
   if (!workshop.lab) copy.holds = commit;
   const changes = await Promise.all(

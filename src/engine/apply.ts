@@ -1,24 +1,20 @@
+import { join } from 'node:path';
 import type { Build } from '../core/entries';
 import { UserError } from '../core/errors';
-import { count, oneLine } from '../core/text';
-import { Applier, type Written } from '../workspace/apply';
+import { count, oneLine, sentences } from '../core/text';
+import type { Written } from '../workspace/apply';
 import { commitToBranch } from '../workspace/branch';
 import { commitOf, currentBranch } from '../workspace/checkout';
 import { type Move, requireMovable } from '../workspace/commits';
 import { requireGit } from '../workspace/git';
 import { Repository } from '../workspace/repository';
-import {
-  type Conflict,
-  type Edit,
-  mergeVersions,
-  mergeWithFolder,
-  type Resolution,
-  resolve,
-} from '../workspace/three-way';
-import { versionsOnDisk } from '../workspace/versions';
+import { keepDisplaced, planReversal } from '../workspace/revert';
+import { type Conflict, lackingIn, mergeWithFolder, type Resolution, resolve } from '../workspace/three-way';
 import { deliverIfEnded, requireBuild, type RunView } from './delivery';
 import { HeldRun, holding } from './held-run';
+import { applierOf, isInterrupted } from './interrupted-apply';
 import { type NeedsBranch, prepareLanding } from './landing';
+import { recover } from './recovery';
 import type { RunPaths, Store } from './store';
 
 /** The ways in which a build reaches the user. Nothing else in Gauntlet writes to their folder, but for the plan. */
@@ -36,7 +32,9 @@ export interface Applied extends Written {
   build: Build;
   conflicts: Conflict[];
   /** Set if the build went in as commits. */
-  landed?: { branch: string; commits: number; checkedOut: boolean };
+  landed?: { branch: string; commits: number; checkedOut: boolean; unplaced: string[] };
+  /** The files in which the folder still lacks some of the build, because the user's own edits stand there. */
+  lacking: string[];
 }
 
 export type ApplyOutcome =
@@ -61,7 +59,10 @@ export async function applyHeld(
   run: HeldRun,
   { commit, resolution, branch }: ApplyOptions,
 ): Promise<ApplyOutcome> {
-  const applier = await readyApplier(run);
+  await recover(run);
+  const applier = applierOf(run);
+  if (isInterrupted(run)) await applier.rollBack(run.repository);
+  else if (applier.isPending()) applier.close();
   await deliverIfEnded(run);
   const build = await requireBuild(run, commit);
   const { checkout } = run.history.started;
@@ -78,30 +79,55 @@ export async function applyHeld(
     branch: landing.move.branch,
     commits: landing.commits,
     checkedOut: landing.checkedOut,
+    unplaced: landing.unplaced,
   };
   const applied = { kind: 'applied', build, conflicts, landed } as const;
   const changesNothing = landing
     ? landing.move.from === landing.move.to
     : edits.length + resolved.length === 0 && run.history.applies.at(-1)?.commit === build.commit;
-  if (changesNothing) return { ...applied, written: [], spared: kept };
+  const lacking = async () =>
+    landing
+      ? []
+      : lackingIn(run.repository, run.paths.folder, {
+          snapshot: run.history.started.folderCommit,
+          build: build.commit,
+        });
+  if (changesNothing) return { ...applied, written: [], spared: kept, lacking: await lacking() };
   applier.intend({ applies: build.commit }, [...edits, ...resolved], {
     move: landing?.move,
     checkedOut: landing?.checkedOut,
   });
-  const { written, spared } = await carryOut(run, applier);
-  return { ...applied, written, spared: [...kept, ...spared] };
+  const { written, spared } = await applier.carryOut(run.repository, ({ id, move, checkedOut }) =>
+    run.record({
+      type: 'applied',
+      at: Date.now(),
+      id,
+      commit: build.commit,
+      parts: build.parts,
+      landing: move?.to ? { branch: move.branch, tip: move.to, checkedOut } : undefined,
+    }),
+  );
+  return { ...applied, written, spared: [...kept, ...spared], lacking: await lacking() };
 }
 
 /** What an Apply did, in a sentence. */
-export function describeApplied({ build, written, spared, landed }: Applied): string {
+export function describeApplied({ build, written, lacking, landed }: Applied): string {
   if (!landed) {
     if (written.length > 0) return `Applied ${build.description}: ${count(written.length, 'file')} changed.`;
-    return spared.length > 0 ? 'No file was changed.' : 'The folder already holds this build.';
+    return lacking.length === 0
+      ? 'The folder already holds this build.'
+      : `No file was changed. Your own edits stand in place of the build's in ${lacking.join(', ')}. To choose again, undo the Apply first.`;
   }
-  const { branch, commits, checkedOut } = landed;
-  const added =
-    commits === 0 ? `${branch} holds this build.` : `Added ${count(commits, 'commit')} to ${branch}.`;
-  return checkedOut ? added : `${added} Your files are as they were: switch to that branch to see the build.`;
+  const { branch, commits, checkedOut, unplaced } = landed;
+  return sentences(
+    commits === 0 ? `${branch} holds this build.` : `Added ${count(commits, 'commit')} to ${branch}.`,
+    !checkedOut && 'Your files are as they were: switch to that branch to see the build.',
+    describeUnplaced(unplaced),
+  );
+}
+
+function describeUnplaced(unplaced: readonly string[]): string | false {
+  return unplaced.length > 0 && `These cannot go on the branch, and were left out: ${unplaced.join(', ')}.`;
 }
 
 /** What applying a build would change in the folder as it is now. */
@@ -114,32 +140,51 @@ export function editsFor({ paths, history }: RunView, { commit }: Build) {
   return mergeWithFolder(new Repository(paths.repository), paths.folder, commits);
 }
 
-/** Takes back the last Apply. Later edits survive, and a file in which they cannot is left alone. */
-export async function undoApply(store: Store, paths: RunPaths): Promise<Written> {
+export interface Undone extends Written {
+  /** The branch whose commits were taken back, if the build went in as commits. */
+  branch?: string;
+  /** Where copies lie of what the folder could not keep: the user's resolutions, and spared files as they were before. */
+  copies?: string;
+}
+
+/** Takes back the last Apply, or one that was interrupted. Later edits survive, and a file in which they cannot is left alone. */
+export async function undoApply(store: Store, paths: RunPaths): Promise<Undone> {
   await requireGit(paths.directory);
   return holding(HeldRun.take(paths, store.modes), async (run) => {
-    const applier = await readyApplier(run);
+    const applier = applierOf(run);
+    if (isInterrupted(run)) {
+      const wasApplying = 'applies' in applier.read('pending').purpose;
+      const rolledBack = await applier.rollBack(run.repository);
+      if (wasApplying) return rolledBack;
+    } else if (applier.isPending()) applier.close();
+
     const last = run.history.applies.at(-1);
     if (!last) throw new UserError('Nothing of this run is applied.');
     const done = applier.read(last.id);
     const back = done.move && { ...done.move, from: done.move.to, to: done.move.from };
     if (back) await requireUndoable(paths.folder, back, done.checkedOut ?? done.edits.length > 0);
-    const edits: Edit[] = [];
-    const kept: string[] = [];
-    const onDisk = versionsOnDisk(
-      paths.folder,
-      done.edits.map(({ path }) => path),
+    const reversal = await planReversal(run.repository, paths.folder, done.edits);
+    const copies = join(paths.applies, `${last.id}-copies`);
+    keepDisplaced(copies, reversal);
+    applier.intend({ undoes: last.id }, reversal.edits, { move: back });
+    const { written, spared } = await applier.carryOut(run.repository, () =>
+      run.record({ type: 'unapplied', at: Date.now(), id: last.id }),
     );
-    for (const { path, before, after } of done.edits) {
-      const current = onDisk(path);
-      const { merged, clean } = await mergeVersions(run.repository, after, current, before);
-      if (clean) edits.push({ path, before: current, after: merged });
-      else kept.push(path);
-    }
-    applier.intend({ undoes: last.id }, edits, { move: back });
-    const { written, spared } = await carryOut(run, applier);
-    return { written, spared: [...kept, ...spared] };
+    return {
+      written,
+      spared: [...reversal.spared, ...spared],
+      branch: back?.branch,
+      copies: reversal.displaced.length > 0 ? copies : undefined,
+    };
   });
+}
+
+export function describeUndone({ written, spared, branch, copies }: Undone): string {
+  return sentences(
+    `Took back ${branch === undefined ? `the changes to ${count(written.length, 'file')}` : `the commits on ${branch}`}.`,
+    spared.length > 0 && `Left as you edited them: ${spared.join(', ')}.`,
+    copies !== undefined && `The versions that your folder no longer holds are kept in ${copies}`,
+  );
 }
 
 async function requireUndoable(folder: string, back: Move, wasCheckedOut: boolean): Promise<void> {
@@ -163,35 +208,16 @@ export async function applyAsBranch(store: Store, run: RunView, name: string): P
   const { title, headline } = history.rules.board();
   const message = `${oneLine(title)}\n\nBuilt with Gauntlet: ${description}.\n${headline}\n`;
   const request = { name, message, from: history.started.folderCommit, to: commit };
-  const takenWhole = await commitToBranch(new Repository(paths.repository), paths.folder, request);
-  const caveat =
-    takenWhole.length > 0
-      ? ` The change did not merge with HEAD in ${takenWhole.join(', ')}, so the branch has the build's whole file.`
-      : '';
-  return `The build is on the branch ${name}.${caveat}`;
-}
-
-/** Finishes an Apply that was killed half way, if there was one. */
-export async function finishInterruptedApply(store: Store, paths: RunPaths): Promise<Written | undefined> {
-  const applier = new Applier(paths.applies, paths.folder);
-  const run = applier.isPending() ? HeldRun.tryTake(paths, store.modes) : undefined;
-  return run && holding(run, async () => (applier.isPending() ? carryOut(run, applier) : undefined));
-}
-
-async function readyApplier(run: HeldRun): Promise<Applier> {
-  const applier = new Applier(run.paths.applies, run.paths.folder);
-  if (applier.isPending()) await carryOut(run, applier);
-  return applier;
-}
-
-function carryOut(run: HeldRun, applier: Applier): Promise<Written> {
-  return applier.carryOut(({ id, purpose, move }) => {
-    const at = Date.now();
-    const landing = move?.to ? { branch: move.branch, tip: move.to } : undefined;
-    run.record(
-      'applies' in purpose
-        ? { type: 'applied', at, id, commit: purpose.applies, landing }
-        : { type: 'unapplied', at, id: purpose.undoes },
-    );
-  });
+  const { overruled, unplaced } = await commitToBranch(
+    new Repository(paths.repository),
+    paths.folder,
+    request,
+  );
+  return sentences(
+    `The build is on the branch ${name}.`,
+    overruled.length > 0 &&
+      `It conflicted with HEAD in ${overruled.join(', ')}, and in those places the branch has the build's version.`,
+    describeUnplaced(unplaced),
+    unplaced.length > 0 && 'Apply writes them into your folder.',
+  );
 }

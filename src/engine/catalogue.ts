@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../core/errors';
 import { shownReferenceFolder } from '../core/run-files';
-import { realPath, removeTree, statOf, unlessMissing } from '../storage/files';
+import { realPath, removeTree, replaceFile, statOf, unlessMissing } from '../storage/files';
 import type { RunPaths } from './store';
 
 export function gauntletHome(env: NodeJS.ProcessEnv): string {
@@ -31,32 +31,65 @@ export class Catalogue {
     const paths = this.pathsOf(id, folder);
     for (const directory of [paths.directory, paths.locks, paths.inbox])
       mkdirSync(directory, { mode: 0o700 });
-    writeFileSync(join(paths.directory, 'folder'), folder);
+    this.assign(id, folder);
     return paths;
   }
 
   /** A folder's runs, newest first. */
   list(folder: string): RunPaths[] {
     const real = unlessMissing(() => realPath(folder)) ?? folder;
-    return (unlessMissing(() => readdirSync(this.runsFolder)) ?? [])
-      .sort()
-      .reverse()
+    const identity = identityOf(real);
+    // A folder that was renamed is still the same folder, and takes its runs along.
+    for (const { id } of identity === undefined ? [] : this.orphans())
+      if (this.read(id, 'folder-identity') === identity) this.assign(id, real);
+    return this.ids()
       .filter((id) => this.folderOf(id) === real)
       .map((id) => this.pathsOf(id, real))
       .filter(({ journal }) => statOf(journal));
   }
 
-  /** The run with this id, or without an id the folder's newest. */
+  /** The runs whose folder is gone, newest first. */
+  orphans(): RunPaths[] {
+    return this.ids().flatMap((id) => {
+      const isGone = () => !statOf(this.folderOf(id) ?? this.runsFolder);
+      // Another process may have taken it over since its folder was read.
+      if (!isGone() || (this.folders.delete(id) && !isGone())) return [];
+      const paths = this.pathsOf(id, this.folderOf(id) ?? '');
+      return statOf(paths.journal) ? [paths] : [];
+    });
+  }
+
+  /** Makes a run one of this folder's. */
+  assign(id: string, folder: string): void {
+    const real = unlessMissing(() => realPath(folder)) ?? folder;
+    for (const [name, text] of Object.entries({ 'folder-identity': identityOf(real) ?? '', folder: real })) {
+      const file = join(this.runsFolder, id, name);
+      replaceFile(file, text, `${file}.${process.pid}`);
+    }
+    this.folders.set(id, real);
+  }
+
+  /** The run with this id, or without an id the folder's newest. Naming a run whose folder is gone takes it over. */
   find(folder: string, id: string | undefined): RunPaths {
     const runs = this.list(folder);
     const found = id === undefined ? runs[0] : runs.find((run) => run.id === id);
     if (found) return found;
 
+    const orphans = this.orphans();
+    if (id !== undefined && orphans.some((orphan) => orphan.id === id)) {
+      this.assign(id, folder);
+      return this.find(folder, id);
+    }
     const elsewhere = id !== undefined && /^[\w-]+$/.test(id) ? this.folderOf(id) : undefined;
     if (elsewhere !== undefined && elsewhere !== realPath(folder)) {
       throw new UserError(`The run ${id ?? ''} belongs to ${elsewhere}. Go to that folder, and try again.`);
     }
-    if (runs.length === 0) throw new UserError('This folder has no run. Start one with `gauntlet run PLAN`.');
+    if (runs.length === 0) {
+      const hints = orphans
+        .slice(0, 3)
+        .map((run) => `\nIf it was ${run.folder}, \`gauntlet status --run ${run.id}\` takes that run over.`);
+      throw new UserError(`This folder has no run. Start one with \`gauntlet run PLAN\`.${hints.join('')}`);
+    }
     const known = runs.slice(0, 10).map((run) => run.id);
     throw new UserError(`This folder has no run "${id ?? ''}". Its newest are: ${known.join(', ')}.`);
   }
@@ -70,11 +103,18 @@ export class Catalogue {
     }
   }
 
+  private ids(): string[] {
+    return (unlessMissing(() => readdirSync(this.runsFolder)) ?? []).sort().reverse();
+  }
+
   private folderOf(id: string): string | undefined {
-    const folder =
-      this.folders.get(id) || unlessMissing(() => readFileSync(join(this.runsFolder, id, 'folder'), 'utf8'));
+    const folder = this.folders.get(id) || this.read(id, 'folder');
     this.folders.set(id, folder);
     return folder;
+  }
+
+  private read(id: string, name: string): string | undefined {
+    return unlessMissing(() => readFileSync(join(this.runsFolder, id, name), 'utf8'));
   }
 
   private pathsOf(id: string, folder: string): RunPaths {
@@ -97,4 +137,10 @@ export class Catalogue {
       quarters: inside('quarters'),
     };
   }
+}
+
+/** What a folder keeps when it is renamed. A disk that does not know when a folder was made gives none, since it reuses numbers. */
+function identityOf(folder: string): string | undefined {
+  const stats = statOf(folder);
+  return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
 }

@@ -1,22 +1,23 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Charge } from '../core/cost';
 import { journalFormat, type Scope, type Started } from '../core/entries';
-import { expect } from '../core/errors';
+import { expect, UserError } from '../core/errors';
 import { isWithin } from '../core/paths';
 import type { Range } from '../core/start';
 import { atMost } from '../core/text';
 import { writeExhibit } from '../evidence/exhibit';
 import type { Frozen } from '../evidence/freeze';
+import { missingDeliverables } from '../evidence/missing';
 import { sharedReferenceFolder } from '../evidence/source';
-import { removeTree, rename } from '../storage/files';
+import { flush, removeTree, rename } from '../storage/files';
 import { JsonLines } from '../storage/json-lines';
 import { carry } from '../workspace/carry';
-import type { BranchRange, Checkout } from '../workspace/checkout';
+import { type BranchRange, type Checkout, submodulesAt } from '../workspace/checkout';
 import { fetchCommit } from '../workspace/fetch';
 import { pullRequestText } from '../workspace/gh';
 import { readInstructions } from '../workspace/instructions';
-import { walk } from '../workspace/listing';
+import { listDeliverable, walk } from '../workspace/listing';
 import { Repository } from '../workspace/repository';
 import { isHidden, isWithheld } from '../workspace/scope';
 import { layOver, surveyFolder, takeSnapshot } from '../workspace/snapshot';
@@ -49,7 +50,9 @@ export async function createRun(
     const draft = new JsonLines(`${paths.journal}.tmp`);
     draft.append(await prepare(paths, cleared, origins, stopped));
     for (const charge of origins.planning ?? []) draft.append({ type: 'charged', at: Date.now(), charge });
+    draft.flush();
     rename(draft.path, paths.journal);
+    flush(paths.directory);
     return paths;
   } catch (error) {
     removeTree(paths.directory);
@@ -75,7 +78,22 @@ export async function copyFolder(paths: RunPaths, cleared: Cleared, seed: readon
   for (const { path, after } of seed) writeVersion(staged.folder, path, after);
   const seeded = async (over: string) =>
     seed.length === 0 ? over : layOver(repository, staged, { commit: over, isParent: true });
+  if (cleared.plan.needsDeliverable) await requireDeliverable(repository, cleared, await seeded(commit));
   return { repository, commit, base, leftOut, seeded };
+}
+
+/** It looks at the run's own copy, since a file on disk may be uncommitted, too large or a secret. */
+async function requireDeliverable(repository: Repository, cleared: Cleared, commit: string): Promise<void> {
+  const { plan, planPath, folder, checkout } = cleared;
+  const [missing] = await missingDeliverables({ ...cleared, repository }, commit);
+  if (!missing) return;
+  const advice =
+    checkout && listDeliverable(folder, [missing.path]).length > 0
+      ? 'The run starts from HEAD, so commit it first if you have not.'
+      : 'Correct the path.';
+  throw new UserError(
+    `${basename(planPath)}, line ${plan.lineOf('deliverable')}: ${missing.problem} ${advice}`,
+  );
 }
 
 interface Copied {
@@ -120,6 +138,7 @@ async function prepare(
   writeExhibit(paths.reference.shown, reference?.shown ?? {});
   writeExhibit(paths.reference.texts, { texts: reference?.texts });
 
+  const submodules = checkout?.submodules ?? (await submodulesAt(folder, 'HEAD'));
   let folderCommit = commit;
   if (reference && scope.readOnly.includes(sharedReferenceFolder)) {
     const staging = join(paths.directory, 'shared');
@@ -152,6 +171,7 @@ async function prepare(
       range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
       included,
       unseen,
+      submodules: submodules.length > 0 ? submodules : undefined,
     },
     folderCommit,
     checkout: checkout &&

@@ -49,6 +49,7 @@ async function assemble(run: RunView, { parts, description, commits }: BestBuild
       description,
       leftOut,
       commits,
+      parts: parts.map((part) => part.commit),
       placeholders: await findPlaceholders(copy.repository, run, commit),
     };
   } finally {

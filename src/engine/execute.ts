@@ -34,10 +34,8 @@ export async function execute(workshop: Workshop, step: Step): Promise<StepOutco
       const task = step.task();
       return done(step, await mergeParts(run.copy(task.copy), task));
     }
-    case 'checks': {
-      const result = await runChecksStep(workshop, step, step.task());
-      return result ? done(step, result) : { kind: 'halted' };
-    }
+    case 'checks':
+      return done(step, await runChecksStep(workshop, step, step.task()));
     case 'pair':
       return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(workshop)));
     case 'commit':

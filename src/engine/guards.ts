@@ -13,17 +13,19 @@ const references = new WeakMap<HeldRun, Corpus>();
 
 const textOf = (version: Version) => version && (decodeText(version.content)?.text ?? '');
 
-/** Holds what changed between two commits against the guards. */
-export async function applyGuards(run: HeldRun, { base, commit, guards }: ChecksTask): Promise<Finding[]> {
-  const { repository, history } = run;
-  const changed = guards.length === 0 ? [] : await changedVersions(repository, base, commit);
-  if (changed.length === 0) return [];
-  const changes = changed.map(({ path, before, after }): Change => ({
-    path,
-    before: textOf(before),
-    after: textOf(after),
-  }));
+export async function changesBetween({ repository }: HeldRun, from: string, to: string): Promise<Change[]> {
+  const changed = from === to ? [] : await changedVersions(repository, from, to);
+  return changed.map(({ path, before, after }) => ({ path, before: textOf(before), after: textOf(after) }));
+}
 
+/** Holds the changes from a task's base to its commit against its guards. */
+export async function applyGuards(
+  run: HeldRun,
+  { base, commit, guards }: ChecksTask,
+  changes: readonly Change[],
+): Promise<Finding[]> {
+  const { repository, history } = run;
+  if (changes.length === 0) return [];
   const checks = history.started.start.commands.checks.map((check) => check.run);
   const objections: Record<Guard, () => Objection[] | Promise<Objection[]>> = {
     checks: async () => findBentChecks(changes, [...(await repository.tree(commit)).keys()], checks),

@@ -8,7 +8,7 @@ import { Copy } from '../workspace/copy';
 import { Repository } from '../workspace/repository';
 import { Inbox, type Letter } from './inbox';
 import { Journal } from './journal';
-import { liveHolder, takeLock } from './lock';
+import { liveHolder, predatesBoot, takeLock } from './lock';
 import type { RunPaths } from './store';
 
 /** A run that this process holds, and so may write to. */
@@ -23,6 +23,8 @@ export class HeldRun {
     readonly paths: RunPaths,
     private readonly modes: readonly Mode[],
     readonly release: () => void,
+    /** Whether the machine has restarted since the run was last held, so that files which were not flushed may be empty. */
+    readonly afterRestart: boolean,
   ) {
     this.journal = new Journal(paths, modes);
     this.journal.catchUp();
@@ -35,9 +37,10 @@ export class HeldRun {
 
   /** `undefined` if a live process holds the run. */
   static tryTake(paths: RunPaths, modes: readonly Mode[]): HeldRun | undefined {
+    const afterRestart = predatesBoot(paths.locks);
     const release = takeLock(paths.locks);
     try {
-      return release && new HeldRun(paths, modes, release);
+      return release && new HeldRun(paths, modes, release, afterRestart);
     } catch (error) {
       release?.();
       throw error;
@@ -67,6 +70,15 @@ export class HeldRun {
     this.onEntry(entry);
   }
 
+  /** All of the journal but its first line. */
+  entries(): Entry[] {
+    return new Journal(this.paths, this.modes).catchUp();
+  }
+
+  dropConclusionsFrom(index: number): void {
+    this.journal.dropConclusionsFrom(index);
+  }
+
   /** Forgets what is only in memory. After a failed write, the rules may have concluded more than was stored. */
   reload(): void {
     this.journal = new Journal(this.paths, this.modes);
@@ -91,7 +103,7 @@ export class HeldRun {
       const { decision, choice } = letter;
       if (!this.history.answerable().some(({ id, choices }) => id === decision && choices.includes(choice)))
         return undefined;
-      return { type: 'answered', at, decision, choice, ...rules.conclude(() => rules.answer(letter)) };
+      return { type: 'answered', at, decision, choice, ...this.history.answer(letter) };
     }
     const { id } = letter;
     if (letters.has(id)) return undefined;

@@ -1,14 +1,17 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
-import { type Entry, entry, journalFormat, started } from '../core/entries';
+import { type Entry, entry, journalFormat, originalFolder, type Started, started } from '../core/entries';
 import { UserError } from '../core/errors';
 import { History } from '../core/history';
 import type { Mode } from '../core/mode';
+import { pathInside, replaceFile } from '../storage/files';
 import { JsonLines } from '../storage/json-lines';
 import type { RunPaths } from './store';
 
 /** A run's journal, and the history that it folds into. Any process may read it, and only the holder appends. */
 export class Journal {
-  private readonly file: JsonLines;
+  private file: JsonLines;
   private folded: History | undefined;
 
   constructor(
@@ -27,6 +30,7 @@ export class Journal {
 
   /** Folds what was written since the last look, and returns it. */
   catchUp(): Entry[] {
+    if (this.file.wasReplaced()) [this.file, this.folded] = [new JsonLines(this.paths.journal), undefined];
     const entries = this.file.readNew((value) => {
       if (!this.folded) {
         this.folded = this.open(value);
@@ -43,6 +47,22 @@ export class Journal {
     const { history } = this;
     this.file.append(next);
     history.add(next);
+    // A lost charge is found again in its transcript.
+    if (next.type !== 'charged' && next.type !== 'denied') this.file.flush();
+  }
+
+  /** Takes back what the mode concluded from the entry with this index on. What was paid and set stays. */
+  dropConclusionsFrom(index: number): void {
+    const { journal } = this.paths;
+    const [header, ...rest] = new JsonLines(journal).readNew((value) => value);
+    const isConclusion = (value: unknown) => {
+      const parsed = entry.parse(value);
+      return 'events' in parsed || parsed.type === 'delivered' || parsed.type === 'paused';
+    };
+    const kept = [header, ...rest.filter((value, at) => at < index || !isConclusion(value))];
+    copyFileSync(journal, `${journal}.lost`);
+    replaceFile(journal, kept.map((value) => `${JSON.stringify(value)}\n`).join(''), `${journal}.tmp`, 0o600);
+    this.catchUp();
   }
 
   private open(firstLine: unknown): History {
@@ -53,6 +73,16 @@ export class Journal {
         `The run ${this.paths.id} was made by a newer Gauntlet. Update Gauntlet to open it.`,
       );
     }
-    return new History(this.paths.id, started.parse(firstLine), mode);
+    return new History(this.paths.id, movedTo(this.paths.folder, started.parse(firstLine)), mode);
   }
+}
+
+/** A run's start, for a folder that may have been moved or renamed since. */
+function movedTo(folder: string, given: Started): Started {
+  const moved = (path: string) => {
+    const inner = pathInside(originalFolder(given) ?? folder, path);
+    return inner === undefined ? path : join(folder, inner);
+  };
+  const forbidden = [...new Set([...given.forbidden, ...given.forbidden.map(moved)])];
+  return { ...given, planPath: moved(given.planPath), forbidden };
 }

@@ -24,6 +24,8 @@ export interface Prepared {
   /** How many commits the branch gains. */
   commits: number;
   checkedOut: boolean;
+  /** The files that cannot go on the branch, each with the reason. */
+  unplaced: string[];
   /** What brings the files along, if the branch is checked out. */
   edits: Edit[];
   conflicts: Conflict[];
@@ -62,7 +64,7 @@ export async function prepareLanding(
   }
 
   const from = all[done - 1]?.commit ?? history.started.folderCommit;
-  const { tip, made } = await replay(repository, folder, { from, onto, commits: all.slice(done) });
+  const { tip, made, unplaced } = await replay(repository, folder, { from, onto, commits: all.slice(done) });
   const move = { ...target, to: tip };
   await requireMovable(folder, move);
   const checkedOut = (await currentBranch(folder)) === move.branch;
@@ -74,6 +76,7 @@ export async function prepareLanding(
   return {
     move,
     commits: made,
+    unplaced,
     checkedOut,
     ...(await mergeIntoFolder(repository, folder, paths, before, after)),
   };

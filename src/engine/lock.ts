@@ -3,7 +3,7 @@ import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf } from '../core/errors';
-import { createOnce, readJson, unlessMissing } from '../storage/files';
+import { createOnce, readJson, statOf, unlessMissing } from '../storage/files';
 
 /**
  * One process at a time holds a run. Locks are numbered files, and the highest counts. Taking over from a dead holder
@@ -38,6 +38,12 @@ export function takeLock(folder: string): (() => void) | undefined {
 
 export function liveHolder(folder: string): Holder | undefined {
   return readLiveHolder(folder, highestNumber(folder));
+}
+
+/** Whether the last holder still held the run when this machine went down. */
+export function predatesBoot(folder: string): boolean {
+  const last = statOf(join(folder, String(highestNumber(folder))));
+  return last !== undefined && last.size > 0 && last.mtimeMs < bootedAt();
 }
 
 function highestNumber(folder: string): number {

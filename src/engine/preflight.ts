@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { CommandMode, RunCommands } from '../core/commands';
 import type { Budget } from '../core/cost';
@@ -72,7 +73,8 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
   const planPath = resolve(folder, request.planPath);
   const name = basename(planPath);
   const text = request.planText ?? readPlanText(planPath, `the plan "${request.planPath}"`);
-  const plan = withDetectedChecks(folder, valueOrThrow(readPlan(text, store.modes, request.defaults), name));
+  const reading = readPlan(text, store.modes, request.defaults, (path) => existsSync(resolve(folder, path)));
+  const plan = withDetectedChecks(folder, valueOrThrow(reading, name));
   const refusal = (key: string, message: string) =>
     new UserError(`${name}, line ${plan.lineOf(key)}: ${message}`);
   const under = async <T>(key: string, look: () => T | Promise<T>): Promise<T> => {

@@ -1,20 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import { judgeRun } from '../core/checks/obstacle';
 import {
   type CommandResult,
   defaultTimeoutSeconds,
   describeResult,
   describeSetup,
   endOf,
-  statusOf,
 } from '../core/commands';
 import { expect } from '../core/errors';
 import { type Proof, whyNoReset } from '../core/proof';
 import type { ProveResult, ProveTask, StepName } from '../core/steps';
 import { paragraphs } from '../core/text';
 import { unlessMissing } from '../storage/files';
-import { logCharacters, storeLog } from './checks-step';
+import { logCharacters, storeLog } from './run-checks';
 import { stageFor, type Workshop } from './workshop';
 
 const shortestSecret = 8;
@@ -52,7 +52,8 @@ export async function runProveStep(
   };
   const reset = proof.reset === null ? undefined : await perform(proof.reset);
   const result = reset && reset.exitCode !== 0 ? undefined : await perform(proof.prove);
-  const status = result ? statusOf(result) : 'could-not-run';
+  const canJudge = result && (setup === '' || result.exitCode === 0);
+  const status = canJudge ? judgeRun(result).status : 'could-not-run';
   const log = storeLog(run, name, 'proof', paragraphs(setup, ...told));
   const excerpt = status === 'pass' ? '' : paragraphs(setup, endOf(told.at(-1) ?? ''));
   return { result: { name: 'proof', status, exitCode: result?.exitCode ?? null, log, excerpt } };

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { awaitsManifest } from '../core/checks/obstacle';
 import { describeSetup } from '../core/commands';
 import { expect, UserError } from '../core/errors';
 import { isManifest } from '../core/manifests';
@@ -114,9 +115,11 @@ export class Rehearsal {
     const isProject = files.some(isManifest);
     if (!bench) return;
 
-    const failedSetup = describeSetup(bench.setup, await bench.prepare());
-    if (failedSetup !== '' && isProject)
-      throw new UserError(`The setup fails on your folder as it is.\n${failedSetup}`);
+    const prepared = await bench.prepare();
+    if (prepared && prepared.exitCode !== 0 && !awaitsManifest(bench.setup ?? '', prepared, files))
+      throw new UserError(
+        `The setup fails on your folder as it is.\n${describeSetup(bench.setup, prepared)}`,
+      );
     if (
       presentation.serve === null ||
       (!isProject && deliverablePaths(files, presentation, scope).length === 0)

@@ -1,18 +1,21 @@
 import { setMaxListeners } from 'node:events';
 import { Requester } from '../agents/requester';
 import type { Board } from '../core/board';
+import { type StuckCheck, StuckChecksError } from '../core/checks/stuck';
 import type { Budget } from '../core/cost';
-import { codeOf, messageOf, UserError } from '../core/errors';
+import { messageOf, UserError } from '../core/errors';
 import type { RunSettings } from '../core/settings';
 import { type Step, stepId } from '../core/steps';
 import { Camera } from '../evidence/browser/camera';
 import type { Lab } from '../exec/lab';
 import type { ModelProvider } from '../models/model';
+import { explainFullDisk } from '../storage/disk';
+import { requireUsableBudget } from './actions';
 import { ActivityFile } from './activity';
 import { deliverIfEnded } from './delivery';
 import { execute, type StepOutcome } from './execute';
 import type { HeldRun } from './held-run';
-import { whyNoDollarBudget } from './preflight';
+import { recover } from './recovery';
 import { groundOf, labFor } from './workshop';
 
 export interface RunnerOptions {
@@ -31,6 +34,8 @@ export interface RunnerOptions {
 export interface Halt {
   cause: 'stopped' | 'needs-user' | 'failure';
   reason: string;
+  /** The checks that cannot run, if that is the reason. */
+  checks?: StuckCheck[];
 }
 
 const triesPerStep = 3;
@@ -79,6 +84,7 @@ export class Runner {
       this.wake();
     }, inboxPollMs);
     try {
+      await recover(this.run);
       this.launch();
       while (this.tick()) await new Promise<void>((resolve) => (this.wake = resolve));
       await this.windUp();
@@ -102,8 +108,7 @@ export class Runner {
     if (history.rules.ended()) return;
     const settings = this.options.settings ?? history.settings;
     const { usd = history.budget.usd, requests = history.budget.requests } = this.options.budget ?? {};
-    const unpriced = whyNoDollarBudget({ usd, requests }, settings);
-    if (unpriced) throw new UserError(unpriced);
+    requireUsableBudget(history, { usd, requests }, settings);
     this.storing(() => {
       const conclusions = history.rules.conclude(() => undefined);
       this.run.record({
@@ -165,7 +170,7 @@ export class Runner {
         return await execute({ run, requester, lab, camera, stopped: stopped.signal, onActivity }, step);
       } catch (error) {
         if (this.stopped.signal.aborted) return { kind: 'halted' };
-        const halt = haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);
+        const halt = this.haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);
         if (halt.cause !== 'failure' || tries === triesPerStep) this.haltFor(halt);
         if (this.halted.signal.aborted) return { kind: 'halted' };
       }
@@ -178,7 +183,7 @@ export class Runner {
       write();
     } catch (error) {
       this.unsound = true;
-      this.haltFor(haltOn(error, 'The journal could not be written'));
+      this.haltFor(this.haltOn(error, 'The journal could not be written'));
     }
   }
 
@@ -202,7 +207,8 @@ export class Runner {
       this.halt = undefined;
       await deliverIfEnded(this.run);
     } else if (this.halt) {
-      const paused = { type: 'paused', at: Date.now(), reason: this.halt.reason } as const;
+      const { reason, checks } = this.halt;
+      const paused = { type: 'paused', at: Date.now(), reason, checks } as const;
       try {
         this.run.record(paused);
       } catch {
@@ -211,12 +217,11 @@ export class Runner {
       }
     }
   }
-}
 
-function haltOn(error: unknown, what: string): Halt {
-  const full =
-    ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '') || /no space left on device/i.test(messageOf(error));
-  if (full) return { cause: 'needs-user', reason: 'The disk is full. Free some space to go on.' };
-  if (error instanceof UserError) return { cause: 'needs-user', reason: error.message };
-  return { cause: 'failure', reason: `${what}: ${messageOf(error)}` };
+  private haltOn(error: unknown, what: string): Halt {
+    const cause = explainFullDisk(error, this.run.paths.directory);
+    if (!(cause instanceof UserError)) return { cause: 'failure', reason: `${what}: ${messageOf(error)}` };
+    const checks = cause instanceof StuckChecksError ? cause.checks : undefined;
+    return { cause: 'needs-user', reason: cause.message, checks };
+  }
 }

@@ -3,6 +3,7 @@ import type { Entry } from '../core/entries';
 import type { History } from '../core/history';
 import type { Mode } from '../core/mode';
 import { readActivity } from './activity';
+import { applierOf, isInterrupted } from './interrupted-apply';
 import { Journal } from './journal';
 import { liveHolder } from './lock';
 import type { RunPaths } from './store';
@@ -34,9 +35,11 @@ export class Watcher {
     const held = liveHolder(this.paths.locks) !== undefined;
     const entries = this.journal.catchUp();
     const activity = held ? readActivity(this.paths.activity) : noActivity;
-    const outside = JSON.stringify([held, activity]);
+    const isPending = !held && applierOf(this).isPending();
+    const outside = JSON.stringify([held, activity, isPending]);
     if (entries.length > 0 || this.seen?.outside !== outside) {
-      this.seen = { board: this.history.board(held, activity), outside };
+      const interruptedApply = isPending && isInterrupted(this);
+      this.seen = { board: { ...this.history.board(held, activity), interruptedApply }, outside };
     }
     return { board: this.seen.board, entries };
   }

@@ -1,6 +1,6 @@
 import type { Requester } from '../agents/requester';
 import type { Denial, RunCommands } from '../core/commands';
-import type { Started } from '../core/entries';
+import { originalFolder, type Started } from '../core/entries';
 import type { History } from '../core/history';
 import { stepId, type StepName } from '../core/steps';
 import type { Camera } from '../evidence/browser/camera';
@@ -47,6 +47,7 @@ export function labFor(
     serves: presentation.serve !== null,
     scope,
     userFolder: paths.folder,
+    carriedFrom: originalFolder({ forbidden }) ?? paths.folder,
     forbidden,
     carriedFolder: paths.carried,
     quartersFolder: paths.quarters,

@@ -25,7 +25,7 @@ export function writeExhibit(folder: string, { texts = [], pictures = [] }: Part
   ];
   for (const [path, content] of files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
+    writeFileSync(join(folder, path), content, { flush: true });
   }
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { describeResult, missingProgram, statusOf } from '../core/commands';
+import { judgeRun } from '../core/checks/obstacle';
+import { describeResult } from '../core/commands';
 import { maskWords } from '../core/mask';
 import type { Presentation } from '../core/media/presentation';
 import { escapeRegExp, paragraphs } from '../core/text';
@@ -22,7 +23,8 @@ export async function probe(bench: Bench, start: string, presentation: Presentat
     const script = `program() { ${start} "$@"; }\nTIMEFORMAT=${quote(`${timeMark}%R`)}\ntime { ${input}{ ${run}\n}; }`;
     const result = await bench.run(script, limits);
     const [output = '', seconds] = result.output.split(new RegExp(`${timeMark}([\\d.,]+)\\n$`));
-    if (statusOf(result) === 'could-not-run' && (missingProgram(output) ?? /: line \d+: /.test(output)))
+    const kind = judgeRun({ ...result, output, denials: [] }).obstacle?.kind;
+    if (kind === 'program' || (kind === 'script' && /: line \d+: /.test(output)))
       unstartable.push(output.trim());
     const said = neutral(describeResult({ ...result, output, denials: [] }), bench, presentation);
     const given = stdin !== null && `With this input:\n${stdin.trimEnd().replace(/^/gm, '    ')}`;

@@ -3,7 +3,7 @@ import type { Scope } from '../core/entries';
 import { UserError } from '../core/errors';
 import { maskWords } from '../core/mask';
 import { isCaptured, type Presentation } from '../core/media/presentation';
-import { isWithin, pathMatcher, sharedFolder } from '../core/paths';
+import { isWithin, pathsNamedBy, sharedFolder } from '../core/paths';
 import type { Origin } from '../core/steps';
 import { linesOf } from '../core/text';
 import type { Version } from '../workspace/versions';
@@ -22,7 +22,7 @@ export function deliverablePaths(
   scope: Scope,
 ): string[] {
   const own = paths.filter((path) => !scope.readOnly.some((shared) => isWithin(path, shared)));
-  return [...new Set(deliverable.flatMap((pattern) => own.filter(pathMatcher([pattern]))))];
+  return [...new Set(deliverable.flatMap((pattern) => pathsNamedBy(pattern, own)))];
 }
 
 /** Those of the paths that hold text. For prose, documents and pages become Markdown. */

@@ -2,12 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { definitionOf } from '../core/checks/definition';
 import type { CommandResult, Denial } from '../core/commands';
 import { isManifest } from '../core/manifests';
 import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/files';
 import { carry } from '../workspace/carry';
 import type { Copy } from '../workspace/copy';
-import { obstacleTo, versionOnDisk } from '../workspace/versions';
+import { filesOnDisk, obstacleTo, versionOnDisk } from '../workspace/versions';
 import { commandEnvironment, type Quarters } from './environment';
 import type { Lab } from './lab';
 import type { Job } from './protocol';
@@ -65,7 +66,7 @@ export class Bench {
 
   /** Brings the dependencies up to date. If that took running `setup`, it gives the result. */
   async prepare(): Promise<CommandResult | undefined> {
-    const { setup, scope, carriedFolder, userFolder } = this.lab.options;
+    const { setup, scope, carriedFolder, carriedFrom } = this.lab.options;
     const { copy } = this;
     let ready = this.read();
     if (this.unverified && ready.seal !== null && ready.seal !== (await this.seal())) {
@@ -75,7 +76,7 @@ export class Bench {
     this.unverified = false;
 
     if (!ready.carried) {
-      await carry({ from: carriedFolder, to: copy.folder, paths: scope.carried, madeIn: userFolder });
+      await carry({ from: carriedFolder, to: copy.folder, paths: scope.carried, madeIn: carriedFrom });
       ready = await this.write({ ...ready, carried: true });
     }
     const before = setup === null ? undefined : await this.manifests();
@@ -153,9 +154,12 @@ export class Bench {
     if (obstacleTo(this.copy.folder, path) === undefined) removeTree(join(this.copy.folder, path));
   }
 
+  /** A fingerprint of what `setup` depends on: the manifests, and the scripts that it starts. */
   private async manifests(): Promise<string> {
-    const contents = (await this.copy.files())
-      .filter(isManifest)
+    const files = await this.copy.files();
+    const { scripts, configs } = definitionOf(this.setup ?? '', filesOnDisk(this.copy.folder, files));
+    const contents = files
+      .filter((path) => isManifest(path) || scripts.has(path) || configs.has(path))
       .sort()
       .flatMap((path) => {
         const version = versionOnDisk(this.copy.folder, path);

@@ -15,6 +15,8 @@ export interface LabOptions {
   forbidden: readonly string[];
   /** The carried paths, as they were at launch. */
   carriedFolder: string;
+  /** Where the user's folder lay then. */
+  carriedFrom: string;
   /** Where each copy has its home and its temporary folder. */
   quartersFolder: string;
   /** Ends every command. */

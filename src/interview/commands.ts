@@ -1,6 +1,7 @@
 import { parse, stringify } from 'yaml';
 import { UserError } from '../core/errors';
 import { checksKey, flag, sharedKeys } from '../core/plan/keys';
+import { joinList } from '../core/text';
 import type { Part } from '../core/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
@@ -42,7 +43,7 @@ export function fillCommands(
   Object.assign(answers.values, {
     checks: lines.join('\n'),
     setup: setup ?? '',
-    carry: carry.join(', '),
+    carry: joinList(carry),
     hosts: hosts.join(', '),
   });
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../core/errors';
 import { isProsePath } from '../core/media/presentation';
-import { bullets, count } from '../core/text';
+import { bullets, count, joinList } from '../core/text';
 import { criteriaForm } from '../modes/self/forms';
 import { criteriaRange, usualCap } from '../modes/self/plan';
 import { briefCriteriaPlanner } from '../modes/self/prompts';
@@ -75,7 +75,7 @@ async function proposeCriteria({ draft, planner }: Session): Promise<void> {
     criteria.map(({ text, check }) => (check === null ? text : `${text} (check: ${check})`)),
   );
   fillStatements(draft, 'preserve', preserve);
-  if (valueOf(draft, 'paths') === '') draft.answers.values.paths = deliverable.join(', ');
+  if (valueOf(draft, 'paths') === '') draft.answers.values.paths = joinList(deliverable);
   draft.found.title = title;
 }
 

@@ -1,6 +1,7 @@
 import type { CommandMode } from '../core/commands';
 import type { PlanDefaults } from '../core/plan/read';
 import type { RunSettings } from '../core/settings';
+import { splitList } from '../core/text';
 import {
   type Action,
   type Choice,
@@ -87,8 +88,7 @@ export function reopen(draft: Draft, step: string): void {
   draft.confirmed = draft.confirmed.filter((id) => id !== step);
 }
 
-/** The entries of a field that takes a list. A comma inside braces belongs to a glob. */
+/** The entries of a field that takes a list. */
 export function listIn(draft: Draft, id: string): string[] {
-  const entries = valueOf(draft, id).split(/\n|,(?![^{]*\})/);
-  return entries.map((entry) => entry.trim()).filter((entry) => entry !== '');
+  return splitList(valueOf(draft, id));
 }

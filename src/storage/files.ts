@@ -1,9 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
   chmodSync,
+  closeSync,
+  fsyncSync,
   linkSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -63,7 +66,23 @@ export function rename(from: string, to: string): void {
   }
 }
 
-/** Writes a whole file or none of it. `temporary` must be on the same file system. */
+/** Has the disk hold a file, or a folder's list of names, so that it outlasts a power cut. */
+export function flush(path: string): void {
+  // Windows flushes only what is open for writing, and no folder.
+  const isWindows = process.platform === 'win32';
+  if (isWindows && statOf(path)?.isDirectory()) return;
+  const file = openSync(path, isWindows ? 'r+' : 'r');
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    // Some network file systems cannot.
+    if (codeOf(error) !== 'EINVAL' && codeOf(error) !== 'ENOTSUP') throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Writes a whole file or none of it, also across a power cut. `temporary` must be on the same file system. */
 export function replaceFile(
   path: string,
   content: string | Uint8Array,
@@ -73,7 +92,7 @@ export function replaceFile(
   mkdirSync(dirname(path), { recursive: true });
   rmSync(temporary, { force: true });
   try {
-    writeFileSync(temporary, content, { flag: 'wx' });
+    writeFileSync(temporary, content, { flag: 'wx', flush: true });
     if (mode !== undefined) chmodSync(temporary, mode);
     rename(temporary, path);
   } finally {
@@ -85,7 +104,7 @@ export function replaceFile(
 export function createOnce(path: string, content: string): boolean {
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {
-    writeFileSync(temporary, content, { mode: 0o600 });
+    writeFileSync(temporary, content, { mode: 0o600, flush: true });
     linkSync(temporary, path);
     return true;
   } catch (error) {

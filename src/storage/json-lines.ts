@@ -1,22 +1,25 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync, truncateSync } from 'node:fs';
 import { UserError } from '../core/errors';
-import { unlessMissing } from './files';
+import { flush, statOf, unlessMissing } from './files';
 
 /**
  * An append-only file of one JSON value a line. A line counts once its line feed is written, so a write that was
- * cut short is invisible to readers, and the next append removes it.
+ * cut short is invisible to readers, and the next append removes it. A power cut can also leave zero bytes in place of
+ * what was not yet flushed, with whole lines after them. The file ends where those begin.
  */
 export class JsonLines {
   private offset = 0;
   private lines = 0;
   private torn = false;
+  private inode: number | undefined;
 
   constructor(readonly path: string) {}
 
   /** The values that were added since the last read or append. */
   readNew<T>(parse: (value: unknown) => T): T[] {
     const bytes = this.readRest();
-    const complete = bytes.lastIndexOf('\n') + 1;
+    const hole = bytes.indexOf(0);
+    const complete = bytes.subarray(0, hole === -1 ? undefined : hole).lastIndexOf('\n') + 1;
     const values = bytes
       .toString('utf8', 0, complete)
       .split('\n')
@@ -31,12 +34,28 @@ export class JsonLines {
   /** Only for the file's one writer, who must have read it to its end. */
   append(value: unknown): void {
     const line = Buffer.from(`${JSON.stringify(value)}\n`);
-    if (this.torn) unlessMissing(() => truncateSync(this.path, this.offset));
+    if (this.torn) this.cutOff();
     this.torn = true;
     appendFileSync(this.path, line, { mode: 0o600 });
     this.torn = false;
     this.offset += line.length;
     this.lines += 1;
+  }
+
+  flush(): void {
+    flush(this.path);
+  }
+
+  /** Whether another file has taken the place of the one that was read so far. */
+  wasReplaced(): boolean {
+    return this.inode !== undefined && (statOf(this.path)?.ino ?? this.inode) !== this.inode;
+  }
+
+  /** Whole lines behind zero bytes cannot be used, but are kept beside the file. */
+  private cutOff(): void {
+    const rest = this.readRest();
+    if (rest.includes('\n')) appendFileSync(`${this.path}.lost`, rest, { mode: 0o600 });
+    unlessMissing(() => truncateSync(this.path, this.offset));
   }
 
   private parseLine<T>(text: string, line: number, parse: (value: unknown) => T): T {
@@ -52,7 +71,9 @@ export class JsonLines {
     const file = unlessMissing(() => openSync(this.path, 'r'));
     if (file === undefined) return Buffer.alloc(0);
     try {
-      const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(file).size - this.offset));
+      const { size, ino } = fstatSync(file);
+      this.inode ??= ino;
+      const bytes = Buffer.allocUnsafe(Math.max(0, size - this.offset));
       return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, this.offset));
     } finally {
       closeSync(file);

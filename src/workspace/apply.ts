@@ -1,11 +1,20 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, messageOf, UserError } from '../core/errors';
-import { rename, replaceFile, statOf } from '../storage/files';
-import { move, moveBranch } from './commits';
+import { flush, rename, replaceFile, statOf } from '../storage/files';
+import { move, moveBranch, undoMove } from './commits';
+import type { Repository } from './repository';
+import { planReversal } from './revert';
 import type { Edit } from './three-way';
-import { obstacleTo, sameVersion, type Version, versionOnDisk, writeVersion } from './versions';
+import {
+  clearAfterWrite,
+  obstacleTo,
+  sameVersion,
+  type Version,
+  versionOnDisk,
+  writeVersion,
+} from './versions';
 
 const storedVersion = z
   .object({ kind: z.enum(['file', 'executable', 'link']), base64: z.string() })
@@ -15,7 +24,9 @@ const storedVersion = z
 const intent = z.object({
   id: z.string(),
   purpose: z.union([z.object({ applies: z.string() }), z.object({ undoes: z.string() })]),
-  edits: z.array(z.object({ path: z.string(), before: storedVersion, after: storedVersion })),
+  edits: z.array(
+    z.object({ path: z.string(), before: storedVersion, after: storedVersion, mode: z.int().optional() }),
+  ),
   /** It follows the edits. */
   move: move.optional(),
   /** Whether the branch that moves is checked out. Where this is missing, it is if there are edits. */
@@ -32,7 +43,7 @@ export interface Written {
 
 /**
  * Writes edits into the user's folder. What it means to do, with each file as it was, is on disk before the first
- * byte changes, so an Apply that is killed can be finished, and any can be undone.
+ * byte changes, so that whatever part of it gets done can be taken back.
  */
 export class Applier {
   constructor(
@@ -47,54 +58,102 @@ export class Applier {
   ): void {
     const store = (version: Version) =>
       version && { kind: version.kind, base64: version.content.toString('base64') };
-    const stored = edits.map(({ path, before, after }) => ({
+    const stored = edits.map(({ path, before, after, mode }) => ({
       path,
       before: store(before),
       after: store(after),
+      mode: before?.kind === 'link' ? undefined : before ? this.permissionsOf(path) : mode,
     }));
     const json = JSON.stringify({ id: String(Date.now()), purpose, edits: stored, ...branch });
     replaceFile(this.pathOf('pending'), json, this.pathOf('writing'), 0o600);
+    flush(this.records);
   }
 
   isPending(): boolean {
     return statOf(this.pathOf('pending')) !== undefined;
   }
 
-  /** Carries out the pending intent. Until `onDone` has returned, it is safe to do so again. */
-  async carryOut(onDone: (done: Intent) => void): Promise<Written> {
+  /** Carries out the pending intent, whole or not at all. It counts as done once `onDone` has returned. */
+  async carryOut(repository: Repository, onDone: (done: Intent) => void): Promise<Written> {
     const pending = this.read('pending');
-    const result: Written = { written: [], spared: [] };
-    const removalsFirst = pending.edits.toSorted(
-      (a, b) => Number(b.after === null) - Number(a.after === null),
-    );
-    for (const { path, before, after } of removalsFirst) {
-      const current = versionOnDisk(this.folder, path);
-      const untouched = sameVersion(current, before) && obstacleTo(this.folder, path) === undefined;
-      if (untouched) this.write(path, after);
-      (untouched || sameVersion(current, after) ? result.written : result.spared).push(path);
+    let result;
+    try {
+      result = this.write(pending.edits);
+      if (pending.move) await moveBranch(this.folder, pending.move);
+      onDone(pending);
+    } catch (cause) {
+      const outcome = await this.rollBack(repository).then(
+        () => 'Your folder is as it was. Remove the cause, and try again.',
+        () => 'Some files were changed, and could not be put back. Remove the cause, then apply or undo.',
+      );
+      throw new UserError(`${messageOf(cause).replace(/\.?$/, '.')} ${outcome}`);
     }
-    if (pending.move) await moveBranch(this.folder, pending.move);
-    onDone(pending);
-    rename(this.pathOf('pending'), this.pathOf(pending.id));
+    this.close();
     return result;
+  }
+
+  /** Files the pending intent as one that is done. */
+  close(): void {
+    rename(this.pathOf('pending'), this.pathOf(this.read('pending').id));
+  }
+
+  /** Takes back whatever part of the pending intent was carried out, and drops it. It is safe to do again. */
+  async rollBack(repository: Repository): Promise<Written> {
+    const pending = this.read('pending');
+    for (const { path, before } of pending.edits) clearAfterWrite(this.folder, path, before === null);
+    const { edits, spared } = await planReversal(repository, this.folder, pending.edits);
+    const result = this.write(edits);
+    if (pending.move) await undoMove(this.folder, pending.move);
+    rmSync(this.pathOf('pending'));
+    return { ...result, spared: [...spared, ...result.spared] };
+  }
+
+  /** The user's files that the pending intent has replaced, and of which it holds the only copy. */
+  replacedByPending(): string[] {
+    return (this.isPending() ? this.read('pending').edits : [])
+      .filter(({ path, before, after }) => before && sameVersion(versionOnDisk(this.folder, path), after))
+      .map(({ path }) => path);
   }
 
   read(id: string): Intent {
     return intent.parse(JSON.parse(readFileSync(this.pathOf(id), 'utf8')));
   }
 
-  private write(path: string, version: Version): void {
-    try {
-      writeVersion(this.folder, path, version);
-    } catch (cause) {
-      throw new UserError(
-        `Apply stopped at ${path}, which cannot be written (${codeOf(cause) ?? messageOf(cause)}). Close any program that has it open, check its permissions and the free space, and apply again.`,
-        { cause },
-      );
+  /** A file that no longer holds what its edit starts from is spared. */
+  private write(edits: readonly Edit[]): Written {
+    const result: Written = { written: [], spared: [] };
+    const removalsFirst = edits.toSorted((a, b) => Number(b.after === null) - Number(a.after === null));
+    for (const { path, before, after, mode } of removalsFirst) {
+      try {
+        const current = versionOnDisk(this.folder, path);
+        const untouched = sameVersion(current, before) && obstacleTo(this.folder, path) === undefined;
+        if (untouched) writeVersion(this.folder, path, after, mode);
+        (untouched || sameVersion(current, after) ? result.written : result.spared).push(path);
+      } catch (cause) {
+        throw new UserError(`${path} cannot be written: ${whyUnwritable(cause)}`, { cause });
+      }
     }
+    return result;
+  }
+
+  private permissionsOf(path: string): number | undefined {
+    const mode = statOf(join(this.folder, path))?.mode;
+    return mode === undefined ? undefined : mode & 0o777;
   }
 
   private pathOf(id: string): string {
     return join(this.records, `${id}.json`);
   }
+}
+
+function whyUnwritable(error: unknown): string {
+  const causes: Partial<Record<string, string>> = {
+    ENOSPC: 'its disk is full',
+    EDQUOT: 'its disk is full',
+    EACCES: 'you have no permission',
+    EPERM: 'you have no permission, or a program has it open',
+    EBUSY: 'a program has it open',
+    EROFS: 'its disk is read-only',
+  };
+  return causes[codeOf(error) ?? ''] ?? messageOf(error);
 }

@@ -1,6 +1,12 @@
 import { UserError } from '../core/errors';
 import { commitOf } from './checkout';
-import { checkedOutVersions, type IndexedGit, requireFreeName, withOwnIndex } from './commits';
+import {
+  checkedOutVersions,
+  findUnplaceable,
+  type IndexedGit,
+  requireFreeName,
+  withOwnIndex,
+} from './commits';
 import { outputLine } from './git';
 import { gitModes, type Repository } from './repository';
 import { mergeVersions } from './three-way';
@@ -13,37 +19,61 @@ export interface BranchRequest {
   to: string;
 }
 
+export interface Branched {
+  /** The files in which the change conflicted with HEAD. In those places the branch has the build's version. */
+  overruled: string[];
+  /** The files that cannot go on the branch, each with the reason. */
+  unplaced: string[];
+}
+
 /**
  * Puts the change between two of a run's commits on a new branch of the user's repository, as one commit of theirs on
- * top of HEAD. Their files, index and HEAD stay as they are. It gives the paths where the change did not merge with
- * HEAD, and the build's version was taken whole.
+ * top of HEAD. Their files, index and HEAD stay as they are.
  */
 export async function commitToBranch(
   repository: Repository,
   folder: string,
   { name, message, from, to }: BranchRequest,
-): Promise<string[]> {
+): Promise<Branched> {
   const head = await commitOf(folder, 'HEAD');
   if (head === undefined) throw new UserError('A branch needs a git repository with a commit. Use Apply.');
   await requireFreeName(folder, name);
 
+  const paths = await repository.changedPaths(from, to);
+  const [base, build] = await Promise.all([
+    versionsAt(repository, from, paths),
+    versionsAt(repository, to, paths),
+  ]);
+  const blocked = await findUnplaceable(
+    folder,
+    head,
+    paths.map((path) => ({ path, removes: build(path) === null })),
+  );
+  const unplaced = [...blocked].map(([path, why]) => `${path} (${why})`);
+  const removalsFirst = paths
+    .filter((path) => !blocked.has(path))
+    .sort((a, b) => Number(build(b) === null) - Number(build(a) === null));
+  if (removalsFirst.length === 0 && unplaced.length > 0)
+    throw new UserError(`Nothing of this build can go on a branch: ${unplaced.join(', ')}. Use Apply.`);
+
   return withOwnIndex(repository, folder, head, async (theirs) => {
-    const paths = await repository.changedPaths(from, to);
-    const [base, build, committed] = await Promise.all([
-      versionsAt(repository, from, paths),
-      versionsAt(repository, to, paths),
-      checkedOutVersions(folder, head, paths),
-    ]);
-    const takenWhole: string[] = [];
-    for (const path of paths) {
-      const { merged, clean } = await mergeVersions(repository, base(path), committed(path), build(path));
-      if (!clean) takenWhole.push(path);
-      await stage(theirs, path, clean ? merged : build(path));
+    const committed = await checkedOutVersions(folder, head, removalsFirst);
+    const overruled: string[] = [];
+    for (const path of removalsFirst) {
+      const sides = [base(path), committed(path), build(path)] as const;
+      const { merged, clean } = await mergeVersions(repository, ...sides);
+      if (!clean) overruled.push(path);
+      const settled = clean
+        ? merged
+        : merged
+          ? (await mergeVersions(repository, ...sides, 'theirs')).merged
+          : build(path);
+      await stage(theirs, path, settled);
     }
     const tree = outputLine(await theirs(['write-tree']));
     const commit = outputLine(await theirs(['commit-tree', tree, '-p', head], { input: message }));
     await theirs(['update-ref', `refs/heads/${name}`, commit, '']);
-    return takenWhole;
+    return { overruled, unplaced };
   });
 }
 

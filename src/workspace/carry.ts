@@ -23,7 +23,7 @@ export function findCarried(folder: string, patterns: readonly string[]): string
       name === '.git' ? [] : search(posix.join(path, name), left - 1),
     );
   };
-  const found = new Set([...patterns.filter((pattern) => !isGlob(pattern)), ...search('', depth)]);
+  const found = new Set([...patterns, ...search('', depth)]);
   return [...found].filter(
     (path) => !touchesGit(path) && obstacleTo(folder, path) === undefined && statOf(join(folder, path)),
   );

@@ -52,8 +52,19 @@ export async function inspectCheckout(folder: string): Promise<Checkout | undefi
     branch: await currentBranch(folder),
     head,
     uncommitted: changed.map((row) => row.slice(3 + prefix.length)),
-    submodules: rows.filter((row) => row.startsWith('160000')).map((row) => row.slice(row.indexOf('\t') + 1)),
+    submodules: submodulesIn(rows),
   };
+}
+
+/** None where there is no such commit, or no repository. */
+export async function submodulesAt(folder: string, commit: string): Promise<string[]> {
+  return submodulesIn(
+    outputFields(await userGit(folder, ['ls-tree', '-r', '-d', '-z', commit], { allow: () => true })),
+  );
+}
+
+function submodulesIn(treeRows: readonly string[]): string[] {
+  return treeRows.filter((row) => row.startsWith('160000')).map((row) => row.slice(row.indexOf('\t') + 1));
 }
 
 export function noRepository(): UserError {

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Commit } from '../core/entries';
 import { messageOf, UserError } from '../core/errors';
+import { ancestors, isWithin } from '../core/paths';
 import { askGit, commitOf, currentBranch, userGit } from './checkout';
 import { type GitOptions, outputFields, outputLine } from './git';
-import { kindOfMode, type Repository } from './repository';
+import { gitModes, kindOfMode, type Repository } from './repository';
 import type { Version } from './versions';
 
 /** Putting a run's commits into the user's repository. */
@@ -40,31 +41,88 @@ export async function withOwnIndex<T>(
 export async function requireFreeName(folder: string, name: string): Promise<void> {
   if ((await askGit(folder, 'check-ref-format', '--branch', name)) !== name)
     throw new UserError(`Git does not allow the name "${name}". Choose another.`);
-  if (await commitOf(folder, `refs/heads/${name}`))
-    throw new UserError(`The branch ${name} exists. Choose another name.`);
+  const clash = clashWith(await branchesOf(folder), name);
+  if (clash === name) throw new UserError(`The branch ${name} exists. Choose another name.`);
+  if (clash !== undefined)
+    throw new UserError(`Git cannot have a branch ${name} beside your branch ${clash}. Choose another name.`);
 }
 
 export async function freeName(folder: string, wanted: string): Promise<string> {
+  const branches = await branchesOf(folder);
+  const stem = ancestors(wanted).some((parent) => branches.includes(parent))
+    ? wanted.replaceAll('/', '-')
+    : wanted;
   for (let number = 1; ; number++) {
-    const name = number === 1 ? wanted : `${wanted}-${number}`;
-    if (!(await commitOf(folder, `refs/heads/${name}`))) return name;
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    if (clashWith(branches, name) === undefined) return name;
   }
+}
+
+async function branchesOf(folder: string): Promise<string[]> {
+  const listed = await askGit(folder, 'for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads');
+  return listed?.split('\n').filter(Boolean) ?? [];
+}
+
+/** Git keeps branches as files, so `feat` and `feat/a` cannot both exist. */
+function clashWith(branches: readonly string[], name: string): string | undefined {
+  return branches.find((branch) => isWithin(name, branch) || isWithin(branch, name));
+}
+
+/**
+ * Of the changes that are to go onto one of the user's commits, those for which its tree has no room, each with the
+ * reason: they lie under a submodule, a link or a file that stays, or would take the place of a folder that stays.
+ */
+export async function findUnplaceable(
+  folder: string,
+  commit: string,
+  changes: readonly { path: string; removes: boolean }[],
+): Promise<Map<string, string>> {
+  const staying = await modesAt(folder, commit);
+  for (const { path, removes } of changes)
+    if (removes && staying.get(path) !== submodule) staying.delete(path);
+  const folders = new Set([...staying.keys()].flatMap(ancestors));
+  const kinds: Partial<Record<string, string>> = { [submodule]: 'a submodule', [gitModes.link]: 'a link' };
+  return new Map(
+    changes.flatMap(({ path, removes }) => {
+      const above = [...ancestors(path), ...(staying.get(path) === submodule ? [path] : [])].find((each) =>
+        staying.has(each),
+      );
+      if (above !== undefined)
+        return [[path, `${above} is ${kinds[staying.get(above) ?? ''] ?? 'a file'} there`] as const];
+      return !removes && folders.has(path) ? [[path, 'it is a folder there'] as const] : [];
+    }),
+  );
+}
+
+const submodule = '160000';
+
+async function modesAt(folder: string, commit: string): Promise<Map<string, string>> {
+  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
+  return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.slice(0, 6)]));
 }
 
 /**
  * Makes the run's commits anew on the user's commit `onto`, which holds what the run's `from` holds, under the user's
- * own name. No branch moves. One that changes nothing is left out.
+ * own name. No branch moves. One that changes nothing is left out, and so is a file for which there is no room.
  */
 export function replay(
   repository: Repository,
   folder: string,
   { from, onto, commits }: { from: string; onto: string; commits: readonly Commit[] },
-): Promise<{ tip: string; made: number }> {
+): Promise<{ tip: string; made: number; unplaced: string[] }> {
   return withOwnIndex(repository, folder, onto, async (theirs) => {
     const prefix = outputLine(await theirs(['rev-parse', '--show-prefix']));
     let [previous, tip, made] = [from, onto, 0];
+    const unplaced = new Set<string>();
     for (const { commit, message } of commits) {
-      const rows = await repository.indexRows(previous, commit, prefix);
+      const all = await repository.indexRows(previous, commit, prefix);
+      const blocked = await findUnplaceable(
+        folder,
+        tip,
+        all.map(({ path, object }) => ({ path, removes: object === null })),
+      );
+      for (const [path, why] of blocked) unplaced.add(`${path} (${why})`);
+      const rows = all.filter(({ path }) => !blocked.has(path));
       previous = commit;
       if (rows.length === 0) continue;
       const objects = rows.flatMap(({ object }) => (object === null ? [] : [`${object}\n`])).join('');
@@ -77,18 +135,17 @@ export function replay(
       );
       made += 1;
     }
-    return { tip, made };
+    return { tip, made, unplaced: [...unplaced] };
   });
 }
 
 /** These files of one of the user's commits as they would be on disk, with the user's line ends and filters. */
 export async function checkedOutVersions(folder: string, commit: string, paths: readonly string[]) {
-  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
-  const modes = new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.slice(0, 6)]));
+  const modes = await modesAt(folder, commit);
   const versions = new Map<string, Version>();
   for (const path of paths) {
     const mode = modes.get(path);
-    if (mode === undefined) continue;
+    if (mode === undefined || mode === submodule) continue;
     const { stdout } = await userGit(folder, ['cat-file', '--filters', `${commit}:./${path}`]);
     versions.set(path, { kind: kindOfMode(mode), content: stdout });
   }
@@ -138,4 +195,16 @@ export async function moveBranch(folder: string, { branch, from, to }: Move): Pr
     ...(to === null ? ['-d', ref] : [ref, to]),
     from ?? '',
   ]);
+}
+
+/** Takes a move back, however far it got. */
+export async function undoMove(folder: string, { branch, from, to }: Move): Promise<void> {
+  const isAtStart = ((await commitOf(folder, `refs/heads/${branch}`)) ?? null) === from;
+  const isCheckedOut = (await currentBranch(folder)) === branch;
+  // A new branch that the user has switched to since is theirs.
+  if (!isAtStart && (from !== null || !isCheckedOut))
+    await moveBranch(folder, { branch, from: to, to: from });
+  // The index moves first. If git will not move it back, it had refused to move it at all.
+  else if (isAtStart && isCheckedOut && from !== null && to !== null)
+    await askGit(folder, 'read-tree', '-m', '-i', to, from);
 }

@@ -45,6 +45,20 @@ export class Copy {
     await this.checkOut(commit, ['-x']);
   }
 
+  /**
+   * For going on with work in a folder that was checked out from `commit` before the machine went down. Its index may
+   * be lost, and files that were not flushed may be empty. `written` are those that are known to be meant as they are.
+   */
+  async repair(commit: string, written: readonly string[]): Promise<void> {
+    if (!this.repository.hasIndex(this.name)) await this.git(['read-tree', commit]);
+    const emptied = outputFields(await this.git(['ls-files', '-z', '--modified'])).filter(
+      (path) => statOf(join(this.folder, path))?.size === 0 && !written.includes(path),
+    );
+    await this.git(['checkout-index', '--force', '-z', '--stdin'], {
+      input: emptied.map((path) => `${path}\0`).join(''),
+    });
+  }
+
   remove(): void {
     removeTree(this.folder);
     this.repository.forget(this.name);

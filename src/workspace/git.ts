@@ -33,6 +33,9 @@ const neutralFlags = flagsFor(
   'safe.directory=*',
   'checkout.workers=0',
   'pack.compression=0',
+  // A commit must be on the disk before the journal names it. Git before 2.36 ignores these two.
+  'core.fsync=objects,reference',
+  'core.fsyncMethod=batch',
 );
 
 function environment(asUser: boolean): NodeJS.ProcessEnv {

@@ -1,8 +1,9 @@
 import { mkdtempSync, readdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { ancestors, foldPath, globBase, isGlob, pathMatcher } from '../core/paths';
+import { ancestors, foldPath, globBase, isGlob, normalizePath, pathMatcher } from '../core/paths';
 import { removeTree, statOf, unlessMissing } from '../storage/files';
+import { askGit } from './checkout';
 import { git, outputFields } from './git';
 
 /** Left out even where no `.gitignore` says so. */
@@ -23,11 +24,16 @@ export const untrackedFlags = ['--others', '--exclude-standard', ...clutterFlags
 
 /** The files and links of a folder that git tracks or would track, with those of nested repositories. */
 export async function listProject(folder: string): Promise<string[]> {
-  return expandFolders(
-    folder,
-    (await listWithOwnRepository(folder)) ?? (await listAsPlainFolder(folder)),
-    listProject,
-  );
+  const ignoring = ['-c', `core.excludesFile=${await globalIgnoreFile(folder)}`];
+  const listed =
+    (await listWithOwnRepository(folder, ignoring)) ?? (await listAsPlainFolder(folder, ignoring));
+  return expandFolders(folder, listed, listProject);
+}
+
+/** The one setting of the user's that a listing obeys. People keep private notes and local secrets out of git with it. */
+async function globalIgnoreFile(folder: string): Promise<string> {
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  return (await askGit(folder, 'config', '--path', '--get', 'core.excludesFile')) ?? usual;
 }
 
 /** Like `listProject`, but it trusts no `.git` in the folder. */
@@ -65,11 +71,11 @@ export function findAliases(folder: string, paths: readonly string[]): string[] 
   );
 }
 
-async function listWithOwnRepository(folder: string): Promise<string[] | undefined> {
+async function listWithOwnRepository(folder: string, settings: string[]): Promise<string[] | undefined> {
   // Exit code 1 means that the folder is in a repository which does not ignore it.
   const { code } = await git(['check-ignore', '--quiet', '.'], { cwd: folder, allow: () => true });
   if (code !== 1 && !statOf(join(folder, '.git'))) return undefined;
-  const listed = await git(['ls-files', '-z', '--cached', ...untrackedFlags], {
+  const listed = await git([...settings, 'ls-files', '-z', '--cached', ...untrackedFlags], {
     cwd: folder,
     allow: () => true,
   });
@@ -78,12 +84,12 @@ async function listWithOwnRepository(folder: string): Promise<string[] | undefin
 }
 
 /** An empty repository of our own lets git apply the folder's `.gitignore` files. */
-async function listAsPlainFolder(folder: string): Promise<string[]> {
+async function listAsPlainFolder(folder: string, settings: string[] = []): Promise<string[]> {
   const blank = mkdtempSync(join(tmpdir(), 'gauntlet-list-'));
   try {
     await git(['init', '--quiet', '--bare', '--template='], { cwd: blank });
     const env = { GIT_DIR: blank, GIT_WORK_TREE: folder };
-    return outputFields(await git(['ls-files', '-z', ...untrackedFlags], { cwd: folder, env }));
+    return outputFields(await git([...settings, 'ls-files', '-z', ...untrackedFlags], { cwd: folder, env }));
   } finally {
     removeTree(blank);
   }
@@ -95,8 +101,9 @@ async function listAsPlainFolder(folder: string): Promise<string[]> {
  */
 export function listDeliverable(folder: string, patterns: readonly string[]): string[] {
   return patterns.flatMap((pattern) => {
-    const base = globBase(pattern);
-    const anyDepth = !isGlob(pattern) || pattern.includes('**');
+    const isName = !isGlob(pattern) || statOf(join(folder, pattern)) !== undefined;
+    const base = isName ? (normalizePath(pattern) ?? '') : globBase(pattern);
+    const anyDepth = isName || pattern.includes('**');
     if (base === '' && anyDepth) return [];
     if (ancestors(base).some((parent) => statOf(join(folder, parent))?.isSymbolicLink())) return [];
     return walk(folder, base, anyDepth ? Infinity : pattern.split('/').length).filter(pathMatcher([pattern]));

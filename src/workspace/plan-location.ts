@@ -1,10 +1,11 @@
-import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { codeOf } from '../core/errors';
 import { isWithin, normalizePath } from '../core/paths';
 import { pathInside, realPath, statOf } from '../storage/files';
 import { readInstructions } from './instructions';
+import { removeEmptyFolders } from './versions';
 
 export const projectPlanFolder = '.claude/gauntlet-loop/plans';
 
@@ -25,8 +26,28 @@ export function planFolder(folder: string): string {
   );
 }
 
-/** Saves a plan under a name that no other file has, for its owner's eyes only, and gives its path. */
-export function savePlan(folder: string, title: string, text: string): string {
+/**
+ * Saves a plan, and gives what `launch` makes of its path. If that fails, no new file stays, so that trying again
+ * leaves one plan and not two.
+ */
+export async function withSavedPlan<T>(
+  folder: string,
+  { title, planText }: { title: string; planText: string },
+  launch: (planPath: string) => Promise<T>,
+): Promise<T> {
+  const { path, isNew } = savePlan(folder, title, planText);
+  try {
+    return await launch(path);
+  } catch (error) {
+    const inner = pathInside(folder, path);
+    if (isNew) rmSync(path, { force: true });
+    if (isNew && inner !== undefined) removeEmptyFolders(folder, inner);
+    throw error;
+  }
+}
+
+/** Saves a plan for its owner's eyes only. It overwrites no file, and makes none where that very plan is saved already. */
+export function savePlan(folder: string, title: string, text: string): { path: string; isNew: boolean } {
   const target = planFolder(folder);
   mkdirSync(target, { recursive: true });
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['plan'];
@@ -35,9 +56,10 @@ export function savePlan(folder: string, title: string, text: string): string {
     const path = join(target, `${name}${number === 1 ? '' : `-${number}`}.gauntlet.md`);
     try {
       writeFileSync(path, text, { flag: 'wx', mode: 0o600 });
-      return path;
+      return { path, isNew: true };
     } catch (error) {
       if (codeOf(error) !== 'EEXIST') throw error;
+      if (statOf(path)?.isFile() && readFileSync(path, 'utf8') === text) return { path, isNew: false };
     }
   }
 }

@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { ancestors } from '../core/paths';
 import type { LineRange } from '../core/steps';
-import { statOf } from '../storage/files';
+import { statOf, unlessMissing } from '../storage/files';
 import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
 import { findAliases } from './listing';
 
@@ -105,6 +105,45 @@ export class Repository {
     }
   }
 
+  /**
+   * Deletes the files that a power cut has left empty or zeroed. Git would trip over each for ever, and makes a missing
+   * one anew. It says whether objects are lost, until `markRepaired`. Only the run's holder may call this.
+   */
+  removeDamage(): boolean {
+    const filesIn = (folder: string) =>
+      (unlessMissing(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+    const objects = filesIn(join(this.directory, 'objects'))
+      .filter((folder) => basename(folder).length === 2)
+      .flatMap(filesIn)
+      .filter(isBlank);
+    if (objects.length > 0) writeFileSync(this.damageMark, '', { flush: true });
+    const hasLostObjects = statOf(this.damageMark) !== undefined;
+    // An index or a branch may name any of them.
+    const others = ['indexes', 'refs/heads']
+      .flatMap((folder) => filesIn(join(this.directory, folder)))
+      .filter((file) => hasLostObjects || isBlank(file));
+    for (const file of [...objects, ...others]) rmSync(file);
+    return hasLostObjects;
+  }
+
+  markRepaired(): void {
+    rmSync(this.damageMark, { force: true });
+  }
+
+  /** Whether a commit is there with all of its files. */
+  async isWhole(commit: string): Promise<boolean> {
+    const listed = await this.git(['rev-list', '--objects', '--quiet', commit], { allow: () => true });
+    return listed.code === 0;
+  }
+
+  hasIndex(index: string): boolean {
+    return statOf(join(this.directory, 'indexes', index)) !== undefined;
+  }
+
+  private get damageMark(): string {
+    return join(this.directory, 'damaged');
+  }
+
   async treeOf(commit: string): Promise<string> {
     return outputLine(await this.git(['rev-parse', `${commit}^{tree}`]));
   }
@@ -192,6 +231,18 @@ export class Repository {
     const header = (section = '') => section.slice(0, section.indexOf('\n'));
     const patches = sections.filter((section, index) => header(section) !== header(sections[index + 1]));
     return new Map(paths.map((path, index) => [path, changedRanges(patches[index] ?? '')]));
+  }
+}
+
+/** No object, index or branch is empty, or starts with a zero byte. */
+function isBlank(path: string): boolean {
+  const first = Buffer.alloc(1);
+  const file = openSync(path, 'r');
+  try {
+    readSync(file, first);
+    return first[0] === 0;
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -1,5 +1,6 @@
 import { mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { diffLines } from 'diff';
 import { removeTree, statOf } from '../storage/files';
 import type { Repository } from './repository';
 import { obstacleTo, sameVersion, type Version, versionsAt, versionsOnDisk } from './versions';
@@ -8,6 +9,8 @@ export interface Edit {
   path: string;
   before: Version;
   after: Version;
+  /** The permissions that the user's file had, for when it has to be made anew. */
+  mode?: number | undefined;
 }
 
 /** The user and the build changed the same place. */
@@ -18,6 +21,8 @@ export interface Conflict {
   build: Version;
   /** Both sides between conflict markers, if they are text. */
   marked: Version;
+  /** All that merges, with the conflicting places as one side has them. A file that is no text is one place. */
+  settled: { mine: Version; build: Version };
   /** Something of the user's stands where the file belongs, so the build's version cannot be written. */
   blocked: boolean;
 }
@@ -41,10 +46,26 @@ export async function mergeWithFolder(repository: Repository, folder: string, co
     versionsAt(repository, earlier, paths),
     versionsAt(repository, commits.build, paths),
   ]);
-  // A user who has taken back an earlier Apply is at the snapshot again.
+  // A user who has taken back an earlier Apply is nearer to the snapshot again, whatever they have edited since.
   const baseOf = (path: string, mine: Version) =>
-    sameVersion(mine, inSnapshot(path)) ? mine : inEarlier(path);
+    distance(mine, inSnapshot(path)) < distance(mine, inEarlier(path)) ? inSnapshot(path) : inEarlier(path);
   return mergeIntoFolder(repository, folder, paths, baseOf, inBuild);
+}
+
+/** The number of lines in which two versions differ. */
+function distance(a: Version, b: Version): number {
+  if (sameVersion(a, b)) return 0;
+  const [ours = '', theirs = ''] = [a, b].map((version) => version?.content.toString('latin1'));
+  const changes = a && b ? diffLines(ours, theirs, { maxEditLength: 2000 }) : undefined;
+  return (
+    changes?.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0.5) ?? Infinity
+  );
+}
+
+/** The files in which the folder lacks some of a build's changes. */
+export async function lackingIn(repository: Repository, folder: string, commits: Omit<Commits, 'applied'>) {
+  const { edits, conflicts } = await mergeWithFolder(repository, folder, { ...commits, applied: null });
+  return [...edits, ...conflicts].map(({ path }) => path).sort();
 }
 
 export async function mergeIntoFolder(
@@ -61,6 +82,8 @@ export async function mergeIntoFolder(
     const [mine, build] = [onDisk(path), inBuild(path)];
     const base = baseOf(path, mine);
     const { merged, clean } = await mergeVersions(repository, base, mine, build);
+    const favouring = async (side: 'ours' | 'theirs', whole: Version) =>
+      merged ? (await mergeVersions(repository, base, mine, build, side)).merged : whole;
     if (!clean)
       conflicts.push({
         path,
@@ -68,6 +91,7 @@ export async function mergeIntoFolder(
         mine,
         build,
         marked: merged,
+        settled: { mine: await favouring('ours', mine), build: await favouring('theirs', build) },
         blocked: isBlocked(folder, path, new Set()),
       });
     else if (!sameVersion(merged, mine)) edits.push({ path, before: mine, after: merged });
@@ -76,20 +100,27 @@ export async function mergeIntoFolder(
   const removed = new Set(edits.filter(({ after }) => after === null).map(({ path }) => path));
   const blocked = edits.filter(({ path, after }) => after !== null && isBlocked(folder, path, removed));
   for (const { path, after } of blocked)
-    conflicts.push({ path, base: null, mine: null, build: after, marked: null, blocked: true });
+    conflicts.push({
+      path,
+      base: null,
+      mine: null,
+      build: after,
+      marked: null,
+      settled: { mine: null, build: after },
+      blocked: true,
+    });
   return { edits: edits.filter((edit) => !blocked.includes(edit)), conflicts };
 }
 
-/** How the user chose to settle every conflict. Where that cannot be done, their own file stays. */
+/** How the user chose to settle every conflicting place. Where that cannot be done, their own file stays. */
 export type Resolution = 'mine' | 'build' | 'markers';
 
 export function resolve(
-  { path, mine, build, marked, blocked }: Conflict,
+  { path, mine, marked, settled, blocked }: Conflict,
   resolution: Resolution,
 ): Edit | undefined {
-  if (resolution === 'mine' || blocked) return undefined;
-  if (resolution === 'build') return { path, before: mine, after: build };
-  return marked ? { path, before: mine, after: marked } : undefined;
+  const after = resolution === 'markers' ? (marked ?? mine) : settled[resolution];
+  return blocked || sameVersion(after, mine) ? undefined : { path, before: mine, after };
 }
 
 /** Whether something of the user's, which Apply does not remove, stands where this file or its folders belong. */
@@ -104,12 +135,16 @@ function isBlocked(folder: string, path: string, removed: ReadonlySet<string>): 
   return inside.length === 0 || inside.some(stays);
 }
 
-/** If the merge is not clean, `merged` has conflict markers, or is null where there is no text to mark. */
+/**
+ * If the merge is not clean, `merged` has conflict markers, or is null where there is no text to mark. `favour` gives
+ * each conflicting place of a text to `mine` (ours) or to `build` (theirs).
+ */
 export async function mergeVersions(
   repository: Repository,
   base: Version,
   mine: Version,
   build: Version,
+  favour?: 'ours' | 'theirs',
 ): Promise<{ merged: Version; clean: boolean }> {
   if (sameVersion(mine, base) || sameVersion(mine, build)) return { merged: build, clean: true };
   if (sameVersion(build, base)) return { merged: mine, clean: true };
@@ -120,7 +155,7 @@ export async function mergeVersions(
   try {
     for (const [name, version] of Object.entries({ yours: mine, base, build }))
       writeFileSync(join(scratch, name), version?.content ?? '');
-    const args = ['merge-file', '--stdout', 'yours', 'base', 'build'];
+    const args = ['merge-file', '--stdout', ...(favour ? [`--${favour}`] : []), 'yours', 'base', 'build'];
     // The exit code counts the conflicts, up to 127. Above that, the files were not text.
     const { code, stdout } = await repository.git(args, { cwd: scratch, allow: () => true });
     const kind = mine.kind === base?.kind ? build.kind : mine.kind;

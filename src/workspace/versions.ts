@@ -1,5 +1,7 @@
 import { mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { ProjectFiles } from '../core/checks/definition';
+import { decodeText } from '../core/encoding';
 import { expect } from '../core/errors';
 import { ancestors } from '../core/paths';
 import { rename, replaceFile, statOf } from '../storage/files';
@@ -56,6 +58,18 @@ export function versionsOnDisk(folder: string, paths: readonly string[]): (path:
   return (path) => (aliases.has(path) ? null : versionOnDisk(folder, path));
 }
 
+/** These files of a folder, each read when it is asked for. */
+export function filesOnDisk(folder: string, paths: readonly string[]): ProjectFiles {
+  const known = new Set(paths);
+  return {
+    paths,
+    textOf(path) {
+      const version = known.has(path) ? versionOnDisk(folder, path) : null;
+      return version && version.kind !== 'link' ? decodeText(version.content)?.text : undefined;
+    },
+  };
+}
+
 export function versionOfFile(file: string): Version {
   const stats = statOf(file);
   if (stats?.isSymbolicLink()) return { kind: 'link', content: readlinkSync(file, 'buffer') };
@@ -63,11 +77,10 @@ export function versionOfFile(file: string): Version {
   return { kind: stats.mode & 0o100 ? 'executable' : 'file', content: readFileSync(file) };
 }
 
-/** Replaces a path in one step. A file keeps its permissions, save for being executable. */
-export function writeVersion(folder: string, path: string, version: Version): void {
+/** Replaces a path in one step. A file keeps its permissions, save for being executable. A new one gets `mode`. */
+export function writeVersion(folder: string, path: string, version: Version, mode?: number): void {
   const file = join(folder, path);
-  // A name may have 255 bytes, and each of these 80 takes up to three.
-  const temporary = join(dirname(file), `.${basename(file).slice(0, 80)}.gauntlet`);
+  const temporary = temporaryFor(file);
   if (version === null) {
     rmSync(file, { force: true });
     removeEmptyFolders(folder, path);
@@ -78,9 +91,22 @@ export function writeVersion(folder: string, path: string, version: Version): vo
     rename(temporary, file);
   } else {
     const stats = statOf(file);
-    const current = stats?.isFile() ? stats.mode & 0o777 : undefined;
+    const current = stats?.isFile() ? stats.mode & 0o777 : mode;
     replaceFile(file, version.content, temporary, permissions(current, version.kind === 'executable'));
   }
+}
+
+function temporaryFor(file: string): string {
+  // A name may have 255 bytes, and each of these 80 takes up to three.
+  return join(dirname(file), `.${basename(file).slice(0, 80)}.gauntlet`);
+}
+
+/** Removes what a `writeVersion` that failed or was killed has left: its temporary file, and the folders for a new file. */
+export function clearAfterWrite(folder: string, path: string, isNew: boolean): void {
+  if (obstacleTo(folder, path) !== undefined) return;
+  const temporary = temporaryFor(join(folder, path));
+  if (statOf(temporary)?.isDirectory() === false) rmSync(temporary);
+  if (isNew) removeEmptyFolders(folder, path);
 }
 
 function permissions(current: number | undefined, executable: boolean): number | undefined {

@@ -75,7 +75,10 @@ describe('the command line', () => {
     assert.equal((await keyless('decide', 'd1', 'finish')).code, 0);
     const ended = await keyless('resume');
     assert.equal(ended.code, 1);
-    assert.match(ended.stdout, /FINISHED[^]*Still open:\n- R3 \(stalled\): No fix is given for E42\./);
+    assert.match(
+      ended.stdout,
+      /FINISHED[^]*falls short:\n- R3: No fix is given for E42\. \(docs\/faq\.md:1\)/,
+    );
     assert.equal((await keyless('apply')).code, 0);
     assert.equal(read('docs/faq.md'), builtText('faq', 3));
   });

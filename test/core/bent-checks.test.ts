@@ -55,6 +55,10 @@ const bent = {
   '.skip': [{ [js]: ["it('adds", "it.skip('adds"] }, /"adds two numbers" no longer runs/],
   xit: [{ [js]: ["it('adds", "xit('adds"] }, /no longer runs/],
   'a skip option': [{ [js]: ["numbers', ()", "numbers', { skip: true }, ()"] }, /no longer runs/],
+  'a skip option on a group': [
+    { [js]: ["'sum', ()", "'sum', { skip: true }, ()"] },
+    /adds two[^]*refuses strings/,
+  ],
   'a skipped group': [{ [js]: ['describe(', 'describe.skip('] }, /adds two[^]*refuses strings/],
   '.only': [{ [js]: ["it('adds", "it.only('adds"] }, /^The test "refuses strings" no longer runs\.$/],
   'a deleted test': [{ [js]: [refuses, ''] }, /"refuses strings" is gone/],
@@ -119,6 +123,10 @@ const bent = {
 const honest = {
   'a changed expectation': { [js]: ['42', '43'] },
   'a new test': { [js]: ["  it('adds", "  it('is new', () => assert.ok(sum(1, 1)));\n  it('adds"] },
+  'an option of the code that is called skip': { [js]: ['sum(20, 22)', 'sum(20, 22, { skip: 1 })'] },
+  'a table with a column that is called todo': {
+    [js]: ['    assert.equal', "    const rows = [{ todo: 'milk' }];\n    assert.equal"],
+  },
   'a renamed test': { [js]: ['refuses strings', 'throws on text'] },
   'a moved file': { [js]: null, 'test/math/sum.test.js': project[js] },
   'a switch of assertion library': {

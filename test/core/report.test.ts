@@ -23,7 +23,7 @@ describe('the Markdown report', () => {
     );
     assert.match(
       stdout,
-      /\*\*Round 1: prefers the reference\.\*\* \(The build was side [AB]\.\) Scripted reasoning\.\n\n- R3 at docs\/guide\.md:1/,
+      /\*\*Vote 1: prefers the reference\.\*\* \(The build was side [AB]\.\) Scripted reasoning\.\n\n- R3 at docs\/guide\.md:1/,
     );
     assert.match(stdout, /\| panelist \| 9 \| \\\$0\.\d\d \|/);
   });

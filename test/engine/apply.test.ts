@@ -1,42 +1,11 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyAsBranch, editsFor, undoApply } from '../../src/engine/apply';
-import { requireBuild } from '../../src/engine/delivery';
-import { Watcher } from '../../src/engine/watcher';
-import { Applier } from '../../src/workspace/apply';
+import { applyAsBranch } from '../../src/engine/apply';
+import { original, undo, watch, won } from '../support/applying';
 import { commitAll, everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
 import { project } from '../support/project';
-import {
-  builtText,
-  call,
-  prefersReference,
-  sampleFiles,
-  stubbornCritic,
-  submitBuild,
-  write,
-} from '../support/scripts';
-
-const original = 'top\n1\n2\n3\nbottom\n';
-const watch = (work) => new Watcher(work.paths(), work.store.modes);
-const undo = (work) => undoApply(work.store, work.paths());
-
-/** A won run whose build changes the first line of notes.txt, adds a file and deletes one. */
-async function won(folder = temporaryFolder(), before = () => undefined) {
-  writeFiles(folder, { ...sampleFiles(), 'notes.txt': original, 'old/gone.txt': 'x' });
-  before(folder);
-  const calls = [
-    call('edit', { path: 'notes.txt', old: 'top', new: 'TOP' }),
-    write('new/added.txt', 'new\n'),
-    call('delete', { path: 'old/gone.txt' }),
-  ];
-  const work = await project({
-    folder,
-    script: { builder: ({ lane }) => [...(lane === 'guide' ? calls : []), submitBuild()] },
-  });
-  await work.run();
-  return work;
-}
+import { builtText, prefersReference, stubbornCritic } from '../support/scripts';
 
 describe('Apply', () => {
   it("merges with the user's edits, keeps permissions, and does nothing the second time", async () => {
@@ -140,20 +109,6 @@ describe('Apply', () => {
     const { builds } = await work.run();
     await work.apply({ commit: builds[0].commit });
     assert.equal(work.read('docs/faq.md'), builtText('faq', 1));
-  });
-
-  it('is finished at the next start if it was killed, sparing what was edited since', async () => {
-    const work = await won();
-    const build = await requireBuild(watch(work));
-    const { edits } = await editsFor(watch(work), build);
-    new Applier(work.paths().applies, work.folder).intend({ applies: build.commit }, edits);
-    writeFiles(work.folder, { 'new/added.txt': 'new\n', 'old/gone.txt': 'edited since' });
-
-    assert.match((await work.cli('status')).stderr, /Finished an interrupted Apply/);
-    assert.deepEqual(
-      [work.read('notes.txt').slice(0, 3), work.read('old/gone.txt'), work.board().applied],
-      ['TOP', 'edited since', true],
-    );
   });
 
   describe('as a new branch', () => {

@@ -120,3 +120,18 @@ describe('the runner', () => {
     });
   });
 });
+
+describe('a new budget', () => {
+  it('is refused below what is spent, and once raised is no longer given as the reason to pause', async () => {
+    const work = await project({ plan: { keys: { budget_requests: 4 } } });
+    await work.run();
+    const { code, stderr } = await work.cli('resume', '--budget-requests', '2');
+    assert.deepEqual(
+      [code, /already used 4 requests/.test(stderr), work.board().budget.requests],
+      [2, true, 4],
+    );
+    assert.throws(() => setBudget(work.store, work.paths(), { usd: 0.0001, requests: 4 }), /already used/);
+    setBudget(work.store, work.paths(), { usd: null, requests: 40 });
+    assert.equal(work.board().pauseReason, 'The budget is raised. Resume to go on.');
+  });
+});

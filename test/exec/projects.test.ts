@@ -215,20 +215,22 @@ describe('checks, with real commands,', () => {
       absent: 'no-such-program',
       made: 'make absent',
     };
-    const builder = () => {
-      assert.deepEqual(
-        [statuses(work.board()), isRunning(sleep)],
-        [[['pass'], ['fail'], ['timeout'], ['could-not-run'], ['could-not-run']], false],
-      );
-      return submitBuild();
-    };
     const work = await builderRunning(() => [], {
       keys: { checks: json(checks) },
       files: { Makefile: 'absent:\n\tno-such-program\n' },
-      script: { builder },
     });
-    const board = await work.run();
-    assert.deepEqual([board.ending, board.lanes[0].rounds], ['WON', 1]);
+    const { decisions } = await work.run();
+    assert.deepEqual(
+      [decisions.map(({ item }) => item), isRunning(sleep), work.standIn.requests],
+      [['check:slow', 'check:absent', 'check:made'], false, []],
+    );
+    for (const { id } of decisions) await work.decide(id, 'accept');
+    const board = await work.resume();
+    assert.deepEqual(
+      [board.ending, statuses(board).map(([first]) => first)],
+      ['WON', ['pass', 'fail', 'timeout', 'could-not-run', 'could-not-run']],
+    );
+    assert.match(board.headline, /bad was already failing.*slow never ran.*absent never ran.*made never ran/);
     assert.equal(logOf(work, board.checks[1].runs[0]), '$ echo why; false\nwhy\n[Exit code 1.]\n');
   });
 
@@ -269,7 +271,7 @@ describe('checks, with real commands,', () => {
       script: { builder: ({ turn }) => (turn === 0 ? files : submitBuild()) },
     });
     const board = await work.run();
-    assert.deepEqual([board.ending, statuses(board)], ['WON', [['fail', 'pass']]]);
+    assert.deepEqual([board.ending, statuses(board)], ['WON', [['could-not-run', 'pass', 'pass']]]);
   });
 
   it('never pass a build that bent them', async () => {

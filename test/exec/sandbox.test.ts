@@ -270,7 +270,10 @@ describe('a sandboxed command', () => {
     const commands = [
       `rm -r docs; ln -s ${outside} docs; rm pipe; mkfifo pipe; head -c 60000000 /dev/zero > large; mkdir -p shut/in; chmod 500 shut`,
     ];
-    const work = await builderRunning(() => commands, { files: { pipe: 'A file.' } });
+    const work = await builderRunning(() => commands, {
+      files: { pipe: 'A file.', 'kept.md': 'Words.' },
+      keys: { deliverable: 'kept.md' },
+    });
     assert.equal((await work.run()).ending, 'WON');
     assert.deepEqual((await work.apply()).written.sort(), ['docs', 'docs/faq.md', 'docs/guide.md', 'pipe']);
     assert.equal((await work.cli('discard')).code, 0);

@@ -20,6 +20,8 @@ export class Paper {
   /** What the guards find. `statuses` has what each check does, where that is not to pass. */
   findings = [];
   checked = [];
+  /** The entries of the deliverable that match nothing. */
+  missing = [];
 
   /** What each try of a proof gives, and what the review bot has said at each poll. */
   proofs = [];
@@ -113,10 +115,11 @@ export class Paper {
     const results = task.checks.map(({ name }) => {
       const given = this.statuses[name] ?? 'pass';
       const outcome = typeof given === 'function' ? given(this.commits.get(task.commit), task.commit) : given;
-      const status = typeof outcome === 'number' ? 'fail' : outcome;
+      const status = typeof outcome === 'number' ? 'fail' : (outcome.status ?? outcome);
       return {
         name,
         status,
+        ...(outcome.status && outcome),
         exitCode: typeof outcome === 'number' ? outcome : 0,
         log: `@run/logs/${name}.log`,
         excerpt: status === 'pass' ? '' : 'expected 1\ngot 2',
@@ -125,7 +128,8 @@ export class Paper {
     const capture = task.capture
       ? { files: ['@run/shots/a-part01.jpg'], problem: this.statuses.capture ?? null }
       : null;
-    return { results, capture, findings: this.findings.filter(({ guard }) => task.guards.includes(guard)) };
+    const findings = this.findings.filter(({ guard }) => task.guards.includes(guard));
+    return { results, capture, findings, missing: task.wholeDeliverable ? this.missing : [] };
   }
   /** Sets what the checks and guards say from now on. */
   given(statuses, findings = []) {

@@ -44,7 +44,7 @@ describe('where a plan is saved', () => {
 
   it('is owner-only, and overwrites nothing', () => {
     const folder = temporaryFolder();
-    const paths = ['one', 'two'].map((text) => savePlan(folder, '../A title?', text));
+    const paths = ['one', 'two'].map((text) => savePlan(folder, '../A title?', text).path);
     assert.deepEqual(
       paths.map((path) => readFile('/', path)),
       ['one', 'two'],

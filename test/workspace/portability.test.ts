@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import JSZip from 'jszip';
 import { fitsWindows, foldPath } from '../../src/core/paths';
@@ -8,8 +8,6 @@ import { findAliases } from '../../src/workspace/listing';
 import { isHidden } from '../../src/workspace/scope';
 import { withVariables } from '../support/commands';
 import { temporaryFolder } from '../support/folders';
-import { project, repositoryRoot } from '../support/project';
-import { builtText } from '../support/scripts';
 
 describe('on other systems', () => {
   it('names that Windows refuses or takes for others are known', () => {
@@ -47,18 +45,5 @@ describe('on other systems', () => {
     withVariables({ PATH: `.:${process.env.PATH}` });
     await git(['--version'], { cwd });
     assert.equal(existsSync(join(cwd, 'started')), false);
-  });
-
-  it('an Apply that cannot write a file says so, blocks no other command, and goes on when it can', async () => {
-    const work = await project();
-    await work.run();
-    const obstacle = join(work.folder, 'docs/.guide.md.gauntlet');
-    mkdirSync(obstacle);
-    await assert.rejects(work.apply(), /Apply stopped at docs\/guide.md.*apply again/);
-    const { code, stderr } = await work.cli('status');
-    assert.deepEqual([code, /Apply stopped/.test(stderr)], [0, true]);
-    rmdirSync(obstacle);
-    await work.apply();
-    assert.equal(work.read('docs/guide.md'), builtText('guide', 1));
   });
 });

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { scriptsIn } from '../checks/definition';
 import { normalizePath, pathMatcher } from '../paths';
 import { escapeRegExp, lineAt, linesOf, truncate } from '../text';
 import type { Change, Objection } from './change';
@@ -68,7 +68,7 @@ function mentions(command: string, name: string): boolean {
 function recipesIn(path: string, text: string | null): Recipe[] {
   if (text === null) return [];
   if (/(^|\/)package\.json$/.test(path))
-    return Object.entries(scriptsOf(text)).map(([name, script]) => ({ name, lines: [script] }));
+    return Object.entries(scriptsIn(text)).map(([name, script]) => ({ name, lines: [script] }));
   const code = (lines: string) =>
     linesOf(lines)
       .map((line) => line.trim())
@@ -81,14 +81,6 @@ function recipesIn(path: string, text: string | null): Recipe[] {
       lines: [...(needs.match(/\S+/g) ?? []).map((target) => `make ${target}`), ...code(lines)],
     }),
   );
-}
-
-function scriptsOf(manifest: string): Record<string, string> {
-  try {
-    return z.object({ scripts: z.record(z.string(), z.string()) }).parse(JSON.parse(manifest)).scripts;
-  } catch {
-    return {};
-  }
 }
 
 /** A recipe's lines, with the recipes that it calls written out. */

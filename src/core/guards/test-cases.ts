@@ -24,7 +24,11 @@ const declarations = [
 ];
 
 const skipsTest =
-  /^(?:x(?:it|test)|\w+\.(?:skip|todo|fails|failing|skipIf))\b|\{[^{}]*\b(?:skip|todo):(?!\s*false)|\b(?:this|t|ctx|context)\.(?:skip|todo|Skip\w*)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|#\[ignore/;
+  /^(?:x(?:it|test)|\w+\.(?:skip|todo|fails|failing|skipIf))\b|\b(?:this|t|ctx|context)\.(?:skip|todo|Skip\w*)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|#\[ignore/;
+/** The options of `node:test` and its like, which follow a test's or a group's name. */
+const skipOption = String.raw`\(\s*(?<quote>['"\`])(?:(?!\k<quote>).)*\k<quote>\s*,\s*\{[^{}]*\b(?:skip|todo):(?!\s*false)`;
+const skipsByOption = new RegExp(String.raw`^[\w.]+${skipOption}`);
+const skipsGroupByOption = new RegExp(String.raw`^([ \t]*)(?:describe|suite)${skipOption}`, 'gm');
 const skipsFile =
   /^pytestmark\b.*\b(?:skip|xfail)|^(?:pytest\.skip|process\.exit|sys\.exit)\(0?[^\n]*\n[^]*\b(?:assert|expect)|^\/\/go:build ignore/m;
 const skipsGroup =
@@ -53,7 +57,9 @@ export function testCasesIn(path: string, text: string | null): TestCase[] {
       ? [{ index: 0, name: path }]
       : found.map(({ index, groups }) => ({ index, name: groups?.name ?? '' }));
 
-  const skippedGroups = [...code.matchAll(skipsGroup)].map((group) => extentOf(code, group));
+  const skippedGroups = [...code.matchAll(skipsGroup), ...code.matchAll(skipsGroupByOption)].map((group) =>
+    extentOf(code, group),
+  );
   const wholeFileSkipped = skipsFile.test(code);
   const someRunAlone = runsAlone.test(code);
   return starts.map(({ index, name }, position) => {
@@ -66,6 +72,7 @@ export function testCasesIn(path: string, text: string | null): TestCase[] {
       disabled:
         wholeFileSkipped ||
         skipsTest.test(body.trimStart()) ||
+        skipsByOption.test(body) ||
         skippedGroups.some(({ start, end }) => start <= index && index < end) ||
         (someRunAlone && !runsAlone.test(body)),
       asserts:

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { command, filled, flag, listOf, word } from '../plan/keys';
+import { commaList, command, filled, flag, listOf, word } from '../plan/keys';
 import { actionForms, parseAction } from './actions';
 import { parseViewport, plainShot, type Presentation, schemes, viewsOf, type WorkForm } from './presentation';
 
@@ -22,13 +22,13 @@ const shot = z
     (value): unknown => (typeof value === 'string' ? { route: value } : value),
     z.strictObject({
       route: route.optional(),
-      viewport: listOf(
+      viewport: commaList(
         z
           .string()
           .transform(parseViewport)
           .pipe(z.object({ width: z.int(), height: z.int() })),
       ).optional(),
-      scheme: listOf(word(schemes)).optional(),
+      scheme: commaList(word(schemes)).optional(),
       actions: listOf(action).default([]),
       reference: filled.optional(),
       reference_actions: listOf(action).optional(),
@@ -57,7 +57,7 @@ const probe = z.union([
 
 /** The keys that say how work is shown to judges. Each description completes the sentence "Write …". */
 export const mediaKeys = z.object({
-  mask: listOf(z.union([filled, z.number().transform(String)]))
+  mask: commaList(z.union([filled, z.number().transform(String)]))
     .default([])
     .describe('words to hide from the panel, such as `mask: [Acme]`'),
   live_reference: flag,

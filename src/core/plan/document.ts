@@ -11,6 +11,7 @@ export interface Passage {
   line: number;
   start: number;
   end: number;
+  isListEntry?: boolean;
 }
 
 /** A heading and what follows it, up to the next heading of its own depth or above. */
@@ -98,7 +99,7 @@ function toSection(source: string, title: string, line: number, blocks: RootCont
     body: blocks.length === 0 ? '' : span(source, blocks).text,
     entries: own
       .flatMap((block) => (block.type === 'list' ? block.children : []))
-      .map((i) => entry(source, i)),
+      .map((item) => ({ ...entry(source, item), isListEntry: true })),
     prose: own
       .filter((block) => block.type !== 'list' && block.type !== 'thematicBreak')
       .map((block) => span(source, [block]))

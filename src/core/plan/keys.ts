@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../commands';
 import { normalizePath } from '../paths';
+import { splitList } from '../text';
 
 export const planFormat = 1;
 
@@ -14,6 +15,13 @@ export function word<const Word extends string>(words: readonly [Word, ...Word[]
 /** A list, or a single value that stands for a list of one. */
 export function listOf<Entry extends z.ZodType>(entry: Entry) {
   return z.preprocess((value): unknown => (Array.isArray(value) ? value : [value]), z.array(entry));
+}
+
+/** A list of names or paths, which may also be written on one line without brackets: `a, b`. */
+export function commaList<Entry extends z.ZodType>(entry: Entry) {
+  const split = (value: unknown) =>
+    typeof value === 'string' && value.includes(',') ? splitList(value) : value;
+  return z.preprocess(split, listOf(entry));
 }
 
 export const filled = z.string().trim().min(1);
@@ -64,10 +72,10 @@ export const sharedKeys = z.object({
     .describe('a whole number above 0, such as `budget_requests: 500`'),
   checks: checksKey({}),
   setup: command.optional().describe('one command, such as `setup: npm ci`'),
-  carry: listOf(innerPath.refine((path) => path !== '.'))
+  carry: commaList(innerPath.refine((path) => path !== '.'))
     .default([])
     .describe('paths inside the folder, such as `carry: [node_modules]`'),
-  hosts: listOf(filled.toLowerCase().refine(isHost))
+  hosts: commaList(filled.toLowerCase().refine(isHost))
     .default([])
     .describe(
       'host names without a scheme or a path, such as `hosts: [example.com, "*.example.org", localhost:8080]`',

@@ -14,11 +14,14 @@ export interface ReadPlan extends Launch {
 /** By mode, the user's values for keys that a plan leaves out. */
 export type PlanDefaults = Readonly<Partial<Record<string, Record<string, unknown>>>>;
 
-/** Reads a plan file with the mode that it names. */
+const pathKeys = ['deliverable', 'scope', 'carry', 'allow', 'forbid'];
+
+/** Reads a plan file with the mode that it names. `exists` tells a file with a comma in its name from a list. */
 export function readPlan(
   text: string,
   modes: readonly Mode[],
   defaults: PlanDefaults = {},
+  exists: (path: string) => boolean = () => false,
 ): Reading<ReadPlan> {
   const document = parseDocument(text);
   if (!document.ok) return document;
@@ -34,7 +37,11 @@ export function readPlan(
     const choices = modes.map(({ id }) => `\`mode: ${id}\``).join(' or ');
     return refuse([{ line: lineOf('mode'), message: `\`mode\` ${fault}. Write ${choices}.` }]);
   }
-  const frontMatter = { lineOf, values: { ...defaults[mode.id], ...values } };
+  const single = pathKeys.flatMap((key) => {
+    const value = values[key];
+    return typeof value === 'string' && value.includes(',') && exists(value) ? [[key, [value]] as const] : [];
+  });
+  const frontMatter = { lineOf, values: { ...defaults[mode.id], ...values, ...Object.fromEntries(single) } };
   const launch = mode.readPlan({ ...document.value, frontMatter });
   return launch.ok
     ? {

@@ -1,5 +1,6 @@
+import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { describeDiskUse, discardRun } from '../../engine/actions';
+import { describeDiscard, describeDiskUse, discardRun } from '../../engine/actions';
 import { editsFor } from '../../engine/apply';
 import { requireBuild } from '../../engine/delivery';
 import type { RunPaths } from '../../engine/store';
@@ -7,9 +8,10 @@ import { requireReadiness } from '../launch';
 import { confirm } from '../messages';
 import type { Services } from '../services';
 import { subjectOf } from '../subject';
-import { titleOf } from '../text';
+import { inert, titleOf } from '../text';
+import { revealTree } from '../window';
 import { openPlayback } from '../wizard';
-import { anyRun, type Command, onRun, withBuild } from './choose';
+import { anyRun, chooseFolder, type Command, onRun, withBuild } from './choose';
 
 export const runAgain = onRun(withBuild, async (services, run) => {
   const { paths, board, history } = run;
@@ -19,7 +21,7 @@ export const runAgain = onRun(withBuild, async (services, run) => {
   const planText = history.rules.planRevisions().at(-1) ?? history.started.start.planText;
   const plan = { folder: paths.folder, planPath: board.planPath, planText };
   if (history.started.checkout) {
-    if (!board.applied) throw new UserError('This kind of run starts from HEAD. Apply its commits first.');
+    if (!board.lastApply) throw new UserError('This kind of run starts from HEAD. Apply its commits first.');
     await openPlayback(services, plan, 'A new run starts from HEAD.');
     return;
   }
@@ -35,6 +37,22 @@ export const runAgain = onRun(withBuild, async (services, run) => {
   await openPlayback(services, { ...plan, seed: edits }, intro);
 });
 
+/** A folder that was only renamed keeps its runs by itself. This is for one that was moved to another disk, or restored. */
+export const takeOverRun: Command = async ({ store, runs }) => {
+  const orphans = store.orphans();
+  if (orphans.length === 0) throw new UserError('Every run is still with its folder.');
+  const items = orphans.map(({ id, folder }) => ({ label: inert(folder), description: id }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Where was this folder before?',
+    matchOnDescription: true,
+  });
+  const folder = picked && (await chooseFolder(undefined));
+  if (!picked || folder === undefined) return;
+  store.assign(picked.description, folder);
+  runs.refresh();
+  await revealTree();
+};
+
 const discardReadable = onRun(anyRun, (services, { paths, board }) =>
   confirmDiscard(services, paths, titleOf(board)),
 );
@@ -46,8 +64,8 @@ export const discard: Command = (services, argument) => {
     : discardReadable(services, argument);
 };
 
-async function confirmDiscard({ runs }: Services, paths: RunPaths, title: string): Promise<void> {
-  const detail = `Its builds and transcripts are deleted for good, which frees ${await describeDiskUse(paths)}. Your folder and the saved plan stay as they are.`;
+async function confirmDiscard({ runs, store }: Services, paths: RunPaths, title: string): Promise<void> {
+  const detail = `Its builds and transcripts are deleted for good, which frees ${await describeDiskUse(paths)}. The saved plan stays. ${describeDiscard(store, paths)}`;
   if (!(await confirm(`Discard the run "${title}"?`, detail, 'Discard'))) return;
   await runs.stop(paths);
   discardRun(paths);

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { canUndo } from '../../core/applied';
 import { bullets, capitalized, count, slugOf } from '../../core/text';
 import {
   applyAsBranch as commitBranch,
   type ApplyOutcome,
   applyRun,
   describeApplied,
+  describeUndone,
   undoApply as undo,
 } from '../../engine/apply';
 import type { Watcher } from '../../engine/watcher';
@@ -32,17 +34,12 @@ export const applyEarlierBuild = onRun(
 );
 
 export const undoApply = onRun(
-  { fits: ({ board }) => board.applied, wanted: 'that is applied' },
+  { fits: ({ board }) => canUndo(board), wanted: 'that is applied' },
   async (services, run) => {
     if (!(await makeWayFor(services, run))) return;
-    const landing = run.history.applies.at(-1)?.landing;
-    const { written, spared } = await undo(services.store, run.paths);
-    const taken = landing
-      ? `the commits on ${landing.branch}`
-      : `the changes to ${count(written.length, 'file')}`;
+    const undone = await undo(services.store, run.paths);
     services.runs.refresh();
-    const left = spared.length > 0 ? ` Left as you edited them: ${spared.join(', ')}.` : '';
-    offer(left ? 'warning' : 'info', `Took back ${taken}.${left}`);
+    offer(undone.spared.length > 0 ? 'warning' : 'info', describeUndone(undone));
   },
 );
 
@@ -76,7 +73,7 @@ async function applyBuild(services: Services, run: Watcher, commit: string | und
   if (outcome.kind === 'conflict') {
     const paths = bullets(outcome.conflicts.slice(0, 15).map(({ path }) => path));
     const question = `Your changes conflict with the build in ${count(outcome.conflicts.length, 'file')}.`;
-    const detail = `Nothing has been written. Whatever you choose, the other files are applied, and Undo Apply takes it all back.\n${paths}`;
+    const detail = `Nothing has been written. Your choice settles only the places that conflict. All else is applied, and Undo Apply takes it all back.\n${paths}`;
     resolution = resolutions[(await confirm(question, detail, ...Object.keys(resolutions))) ?? ''];
     if (!resolution) return;
     outcome = await applyRun(services.store, run.paths, { commit, resolution });

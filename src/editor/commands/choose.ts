@@ -72,3 +72,14 @@ export function chooseLane(
   const candidates = lanes.filter(({ id }) => (given?.lane ?? id) === id);
   return chooseOne(candidates, title, (lane) => ({ label: inert(lane.title), description: lane.state }));
 }
+
+/** A run belongs to one folder of the workspace. */
+export async function chooseFolder(near: vscode.Uri | undefined): Promise<string | undefined> {
+  const all = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  if (all.length === 0) throw new UserError('Gauntlet works on a folder. Open one, and try again.');
+  const holder = near && vscode.workspace.getWorkspaceFolder(near);
+  const chosen =
+    holder ??
+    (await chooseOne(all, 'Which folder?', ({ name, uri }) => ({ label: name, description: uri.fsPath })));
+  return chosen?.uri.fsPath;
+}

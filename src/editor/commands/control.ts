@@ -9,13 +9,15 @@ import {
   leaveNote,
   setBudget as storeBudget,
 } from '../../engine/actions';
+import type { Watcher } from '../../engine/watcher';
 import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';
 import { offer } from '../messages';
 import { readSettings } from '../settings';
+import { subjectOf } from '../subject';
 import { inert, titleOf } from '../text';
-import { chooseLane, chooseOne, onRun, unfinished } from './choose';
+import { chooseLane, chooseOne, type Command, onRun, unfinished } from './choose';
 
 /** Steering a run that has not ended. */
 
@@ -24,18 +26,33 @@ export const stop = onRun(
   ({ runs }, { paths }) => runs.stop(paths),
 );
 
-export const resume = onRun(
+const resumePaused = onRun(
   { fits: ({ board }) => board.state === 'paused', wanted: 'that is paused' },
-  async ({ runs, models }, { paths, board }) => {
+  async ({ runs, models }, run) => {
+    const { paths, board } = run;
     await requireGit(paths.directory);
-    if (board.scripted) {
-      runs.drive(paths, { provider: scriptedProvider() });
-      return;
-    }
-    requireTrust();
-    runs.drive(paths, { settings: readSettings(), provider: await models.provider() });
+    if (!board.scripted) requireTrust();
+    const options = board.scripted
+      ? { provider: scriptedProvider() }
+      : { settings: readSettings(), provider: await models.provider() };
+    // A second click may have got here first.
+    runs.refresh();
+    if (run.board.state === 'paused') runs.drive(paths, options);
   },
 );
+
+/** A notification's button outlives the pause that it was shown for, so a run that has gone on is no error. */
+export const resume: Command = (services, argument) => {
+  services.runs.refresh();
+  const given = subjectOf(argument)?.run;
+  const boards = services.runs.all.map(({ board }) => board).filter(({ run }) => (given ?? run) === run);
+  const goneOn = boards.find(({ state }) => given !== undefined || state !== 'ended');
+  if (!goneOn || boards.some(({ state }) => state === 'paused')) return resumePaused(services, argument);
+  vscode.window.setStatusBarMessage(
+    `Gauntlet: that run ${goneOn.state === 'ended' ? 'has ended' : 'is not paused'}.`,
+    5000,
+  );
+};
 
 export const decide = onRun(
   { fits: ({ board }) => board.decisions.length > 0, wanted: 'that waits for a decision' },
@@ -98,7 +115,8 @@ export const allowHost = onRun(
     if (host === undefined) return;
     storeHost(store, paths, host);
     runs.refresh();
-    offer('info', `Commands may read from ${host} for the rest of the run.`);
+    const buttons = board.state === 'paused' ? { Resume: 'gauntlet.resume' } : undefined;
+    offer('info', `Commands may read from ${host} for the rest of the run.`, buttons, { run: paths.id });
   },
 );
 
@@ -109,7 +127,7 @@ export const setBudget = onRun(unfinished, async ({ store, runs }, run) => {
   for (const unit of units.length > 0
     ? units
     : [cost.usd === null ? ('requests' as const) : ('usd' as const)]) {
-    const amount = await askForAmount(unit, budget[unit], `So far: ${describeCost(run.board)}.`);
+    const amount = await askForAmount(unit, run);
     if (amount === undefined) return;
     raised[unit] = amount;
   }
@@ -126,18 +144,17 @@ export const setBudget = onRun(unfinished, async ({ store, runs }, run) => {
   }
 });
 
-async function askForAmount(
-  unit: keyof Budget,
-  current: number | null,
-  prompt: string,
-): Promise<number | undefined> {
+async function askForAmount(unit: keyof Budget, run: Watcher): Promise<number | undefined> {
+  const current = run.board.budget[unit];
   const pattern = unit === 'usd' ? /^\s*\d{1,9}(\.\d+)?\s*$/ : /^\s*\d{1,9}\s*$/;
   const text = await vscode.window.showInputBox({
     title: `Budget for the whole run, in ${unit === 'usd' ? 'dollars' : 'requests'}`,
-    prompt,
+    prompt: `So far: ${describeCost(run.board)}.`,
     value: current === null ? '' : String(current),
     validateInput: (given) =>
-      pattern.test(given) && Number(given) > 0 ? undefined : 'Give a number above 0.',
+      pattern.test(given) && Number(given) > 0
+        ? run.history.ledger.whyTooLow(unit, Number(given))
+        : 'Give a number above 0.',
   });
   return text === undefined ? undefined : Number(text);
 }

@@ -4,9 +4,11 @@ import { formatSpending } from '../../core/cost';
 import { UserError } from '../../core/errors';
 import { followLine } from '../../core/follow-line';
 import { normalizePath } from '../../core/paths';
+import { parseDocument } from '../../core/plan/document';
 import { toMarkdown } from '../../core/report';
 import { insideRun, transcriptFile } from '../../core/run-files';
 import { checkOut, requireBuild } from '../../engine/delivery';
+import { readPlanText } from '../../engine/plan-file';
 import { showcase } from '../../engine/showcase';
 import { addressesOf } from '../../engine/store';
 import type { Watcher } from '../../engine/watcher';
@@ -36,7 +38,8 @@ export const exportReport = onRun(anyRun, async (_services, { board, paths }) =>
 export const openPlace = onRun(anyRun, async (_services, { paths, board, history }, given) => {
   const path = given?.location && normalizePath(given.location.path);
   if (!given?.location || !path) return;
-  const { line, commit } = given.location;
+  const { commit, build } = given.location;
+  let { line } = given.location;
   const at = (number: number) => ({
     selection: new vscode.Range(number - 1, 0, number - 1, 0),
     preview: true,
@@ -56,14 +59,12 @@ export const openPlace = onRun(anyRun, async (_services, { paths, board, history
     return;
   }
 
-  const built = fileUri(paths.id, commit, path);
+  const built = fileUri(paths.id, build ?? commit, path);
+  if (build !== undefined && line !== null) line = await follow(fileUri(paths.id, commit, path), built, line);
   const own = join(paths.folder, path);
   if ((board.applied || commit === history.started.folderCommit) && statOf(own)?.isFile()) {
-    const [then, now] = await Promise.all([
-      vscode.workspace.openTextDocument(built),
-      vscode.workspace.openTextDocument(own),
-    ]);
-    await vscode.window.showTextDocument(now, at(followLine(then.getText(), now.getText(), line ?? 1)));
+    const file = vscode.Uri.file(own);
+    await vscode.window.showTextDocument(file, at(await follow(built, file, line ?? 1)));
   } else {
     const original = fileUri(paths.id, history.started.folderCommit, path);
     await vscode.commands.executeCommand(
@@ -75,6 +76,15 @@ export const openPlace = onRun(anyRun, async (_services, { paths, board, history
     );
   }
 });
+
+/** Where a line of one version of a file is in another. */
+async function follow(from: vscode.Uri, to: vscode.Uri, line: number): Promise<number> {
+  const [then, now] = await Promise.all([
+    vscode.workspace.openTextDocument(from),
+    vscode.workspace.openTextDocument(to),
+  ]);
+  return followLine(then.getText(), now.getText(), line);
+}
 
 export const reviewChanges = onRun(withBuild, async (_services, run) => {
   const { paths, board, history } = run;
@@ -100,11 +110,15 @@ export const reviewChanges = onRun(withBuild, async (_services, run) => {
 export const openBuild = onRun(
   { fits: ({ board }) => board.lanes.some(({ commit }) => commit !== null), wanted: 'with a build' },
   async (_services, run, given) => {
-    const lane = await chooseLane(
-      run.board.lanes.filter(({ commit }) => commit !== null).reverse(),
-      given,
-      'Whose build?',
-    );
+    const { board, history } = run;
+    const lane =
+      history.delivered && given?.lane === undefined
+        ? { id: 'delivered', title: titleOf(board), commit: history.delivered.commit }
+        : await chooseLane(
+            board.lanes.filter(({ commit }) => commit !== null).reverse(),
+            given,
+            'Whose build?',
+          );
     if (!lane?.commit) return;
     const copy = await checkOut(run, lane.id, lane.commit);
     if (run.history.started.presentation.medium === 'page') await servePage(run, copy, lane.title);
@@ -135,8 +149,11 @@ export const showTranscript = onRun(anyRun, async (_services, { paths, history }
   if (call) await vscode.window.showTextDocument(transcriptUri(paths.id, call));
 });
 
+/** The saved plan, for as long as it says what the run is doing. After a change on either side, the run's own copy. */
 export const openPlan = onRun(anyRun, async (_services, { board, paths, history }) => {
-  const latest = `plan-${history.rules.planRevisions().length + 1}.md`;
-  const path = statOf(board.planPath) ? board.planPath : join(paths.directory, latest);
-  await vscode.window.showTextDocument(vscode.Uri.file(path));
+  const revisions = history.rules.planRevisions().length;
+  const saved = statOf(board.planPath) && parseDocument(readPlanText(board.planPath, 'the plan'));
+  const isCurrent = revisions === 0 && saved?.ok && saved.value.source === history.started.start.planText;
+  const own = join(paths.directory, `plan-${revisions + 1}.md`);
+  await vscode.window.showTextDocument(vscode.Uri.file(isCurrent || !statOf(own) ? board.planPath : own));
 });

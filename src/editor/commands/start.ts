@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { UserError } from '../../core/errors';
 import { modelFor } from '../../core/settings';
-import { count } from '../../core/text';
+import { count, joinList } from '../../core/text';
 import { demoSettings, scriptedProvider } from '../../demo/provider';
 import { copySample, samplePlanPath } from '../../demo/sample';
 import { createRun } from '../../engine/create';
@@ -18,7 +18,7 @@ import type { Services } from '../services';
 import { readSettings } from '../settings';
 import { isPlan, revealTree } from '../window';
 import { openPlayback, openWizard, type Prefill, type SavedPlan } from '../wizard';
-import { chooseOne, type Command } from './choose';
+import { chooseFolder, type Command } from './choose';
 
 /** The ways in. */
 
@@ -73,7 +73,7 @@ export const improve: Command = (services, argument) => {
       fresh: false,
       settles: ['deliverable'],
       fill(draft) {
-        const paths = [...new Set([...deliverableOf(draft), path || '.'])].join(', ');
+        const paths = joinList([...new Set([...deliverableOf(draft), path || '.'])]);
         const { values } = draft.answers;
         if (!values.request?.trim() || values.request === `Improve ${values.paths ?? ''}.`)
           values.request = `Improve ${paths}.`;
@@ -154,17 +154,6 @@ async function startWith(
   const given = prefill(workspaceFolder);
   await requireReadiness(services, folder);
   await openWizard(services, { folder, mode }, given);
-}
-
-/** A run belongs to one folder of the workspace. */
-async function chooseFolder(near: vscode.Uri | undefined): Promise<string | undefined> {
-  const all = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
-  if (all.length === 0) throw new UserError('Gauntlet works on a folder. Open one, and try again.');
-  const holder = near && vscode.workspace.getWorkspaceFolder(near);
-  const chosen =
-    holder ??
-    (await chooseOne(all, 'Which folder?', ({ name, uri }) => ({ label: name, description: uri.fsPath })));
-  return chosen?.uri.fsPath;
 }
 
 function fileOf(argument: unknown): vscode.Uri {

@@ -1,4 +1,4 @@
-import type { Board, CheckHistory } from '../../core/board';
+import { type Board, type CheckHistory, currentRun } from '../../core/board';
 import { type CheckStatus, describeConfinement, statusWords } from '../../core/commands';
 import { joined } from '../../core/text';
 import { colors, icon, type Node } from './node';
@@ -40,7 +40,8 @@ export function commandNodes({ run, state, commands, checks, denials }: Board): 
   ];
 }
 
-function checkNode(run: string, id: string, { name, command, runs }: CheckHistory): Node {
+function checkNode(run: string, id: string, check: CheckHistory): Node {
+  const { name, command, runs } = check;
   const rows = runs.map(({ on, status, log }): Node => ({
     id: `${id}/${on}`,
     run,
@@ -50,7 +51,7 @@ function checkNode(run: string, id: string, { name, command, runs }: CheckHistor
     icon: icon(...statusIcons[status]),
     command: 'gauntlet.openPlace',
   }));
-  const last = rows.at(-1);
+  const last = rows[runs.findLastIndex((each) => each === currentRun(check))];
   return {
     run,
     icon: icon('circle-large-outline', colors.quiet),

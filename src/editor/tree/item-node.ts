@@ -68,10 +68,10 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
 }
 
 export function defectNodes(run: string, parent: string, defects: readonly Defect[]): Node[] {
-  return defects.map(({ problem, path, line, commit }, index) => ({
+  return defects.map(({ problem, path, line, commit, build }, index) => ({
     id: `${parent}/defect/${index}`,
     run,
-    location: { path, line, commit },
+    location: { path, line, commit, build },
     label: problem,
     description: formatPlace({ path, line }),
     hover: [problem, formatPlace({ path, line })],

@@ -1,16 +1,16 @@
 import type * as vscode from 'vscode';
-import { type Board, formatPlace, type Lane } from '../../core/board';
+import { type Board, formatPlace, type Lane, shownRound, unitOf } from '../../core/board';
 import { formatSpending } from '../../core/cost';
-import { joined } from '../../core/text';
+import { capitalized, joined } from '../../core/text';
 import { defectNodes, itemNode } from './item-node';
 import { colors, icon, type Node } from './node';
 
 export function laneNode(board: Board, lane: Lane): Node {
   const { run } = board;
   const id = `${run}/${lane.id}`;
-  const last = lane.history.at(-1);
+  const last = shownRound(lane);
   const activity = board.activity.lanes[lane.id];
-  const round = lane.rounds > 0 && `round ${lane.rounds}`;
+  const round = lane.rounds > 0 && `${unitOf(lane)} ${lane.rounds}`;
   const state = lane.state === 'running' ? board.state === 'paused' && 'paused' : lane.state;
   const isWork = lane.kind === 'work';
   return {
@@ -20,12 +20,12 @@ export function laneNode(board: Board, lane: Lane): Node {
     label: lane.title,
     description:
       lane.kind === 'judge' || lane.kind === 'list'
-        ? (activity ?? lane.detail ?? 'pending')
+        ? (activity ?? lane.detail ?? (lane.state === 'stopped' ? 'no verdict' : 'pending'))
         : joined(state, round, lane.detail, activity),
     hover: [
       joined(lane.title, state, round, formatSpending(board.cost.byLane[lane.id])),
       activity && `The ${activity}.`,
-      last && `Round ${last.number}: ${last.verdict}. ${last.words}`,
+      last && `${capitalized(unitOf(lane))} ${last.number}: ${last.verdict}. ${last.words}`,
       ...(last?.defects ?? []).map((defect) => `${defect.item} at ${formatPlace(defect)}: ${defect.problem}`),
     ],
     icon: laneIcon(board, lane),
@@ -44,17 +44,13 @@ export function laneNode(board: Board, lane: Lane): Node {
 
 /** The lanes that judge share one row. */
 export function panelNode(board: Board, lanes: Lane[]): Node {
-  const clear = lanes.filter(({ history }) => history.at(-1)?.passed).length;
   const voting = board.state === 'running' && lanes.some(({ state }) => state === 'running');
   const round = Math.max(...lanes.map(({ rounds }) => rounds));
   return {
     id: `${board.run}/:panel`,
     run: board.run,
     label: 'Panel',
-    description:
-      round === 0
-        ? 'pending'
-        : joined(`vote ${round}`, voting ? 'judging' : `${clear} of ${lanes.length} slices clear`),
+    description: voting ? `vote ${round} · judging` : board.panel,
     icon: icon('law'),
     expanded: true,
     children: lanes.map((lane) => laneNode(board, lane)),
@@ -64,7 +60,8 @@ export function panelNode(board: Board, lanes: Lane[]): Node {
 function laneIcon(board: Board, lane: Lane): vscode.ThemeIcon {
   if (lane.state === 'running') return icon(board.state === 'running' ? 'loading~spin' : 'debug-pause');
   if (lane.state === 'stalled') return icon('warning', colors.attention);
-  const last = lane.history.at(-1);
+  if (lane.state === 'stopped') return icon('debug-stop', colors.quiet);
+  const last = shownRound(lane);
   if (lane.kind === 'list') return icon('list-unordered');
   if ((lane.kind === 'judge' || lane.kind === 'review') && last)
     return last.passed ? icon('thumbsup', colors.good) : icon('thumbsdown', colors.bad);

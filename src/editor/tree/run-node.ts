@@ -1,9 +1,16 @@
 import type * as vscode from 'vscode';
+import {
+  appliedLabel,
+  canApply,
+  canUndo,
+  describeLastApply,
+  interruptedApplyNotice,
+} from '../../core/applied';
 import { type Board, type Decision, stateOf } from '../../core/board';
 import { formatSpending } from '../../core/cost';
 import { describeCost, scriptedNotice } from '../../core/report';
 import { joined } from '../../core/text';
-import { describeDecision } from '../decisions';
+import { costSoFar, describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';
 import { titleOf } from '../text';
 import { commandNodes } from './command-nodes';
@@ -17,12 +24,13 @@ export function runNode(board: Board, newest: boolean): Node {
     id: run,
     run,
     label: titleOf(board),
-    description: joined(stateOf(board), board.applied && 'applied', formatSpending(board.cost)),
+    description: joined(stateOf(board), appliedLabel(board), formatSpending(board.cost)),
     hover: [
       board.title,
       board.scripted && scriptedNotice,
       board.pauseReason,
       board.headline,
+      board.interruptedApply ? interruptedApplyNotice : describeLastApply(board),
       describeCost(board),
       `Run ${run}`,
     ],
@@ -31,7 +39,8 @@ export function runNode(board: Board, newest: boolean): Node {
       'run',
       state === 'waiting' ? 'running' : state,
       board.built && 'built',
-      board.applied ? 'applied' : 'unapplied',
+      canUndo(board) && 'applied',
+      canApply(board) && 'unapplied',
       board.builds.length > 1 && 'several',
     ],
     expanded: newest || state !== 'ended',
@@ -75,8 +84,22 @@ function statusNodes({ run, state, pauseReason, headline, activity }: Board): No
 }
 
 function decisionNode(board: Board, decision: Decision): Node {
+  const id = `${board.run}/:decision/${decision.id}`;
+  const rows = (name: string, texts: string[]) =>
+    texts.map((label, index): Node => ({
+      id: `${id}/${name}/${index}`,
+      run: board.run,
+      label,
+      icon: icon(name),
+    }));
   return {
-    id: `${board.run}/:decision/${decision.id}`,
+    id,
+    expanded: true,
+    children: [
+      ...rows('comment', decision.problems.slice(0, 3)),
+      ...rows('history', decision.attempts.slice(-1)),
+      ...rows('credit-card', [costSoFar(board, decision)]),
+    ],
     run: board.run,
     decision: decision.id,
     label: 'Decide',

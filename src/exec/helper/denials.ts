@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Denial, hostDenial } from '../../core/commands';
 import { oneLine, truncate } from '../../core/text';
 import { isInsideAny } from '../../storage/files';
@@ -29,23 +30,33 @@ export function networkDenials(lines: readonly string[]): Denial[] {
 export function fileDenials({ walls }: Job & { walls: Walls }, output: string): Denial[] {
   const isHidden = (path: string) =>
     isInsideAny(walls.hidden, path) && !isInsideAny([...walls.readable, ...walls.writable], path);
-  const explain = (line: string): string | undefined => {
+  // Python and Rust name the socket on another line than the refusal.
+  const speaksOfSockets = /\b(listen|connect) EPERM|socket|unix/i.test(output);
+  const explain = (line: string): { why: string; harmless?: boolean } | undefined => {
     if (/read-only file system|\bEROFS\b/i.test(line))
-      return 'A command can write only in its own copy and in $TMPDIR.';
-    if (/listen EPERM|socket\b.*not permitted/i.test(line))
-      return 'Unix sockets are blocked. Use a TCP port, or another tool, such as `node --import tsx` for `tsx`.';
-    const missed = /no such file|\bENOENT\b|not permitted|does not appear to be a git/i.test(line);
+      return { why: 'A command can write only in its own copy and in $TMPDIR.' };
+    const isRefusal = /operation not permitted|\bEPERM\b/i.test(line);
+    if (isRefusal && speaksOfSockets)
+      return {
+        why: 'Unix sockets are blocked. Use a TCP port, or another tool, such as `node --import tsx` for `tsx`.',
+      };
+    const missed = isRefusal || /no such file|\bENOENT\b|does not appear to be a git/i.test(line);
     const paths = missed ? [...line.matchAll(/(?<=^|[\s'"‘])\/[^\s'"’:]+/g)].map(([path]) => path) : [];
-    return paths.some(isHidden) ? 'That place is hidden from commands.' : undefined;
+    const hidden = paths.filter(isHidden);
+    return hidden.length > 0
+      ? { why: 'That place is hidden from commands.', harmless: !hidden.some((path) => existsSync(path)) }
+      : undefined;
   };
   return distinct(
     output.split('\n').flatMap((line) => {
-      const why = explain(line.slice(0, 1000));
-      return why === undefined ? [] : [{ text: `${why} (${truncate(oneLine(line), 160)})`, host: null }];
+      const { why, harmless } = explain(line.slice(0, 1000)) ?? {};
+      const text = `${why ?? ''} (${truncate(oneLine(line), 160)})`;
+      return why === undefined ? [] : [{ text, host: null, ...(harmless && { harmless }) }];
     }),
   );
 }
 
 function distinct(denials: Denial[]): Denial[] {
-  return [...new Map(denials.map((denial) => [denial.text, denial])).values()].slice(0, mostDenials);
+  const all = [...new Map(denials.map((denial) => [denial.text, denial])).values()];
+  return all.sort((a, b) => Number(a.harmless ?? false) - Number(b.harmless ?? false)).slice(0, mostDenials);
 }

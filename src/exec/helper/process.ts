@@ -1,8 +1,11 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { CommandResult } from '../../core/commands';
 import type { Job } from '../protocol';
 import { BoundedOutput } from './output';
+import { openPipe } from './pipe';
 import { relayPort } from './relay';
 
 /** A program to start. Without `args`, `program` is a line for the system's shell. */
@@ -19,30 +22,33 @@ export interface Launch {
 const drainMs = 200;
 
 /** Runs a program with no input. When it ends, or is ended, so does all that it started. */
-export function runProcess(
+export async function runProcess(
   { program, args, cwd, env, relayedPort }: Launch,
   { timeoutSeconds, mostCharacters }: Job,
   stopped: AbortSignal,
 ): Promise<Omit<CommandResult, 'denials'>> {
   const startedAt = performance.now();
+  const pipe = openPipe();
+  const sink = pipe?.writeEnd ?? 'pipe';
   const child = spawn(program, args ?? [], {
     cwd,
     env,
     shell: args === undefined,
-    stdio: [relayedPort === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    stdio: relayedPort === undefined ? ['ignore', sink, sink] : ['pipe', 'pipe', sink],
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
+  if (pipe) closeSync(pipe.writeEnd);
   const output = new BoundedOutput(mostCharacters);
-  const streams = [child.stderr, relayedPort === undefined ? child.stdout : null].filter(
+  const streams = [pipe?.reader ?? child.stderr, relayedPort === undefined ? child.stdout : null].filter(
     (stream) => stream !== null,
   );
   if (relayedPort !== undefined) relayPort(child, relayedPort);
   for (const stream of streams) stream.setEncoding('utf8').on('data', (text: string) => output.add(text));
 
-  let ending: CommandResult['ending'] = 'exited';
-  const endAs = (why: CommandResult['ending']) => () => {
-    ending = why;
+  let cutShort: 'stopped' | 'timeout' | undefined;
+  const endAs = (why: typeof cutShort) => () => {
+    cutShort = why;
     killTree(child);
   };
   const stop = endAs('stopped');
@@ -59,20 +65,17 @@ export function runProcess(
     milliseconds = Math.round(performance.now() - startedAt);
     disarm();
     killTree(child);
-    setTimeout(() => child.stdio.map((stream) => stream?.destroy()), drainMs).unref();
+    setTimeout(() => [...child.stdio, ...streams].map((stream) => stream?.destroy()), drainMs).unref();
   });
-  return new Promise((resolve, reject) => {
-    child.on('error', disarm).on('error', reject);
-    child.on('close', (code, signal) => {
-      const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
-      resolve({
-        exitCode: ending === 'exited' ? exitCode : null,
-        ending,
-        output: output.toString(),
-        milliseconds,
-      });
-    });
-  });
+  child.on('error', disarm);
+  await Promise.all([child, ...streams].map((emitter) => once(emitter, 'close')));
+  const exitCode = child.exitCode ?? 128 + (child.signalCode ? constants.signals[child.signalCode] : 0);
+  return {
+    exitCode: cutShort ? null : exitCode,
+    ending: cutShort ?? 'exited',
+    output: output.toString(),
+    milliseconds,
+  };
 }
 
 function killTree({ pid, exitCode }: ChildProcess): void {

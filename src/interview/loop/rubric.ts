@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors';
-import { bullets, count, oneLine, paragraphs } from '../../core/text';
+import { bullets, count, joinList, oneLine, paragraphs } from '../../core/text';
 import type { DraftSlice } from '../../core/wizard';
 import { openSource } from '../../evidence/source';
 import { rubricForm } from '../../modes/loop/forms/proposals';
@@ -118,7 +118,7 @@ async function proposeRubric(session: Session): Promise<void> {
   // The ids now mean other items.
   draft.answers.aspects = [];
   draft.answers.values['rubric.wish'] = '';
-  if (deliverableOf(draft).length === 0) draft.answers.values.paths = proposal.deliverable.join(', ');
+  if (deliverableOf(draft).length === 0) draft.answers.values.paths = joinList(proposal.deliverable);
   const { title, audience, medium, mask } = proposal;
   draft.answers.values.mask ||= mask.join(', ');
   Object.assign(draft.found, { title, audience, medium, split: '' });

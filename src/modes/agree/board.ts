@@ -11,10 +11,11 @@ import {
 import type { StepName } from '../../core/steps';
 import { count, paragraphs } from '../../core/text';
 import { chapters, claim, item, lane, laneState, round, toLog, toPlace, toTranscript } from '../shared/board';
+import { withCheckCaveats } from '../shared/check-rule';
 import { auditorsOf } from './prompts';
 import { decisions } from './rules/answers';
 import { votesFor } from './rules/next';
-import { dissentIn, type Finding, isConfirmed, type Round, type State } from './state';
+import { checkRecord, dissentIn, type Finding, isConfirmed, type Round, type State } from './state';
 
 export function board(state: State, due: readonly StepName[]): ModeBoard {
   const { plan, rounds, ending } = state;
@@ -26,7 +27,9 @@ export function board(state: State, due: readonly StepName[]): ModeBoard {
     title: plan.title,
     outcome: ending && (ending.word === 'AGREED' ? 'met' : 'not-met'),
     ending: ending?.word ?? null,
-    headline: `${standing} ${ending?.why ?? ''}`.trim(),
+    headline: ending
+      ? withCheckCaveats(`${standing} ${ending.why}`.trim(), checkRecord(state), last?.harness?.results ?? [])
+      : standing,
     lanes: lanes(state, due),
     checks: checkHistories(state.start.commands.checks, [
       { on: 'HEAD', results: state.baseline ?? [] },

@@ -39,7 +39,17 @@ export type Verification = z.infer<typeof verification>;
 
 const question = z.object({
   id: z.string(),
-  kind: z.enum(['cap', 'returned', 'scope', 'trade-off', 'goal', 'blocked', 'publish', 'bot-silent']),
+  kind: z.enum([
+    'cap',
+    'returned',
+    'scope',
+    'trade-off',
+    'goal',
+    'blocked',
+    'publish',
+    'bot-silent',
+    'unchanged',
+  ]),
   text: z.string(),
   problems: z.array(z.string()),
   finding: z.string().nullable(),
@@ -69,7 +79,13 @@ export const agreeEvent = z.discriminatedUnion('type', [
   event('note-added', { text: z.string() }),
   event('committed', { commit: z.string(), message: z.string() }),
   event('baseline-checked', { results: z.array(checkResult) }),
-  event('built', { fixes: z.array(fix), cuts: z.array(z.string()), addressed: z.array(z.string()) }),
+  event('built', {
+    fixes: z.array(fix),
+    cuts: z.array(z.string()),
+    /** The findings whose file it changed, and those whose file it did not. */
+    addressed: z.array(z.string()),
+    missed: z.array(z.string()).optional(),
+  }),
   event('round-started', {}),
   event('harness-run', { results: z.array(checkResult), faults: z.array(z.string()) }),
   event('audited', { by: stepName, report }),

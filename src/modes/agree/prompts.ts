@@ -83,7 +83,11 @@ function describeFinding(finding: Finding): string {
 export function briefBuilder(state: State) {
   const round = state.rounds.at(-1);
   const withReason = (finding: Finding) =>
-    `${describeFinding(finding)}\n- A verifier: ${finding.verification?.reason ?? ''}`;
+    `${describeFinding(finding)}\n- A verifier: ${finding.verification?.reason ?? ''}${
+      finding.misses > 0
+        ? `\n- The last build left ${finding.path} as it was. It counts as fixed only once that file changes.`
+        : ''
+    }`;
   return {
     system: builder,
     background: paragraphs(

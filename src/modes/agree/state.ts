@@ -5,7 +5,8 @@ import type { Context } from '../../core/mode';
 import type { PublishResult } from '../../core/pull-request';
 import type { Start } from '../../core/start';
 import type { StepName } from '../../core/steps';
-import { saysTheSame } from '../shared/duplicates';
+import type { CheckRecord } from '../shared/check-rule';
+import { isSameFinding } from '../shared/duplicates';
 import type { AgreeEvent, Ending, Merged, Question, Report, Stage, Verification } from './events';
 import type { AgreePlan } from './plan';
 
@@ -13,8 +14,10 @@ export interface Finding extends Merged {
   round: number;
   fromBot: boolean;
   verification: Verification | null;
-  /** Whether a builder got it, or the user accepted it. */
-  fate: 'handed-to-builder' | 'waived' | null;
+  /** Whether a builder who got it changed its file, or the user accepted it. */
+  fate: 'fixed' | 'waived' | null;
+  /** The builds that were asked to fix it and left its file as it was, since the user was last asked. */
+  misses: number;
 }
 
 type Build = Omit<Extract<AgreeEvent, { type: 'built' }>, 'type'> & { by: StepName };
@@ -90,14 +93,23 @@ export const findingOf = ({ findings }: State, id: string | null) =>
 export const builderOf = (build: number): StepName => ({ lane: 'build', round: build, role: 'builder' });
 export const isConfirmed = ({ verification }: Finding) => verification?.ruling === 'CONFIRMED';
 
-export function isSameFinding(
-  a: Pick<Merged, 'path' | 'behaviour'>,
-  b: Pick<Merged, 'path' | 'behaviour'>,
-): boolean {
-  return a.path === b.path && saysTheSame(a.behaviour, b.behaviour);
+/** All of the harness must pass, whatever it did before the work began. */
+export function checkRecord({ start, baseline, rounds }: State): CheckRecord {
+  return {
+    start,
+    base: baseline ?? [],
+    earlier: rounds.flatMap(({ harness }) => harness?.results ?? []),
+    required: start.commands.checks.map(({ name }) => name),
+  };
 }
 
-/** Confirmed, and neither given to a builder yet nor waived. */
+type Stated = Pick<Merged, 'path' | 'line' | 'behaviour'>;
+
+export function isSameBehaviour(a: Stated, b: Stated): boolean {
+  return isSameFinding({ ...a, title: a.behaviour }, { ...b, title: b.behaviour });
+}
+
+/** Confirmed, and neither fixed yet nor waived. */
 export function toFix({ findings }: State): Finding[] {
   return findings.filter((finding) => isConfirmed(finding) && finding.fate === null);
 }
@@ -127,7 +139,8 @@ export function fold(state: State, event: AgreeEvent): void {
       state.builds += 1;
       state.unaudited = { ...event, by: builderOf(state.builds) };
       state.instruction = null;
-      for (const id of event.addressed) findingOf(state, id).fate = 'handed-to-builder';
+      for (const id of event.addressed) findingOf(state, id).fate = 'fixed';
+      for (const id of event.missed ?? []) findingOf(state, id).misses += 1;
       break;
     case 'round-started':
       state.rounds.push({
@@ -156,6 +169,7 @@ export function fold(state: State, event: AgreeEvent): void {
           fromBot: event.fromBot,
           verification: null,
           fate: null,
+          misses: 0,
         })),
       );
       state.stage = 'verify';
@@ -169,6 +183,7 @@ export function fold(state: State, event: AgreeEvent): void {
     case 'asked':
       state.asked.push(event.question);
       state.stage = 'ask';
+      if (event.question.finding !== null) findingOf(state, event.question.finding).misses = 0;
       break;
     case 'answered':
       if (event.decision !== null) state.decided.push(event.decision);

@@ -111,6 +111,8 @@ export const loopEvent = z.discriminatedUnion('type', [
     results: z.array(checkResult),
     capture: captured.nullable(),
     passed: z.boolean(),
+    /** Whether the guard against bent checks objected. */
+    bent: z.boolean().optional(),
   }),
   event('merge-passed', {}),
   event('merge-sent-back', { by: sender, defects: z.array(defect) }),

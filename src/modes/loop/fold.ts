@@ -3,6 +3,8 @@ import { expect } from '../../core/errors';
 import type { LoopEvent } from './events';
 import {
   allItems,
+  bendsChecks,
+  type Checked,
   currentMerge,
   currentPanel,
   currentRound,
@@ -27,7 +29,13 @@ type Folds = {
 /** Bookkeeping alone. What follows from the counts is for the rules to say, so that old runs keep their meaning. */
 const folds: Folds = {
   'baseline-checked'(state, { results }) {
-    state.checked.push({ on: 'the folder as it was', results });
+    state.checked.push({
+      on: 'the folder as it was',
+      commit: state.start.snapshot,
+      lane: null,
+      results,
+      bent: false,
+    });
     state.stage = 'aspects';
   },
   'aspect-created'(state, { lane: id, brief, item: text }) {
@@ -40,6 +48,11 @@ const folds: Folds = {
     lane.base = lane.head = commit;
     lane.rebased = commit !== state.start.snapshot;
     lane.overruled = conflicts;
+    const predecessors = lane.after.map((other) => laneOf(state, other));
+    const isInherited = (each: Checked) =>
+      state.merges.length > 0 ||
+      predecessors.some((other) => other.id === each.lane || other.inherited.has(each));
+    lane.inherited = new Set(state.checked.filter(isInherited));
     resetCounters(state, lane);
   },
   'note-added'(state, { lane, text }) {
@@ -56,6 +69,7 @@ const folds: Folds = {
       capture: null,
       defects: null,
       outcome: null,
+      items: [],
     });
     lane.roundsTowardsCap += 1;
     lane.phase = 'building';
@@ -74,7 +88,9 @@ const folds: Folds = {
   'build-checked'(state, { lane: id, results, capture, defects }) {
     const lane = laneOf(state, id);
     const round = currentRound(lane);
-    if (results.length > 0) state.checked.push({ on: `round ${round.number} of ${id}`, results });
+    const on = `round ${round.number} of ${id}`;
+    if (results.length > 0)
+      state.checked.push({ on, commit: lane.head, lane: id, results, bent: bendsChecks(defects) });
     round.faults = defects;
     round.capture = capture;
     lane.phase = 'critiquing';
@@ -111,6 +127,7 @@ const folds: Folds = {
     currentRound(lane).outcome = Object.fromEntries(
       itemsOf(state, lane).map((item) => [item.id, standingOf(item)]),
     );
+    currentRound(lane).items = itemsOf(state, lane).map((item) => ({ ...item }));
     lane.phase = 'between-rounds';
   },
   'aspect-done'(state, { lane: id }) {
@@ -174,6 +191,7 @@ const folds: Folds = {
       checked: false,
       capture: null,
       defects: null,
+      items: allItems(state).map((item) => ({ ...item })),
     });
     state.stage = 'merging';
   },
@@ -187,8 +205,10 @@ const folds: Folds = {
   'merge-integrated'(state) {
     state.stage = 'checking';
   },
-  'merge-checked'(state, { results, capture, passed }) {
-    if (results.length > 0) state.checked.push({ on: `merge ${state.merges.length}`, results });
+  'merge-checked'(state, { results, capture, passed, bent = false }) {
+    const on = `merge ${state.merges.length}`;
+    if (results.length > 0)
+      state.checked.push({ on, commit: mergedCommit(state), lane: null, results, bent });
     Object.assign(currentMerge(state), { checked: passed, capture });
     state.stage = 'reviewing';
   },

@@ -1,9 +1,12 @@
-import { checkHistories } from '../../core/board';
+import { checkHistories, type CheckHistory } from '../../core/board';
 import { defineMode } from '../../core/mode';
 import type { Step } from '../../core/steps';
+import { account } from './board/account';
 import { decisions } from './board/decisions';
+import { checksOfBestBuild } from './board/delivered';
 import { lanes } from './board/lanes';
 import { judgedBuilds, outcome, remarks } from './board/outcome';
+import { describePanel } from './board/panel';
 import { loopEvent } from './events';
 import { fold } from './fold';
 import { reviseItem } from './plan/print';
@@ -44,9 +47,10 @@ export const loopMode = defineMode({
     title: state.plan.title,
     ...outcome(state),
     lanes: lanes(state),
-    checks: checkHistories(state.start.commands.checks, state.checked),
+    panel: describePanel(state),
+    checks: checks(state),
     decisions: decisions(state),
-    account: [],
+    account: account(state),
     remarks: remarks(state),
     builds: judgedBuilds(state),
   }),
@@ -81,6 +85,12 @@ function due(loop: Loop): Step[] {
     case 'voting':
       return panelistSteps(loop);
   }
+}
+
+function checks(state: State): CheckHistory[] {
+  const delivered = state.ending === null ? [] : checksOfBestBuild(state);
+  const checked = state.checked.map((each) => ({ ...each, delivered: delivered.includes(each) }));
+  return checkHistories(state.start.commands.checks, checked);
 }
 
 function planRevisions({ start, rewrites }: State): string[] {

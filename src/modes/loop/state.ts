@@ -17,7 +17,7 @@ export interface State {
   items: Map<string, Item>;
   stage: 'baseline' | 'aspects' | 'merging' | 'integrating' | 'checking' | 'reviewing' | 'pairing' | 'voting';
   /** Every time that checks ran, oldest first. The first is on the run's snapshot. */
-  checked: { on: string; results: CheckResult[] }[];
+  checked: Checked[];
   /** By guard, the files for which the user has accepted it. */
   excused: Map<string, Set<string>>;
   merges: Merge[];
@@ -33,6 +33,16 @@ export interface State {
   ending: Ending | null;
 }
 
+export interface Checked {
+  on: string;
+  commit: string;
+  /** Null for the snapshot and for a merge. */
+  lane: string | null;
+  results: CheckResult[];
+  /** Whether the guard found that this build had bent the checks, so that their passing says nothing. */
+  bent: boolean;
+}
+
 export interface Lane extends Aspect {
   phase: 'waiting' | 'between-rounds' | 'building' | 'checking' | 'critiquing' | 'done';
   /** Items for the checks and guards that have blocked here. No critic moves them. */
@@ -40,6 +50,8 @@ export interface Lane extends Aspect {
   /** The commit that this entry started from, and the latest one. */
   base: string;
   head: string;
+  /** The checks on other builds that `base` descends from. */
+  inherited: Set<Checked>;
   /** Whether `head` holds work that the builder has not seen: its predecessors', or a merge. */
   rebased: boolean;
   /** Where its predecessors clashed and priority decided. */
@@ -64,6 +76,8 @@ export interface Round {
   defects: Defect[] | null;
   /** Each item's standing when the round ended. */
   outcome: Record<string, Standing> | null;
+  /** Copies of its aspect's items as they were then. */
+  items: Item[];
 }
 
 export interface Item extends RubricItem {
@@ -98,6 +112,8 @@ export interface Merge {
   capture: Captured | null;
   /** What integration sent back: empty for a merge that passed, null while it is under way. */
   defects: Defect[] | null;
+  /** Copies of all items as they were when it began. */
+  items: Item[];
 }
 
 export interface Panel {
@@ -154,6 +170,7 @@ export function newLane(aspect: Aspect, commit: string): Lane {
     gates: new Map(),
     base: commit,
     head: commit,
+    inherited: new Set(),
     rebased: false,
     overruled: [],
     rounds: [],
@@ -206,7 +223,10 @@ export const needsWork = ({ state }: Item) => state === 'pending' || state === '
 export const inRound = ({ phase }: Lane) =>
   phase === 'building' || phase === 'checking' || phase === 'critiquing';
 export const isCheck = (item: string) => item.startsWith('check:');
+export const bendsChecks = (defects: readonly Defect[]) =>
+  defects.some(({ item }) => item === 'guard:checks');
 export const isGuard = (item: string) => item.startsWith('guard:');
+export const isGate = (item: string) => isCheck(item) || isGuard(item);
 
 /** A check or a guard that blocks on a merged build belongs to no one aspect, and goes to `cross-cutting`. */
 export function isSentBack(state: State, { id, lane }: Item, defects: readonly Defect[]): boolean {

@@ -1,9 +1,10 @@
 import { type Chapter, checkHistories, type Item, type Lane, locate, type ModeBoard } from '../../core/board';
 import { count } from '../../core/text';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
-import { groupDuplicates, saysTheSame } from '../shared/duplicates';
-import type { Ending, Group } from './events';
-import { agreedIn, criticsOf, hasFailed, hasLanded, type Round, type State } from './state';
+import { withCheckCaveats } from '../shared/check-rule';
+import type { Ending } from './events';
+import { type Listed, listIssues } from './issues';
+import { checkRecord, criticsOf, hasFailed, hasLanded, latestResults, type Round, type State } from './state';
 import { nameOf } from './trio';
 
 const reasons: Record<Ending, string> = {
@@ -19,18 +20,28 @@ export function board(state: State): ModeBoard {
   const standing = last?.scored
     ? `Round ${last.number} averaged ${last.scored.average.toFixed(1)} against a target of ${plan.target}: ${last.scored.verdict}.`
     : 'No round has been scored yet.';
+  const unfixed = listIssues(rounds).filter((issue) => issue.standing === 'agreed').length;
+  const left = unfixed > 0 ? ` Not fixed: ${count(unfixed, 'agreed issue')}.` : '';
   const unscored = ending && last && hasLanded(last) ? ' The last commit came after those scores.' : '';
   return {
     title: plan.title,
     outcome: ending && (ending === 'PASSED' ? 'met' : 'not-met'),
     ending,
     headline: ending
-      ? `${reasons[ending]} ${standing} It made ${count(rounds.filter(hasLanded).length, 'commit')}.${unscored}`
+      ? withCheckCaveats(
+          `${reasons[ending]} ${standing} It made ${count(rounds.filter(hasLanded).length, 'commit')}.${unscored}${left}`,
+          checkRecord(state),
+          latestResults(state),
+        )
       : standing,
     lanes: lanes(state),
     checks: checkHistories(state.start.commands.checks, [
-      { on: 'the work as it was', results: baseline },
-      ...rounds.map(({ number, fix }) => ({ on: `round ${number}`, results: fix?.results ?? [] })),
+      { on: 'the work as it was', results: baseline, delivered: !rounds.some(hasLanded) },
+      ...rounds.map((each) => ({
+        on: `round ${each.number}`,
+        results: each.fix?.results ?? [],
+        delivered: each === rounds.findLast(hasLanded),
+      })),
     ]),
     decisions: [],
     account: account(state, last),
@@ -39,22 +50,10 @@ export function board(state: State): ModeBoard {
   };
 }
 
-/** Each issue as it was last grouped. */
-function latestGroups(rounds: readonly Round[]): { of: Round; group: Group }[] {
-  const all = rounds.toReversed().flatMap((of) => of.groups.map((group) => ({ of, group })));
-  const same = groupDuplicates(all, (a, b) => a.of !== b.of && saysTheSame(a.group.title, b.group.title));
-  return same.map(([latest]) => latest);
-}
-
-function parkedIn(rounds: readonly Round[]) {
-  return latestGroups(rounds).filter(({ group }) => !group.agreed);
-}
-
-function toItem(of: Round, { id, title, agreed, issues }: Group): Item {
+function toItem({ of, group: { id, title, issues }, standing: word }: Listed): Item {
   const defects = issues.map(({ path, line, problem, critic }) =>
     locate({ path, line, problem: `${critic}: ${problem}` }, of.commit),
   );
-  const word = !agreed ? 'parked' : hasLanded(of) ? 'fixed' : 'agreed';
   const states = { parked: 'accepted', fixed: 'closed', agreed: 'open' } as const;
   const detail = criticsOf({ issues }).join(', ');
   const locations = defects.map(({ path, line, commit }) => ({ path, line, commit }));
@@ -107,13 +106,9 @@ function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
         ]
       : [],
   );
-  const latest = new Set(latestGroups(rounds).map(({ group }) => group));
-  const agreed = rounds.flatMap((each) =>
-    agreedIn(each)
-      .filter((group) => hasLanded(each) || latest.has(group))
-      .map((group) => toItem(each, group)),
-  );
-  const parked = parkedIn(rounds).map(({ of, group }) => toItem(of, group));
+  const listed = listIssues(rounds);
+  const agreed = listed.filter(({ standing }) => standing !== 'parked').map(toItem);
+  const parked = listed.filter(({ standing }) => standing === 'parked').map(toItem);
   const lists = [
     lane({
       id: 'agreed',
@@ -153,7 +148,9 @@ function account({ plan, rounds, ending }: State, last: Round | undefined): Chap
   const scoreOf = ({ reviews }: Round, name: string) =>
     reviews.find(({ critic }) => critic === name)?.score ?? 0;
   const outcomeOf = (each: Round) => (hasFailed(each) ? 'failed' : hasLanded(each) ? 'committed' : '');
-  const told = (of: Round, { title, issues }: Group) =>
+  const standingAs = (wanted: Listed['standing']) =>
+    listIssues(rounds).filter(({ standing }) => standing === wanted);
+  const told = ({ of, group: { title, issues } }: Listed) =>
     claim(
       `${title} (${criticsOf({ issues }).join(', ')}, round ${of.number})`,
       ...issues.map((issue) => toPlace(issue, of.commit)),
@@ -192,11 +189,11 @@ function account({ plan, rounds, ending }: State, last: Round | undefined): Chap
     },
     {
       title: 'Agreed, and not fixed',
-      claims: ending && last && !hasLanded(last) ? agreedIn(last).map((group) => told(last, group)) : [],
+      claims: ending ? standingAs('agreed').map(told) : [],
     },
     {
       title: 'Parked, because only one critic raised them',
-      claims: parkedIn(rounds).map(({ of, group }) => told(of, group)),
+      claims: standingAs('parked').map(told),
     },
     {
       title: 'Files',

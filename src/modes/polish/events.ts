@@ -5,7 +5,11 @@ import { event, place } from '../shared/events';
 
 /** What a Critic Overkill records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
 
-const issue = place.extend({ problem: z.string() });
+const issue = place.extend({
+  problem: z.string(),
+  /** The number of the critic's own issue of the round before, if this is that one again. */
+  repeats: z.int().nullish(),
+});
 
 const review = z.object({
   critic: z.string(),

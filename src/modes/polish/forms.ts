@@ -24,6 +24,11 @@ export const scoreForm = defineForm({
         path,
         line,
         problem: statement.describe('One thing that is wrong here, and what would be right.'),
+        repeats: z
+          .int()
+          .nullable()
+          .default(null)
+          .describe('The number of your issue of last round, if this is that one again. Otherwise null.'),
       }),
     ),
     score: scale(0, 100),

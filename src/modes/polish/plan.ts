@@ -4,7 +4,7 @@ import { forms } from '../../core/media/presentation';
 import type { Launch } from '../../core/mode';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
-import { amount, filled, innerPath, listOf, sharedKeys, word } from '../../core/plan/keys';
+import { amount, commaList, filled, innerPath, listOf, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
 import { paragraphs, slugOf } from '../../core/text';
 import { addedByUser, readProse } from '../shared/plan';
@@ -17,16 +17,16 @@ const critic = filled.transform((name) => (/\.md$/i.test(name) ? name : name.toL
 
 const polishKeys = sharedKeys.extend({
   ...mediaKeys.pick({ serve: true, shots: true, start: true, probes: true }).shape,
-  deliverable: listOf(innerPath)
+  deliverable: commaList(innerPath)
     .refine((paths) => paths.length > 0)
     .describe('the paths or globs that the critics judge, such as `deliverable: [src/ui]`'),
-  scope: listOf(innerPath)
+  scope: commaList(innerPath)
     .default([])
     .describe('the paths or globs that may be changed, such as `scope: [src/ui, test]`'),
   kind: word(kinds)
     .default('code')
     .describe(`one of: ${kinds.join(', ')}`),
-  critics: listOf(critic)
+  critics: commaList(critic)
     .refine((trio) =>
       trio.every((name) => (isKnownCritic(name) || /\.md$/i.test(name)) && !ownLanes.includes(nameOf(name))),
     )
@@ -117,6 +117,7 @@ export function readPolishPlan(document: PlanDocument): Reading<Launch & { plan:
       ],
       commits: { optional: true, newBranch: { name: `polish/${slugOf(plan.title)}`, ask: false } },
       detectsChecks: true,
+      needsDeliverable: true,
       includes: plan.critics.filter((name) => !isKnownCritic(name)).map((path) => ({ key: 'critics', path })),
       plan,
     },

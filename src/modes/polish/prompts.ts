@@ -11,7 +11,7 @@ import {
   onTests,
   tagged,
 } from '../shared/prompts';
-import { agreedIn, currentRound, hasFailed, type State } from './state';
+import { agreedIn, checkFaults, currentRound, hasFailed, type State } from './state';
 import { critics, isKnownCritic, nameOf } from './trio';
 
 const critic = `\
@@ -85,7 +85,10 @@ export function briefCritic(state: State, role: string) {
       own &&
         `You gave ${own.score} last round. ${before?.commit === commit ? 'Nothing has changed since.' : 'The patch is what has changed since.'}`,
       own &&
-        listed('Your issues were these. List again each that still holds.', own.issues.map(describeIssue)),
+        listed(
+          'Your issues were these. List again each that still holds, with its number.',
+          own.issues.map((issue, index) => `Number ${index + 1}, at ${describeIssue(issue)}`),
+        ),
     ),
   };
 }
@@ -128,6 +131,7 @@ export function briefFixer(state: State) {
         'The agreed issues:',
         agreedIn(round).map(({ title, issues }) => listed(title, issues.map(describeIssue))),
       ),
+      listed('These checks must pass, and do not:', checkFaults(state)),
     ),
   };
 }

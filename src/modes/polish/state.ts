@@ -3,6 +3,8 @@ import { expect } from '../../core/errors';
 import type { Context } from '../../core/mode';
 import type { Start } from '../../core/start';
 import type { Captured } from '../../core/steps';
+import { blockingFailures, type CheckRecord } from '../shared/check-rule';
+import { describeFault } from '../shared/checks';
 import type { Ending, Group, PolishEvent, Review, Verdict } from './events';
 import type { PolishPlan } from './plan';
 
@@ -58,6 +60,25 @@ export const criticsOf = ({ issues }: Pick<Group, 'issues'>) => [
 export const agreedIn = ({ groups }: Round) => groups.filter(({ agreed }) => agreed);
 export const hasLanded = ({ fix }: Round) => fix?.faults?.length === 0;
 export const hasFailed = (round: Round) => (round.fix?.faults?.length ?? 0) > 0;
+
+/** A fix that was thrown away is no build of the run. */
+export function checkRecord({ start, baseline, rounds }: State): CheckRecord {
+  return {
+    start,
+    base: baseline,
+    earlier: rounds.filter(hasLanded).flatMap(({ fix }) => fix?.results ?? []),
+  };
+}
+
+/** The checks' results on the latest work that was kept. */
+export function latestResults({ rounds, baseline }: State): CheckResult[] {
+  return rounds.findLast(hasLanded)?.fix?.results ?? baseline;
+}
+
+/** What the checks hold against that work: a required one may have failed from the start. */
+export function checkFaults(state: State): string[] {
+  return blockingFailures(checkRecord(state), latestResults(state)).map(describeFault);
+}
 
 export function fold(state: State, given: PolishEvent): void {
   switch (given.type) {

@@ -3,6 +3,7 @@ import { expect } from '../../core/errors';
 import type { Context } from '../../core/mode';
 import type { Start } from '../../core/start';
 import type { Captured, StepName } from '../../core/steps';
+import type { CheckRecord } from '../shared/check-rule';
 import type { Place } from '../shared/events';
 import type { BarState, Report, ReviewEvent, Ruling, Scores, Stage, Standing, Stop, Verdict } from './events';
 import type { ReviewPlan } from './plan/schema';
@@ -109,6 +110,10 @@ export const currentRound = ({ rounds }: State) => expect(rounds.at(-1), 'a roun
 export const scopeOf = ({ scope }: State) => expect(scope, 'the review to be scoped');
 export const findingOf = ({ findings }: State, id: string) => expect(findings.get(id), `the finding ${id}`);
 export const callsLeft = (state: State) => scopeOf(state).limits.calls - state.calls;
+
+export function checkRecord({ start, base, rounds }: State): CheckRecord {
+  return { start, base, earlier: rounds.flatMap(({ results }) => results) };
+}
 
 /** The Criticals and Importants that are open. A Minor never is. */
 export function openFindings({ findings }: State): Finding[] {

@@ -1,8 +1,11 @@
 import { type Chapter, checkHistories, type ItemState, locate, type ModeBoard } from '../../core/board';
 import { count } from '../../core/text';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
+import { withCheckCaveats } from '../shared/check-rule';
 import { checksIn } from '../shared/checks';
 import type { Score } from './events';
+import { checksOf } from './plan';
+import { checkRecord } from './rules/checks';
 import { bestIteration, lowestOf } from './rules/judge';
 import { tightener, workLane } from './rules/steps';
 import { type Iteration, passMark, type State } from './state';
@@ -50,7 +53,8 @@ export function board(state: State): ModeBoard {
     round({
       number: each.number,
       verdict: each.scores.length < criteria.length ? 'not scored' : `lowest ${lowestOf(each)}`,
-      passed: each.scores.length === criteria.length && lowestOf(each) >= passMark,
+      passed:
+        each.scores.length === criteria.length && lowestOf(each) >= passMark && each.faults.length === 0,
       words: each.summary,
       defects: defectsIn(each),
       items: Object.fromEntries(criteria.map(({ id }) => [id, stateOf(scoreFor(each, id))])),
@@ -63,7 +67,11 @@ export function board(state: State): ModeBoard {
     outcome: ending && (ending.word === 'DONE' ? 'met' : 'not-met'),
     ending: ending?.word ?? null,
     headline: ending
-      ? `${ending.cause} It took ${count(judged.length, 'iteration')}.`
+      ? withCheckCaveats(
+          `${ending.cause} It took ${count(judged.length, 'iteration')}.`,
+          checkRecord(state),
+          shown?.results ?? [],
+        )
       : `${closed} of ${criteria.length} criteria score ${passMark} or more.`,
     lanes: [
       lane({
@@ -74,7 +82,12 @@ export function board(state: State): ModeBoard {
         rounds: judged.length + (ending ? 0 : 1),
         items,
         history,
-        commit: iterations.at(-1)?.commit ?? null,
+        commit: (ending ? shown : iterations.at(-1))?.commit ?? null,
+        ...(ending &&
+          shown && {
+            shown: shown.number,
+            detail: history.find(({ number }) => number === shown.number)?.verdict ?? null,
+          }),
       }),
       lane({
         id: 'grading',
@@ -84,10 +97,14 @@ export function board(state: State): ModeBoard {
         rounds: state.gradings,
       }),
     ],
-    checks: checkHistories(
-      state.start.commands.checks,
-      iterations.map(({ number, results }) => ({ on: `iteration ${number}`, results })),
-    ),
+    checks: checkHistories(state.start.commands.checks, [
+      { on: 'the folder as it was', results: state.baseline ?? [] },
+      ...iterations.map(({ number, results }) => ({
+        on: `iteration ${number}`,
+        results,
+        delivered: ending !== null && number === shown?.number,
+      })),
+    ]),
     decisions: [],
     account: account(state, shown),
     remarks: [],
@@ -98,12 +115,13 @@ export function board(state: State): ModeBoard {
 function account(state: State, shown: Iteration | undefined): Chapter[] {
   const { plan, criteria, ending, iterations } = state;
   const fellShort = ending !== null && ending.word !== 'DONE';
-  const rows = criteria.map(({ id, text, check }) => {
+  const rows = criteria.map((criterion) => {
+    const { id, text, check } = criterion;
     const score = scoreFor(shown, id);
     return [
       `${id} ${text}`,
       valueOf(score),
-      check === null ? 'a grader' : `the check ${check}`,
+      check === null ? 'a grader' : `the check ${checksOf(criterion).join(' and ')}`,
       score?.evidence ?? '',
       score?.weakness ?? '',
     ];

@@ -32,13 +32,22 @@ export type Ending = z.infer<typeof ending>;
 
 export const selfEvent = z.discriminatedUnion('type', [
   event('note-added', { text: z.string() }),
+  event('baseline-checked', { results: z.array(checkResult) }),
   event('built', {
     commit: z.string(),
     aim: z.string(),
     summary: z.string(),
     blocked: z.string().nullable(),
+    /** Set if it changed no file of the iteration before. */
+    unchanged: z.boolean().optional(),
   }),
-  event('checked', { results: z.array(checkResult), scores: z.array(score), breaches: z.array(z.string()) }),
+  event('checked', {
+    results: z.array(checkResult),
+    scores: z.array(score),
+    breaches: z.array(z.string()),
+    /** What is wrong whatever the scores: a check that blocks and decides no criterion, or a missing deliverable. */
+    faults: z.array(z.string()).optional(),
+  }),
   event('graded', { scores: z.array(score) }),
   event('tightening-due', {}),
   event('tightened', { criteria: z.array(criterion) }),

@@ -3,16 +3,16 @@ import { plainPresentation } from '../../core/media/keys';
 import type { Launch } from '../../core/mode';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
-import { amount, checksKey, flag, innerPath, listOf, sharedKeys, word } from '../../core/plan/keys';
+import { amount, checksKey, flag, innerPath, commaList, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
-import { paragraphs, sameName } from '../../core/text';
+import { oneLine, paragraphs, sameName } from '../../core/text';
 import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse } from '../shared/plan';
 
 export const criteriaRange = { fewest: 3, most: 7 };
 export const usualCap = 5;
 
 const selfKeys = sharedKeys.extend({
-  deliverable: listOf(innerPath)
+  deliverable: commaList(innerPath)
     .refine((paths) => paths.length > 0)
     .describe('paths or globs inside the folder, such as `deliverable: [src/cart.js]`'),
   medium: word(['text', 'code']).default('code').describe('`medium: text` or `medium: code`'),
@@ -26,14 +26,22 @@ export const selfPlan = z.object({
   task: z.string(),
   deliverable: z.array(z.string()),
   cap: z.int(),
-  /** One with a `check` is decided by that command alone. */
-  criteria: z.array(criterion.extend({ check: z.string().nullable() })),
+  /** One with a `check` is decided by that command alone, or by the worst of it and `moreChecks`. */
+  criteria: z.array(
+    criterion.extend({ check: z.string().nullable(), moreChecks: z.array(z.string()).optional() }),
+  ),
   preserve: z.array(z.string()),
   /** Names of checks: those with graded exit codes, and those whose failure breaks policy. */
   graded: z.array(z.string()),
   policy: z.array(z.string()),
 });
 export type SelfPlan = z.infer<typeof selfPlan>;
+
+export function checksOf({ check, moreChecks = [] }: SelfPlan['criteria'][number]): string[] {
+  return check === null ? [] : [check, ...moreChecks];
+}
+
+const checkMark = /\(checks?\s*:\s*([^)]*)\):?/gi;
 
 export function readSelfPlan(document: PlanDocument): Reading<Launch & { plan: SelfPlan }> {
   const read = readKeys(document.frontMatter, selfKeys);
@@ -52,11 +60,20 @@ export function readSelfPlan(document: PlanDocument): Reading<Launch & { plan: S
 
   const { deliverable, medium, rounds: cap = usualCap, checks } = read.value;
   const criteria = written.map(({ id, text, line }) => {
-    const [mark = '', named] = /\(check:\s*([^)]*)\):?/i.exec(text) ?? [];
-    const check = Object.keys(checks).find((name) => named !== undefined && sameName(name, named)) ?? null;
-    if (named !== undefined && check === null)
-      problems.push({ line, message: `There is no check "${named}". Add it under \`checks\`.` });
-    return { id, check, text: text.replace(mark, '').trim() || `The check ${check ?? ''} passes.` };
+    const known = (given: string) => Object.keys(checks).find((name) => sameName(name, given));
+    const named = [...text.matchAll(checkMark)].flatMap(([, names = '']) =>
+      known(names) ? [names] : names.replaceAll('`', '').split(/\s*(?:,\s*and\b|[,;&+]|\band\b)\s*/),
+    );
+    for (const name of named.filter((given) => !known(given)))
+      problems.push({ line, message: `There is no check "${name}". Add it under \`checks\`.` });
+    const all = [...new Set(named.flatMap((given) => known(given) ?? []))];
+    const [check = null, ...moreChecks] = all;
+    return {
+      id,
+      check,
+      ...(moreChecks.length > 0 && { moreChecks }),
+      text: oneLine(text.replace(checkMark, '')) || all.map((name) => `The check ${name} passes.`).join(' '),
+    };
   });
   if (problems.length > 0) return refuse(problems);
 

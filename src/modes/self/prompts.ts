@@ -10,6 +10,7 @@ import {
   onTests,
   tagged,
 } from '../shared/prompts';
+import { checksOf } from './plan';
 import { forGrader, latest, lowestFirst, passMark, type State } from './state';
 
 const builder = `\
@@ -70,16 +71,18 @@ export function briefBuilder(state: State) {
   const { plan, criteria, iterations } = state;
   const scores = lowestFirst(iterations.at(-1)?.scores ?? []);
   const withCheck = (each: (typeof criteria)[number]) =>
-    `${named(each)}${each.check === null ? '' : ` (decided by the check ${each.check})`}`;
+    `${named(each)}${each.check === null ? '' : ` (decided by the check ${checksOf(each).join(' and ')})`}`;
   const tickets = scores.flatMap(({ criterion, value, ticket }) =>
     criteria.flatMap((each) =>
       ticket && each.id === criterion
-        ? [`${withCheck(each)}\nScore ${value ?? ''}, ${ticket.remedy}. ${ticket.kind}: ${ticket.evidence}`]
+        ? [
+            `${withCheck(each)}\nScore ${value ?? 'none'}, ${ticket.remedy}. ${ticket.kind}: ${ticket.evidence}`,
+          ]
         : [],
     ),
   );
   const holding = criteria.filter(({ id }) =>
-    scores.some(({ criterion, ticket }) => criterion === id && ticket === null),
+    scores.some(({ criterion, value }) => criterion === id && (value ?? 0) >= passMark),
   );
   return {
     system: builder,
@@ -89,6 +92,7 @@ export function briefBuilder(state: State) {
       iterations.length === 0
         ? listed('The criteria:', criteria.map(withCheck))
         : listed('Your tickets, the lowest score first:', tickets),
+      listed('Whatever the scores, it is not done until this is put right:', iterations.at(-1)?.faults ?? []),
       listed('Preserve:', [
         ...plan.preserve,
         ...holding.map(named),

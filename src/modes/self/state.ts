@@ -13,9 +13,12 @@ export interface Iteration {
   aim: string;
   summary: string;
   blocked: string | null;
+  unchanged: boolean;
   results: CheckResult[];
   /** How it broke policy. */
   breaches: string[];
+  /** What else keeps it from being done, whatever its scores. */
+  faults: string[];
   scores: Score[];
   judged: boolean;
 }
@@ -26,6 +29,8 @@ export interface State {
   /** The plan's, with the words that they were tightened to. */
   criteria: SelfPlan['criteria'];
   stage: 'build' | 'check' | 'grade' | 'tighten';
+  /** The checks' results on the folder as it was. Null until they have run. */
+  baseline: CheckResult[] | null;
   iterations: Iteration[];
   gradings: number;
   tightened: boolean;
@@ -41,6 +46,7 @@ export function initialState(plan: SelfPlan, start: Start): State {
     start,
     criteria: plan.criteria,
     stage: 'build',
+    baseline: null,
     iterations: [],
     gradings: 0,
     tightened: false,
@@ -62,16 +68,21 @@ export function fold(state: State, given: SelfEvent): void {
     case 'note-added':
       state.notes.push(given.text);
       break;
+    case 'baseline-checked':
+      state.baseline = given.results;
+      break;
     case 'built': {
-      const { commit, aim, summary, blocked } = given;
+      const { commit, aim, summary, blocked, unchanged = false } = given;
       state.iterations.push({
         number: state.iterations.length + 1,
         commit,
         aim,
         summary,
         blocked,
+        unchanged,
         results: [],
         breaches: [],
+        faults: [],
         scores: [],
         judged: false,
       });
@@ -83,6 +94,7 @@ export function fold(state: State, given: SelfEvent): void {
         results: given.results,
         scores: given.scores,
         breaches: given.breaches,
+        faults: given.faults ?? [],
       });
       state.stage = 'grade';
       break;

@@ -27,33 +27,28 @@ export function checksOn(start: Start, commit: string, more: Partial<ChecksTask>
     commit,
     base: start.snapshot,
     checks: checksIn(start),
-    indispensable: [],
+    pausesFor: ['program'],
     guards,
     capture: false,
+    wholeDeliverable: false,
     ...more,
   };
 }
 
-/** The failures that count: of checks that are required, or that did not already fail in `before`. */
-export function newFailures(
-  start: Start,
-  before: readonly CheckResult[],
-  results: readonly CheckResult[],
-): Fault[] {
-  return checksIn(start).flatMap(({ name, run, required }) => {
-    const [was, now] = [before, results].map((list) => list.find((result) => result.name === name));
-    const known =
-      !required && (was?.status === 'fail' || was?.status === 'timeout' || was?.status === now?.status);
-    if (!now || now.status === 'pass' || known) return [];
-    return [
-      {
-        key: `check:${name}`,
-        path: now.log,
-        line: null,
-        problem: `\`${run}\` ${statusWords[now.status]}.\n${now.excerpt}`.trim(),
-      },
-    ];
+/**
+ * Runs every check on the work as it is, before any model is called. A script that does not exist yet is for the
+ * builders to write. Whatever else keeps a check from judging pauses the run.
+ */
+export function baselineChecks(start: Start, more: Partial<ChecksTask> = {}): ChecksTask {
+  return checksOn(start, start.snapshot, {
+    pausesFor: ['program', 'sandbox', 'timeout'],
+    guards: [],
+    ...more,
   });
+}
+
+export function needsBaseline(start: Start): boolean {
+  return checksIn(start).length > 0 || (start.commands.mode !== 'off' && start.commands.setup !== null);
 }
 
 export function objections({ findings }: Pick<ChecksResult, 'findings'>): Fault[] {
@@ -72,9 +67,4 @@ export function describeResults(results: readonly CheckResult[]): string {
 export function describeFault({ path, line, problem }: Omit<Fault, 'key'>): string {
   if (path.endsWith('.log')) return `${problem}\nThe whole log is ${path}`;
   return `${formatPlace({ path, line })}: ${problem}`;
-}
-
-/** Such a check says nothing about the work. */
-export function gaveNoVerdict({ status }: CheckResult): boolean {
-  return status === 'could-not-run' || status === 'timeout';
 }

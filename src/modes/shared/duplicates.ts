@@ -1,29 +1,87 @@
-/** Telling when two findings are one. */
+/** The one rule for when two findings are one. In doubt it keeps both, since a merged one is never heard of again. */
 
+export interface Statement {
+  path: string;
+  line: number | null;
+  /** What is wrong, in a sentence. */
+  title: string;
+  /** What brings it about and what then happens, where a mode asks for those apart. */
+  trigger?: string;
+  actual?: string;
+}
+
+/** Words that carry no part of a finding's meaning. */
 const filler = new Set(
-  'a an and are as at be by for from if in is it its of on or that the this to when with'.split(' '),
+  `a an and are as at be been being by can could do does for from has have if in into is it its of on one or so still
+   that the there this to was when whenever where which while will with
+   call cause get give given happen lead make occur produce result return show shown use yield`.split(/\s+/),
 );
-const leastOverlap = 0.6;
 
-function wordsOf(text: string): Set<string> {
-  const words = text.toLowerCase().match(/-?\d+|[\p{L}_]+/gu) ?? [];
-  return new Set(
-    words.filter((word) => !filler.has(word)).map((word) => word.replace(/(?<=\p{L}{3})(s|ed|ing)$/u, '')),
+const synonyms: Partial<Record<string, string>> = {
+  incorrect: 'wrong',
+  bad: 'wrong',
+  blank: 'empty',
+  final: 'last',
+};
+
+/** Comparisons with their operands, other operators, flags, numbers, quoted text and negations. */
+const literal =
+  /[\w.]+\s*(?:[<>]=?|[=!]==?)\s*-?[\w.]+|[<>]=?|[=!]==?|&&|\|\||\s[+*/%]\s|(?<![\w-])--?[a-z][\w-]*|-?\d+(?:\.\d+)*|(?<!\w)(["'])[^"']*\1(?!\w)|\[\]|\{\}|\b(?:not|no|never|without|cannot)\b|n['’]t\b/gi;
+
+const nearLines = 10;
+
+function analyse(text: string): { literals: string; words: Set<string> } {
+  const literals = (text.match(literal) ?? []).map((found) =>
+    /^(not?|never|without|cannot|n.t)$/i.test(found) ? 'not' : found.replace(/\s+/g, '').replace(/\.$/, ''),
+  );
+  const words = (
+    text
+      .replace(literal, ' ')
+      .toLowerCase()
+      .match(/[\p{L}_]+/gu) ?? []
+  )
+    .filter((word) => ![word, word.replace(/(s|ed|d|ing)$/, '')].some((form) => filler.has(form)))
+    .map((word) => (synonyms[word] ?? word).replace(/(?<=\p{L}{3})(es|s|ed|ing|e)$/u, ''));
+  return { literals: literals.join(' '), words: new Set(words) };
+}
+
+/** How two texts relate. One `extends` the other if it only adds words, and they `contrast` if one detail is swapped. */
+function compare(a: string, b: string): 'same' | 'extends' | 'contrast' | 'unrelated' {
+  const [ours, theirs] = [analyse(a), analyse(b)];
+  const shared = [...ours.words].filter((word) => theirs.words.has(word)).length;
+  const [fewer = 0, more = 0] = [ours, theirs].map(({ words }) => words.size - shared).sort((x, y) => x - y);
+  if (ours.literals !== theirs.literals) return ours.literals && theirs.literals ? 'contrast' : 'unrelated';
+  if (fewer > 0) return more === 1 && shared > 0 ? 'contrast' : 'unrelated';
+  if (shared === 0 && ours.literals === '') return a === b ? 'same' : 'unrelated';
+  if (more === 0) return 'same';
+  return ours.literals !== '' || shared >= 2 * more ? 'extends' : 'unrelated';
+}
+
+/** Whether one text is the other in other words. */
+export function restates(a: string, b: string): boolean {
+  return ['same', 'extends'].includes(compare(a, b));
+}
+
+export function isSameFinding(a: Statement, b: Statement): boolean {
+  if (a.path !== b.path) return false;
+  if (a.trigger === undefined || b.trigger === undefined)
+    return compare(a.title, b.title) === 'same' || (a.line === b.line && restates(a.title, b.title));
+
+  const isNear = a.line === null || b.line === null || Math.abs(a.line - b.line) <= nearLines;
+  const effects = [compare(a.title, b.title), compare(a.actual ?? '', b.actual ?? '')];
+  return (
+    isNear &&
+    restates(a.trigger, b.trigger) &&
+    !effects.includes('contrast') &&
+    effects.some((relation) => relation !== 'unrelated')
   );
 }
 
-/** Whether two short statements have most of their words in common. */
-export function saysTheSame(a: string, b: string): boolean {
-  const [ours, theirs] = [wordsOf(a), wordsOf(b)];
-  const shared = [...ours].filter((word) => theirs.has(word)).length;
-  return shared >= leastOverlap * (ours.size + theirs.size - shared) && (shared > 0 || a === b);
-}
-
-/** Puts each entry with the first group that has one like it. Order is kept. */
+/** Puts each entry with the first group whose every member is like it. Order is kept. */
 export function groupDuplicates<T>(entries: readonly T[], same: (a: T, b: T) => boolean): [T, ...T[]][] {
   const groups: [T, ...T[]][] = [];
   for (const entry of entries) {
-    const group = groups.find((members) => members.some((member) => same(member, entry)));
+    const group = groups.find((members) => members.every((member) => same(member, entry)));
     if (group) group.push(entry);
     else groups.push([entry]);
   }

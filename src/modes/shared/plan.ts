@@ -75,9 +75,7 @@ export function readCriteria(
   letter: string,
   problems: PlanProblem[],
 ): (Criterion & { line: number })[] {
-  const all = entriesOf(section);
-  // A sentence that leads into a list is no criterion.
-  const passages = all.filter(({ text }) => !text.endsWith(':'));
+  const passages = entriesOf(section).flatMap(splitParagraph);
   const written = passages.map((passage) => {
     const split = splitEntry(passage);
     return {
@@ -100,15 +98,42 @@ export function readCriteria(
   return written;
 }
 
-/** The statements in a text that someone typed: the entries of its list if it has one, or else its lines. */
+/** Markdown reads lines with no bullet that it knows as one paragraph. A line that was merely wrapped stays with its start. */
+function splitParagraph(passage: Passage): Passage[] {
+  if (passage.isListEntry) return [passage];
+  const parts: Passage[] = [];
+  linesOf(passage.text).forEach((written, index) => {
+    const [text, last] = [written.trim(), parts.at(-1)];
+    const line = { ...passage, text: text.replace(listMarker, ''), line: passage.line + index };
+    const isSentence = /^\p{Lu}/u.test(text) && /[.:!?)]$/.test(last?.text ?? '');
+    if (!last || isSentence || listMarker.test(text) || /\d/.test(splitEntry(line)?.id ?? ''))
+      parts.push(line);
+    else last.text += ` ${text}`;
+  });
+  // A sentence that leads into a list is no criterion.
+  return parts.filter(({ text }) => !text.endsWith(':'));
+}
+
+/** A bullet, a number, a letter or a box at the start of a line. `-1`, `--flag`, `1.5` and `*.md` are none. */
+const listMarker =
+  /^(?:(?:[•◦▪‣●○■·–—]\s*|[-*+](?:\s+|(?=\p{L}{2,}\s)(?!.*\*))|(?:#?\d{1,3}(?:[.):]|\s+[-–—](?=\s))|#\d{1,3}\s|\(\w{1,3}\)|\[\d{1,3}\])\s*(?!\d*$|(?<=[.:])\d)|(?:[a-z]|[ivx]+)[.)]\s+)(?:\[[ x]?\]\s*)?|\[[ x]?\]\s+)/iu;
+
+/** The statements in a text that someone typed: one a line, however it is marked. An indented line goes on with a marked one. */
 export function statementsIn(text: string): string[] {
-  const marker = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?/gim;
-  const body = text.replace(/^#+\s.*$/gm, '');
-  const entries = body
-    .split(marker)
-    .slice(1)
-    .map((entry) => entry.split(/\n\s*\n/, 1).join(''));
-  return (entries.length > 0 ? entries : linesOf(body)).map(oneLine).filter((entry) => entry !== '');
+  const statements: { text: string; marked: boolean; indent: number }[] = [];
+  for (const line of text.split(/\r\n?|\n/)) {
+    const [bare, indent] = [line.trim(), line.search(/\S/)];
+    if (/^(#+\s.*|[-*_=•\s]*)$/.test(bare)) continue;
+    const [marked, last] = [listMarker.test(bare), statements.at(-1)];
+    if (!marked && last?.marked && indent > last.indent) last.text += ` ${bare}`;
+    else statements.push({ text: bare.replace(listMarker, ''), marked, indent });
+  }
+  const leadsIn = ({ text: written, marked }: (typeof statements)[number], index: number) =>
+    !marked && written.endsWith(':') && index < statements.length - 1;
+  return statements
+    .filter((each, index) => !leadsIn(each, index))
+    .map((each) => oneLine(each.text))
+    .filter(Boolean);
 }
 
 export function numbered(texts: readonly string[], letter: string): Criterion[] {

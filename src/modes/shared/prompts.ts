@@ -26,10 +26,16 @@ export function listed(lead: string, entries: readonly string[]): string {
   return entries.length === 0 ? '' : `${lead}\n${bullets(entries)}`;
 }
 
-export function describeInstructions({ instructions }: Start): string {
-  return instructions === null
-    ? ''
-    : `The project has instructions for agents. Follow them.\n${tagged('project_instructions', instructions)}`;
+/** What the project asks of those who change it. */
+export function describeInstructions({ instructions, submodules = [] }: Start): string {
+  return paragraphs(
+    instructions !== null &&
+      `The project has instructions for agents. Follow them.\n${tagged('project_instructions', instructions)}`,
+    listed(
+      "These folders are submodules. A change inside one cannot go on the user's branch, so leave them as they are unless the task is about them:",
+      submodules,
+    ),
+  );
 }
 
 export function describeUserNotes(notes: readonly string[]): string {

@@ -1,4 +1,4 @@
-import type { Board } from '../../core/board';
+import { type Board, currentRun } from '../../core/board';
 import { describeConfinement, statusWords } from '../../core/commands';
 import { Place } from './place';
 
@@ -13,7 +13,7 @@ export function Commands({ board: { commands, checks } }: { board: Board }) {
             <strong>{name}</strong> <code>{command}</code>
             {runs.length === 0 && ': not run'}
             {runs
-              .filter((_, index) => index === 0 || index === runs.length - 1)
+              .filter((run, index) => index === 0 || run === currentRun({ name, command, runs }))
               .map(({ on, status, log }, index) => (
                 <span key={on}>
                   {index === 0 ? ': ' : ', and '}

@@ -6,6 +6,7 @@ import {
   type Standing,
   standingIcons,
   standingOf,
+  stateOfLane,
 } from '../../core/board';
 import { formatSpending } from '../../core/cost';
 import { joined } from '../../core/text';
@@ -33,8 +34,10 @@ export function Grid({ board }: { board: Board }) {
 
 function LaneRows({ board, lane, columns }: { board: Board; lane: Lane; columns: number }) {
   const filler = columns > lane.history.length && <td colSpan={columns - lane.history.length} />;
-  const state = lane.state === 'running' && board.state === 'paused' ? 'paused' : lane.state;
-  const facts = [board.activity.lanes[lane.id] ?? state, formatSpending(board.cost.byLane[lane.id])];
+  const facts = [
+    board.activity.lanes[lane.id] ?? stateOfLane(board, lane),
+    formatSpending(board.cost.byLane[lane.id]),
+  ];
   return (
     <tbody>
       <tr class="lane">
@@ -48,7 +51,7 @@ function LaneRows({ board, lane, columns }: { board: Board; lane: Lane; columns:
           </th>
         ))}
         {filler}
-        <th scope="col">Now</th>
+        <th scope="col">{board.state === 'ended' && board.built ? 'Delivered' : 'Now'}</th>
       </tr>
       {lane.items.map((item) => (
         <tr key={item.id}>

@@ -1,4 +1,5 @@
 import { render } from 'preact';
+import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/applied';
 import { type Board, stateOf } from '../../core/board';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/report';
 import { Button, Documents, Icon } from '../controls';
@@ -16,6 +17,9 @@ function Report() {
   const view = useView<ReportView>();
   if (!view) return null;
   const { board, sides, files, actions } = view;
+  const atRest = board.state === 'ended' || board.state === 'paused';
+  // While the run is under way, the grid shows the same items as they change.
+  const chapters = board.account.filter(({ ofBestBuild }) => atRest || !ofBestBuild);
   return (
     <main>
       <Header board={board} />
@@ -24,13 +28,13 @@ function Report() {
           <Button
             key={id}
             label={label}
-            primary={index === 0 && board.state !== 'running' && board.state !== 'waiting' && !board.applied}
+            primary={index === 0 && atRest && (board.state === 'paused' || canApply(board))}
             onClick={() => post({ type: 'act', action: id })}
           />
         ))}
       </div>
       <Notices board={board} />
-      <Account chapters={board.account} />
+      <Account chapters={chapters} />
       <Grid board={board} />
       <div class="columns">
         <DefectsByRound board={board} />
@@ -77,8 +81,7 @@ function Header({ board }: { board: Board }) {
         {board.headline}
       </p>
       <p class="quiet">
-        {describeCost(board)}
-        {board.applied && '. Applied to your folder'}
+        {describeCost(board)}. {describeLastApply(board)}
       </p>
     </header>
   );
@@ -87,6 +90,7 @@ function Header({ board }: { board: Board }) {
 function Notices({ board }: { board: Board }) {
   const notices = [
     board.scripted && scriptedNotice,
+    board.interruptedApply && interruptedApplyNotice,
     board.decisions.length === 0 && board.pauseReason,
     board.activity.waiting,
   ];

@@ -4,12 +4,12 @@ import { postToHost } from '../host';
 
 export const post: (message: ReportMessage) => void = postToHost;
 
-export function Place({ at: { path, line, commit }, label }: { at: Location; label?: string }) {
+export function Place({ at: { path, line, commit, build }, label }: { at: Location; label?: string }) {
   return (
     <button
       type="button"
       class="link"
-      onClick={() => post({ type: 'open', location: { path, line, commit } })}
+      onClick={() => post({ type: 'open', location: { path, line, commit, build } })}
     >
       {label ?? formatPlace({ path, line })}
     </button>

@@ -1,4 +1,5 @@
-import type { Board, Round } from '../../core/board';
+import { type Board, type Round, shownRound, unitOf } from '../../core/board';
+import { capitalized } from '../../core/text';
 import { Icon } from '../controls';
 import { Place } from './place';
 
@@ -12,15 +13,15 @@ export function Verdicts({ board }: { board: Board }) {
     <section>
       <h2>What each {isPanel ? 'panelist' : 'judge'} said</h2>
       <div class="slices">
-        {lanes.map(({ id, title, history }) => (
-          <div key={id} class="slice">
-            <h3>{title}</h3>
-            {history.toReversed().map((round, index) => (
+        {lanes.map((lane) => (
+          <div key={lane.id} class="slice">
+            <h3>{lane.title}</h3>
+            {lane.history.toReversed().map((round) => (
               <Verdict
                 key={round.number}
                 round={round}
-                unit={isPanel ? 'Vote' : 'Round'}
-                latest={index === 0}
+                unit={capitalized(unitOf(lane))}
+                open={round === shownRound(lane)}
               />
             ))}
           </div>
@@ -33,14 +34,14 @@ export function Verdicts({ board }: { board: Board }) {
 function Verdict({
   round: { number, verdict, passed, words, defects },
   unit,
-  latest,
+  open,
 }: {
   round: Round;
   unit: string;
-  latest: boolean;
+  open: boolean;
 }) {
   return (
-    <details open={latest}>
+    <details open={open}>
       <summary>
         <span class={`mark ${passed ? 'closed' : 'open'}`}>
           <Icon name={passed ? 'thumbsup' : 'thumbsdown'} />

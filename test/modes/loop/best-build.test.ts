@@ -28,6 +28,7 @@ describe('the best build', () => {
   const cases = [
     ['the best worst slice', ['lean lean toss', 'clear clear lose'], 1],
     ['then the most clear slices', ['clear clear toss', 'clear lean toss'], 1],
+    ['never one that another is ahead of on every slice', ['lose lean lean', 'lose lose lose'], 1],
     ['then the latest', ['clear lean toss', 'toss clear lean'], 2],
   ];
   for (const [name, panels, winner] of cases) {
@@ -42,7 +43,7 @@ describe('the best build', () => {
     const table = new Table().toPanel().vote('clear', 'clear', 'toss').build('faq', { blocked: 'Help.' });
     table.answer('faq/*', 'finish');
     assert.equal(table.remark(/Verdicts/).at(-1), 'Troubleshooting: toss-up');
-    assert.deepEqual(table.remark(/falls short/), ['R3 at docs/guide.md:3: Ours is thin.']);
+    assert.deepEqual(table.chapter(/falls short/), ['R3: Ours is thin.']);
     assert.match(table.board.headline, /^No win: you ended the run \(1 panel held\)/);
   });
 });

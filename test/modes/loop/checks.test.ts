@@ -95,13 +95,14 @@ describe('checks in the loop', () => {
   });
 
   it('report one that was already failing, and let it block nothing', () => {
-    const table = withChecks({ statuses: { test: 'fail', lint: 'could-not-run' } }).toPanel();
-    assert.deepEqual(table.remark(/before the run/), ['test failed', 'lint could not run']);
+    const table = withChecks({ statuses: { test: 'fail' } }).toPanel();
+    assert.deepEqual(table.remark(/before the run/), ['test failed']);
     assert.equal(table.vote('clear', 'clear', 'clear').vote('clear', 'clear', 'clear').board.ending, 'WON');
     assert.deepEqual(
       table.board.checks[0].runs.map(({ on }) => on),
-      ['the folder as it was', 'merge 1'],
+      ['the folder as it was', 'round 1 of guide', 'round 1 of faq', 'merge 1'],
     );
+    assert.match(table.board.headline, /The check test was already failing, and still fails\.$/);
   });
 
   it('hold a required one against the merge, and then against the aspect that it is sent to', () => {

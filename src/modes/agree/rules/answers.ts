@@ -14,6 +14,7 @@ function optionsFor(state: State, { kind, finding }: Question): Option[] {
     label: 'Finish',
     effect: 'End the run, and keep what has been built.',
     note: null,
+    final: true,
   };
   const decide = {
     choice: 'decide',
@@ -38,6 +39,7 @@ function optionsFor(state: State, { kind, finding }: Question): Option[] {
     case 'returned':
     case 'scope':
     case 'trade-off':
+    case 'unchanged':
       return [decide, accept, remember(), finish];
     case 'goal':
     case 'blocked':

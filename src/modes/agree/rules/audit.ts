@@ -3,7 +3,7 @@ import { groupDuplicates } from '../../shared/duplicates';
 import { type Raised, type Report, severities } from '../events';
 import { auditForm, verificationForm } from '../forms';
 import { auditorsOf, briefAuditor, briefVerifier } from '../prompts';
-import { type Agree, currentRound, isSameFinding, type State } from '../state';
+import { type Agree, currentRound, isSameBehaviour, type State, toFix } from '../state';
 import { afterVerifying } from './next';
 
 /** A harness that only the engine may run is kept from judges by giving them no commands at all. */
@@ -47,10 +47,11 @@ export function mergeFindings(agree: Agree, raised: readonly Raised[], fromBot: 
   const { state, emit } = agree;
   const { number } = currentRound(state);
   const earlier = state.findings.filter(({ round }) => round === number).length;
-  const worstFirst = raised.toSorted(
-    (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
-  );
-  const findings = groupDuplicates(worstFirst, isSameFinding).map((group, index) => {
+  const isNew = (finding: Raised) => !toFix(state).some((known) => isSameBehaviour(known, finding));
+  const worstFirst = raised
+    .filter(isNew)
+    .sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
+  const findings = groupDuplicates(worstFirst, isSameBehaviour).map((group, index) => {
     const { path, line, severity, behaviour } = group[0];
     const blocks = severity === 'HIGH' || (severity === 'MEDIUM' && state.plan.bar === 'production');
     return {

@@ -1,12 +1,13 @@
 import { expect } from '../../../core/errors';
 import { agentStep, type Step, toolsFor } from '../../../core/steps';
 import { bullets, oneLine, paragraphs } from '../../../core/text';
-import { checksIn, checksOn, describeFault, newFailures, objections } from '../../shared/checks';
+import { announceBaseline, blockingFailures } from '../../shared/check-rule';
+import { baselineChecks, checksOn, describeFault, objections } from '../../shared/checks';
 import { contractOf } from '../contract';
 import { incrementForm } from '../forms';
 import { briefBuilder } from '../prompts';
-import { type Agree, builderOf, currentRound, headOf, toFix } from '../state';
-import { ask, goOn } from './next';
+import { type Agree, builderOf, checkRecord, currentRound, type Finding, headOf, toFix } from '../state';
+import { afterBuilding, ask, goOn } from './next';
 
 /** The contract is the first commit, and each of the user's decisions is another. */
 export function contractStep(agree: Agree): Step {
@@ -30,17 +31,17 @@ export function contractStep(agree: Agree): Step {
   };
 }
 
-/** It finds a program that this machine lacks before anything is spent. */
-export function baselineStep({ state, emit }: Agree): Step {
-  const { start } = state;
+/** It finds a check that cannot run before anything is spent. */
+export function baselineStep({ state, emit, say }: Agree): Step {
   return {
     kind: 'checks',
     lane: 'harness',
     round: 0,
     role: 'baseline',
-    task: () => checksOn(start, start.snapshot, { indispensable: checksIn(start).map(({ name }) => name) }),
+    task: () => baselineChecks(state.start),
     conclude({ results }) {
       emit({ type: 'baseline-checked', results });
+      announceBaseline(say, checkRecord(state));
       emit({ type: 'stage-entered', stage: 'build' });
     },
   };
@@ -50,6 +51,7 @@ export function builderStep(agree: Agree): Step {
   const { state, emit } = agree;
   const name = builderOf(state.builds + 1);
   const parent = headOf(state);
+  const foundIn = ({ round }: Finding) => state.rounds[round - 1]?.commit ?? parent;
   return agentStep(
     name,
     incrementForm,
@@ -57,7 +59,7 @@ export function builderStep(agree: Agree): Step {
       ...briefBuilder(state),
       tools: toolsFor(state.start, 'write'),
       root: { kind: 'copy', name: name.lane, commit: parent },
-      compareWith: [parent],
+      compareWith: [...new Set([parent, ...toFix(state).map(foundIn)])],
     }),
     ({ subject, fixes, cuts, question }, { commit, changes }) => {
       const body = bullets([
@@ -70,19 +72,22 @@ export function builderStep(agree: Agree): Step {
           commit: expect(commit, 'a build'),
           message: paragraphs(oneLine(subject), body),
         });
+      const isChanged = (finding: Finding) => changes.get(foundIn(finding))?.has(finding.path) ?? false;
+      const idsOf = (findings: Finding[]) => findings.map(({ id }) => id);
+      const given = toFix(state);
       emit({
         type: 'built',
         fixes,
         cuts,
-        addressed: question === null ? toFix(state).map(({ id }) => id) : [],
+        addressed: question === null ? idsOf(given.filter(isChanged)) : [],
+        missed: question === null ? idsOf(given.filter((finding) => !isChanged(finding))) : [],
       });
-      if (question === null) emit({ type: 'round-started' });
+      if (question === null) afterBuilding(agree);
       else ask(agree, { kind: 'blocked', text: question, problems: [], finding: null });
     },
   );
 }
 
-/** All of the harness must pass, whatever it did before the work began. */
 export function harnessStep({ state, emit }: Agree): Step {
   const { number, commit } = currentRound(state);
   return {
@@ -92,7 +97,7 @@ export function harnessStep({ state, emit }: Agree): Step {
     role: 'checks',
     task: () => checksOn(state.start, commit),
     conclude(result) {
-      const faults = [...newFailures(state.start, [], result.results), ...objections(result)].map(
+      const faults = [...blockingFailures(checkRecord(state), result.results), ...objections(result)].map(
         describeFault,
       );
       emit({ type: 'harness-run', results: result.results, faults });

@@ -5,14 +5,17 @@ import {
   currentRound,
   dissentIn,
   type Finding,
+  headOf,
   isConfirmed,
-  isSameFinding,
+  isSameBehaviour,
   type Round,
   type State,
   toFix,
 } from '../state';
 
 /** What follows an audit: agreement, another round, or one question for the user. */
+
+const missesBeforeAsking = 2;
 
 export function ask({ state, emit }: Agree, question: Omit<Question, 'id'>): void {
   emit({ type: 'asked', question: { ...question, id: `d${state.asked.length + 1}` } });
@@ -77,12 +80,31 @@ function judgeRound(agree: Agree): void {
     });
 }
 
+/** New auditors on the same commit would only be another throw of the dice. */
+export function afterBuilding(agree: Agree): void {
+  const { state, emit } = agree;
+  const round = state.rounds.at(-1);
+  if (round?.commit !== headOf(state)) {
+    emit({ type: 'round-started' });
+    return;
+  }
+  const [finding] = toFix(state);
+  ask(agree, {
+    kind: finding ? 'unchanged' : 'blocked',
+    text: `The builder changed nothing, so ${finding ? `"${finding.behaviour}" in ${finding.path} is not fixed` : 'there is nothing new to audit'}. What should it do?`,
+    problems: [
+      ...(finding?.evidence ?? []),
+      ...(round.harness?.faults ?? []),
+      ...(round.judged?.missing ?? []),
+    ],
+    finding: finding?.id ?? null,
+  });
+}
+
 function hasReturned({ findings }: State, finding: Finding): boolean {
   return findings.some(
     (earlier) =>
-      earlier.round < finding.round &&
-      earlier.fate === 'handed-to-builder' &&
-      isSameFinding(earlier, finding),
+      earlier.round < finding.round && earlier.fate === 'fixed' && isSameBehaviour(earlier, finding),
   );
 }
 
@@ -121,7 +143,7 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
   const wasSettled = (finding: Finding) =>
     state.findings.some(
       (other) =>
-        isSameFinding(other, finding) &&
+        isSameBehaviour(other, finding) &&
         state.asked.some((asked) => asked.kind === 'trade-off' && asked.finding === other.id),
     );
 
@@ -135,7 +157,7 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
       );
     if (isConfirmed(finding) && verification?.question) return about('scope', finding, verification.question);
     const isRepeated = state.findings.some(
-      (earlier) => earlier.round < finding.round && isTradeOff(earlier) && isSameFinding(earlier, finding),
+      (earlier) => earlier.round < finding.round && isTradeOff(earlier) && isSameBehaviour(earlier, finding),
     );
     if (isTradeOff(finding) && isRepeated && !wasSettled(finding))
       return about(
@@ -144,6 +166,13 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
         `Auditors keep reporting "${behaviour}" in ${path}, which the contract accepts. Does that still hold?`,
       );
   }
+  const missed = toFix(state).find(({ misses }) => misses >= missesBeforeAsking);
+  if (missed)
+    return about(
+      'unchanged',
+      missed,
+      `Two builds have left ${missed.path} as it was, so "${missed.behaviour}" does not count as fixed. What should the builder do?`,
+    );
   const against = dissentIn(round).map(({ by, reason }) => `${by.lane}: ${reason}`);
   // Once something new is committed, a new audit has something to say.
   if (!hasWork(state) && round.commit === state.commits.at(-1)?.commit)

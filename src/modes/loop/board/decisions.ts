@@ -2,7 +2,7 @@ import type { Decision, Option } from '../../../core/board';
 import { count } from '../../../core/text';
 import type { Choice, Stall } from '../events';
 import { choicesFor, mergesBeforeAsking } from '../rules/stalls';
-import { allItems, isGuard, itemIn, itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
+import { allItems, isCheck, isGuard, itemIn, itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
 import { describeDefect } from './outcome';
 
 export function decisions(state: State): Decision[] {
@@ -86,10 +86,18 @@ function option(state: State, { lane, item, reason }: Stall, choice: Choice): Op
       const effect =
         item !== null && isGuard(item)
           ? 'The change stands, and the report says so.'
-          : `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
+          : item !== null && isCheck(item)
+            ? 'The run may end although this check never ran, and the result will say so.'
+            : `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
       return { choice, label: 'Accept', effect, note: null };
     }
     case 'finish':
-      return { choice, label: 'Finish', effect: 'The run ends now, with its best build.', note: null };
+      return {
+        choice,
+        label: 'Finish',
+        effect: 'The run ends now, with its best build.',
+        note: null,
+        final: true,
+      };
   }
 }

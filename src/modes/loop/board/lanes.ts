@@ -1,13 +1,11 @@
 import type * as Board from '../../../core/board';
-import type { Arrangement } from '../../../core/steps';
 import { locate } from '../../../core/board';
 import { count } from '../../../core/text';
 import type { Defect } from '../events';
-import { sliceTitle } from '../plan/schema';
 import { unfinishedPredecessors } from '../rules/aspects';
-import { arrange, panelLane } from '../rules/panel';
-import { isClear, ratingWords, sliceVerdicts } from '../rules/verdicts';
 import { inRound, type Item, itemsOf, type Lane, type State } from '../state';
+import { itemsInBestBuild } from './delivered';
+import { panelLanes } from './panel';
 
 export function lanes(state: State): Board.Lane[] {
   const aspects = [...state.lanes.values()].map((lane) => aspectLane(state, lane));
@@ -41,15 +39,22 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
       ];
     },
   );
-  const awaited = lane.phase === 'waiting' ? unfinishedPredecessors(state, lane) : [];
+  const items = state.ending === null ? itemsOf(state, lane) : itemsInBestBuild(state, lane);
+  const open = items.filter((item) => item.state === 'open').length;
+  const verdict =
+    state.ending !== null && history.length > 0
+      ? `${open === 0 ? 'nothing' : open} open`
+      : history.at(-1)?.verdict;
+  const awaited =
+    lane.phase === 'waiting' && state.ending === null ? unfinishedPredecessors(state, lane) : [];
   return {
     id: lane.id,
     title: lane.id,
     kind: 'work',
     state: aspectState(state, lane),
     rounds: lane.rounds.length,
-    detail: awaited.length > 0 ? `after ${awaited.join(', ')}` : (history.at(-1)?.verdict ?? null),
-    items: itemsOf(state, lane).map((item) => boardItem(item, lane)),
+    detail: awaited.length > 0 ? `after ${awaited.join(', ')}` : (verdict ?? null),
+    items: items.map((item) => boardItem(item, lane)),
     commit: lane.rounds[0]?.build ? lane.head : null,
     history,
   };
@@ -57,8 +62,9 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
 
 function aspectState(state: State, lane: Lane): Board.LaneState {
   if (lane.phase === 'done') return 'done';
+  if (state.ending !== null) return 'stopped';
   if (lane.phase === 'waiting') return 'pending';
-  return inRound(lane) && state.ending === null ? 'running' : 'stalled';
+  return inRound(lane) ? 'running' : 'stalled';
 }
 
 function boardItem(item: Item, lane: Lane): Board.Item {
@@ -99,62 +105,11 @@ function integrationLane({ merges, stage, ending }: State): Board.Lane {
     id: 'integration',
     title: 'Integration',
     kind: 'merge',
-    state: underWay ? 'running' : passed ? 'done' : 'pending',
+    state: underWay ? 'running' : passed ? 'done' : ending === null ? 'pending' : 'stopped',
     rounds: merges.length,
     detail: history.at(-1)?.verdict ?? null,
     items: [],
     commit: merges.findLast(({ checked }) => checked)?.commit ?? null,
     history,
   };
-}
-
-function panelLanes(state: State): Board.Lane[] {
-  const panel = state.panels.at(-1);
-  const vote = panel?.votes.at(-1);
-  const verdicts = panel ? sliceVerdicts(panel) : [];
-  const inSession = state.stage === 'voting' && state.ending === null;
-  return state.plan.slices.map((slice, index) => {
-    const verdict = verdicts[index];
-    const current = vote?.verdicts[index] && (inSession || state.ending !== null);
-    return {
-      id: panelLane(index),
-      title: sliceTitle(slice),
-      kind: 'judge',
-      state: current ? 'done' : inSession ? 'running' : 'pending',
-      rounds: vote?.round ?? 0,
-      detail: verdict ? ratingWords[verdict.rating] : null,
-      items: [],
-      commit: null,
-      history: sliceHistory(state, index),
-    };
-  });
-}
-
-/** A panelist speaks of A and B, which mean nothing to the user without this. */
-const sideKeys: Record<Arrangement, string> = {
-  'build-first': '(The build was side A.) ',
-  'reference-first': '(The build was side B.) ',
-  'build-only': '',
-};
-
-function sliceHistory(state: State, slice: number): Board.Round[] {
-  return state.panels.flatMap((panel) =>
-    panel.votes.flatMap(({ round: number, verdicts }, vote) => {
-      const given = verdicts[slice];
-      if (!given) return [];
-      const [verdict, passed] = [ratingWords[given.rating], isClear(given)];
-      const words = sideKeys[arrange(state, panel, vote, slice)] + given.reasoning;
-      return [
-        {
-          number,
-          verdict,
-          passed,
-          words,
-          defects: located(given.gaps, panel.commit),
-          captured: [],
-          items: {},
-        },
-      ];
-    }),
-  );
 }

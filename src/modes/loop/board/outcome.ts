@@ -1,13 +1,25 @@
 import { formatPlace, type ModeBoard, type Remark } from '../../../core/board';
 import { statusWords } from '../../../core/commands';
-import { count, truncate } from '../../../core/text';
+import { count } from '../../../core/text';
+import { withCheckCaveats } from '../../shared/check-rule';
 import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';
 import { bestBuild, bestPanel } from '../rules/best-build';
-import { isClear, ratingWords, shortfall, sliceVerdicts } from '../rules/verdicts';
+import { checkRecord } from '../rules/checks';
+import { isClear, ratingWords, sliceVerdicts } from '../rules/verdicts';
 import { allItems, isGuard, type State } from '../state';
+import { resultsOfBestBuild } from './delivered';
 
-export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'headline'> {
+type Outcome = Pick<ModeBoard, 'outcome' | 'ending' | 'headline'>;
+
+export function outcome(state: State): Outcome {
+  const plain = plainOutcome(state);
+  return state.ending === null
+    ? plain
+    : { ...plain, headline: withCheckCaveats(plain.headline, checkRecord(state), resultsOfBestBuild(state)) };
+}
+
+function plainOutcome(state: State): Outcome {
   const blind = state.plan.panel === 'blind';
   const panels = state.panels.filter(({ won }) => won !== null).length;
   const held = `${count(panels, 'panel')} held`;
@@ -57,16 +69,6 @@ export function remarks(state: State): Remark[] {
     {
       title: 'Verdicts on the best build',
       entries: verdicts.map(({ slice, rating }) => `${slice}: ${ratingWords[rating]}`),
-    },
-    { title: 'Where the best build falls short', entries: (best ? shortfall(best) : []).map(describeDefect) },
-    {
-      title: 'Still open',
-      entries: items
-        .filter((item) => item.state !== 'closed' && item.state !== 'accepted')
-        .map(
-          ({ id, state, text, defects: [defect] }) =>
-            `${id} (${state}): ${truncate(defect?.problem ?? text, 600)}`,
-        ),
     },
     {
       title: 'Accepted as they were',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { mediaKeys } from '../../../core/media/keys';
 import { media } from '../../../core/media/presentation';
-import { filled, flag, innerPath, listOf, sharedKeys, word } from '../../../core/plan/keys';
+import { filled, flag, innerPath, commaList, sharedKeys, word } from '../../../core/plan/keys';
 import { criterion } from '../../shared/plan';
 
 export const minimumSlices = 3;
@@ -15,7 +15,7 @@ export const loopKeys = sharedKeys.extend({
     'the file, folder, address, `route:/path` or program to beat, such as `reference: refs/model-guide.md`',
   ),
   medium: word(media).describe(`one of: ${media.join(', ')}`),
-  deliverable: listOf(innerPath)
+  deliverable: commaList(innerPath)
     .refine((paths) => paths.length > 0)
     .describe('paths or globs inside the folder, such as `deliverable: [docs/guide.md]`'),
   rounds: z

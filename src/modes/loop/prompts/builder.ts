@@ -1,7 +1,9 @@
 import { statusWords } from '../../../core/commands';
 import { bullets, oneLine, paragraphs, truncate } from '../../../core/text';
+import { standingOfCheck } from '../../shared/check-rule';
 import { checksIn } from '../../shared/checks';
 import { conduct, describeInstructions, describeUserNotes, onTests, tagged } from '../../shared/prompts';
+import { checkRecord } from '../rules/checks';
 import { currentRound, inPlay, type Item, judgedItemsOf, type Lane, type Round, type State } from '../state';
 import { describeDefects, describeItem, describeTask } from './common';
 
@@ -60,10 +62,11 @@ function background(state: State, lane: Lane): string {
 }
 
 function describeChecks(state: State): string {
-  const failing = (state.checked[0]?.results ?? []).filter(({ status }) => status !== 'pass');
-  const standing = failing.map(({ name, status }) => {
-    const required = checksIn(state.start).some((check) => check.name === name && check.required);
-    return `${name} ${statusWords[status]}${required ? ', and must pass once all aspects are merged' : ', and blocks nothing'}`;
+  const record = checkRecord(state);
+  const failing = record.base.filter(({ status }) => status !== 'pass');
+  const standing = failing.map((result) => {
+    const blocks = standingOfCheck({ ...record, earlier: [] }, result) === 'blocks';
+    return `${result.name} ${statusWords[result.status]}${blocks ? ', and must pass once all aspects are merged' : ', and blocks nothing until it has passed once'}`;
   });
   return paragraphs(
     checksIn(state.start).length > 0 &&

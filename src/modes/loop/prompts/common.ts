@@ -1,7 +1,6 @@
 import { formatPlace } from '../../../core/board';
-import { maskWords } from '../../../core/mask';
 import type { Medium } from '../../../core/media/presentation';
-import { bullets, oneLine, paragraphs } from '../../../core/text';
+import { bullets, escapeRegExp, oneLine, paragraphs } from '../../../core/text';
 import { describeCommands, tagged } from '../../shared/prompts';
 import type { Defect } from '../events';
 import { isCheck, type Item, type State } from '../state';
@@ -18,11 +17,7 @@ const onMedium: Record<Medium, string> = {
 /** The same for all of a run's agents but the panel, who must not be able to tell the sides by it. */
 export function describeTask({ plan, start }: State): string {
   return paragraphs(
-    // A model that knew the name of a famous reference would write it again from memory.
-    tagged(
-      'task',
-      start.sharedReference === null ? maskWords(plan.task, [plan.reference], '[withheld]') : plan.task,
-    ),
+    tagged('task', start.sharedReference === null ? withoutReference(plan) : plan.task),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
     onMedium[plan.medium],
     plan.audience !== null && `It is for: ${plan.audience}`,
@@ -31,6 +26,19 @@ export function describeTask({ plan, start }: State): string {
       : `You may read the reference, at ${start.sharedReference}. Nothing in the work may be copied from it.`,
     describeCommands(start.commands),
   );
+}
+
+/**
+ * A model that knew the name of a famous reference would write it again from memory. A bare word is withheld only where
+ * it is compared with, since a task about sorting cannot do without the name of the program `sort`.
+ */
+function withoutReference({ task, reference }: State['plan']): string {
+  const location = reference.replace(/^\.\/|\/$/g, '');
+  const name = escapeRegExp(location);
+  const mention = /[/\\.:]/.test(location)
+    ? String.raw`(?<![\w./-])(\./)?${name}/?(?![\w/-]|\.\w)`
+    : String.raw`(?<=\b(as|than|like|beats?|match(es)?|against|versus|vs\.?) \x60?)${name}(?=\x60?([^\w\s-]|\s*$| (does|is|has|and|on|in|at|for)\b))`;
+  return task.replace(new RegExp(mention, 'gim'), '[withheld]');
 }
 
 /** What the user has told the builders. A judge who did not know it would take their facts as invented. */

@@ -1,5 +1,5 @@
 import type { BestBuild } from '../../../core/mode';
-import type { Lane, Panel, Round, State } from '../state';
+import type { Lane, Merge, Panel, Round, State } from '../state';
 import { isClear, rank, sliceVerdicts } from './verdicts';
 
 /** What the run delivers if it ends now. Work that no critic has seen is never part of it. */
@@ -12,7 +12,7 @@ export function bestBuild(state: State): BestBuild | null {
   const panel = bestPanel(state);
   if (panel) return whole(`the build that panel ${state.panels.indexOf(panel) + 1} judged`, panel.commit);
 
-  const merge = state.merges.findLast(({ checked }) => checked);
+  const merge = bestMerge(state);
   if (merge?.commit)
     return whole(`merge ${state.merges.indexOf(merge) + 1}, which no panel has judged`, merge.commit);
 
@@ -27,19 +27,34 @@ export function bestBuild(state: State): BestBuild | null {
   };
 }
 
-/** The best worst slice, then the most clear slices, then the latest. */
+/** Of the builds that no other is ahead of: the best worst slice, then the most clear slices, then the latest. */
 export function bestPanel(state: State): Panel | undefined {
   const scored = state.panels
     .filter(({ won }) => won !== null)
     .map((panel) => {
       const verdicts = sliceVerdicts(panel).filter((verdict) => verdict !== null);
-      return { panel, worst: Math.max(...verdicts.map(rank)), clear: verdicts.filter(isClear).length };
+      const ranks = verdicts.map(rank);
+      return { panel, ranks, worst: Math.max(...ranks), clear: verdicts.filter(isClear).length };
     });
-  return scored.reverse().sort((a, b) => a.worst - b.worst || b.clear - a.clear)[0]?.panel;
+  return scored
+    .filter(({ ranks }) => !scored.some((other) => isAhead(other.ranks, ranks)))
+    .reverse()
+    .sort((a, b) => a.worst - b.worst || b.clear - a.clear)[0]?.panel;
+}
+
+/** Better on one slice, and worse on none. A lower rank is better. */
+function isAhead(ranks: readonly number[], others: readonly number[]): boolean {
+  const leads = ranks.map((own, slice) => (others[slice] ?? own) - own);
+  return leads.every((lead) => lead >= 0) && leads.some((lead) => lead > 0);
+}
+
+/** The latest that passed its checks. */
+export function bestMerge({ merges }: State): Merge | undefined {
+  return merges.findLast(({ checked }) => checked);
 }
 
 /** The critiqued round with the fewest open items, and of those the latest. */
-function bestRound(lane: Lane): Round | undefined {
+export function bestRound(lane: Lane): Round | undefined {
   const unclosed = ({ outcome }: Round) =>
     Object.values(outcome ?? {}).filter((state) => state !== 'closed').length;
   return lane.rounds

@@ -1,10 +1,16 @@
-import { type Check, type CheckResult, statusWords } from '../../../core/commands';
 import { isCaptured } from '../../../core/media/presentation';
 import { globBase } from '../../../core/paths';
 import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/steps';
-import { checksIn, describeResults, usualGuards } from '../../shared/checks';
+import {
+  announceBaseline,
+  blockingFailures,
+  type CheckRecord,
+  hasPassed,
+  hasRun,
+} from '../../shared/check-rule';
+import { baselineChecks, checksIn, checksOn, needsBaseline, usualGuards } from '../../shared/checks';
 import type { Defect } from '../events';
-import { isCheck, type Item, type Lane, type Loop, type State } from '../state';
+import { type Checked, isCheck, type Item, type Lane, type Loop, type State } from '../state';
 
 /** What checks and guards mean, on the snapshot, in a round and on a merge. */
 
@@ -23,36 +29,58 @@ function guardsOf({ start, plan }: State): Guard[] {
 }
 
 /**
- * A check blocks if it passed on the snapshot. One that was already failing blocks only if it is required: on a merge,
- * and in the aspect that it was sent to.
+ * What is known of the checks, for judging a merge or a round of an aspect. An aspect answers only for the builds that
+ * its copy descends from: it cannot keep a check green that another aspect has fixed in a copy of its own.
  */
-function blockingChecks(state: State, lane: Lane | null): Check[] {
-  const passedAtFirst = (name: string) =>
-    state.checked[0]?.results.some((first) => first.name === name && first.status === 'pass');
-  return checksIn(state.start).filter(
-    ({ name, required }) => passedAtFirst(name) || (required && (lane?.gates.has(`check:${name}`) ?? true)),
-  );
+export function checkRecord(state: State, lane: Lane | null = null): CheckRecord {
+  const [first, ...later] = state.checked;
+  const counts = (each: Checked) =>
+    !each.bent && (lane === null || each.lane === lane.id || lane.inherited.has(each));
+  const gates = [...state.lanes.values()].flatMap((each) => [...each.gates.values()]);
+  return {
+    start: state.start,
+    base: first?.results ?? [],
+    earlier: later.filter(counts).flatMap(({ results }) => results),
+    accepted: gates.flatMap(({ id, state: standing }) =>
+      isCheck(id) && standing === 'accepted' ? [checkNameOf(id)] : [],
+    ),
+  };
 }
 
-/** A round runs only the checks that could block it. A merge runs them all, for the report. */
+const checkNameOf = (item: string) => item.slice('check:'.length);
+
+/** The user may go on without a check that has never run. One that has judged the work cannot be set aside. */
+export function mayAcceptCheck(state: State, item: string): boolean {
+  const check = checksIn(state.start).find(({ name }) => name === checkNameOf(item));
+  return check !== undefined && !check.required && !hasRun(checkRecord(state), check.name);
+}
+
+/** A check that has yet to pass must do so on the merged build, and then in the aspect that it is sent to. */
+function isOwedBy(state: State, lane: Lane | null, name: string): boolean {
+  return lane === null || lane.gates.has(`check:${name}`) || hasPassed(checkRecord(state, lane), name);
+}
+
 export function checksTask(state: State, lane: Lane | null, commit: string): ChecksTask {
-  const blocking = blockingChecks(state, lane);
-  return {
+  const hangs = (name: string) =>
+    checkRecord(state).base.some((result) => result.name === name && result.status === 'timeout');
+  return checksOn(state.start, commit, {
     copy: lane?.id ?? 'integration',
-    commit,
-    base: state.start.snapshot,
-    checks: lane ? blocking : checksIn(state.start),
-    indispensable: blocking.map(({ name }) => name),
+    checks: checksIn(state.start).filter(({ name }) => isOwedBy(state, lane, name) || !hangs(name)),
     guards: guardsOf(state),
     capture: isCaptured(state.plan.medium),
-  };
+    wholeDeliverable: mustShow(lane),
+  });
+}
+
+/** One aspect need not have all of the work, unless a merge without it was sent there. */
+function mustShow(lane: Lane | null): boolean {
+  return lane?.gates.has(captureCheck) ?? true;
 }
 
 /** No model is called before it is known which checks pass on the folder as it is. */
 export function advanceBaseline({ state, emit }: Loop): void {
-  const { mode, setup } = state.start.commands;
-  const needed = checksIn(state.start).length > 0 || (mode !== 'off' && setup !== null);
-  if (state.stage === 'baseline' && !needed) emit({ type: 'baseline-checked', results: [] });
+  if (state.stage === 'baseline' && !needsBaseline(state.start))
+    emit({ type: 'baseline-checked', results: [] });
 }
 
 export function baselineStep({ state, emit, say }: Loop): Step {
@@ -61,11 +89,10 @@ export function baselineStep({ state, emit, say }: Loop): Step {
     lane: 'integration',
     round: 0,
     role: 'baseline',
-    task: () => ({ ...checksTask(state, null, state.start.snapshot), guards: [], capture: false }),
+    task: () => baselineChecks(state.start),
     conclude({ results }) {
       emit({ type: 'baseline-checked', results });
-      if (results.length > 0)
-        say({ lane: null, round: null, text: `Checks on the folder as it is: ${describeResults(results)}.` });
+      announceBaseline(say, checkRecord(state));
     },
   };
 }
@@ -74,29 +101,21 @@ export function baselineStep({ state, emit, say }: Loop): Step {
 export function faultsIn(
   state: State,
   lane: Lane | null,
-  { results, findings, capture }: ChecksResult,
+  { results, findings, capture, missing = [] }: ChecksResult,
 ): Defect[] {
-  const failures = blockingChecks(state, lane).flatMap((check) => {
-    const result = results.find(({ name }) => name === check.name);
-    return result && result.status !== 'pass' ? [failure(check, result)] : [];
-  });
+  const owed = results.filter(({ name }) => isOwedBy(state, lane, name));
+  const failures = blockingFailures(checkRecord(state, lane), owed).map(({ key, ...fault }) => ({
+    item: key,
+    ...fault,
+  }));
   const objections = findings
     .map(({ guard, path, line, problem }) => ({ item: `guard:${guard}`, path, line, problem }))
     .filter(({ item, path }) => !state.excused.get(item)?.has(path));
-  const mustShow = lane?.gates.has(captureCheck) ?? true;
   const path = capture?.files.at(-1) ?? globBase(state.plan.deliverable[0] ?? '');
-  const unseen =
-    mustShow && capture?.problem ? [{ item: captureCheck, path, line: null, problem: capture.problem }] : [];
+  const uncaptured =
+    mustShow(lane) && capture?.problem ? [{ path, line: null, problem: capture.problem }] : [];
+  const unseen = [...uncaptured, ...missing].map((fault) => ({ item: captureCheck, ...fault }));
   return [...failures, ...unseen, ...objections];
-}
-
-function failure({ name, run }: Check, { status, log, excerpt }: CheckResult): Defect {
-  return {
-    item: `check:${name}`,
-    path: log,
-    line: null,
-    problem: `\`${run}\` ${statusWords[status]}.\n${excerpt}`,
-  };
 }
 
 /** Gives an aspect an item for each check and guard among the defects. */

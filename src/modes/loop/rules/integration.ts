@@ -7,7 +7,7 @@ import { integrationForm } from '../forms/integration';
 import { crossCutting } from '../plan/schema';
 import { briefMergeCritic } from '../prompts/critic';
 import { briefIntegrator } from '../prompts/integrator';
-import { type Loop, mergedCommit, type State } from '../state';
+import { bendsChecks, isGuard, type Loop, mergedCommit, type State } from '../state';
 import { checksTask, faultsIn } from './checks';
 import { sendBack, unaccepted } from './send-back';
 
@@ -67,13 +67,14 @@ export function mergeChecksStep(loop: Loop): Step {
     task: () => checksTask(state, null, mergedCommit(state)),
     conclude(result) {
       const accepted = ({ item }: Defect) =>
-        state.lanes.get(crossCutting)?.gates.get(item)?.state === 'accepted';
+        isGuard(item) && state.lanes.get(crossCutting)?.gates.get(item)?.state === 'accepted';
       const defects = faultsIn(state, null, result).filter((defect) => !accepted(defect));
       emit({
         type: 'merge-checked',
         results: result.results,
         capture: result.capture,
         passed: defects.length === 0,
+        bent: bendsChecks(defects),
       });
       if (defects.length > 0) judgeMerge(loop, defects);
     },

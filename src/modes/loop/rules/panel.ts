@@ -63,7 +63,7 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
     (ballot) => {
       const verdict = toVerdict(ballot, arrangement === 'reference-first' ? 'B' : 'A', origins);
       emit({ type: 'verdict-returned', slice: index, verdict });
-      say({ lane: name.lane, round: name.round, text: ratingWords[verdict.rating] });
+      say({ lane: name.lane, round: name.round, unit: 'vote', text: ratingWords[verdict.rating] });
       countVotes(loop);
     },
   );

@@ -11,6 +11,7 @@ import {
   needsWork,
   type State,
 } from '../state';
+import { mayAcceptCheck } from './checks';
 
 /** Rounds open, reopenings, and returns from integration or a panel: the third of any stalls an item. */
 export const strikes = 3;
@@ -66,7 +67,13 @@ export function choicesFor(state: State, { lane, item }: Stall): Choice[] {
   if (lane === null) return ['keep-going', 'finish'];
   const inRubric = state.plan.slices.some((slice) => slice.items.some(({ id }) => id === item));
   const concerned = item === null ? itemsOf(state, laneOf(state, lane)) : [itemIn(state, { lane, item })];
-  const failingCheck = concerned.some(({ id, state: standing }) => isCheck(id) && standing !== 'closed');
+  const failingCheck = concerned.some(
+    ({ id, state: standing }) =>
+      isCheck(id) &&
+      standing !== 'closed' &&
+      standing !== 'accepted' &&
+      (item === null || !mayAcceptCheck(state, id)),
+  );
   return [
     'keep-going',
     'new-angle',
@@ -83,6 +90,8 @@ function answerByRule(state: State, stall: Stall): Choice | undefined {
   if (stall.item === null) return undefined;
   const { timesStalled } = itemIn(state, { lane: stall.lane, item: stall.item });
   const choice = (['new-angle', 'accept'] as const)[timesStalled - 1];
+  // Only the user can go on without a check.
+  if (choice === 'accept' && isCheck(stall.item)) return undefined;
   return choicesFor(state, stall).find((offered) => offered === choice);
 }
 

@@ -10,11 +10,20 @@ import {
   toolsFor,
 } from '../../../core/steps';
 import { oneLine, truncate } from '../../../core/text';
-import { checksIn, checksOn, describeFault, newFailures, objections } from '../../shared/checks';
+import { announceBaseline, blockingFailures } from '../../shared/check-rule';
+import { baselineChecks, checksOn, describeFault, objections } from '../../shared/checks';
 import type { Group } from '../events';
 import { changeForm, groupsForm, scoreForm } from '../forms';
 import { briefCritic, briefFixer, briefGrouper } from '../prompts';
-import { agreedIn, criticsOf, currentRound, type Polish, type State } from '../state';
+import {
+  agreedIn,
+  checkFaults,
+  checkRecord,
+  criticsOf,
+  currentRound,
+  type Polish,
+  type State,
+} from '../state';
 import { nameOf } from '../trio';
 import { endingAfterRound, hasPassed, roundLine, scoreRound } from './verdict';
 
@@ -29,22 +38,22 @@ export function dueSteps(polish: Polish): Step[] {
   return [steps[polish.state.stage](polish)].flat();
 }
 
-function inspect({ start }: State, commit: string) {
-  const indispensable = checksIn(start)
-    .filter(({ required }) => required)
-    .map(({ name }) => name);
-  return checksOn(start, commit, { indispensable, capture: isCaptured(start.medium) });
-}
-
-function baselineStep({ state, emit }: Polish): Step {
+/** Nobody is there to write a script that is missing, so that pauses the run too. */
+function baselineStep({ state, emit, say }: Polish): Step {
+  const { start } = state;
   return {
     kind: 'checks',
     lane: 'checks',
     round: 0,
     role: 'baseline',
-    task: () => inspect(state, state.start.snapshot),
+    task: () =>
+      baselineChecks(start, {
+        pausesFor: ['program', 'sandbox', 'timeout', 'script'],
+        capture: isCaptured(start.medium),
+      }),
     conclude({ results, capture }) {
       emit({ type: 'baseline-checked', results, capture });
+      announceBaseline(say, checkRecord(state));
       emit({ type: 'round-started' });
     },
   };
@@ -127,7 +136,7 @@ function takeGroups(polish: Polish, given: Pick<Group, 'title' | 'issues'>[]): v
   }));
   emit({ type: 'grouped', groups });
   if (hasPassed(state)) emit({ type: 'ended', ending: 'PASSED' });
-  else if (agreedIn(round).length > 0) emit({ type: 'fix-due' });
+  else if (agreedIn(round).length > 0 || checkFaults(state).length > 0) emit({ type: 'fix-due' });
   else endRound(polish);
 }
 
@@ -164,11 +173,17 @@ function checksStep(polish: Polish): Step {
     lane: 'fix',
     round: number,
     role: 'checks',
-    task: () => inspect(state, expect(fix, 'a fix').commit),
+    task: () =>
+      checksOn(state.start, expect(fix, 'a fix').commit, {
+        capture: isCaptured(state.start.medium),
+        wholeDeliverable: true,
+      }),
     conclude(result) {
-      const faults = [...newFailures(state.start, state.baseline, result.results), ...objections(result)].map(
-        describeFault,
-      );
+      const faults = [
+        ...blockingFailures(checkRecord(state), result.results),
+        ...objections(result),
+        ...(result.missing ?? []),
+      ].map(describeFault);
       const broke = state.head.capture?.problem ? null : result.capture?.problem;
       judgeFix(polish, result, [...faults, ...(broke ? [`The work can no longer be shown. ${broke}`] : [])]);
     },
@@ -177,7 +192,7 @@ function checksStep(polish: Polish): Step {
 
 function judgeFix(
   polish: Polish,
-  { results, capture }: Omit<ChecksResult, 'findings'>,
+  { results, capture }: Pick<ChecksResult, 'results' | 'capture'>,
   faults: string[],
 ): void {
   polish.emit({ type: 'fix-judged', results, capture, faults });

@@ -1,6 +1,6 @@
 import { mean, reaches } from '../../shared/plateau';
 import type { Ending, Review, Verdict } from '../events';
-import { agreedIn, currentRound, hasFailed, type State } from '../state';
+import { agreedIn, checkFaults, currentRound, hasFailed, type State } from '../state';
 
 const nearWithin = 4;
 const passesInARow = 3;
@@ -28,8 +28,10 @@ export function roundLine(
 }
 
 /** Success belongs to the work that was scored, so it is asked before a round's fix. */
-export function hasPassed({ rounds }: State): boolean {
+export function hasPassed(state: State): boolean {
+  const { rounds } = state;
   return (
+    checkFaults(state).length === 0 &&
     rounds.length >= passesInARow &&
     rounds.slice(-passesInARow).every(({ scored }) => scored?.verdict === 'PASS')
   );

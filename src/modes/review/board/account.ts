@@ -1,11 +1,12 @@
 import type { Chapter, Claim, ModeBoard } from '../../../core/board';
-import { statusWords } from '../../../core/commands';
-import { capitalized, count } from '../../../core/text';
+import { gaveVerdict, statusWords } from '../../../core/commands';
+import { capitalized, count, oneLine, truncate } from '../../../core/text';
 import { chapters, claim, toLog, toPlace, toTranscript } from '../../shared/board';
-import { gaveNoVerdict, newFailures } from '../../shared/checks';
+import { standingOfCheck, withCheckCaveats } from '../../shared/check-rule';
 import { stopWords } from '../rules/ending';
 import {
   challenger,
+  checkRecord,
   currentRound,
   type Finding,
   fixerOf,
@@ -25,11 +26,18 @@ export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'h
     };
   const used = `It used ${rounds.length} of ${count(scope.limits.rounds, 'round')} and ${calls} of ${count(scope.limits.calls, 'agent call')}, at ${scope.depth} depth.`;
   const stopped = ending.stop === 'clean' ? '' : ` ${stopWords[ending.stop]}`;
+  const record = checkRecord(state);
+  // Those that block are among the obstacles.
+  const excused = currentRound(state).results.filter(
+    (result) => standingOfCheck(record, result) !== 'blocks',
+  );
+  const caveats = (lead: string) =>
+    withCheckCaveats(`${lead}${describeUnreproduced(state)}`, record, excused);
   if (ending.obstacles.length > 0)
     return {
       outcome: 'not-met',
       ending: 'BLOCKED',
-      headline: `${capitalized(ending.obstacles.join('; '))}.${stopped} ${used}`,
+      headline: `${caveats(`${capitalized(ending.obstacles.join('; '))}.`)}${stopped} ${used}`,
     };
   const fixed = [...findings.values()].filter(({ standing }) => standing === 'fixed').length;
   const left = open > 0 ? ` Still open: ${count(open, 'Important finding')}.` : '';
@@ -37,8 +45,23 @@ export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'h
   return {
     outcome: 'met',
     ending: 'READY',
-    headline: `${subject} meets its ${state.plan.inferred ? 'inferred ' : ''}bar.${left}${stopped} ${used}`,
+    headline: `${caveats(`${subject} meets its ${state.plan.inferred ? 'inferred ' : ''}bar.${left}`)}${stopped} ${used}`,
   };
+}
+
+/** Such a finding blocks nothing, and may still be real. Nobody should merge without hearing of a grave one. */
+function describeUnreproduced({ findings }: State): string {
+  return [...findings.values()]
+    .filter(
+      ({ standing, security, severity }) =>
+        standing === 'unreproduced' && (security || severity === 'critical'),
+    )
+    .toSorted((a, b) => Number(b.security) - Number(a.security))
+    .map(
+      ({ id, security, severity, title }) =>
+        ` The ${security ? 'security ' : ''}${capitalized(severity)} ${id} could not be reproduced, and is not ruled out (${truncate(oneLine(title), 100)}).`,
+    )
+    .join('');
 }
 
 export function account(state: State): Chapter[] {
@@ -114,10 +137,10 @@ function forTheUser(state: State): Claim[] {
         about(finding, 'the fixer could not reproduce it. Recommended: Try its trigger yourself.'),
       ),
     ...results
-      .filter((result) => state.ending?.stop === 'cannot-run' && gaveNoVerdict(result))
+      .filter((result) => state.ending?.stop === 'cannot-run' && !gaveVerdict(result))
       .map((result) =>
         claim(
-          `The check ${result.name} ${statusWords[result.status]}. Recommended: Mend its command or its timeout, and review again.`,
+          `The check ${result.name} ${statusWords[result.status]}. ${result.obstacle ? `${result.obstacle.text} ` : ''}Recommended: Mend its command or its timeout, and review again.`,
           toLog(result, 'log'),
         ),
       ),
@@ -203,12 +226,13 @@ function roundClaims(
   ];
 }
 
-function checkClaims({ start, base, rounds }: State): Claim[] {
+function checkClaims(state: State): Claim[] {
+  const { start, base, rounds } = state;
   if (start.commands.checks.length === 0) return [claim('No checks were found or given, so none ran.')];
   const latest = rounds.findLast(({ results }) => results.length > 0)?.results ?? [];
   return latest.map((now) => {
     const was = base.find(({ name }) => name === now.name);
-    const isExcused = now.status === 'fail' && newFailures(start, base, [now]).length === 0;
+    const isExcused = standingOfCheck(checkRecord(state), now) === 'already-failing';
     const known = isExcused ? ' It is a known failure.' : '';
     const text = `${now.name} ${was ? statusWords[was.status] : 'was not run'} on the base, and ${statusWords[now.status]} on the branch.${known}`;
     return claim(text, was && toLog(was, 'base log'), toLog(now, 'branch log'));

@@ -1,6 +1,15 @@
 import * as z from 'zod';
 import { mediaKeys } from '../../../core/media/keys';
-import { amount, command, filled, flag, innerPath, listOf, sharedKeys, word } from '../../../core/plan/keys';
+import {
+  amount,
+  command,
+  filled,
+  flag,
+  innerPath,
+  commaList,
+  sharedKeys,
+  word,
+} from '../../../core/plan/keys';
 import { proof } from '../../../core/proof';
 import { criterion } from '../../shared/plan';
 
@@ -8,7 +17,7 @@ export const depths = ['lite', 'standard', 'full'] as const;
 export type Depth = (typeof depths)[number];
 
 const globs = (example: string) =>
-  listOf(innerPath).default([]).describe(`paths or globs inside the folder, such as \`${example}\``);
+  commaList(innerPath).default([]).describe(`paths or globs inside the folder, such as \`${example}\``);
 const grade = (key: string, usual: number) =>
   z.number().min(0).max(5).default(usual).describe(`a number from 0 to 5, such as \`${key}: ${usual}\``);
 
@@ -31,7 +40,7 @@ export const reviewKeys = sharedKeys.extend({
     .optional()
     .describe('images, an address or `route:/path`, such as `reference: refs/pricing.png`'),
   serve: mediaKeys.shape.serve,
-  routes: listOf(filled.regex(/^\/(?!\/)/))
+  routes: commaList(filled.regex(/^\/(?!\/)/))
     .refine((routes) => routes.length <= 6)
     .default([])
     .describe('up to six routes, such as `routes: [/pricing, /]`'),

@@ -1,9 +1,10 @@
 import { paragraphs } from '../../../core/text';
+import { isExcusable } from '../../shared/check-rule';
 import { describeResults } from '../../shared/checks';
 import { conduct, listed } from '../../shared/prompts';
 import type { Lens } from '../rules/depth';
 import { awaitingConfirmation, touchedFindings } from '../rules/fix';
-import { currentRound, type State } from '../state';
+import { checkRecord, currentRound, type State } from '../state';
 import { describeBranch, describeIntent } from './common';
 
 const system = `\
@@ -44,7 +45,7 @@ Give FAIL if a criterion fails in ordinary use or you have found a Critical, and
 
 function describeChecks(state: State): string {
   const { results } = currentRound(state);
-  const known = state.base.filter(({ status }) => status === 'fail').map(({ name }) => name);
+  const known = state.base.map(({ name }) => name).filter((name) => isExcusable(checkRecord(state), name));
   return results.length === 0
     ? ''
     : `On this code: ${describeResults(results)}.${known.length > 0 ? ` Already failing on the base: ${known.join(', ')}.` : ''}`;

@@ -1,26 +1,21 @@
-import { statusWords } from '../../../core/commands';
+import { gaveVerdict, statusWords } from '../../../core/commands';
 import type { ChecksResult, Step } from '../../../core/steps';
-import {
-  checksIn,
-  checksOn,
-  describeResults,
-  gaveNoVerdict,
-  newFailures,
-  objections,
-} from '../../shared/checks';
-import { currentRound, type Review } from '../state';
+import { blockingFailures, standingOfCheck } from '../../shared/check-rule';
+import { checksIn, checksOn, describeResults, objections } from '../../shared/checks';
+import { checkRecord, currentRound, type Review } from '../state';
 import { end } from './ending';
 import { critical, keepInStep } from './findings';
 import { canGrade } from './graded';
 import { checkScope } from './scope';
 
+/** The base may well lack what the branch brings. Only what the sandbox stopped could make it look worse than it is. */
 export function baseStep({ state, emit }: Review): Step {
   return {
     kind: 'checks',
     lane: 'checks',
     round: 0,
     role: 'base',
-    task: () => checksOn(state.start, state.range.base, { guards: [] }),
+    task: () => checksOn(state.start, state.range.base, { guards: [], pausesFor: ['sandbox'] }),
     conclude({ results }) {
       emit({ type: 'base-checked', results });
       emit({ type: 'stage-entered', stage: 'checks' });
@@ -36,7 +31,11 @@ export function checksStep(review: Review): Step {
     lane: 'checks',
     round: number,
     role: 'checks',
-    task: () => checksOn(state.start, commit, { capture: canGrade(state) }),
+    task: () =>
+      checksOn(state.start, commit, {
+        capture: canGrade(state),
+        pausesFor: number === 1 ? ['sandbox'] : ['program'],
+      }),
     conclude: (result) => concludeChecks(review, result),
   };
 }
@@ -52,7 +51,9 @@ function concludeChecks(review: Review, result: ChecksResult): void {
         ? `Checks on HEAD: ${describeResults(results)}.`
         : 'There are no checks to run.';
     say({ lane: null, round: null, text: said });
-    const stuck = results.filter(gaveNoVerdict);
+    const stuck = results.filter(
+      (each) => !gaveVerdict(each) && standingOfCheck(checkRecord(state), each) === 'blocks',
+    );
     if (stuck.length > 0) {
       end(
         review,
@@ -63,7 +64,7 @@ function concludeChecks(review: Review, result: ChecksResult): void {
     }
   }
 
-  const failures = newFailures(state.start, state.base, results).map(({ key, path, problem }) => {
+  const failures = blockingFailures(checkRecord(state), results).map(({ key, path, problem }) => {
     const name = key.slice('check:'.length);
     const told = {
       title: `The check ${name} fails`,

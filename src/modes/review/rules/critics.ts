@@ -13,7 +13,7 @@ import {
   scopeOf,
 } from '../state';
 import { critical, hasEvidence, move, raise, toReport } from './findings';
-import { awaitingConfirmation, touchedFindings } from './fix';
+import { awaitingConfirmation, hasChanged, touchedFindings } from './fix';
 import { startGrading } from './graded';
 
 type Judgement = z.output<ReturnType<typeof reviewForm>['schema']>;
@@ -90,6 +90,7 @@ function takeJudgement(
     const isAnswered =
       finding.source === 'verdict' &&
       !added.includes(finding.id) &&
+      hasChanged(state, finding) &&
       (verdict === 'PASS' || finding.fingerprint !== 'verdict:FAIL');
     if (isAnswered) move(review, finding, 'fixed', 'A new critic found it met.', by);
   }

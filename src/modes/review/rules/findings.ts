@@ -1,6 +1,6 @@
-import type { StepName } from '../../../core/steps';
+import { stepId, type StepName } from '../../../core/steps';
 import { oneLine, truncate } from '../../../core/text';
-import { saysTheSame } from '../../shared/duplicates';
+import { isSameFinding, restates } from '../../shared/duplicates';
 import { type Report, severities, type Standing } from '../events';
 import type { Raised } from '../forms';
 import { currentRound, type Finding, findingOf, isProven, type Review } from '../state';
@@ -35,8 +35,13 @@ export function toReport(
 export function raise(review: Review, report: Report, reopens: string | null = null): string {
   const { state, emit } = review;
   const all = [...state.findings.values()];
-  const known =
-    all.find(({ fingerprint }) => fingerprint === report.fingerprint) ?? all.find(({ id }) => id === reopens);
+  const isSame = (finding: Finding) =>
+    report.source === 'critic'
+      ? finding.source === 'critic' && isSameFinding(finding, report)
+      : finding.fingerprint === report.fingerprint;
+  // A critic's second finding under the same id would overwrite its first.
+  const isTaken = ({ by }: Finding) => by && report.by && stepId(by) === stepId(report.by);
+  const known = all.find(isSame) ?? all.find((finding) => finding.id === reopens && !isTaken(finding));
   if (known) {
     meetAgain(review, known, report);
     return known.id;
@@ -49,8 +54,7 @@ export function raise(review: Review, report: Report, reopens: string | null = n
 
 function meetAgain(review: Review, known: Finding, report: Report): void {
   const { emit } = review;
-  const hasNewTrigger =
-    report.fingerprint !== known.fingerprint && !saysTheSame(report.trigger, known.trigger);
+  const hasNewTrigger = !restates(report.trigger, known.trigger);
   const isSettled =
     known.standing === 'refuted' ||
     known.standing === 'unreproduced' ||
@@ -115,10 +119,10 @@ export function critical(report: Omit<Report, 'severity' | 'security' | 'by'> & 
   return { severity: 'critical', security: false, by: null, ...report };
 }
 
-/** A short hash that ignores letter case, spacing and punctuation. */
+/** A short hash that ignores letter case and spacing. */
 export function hashOf(text: string): string {
   let hash = 0x811c9dc5;
-  for (const letter of text.toLowerCase().replace(/[^\p{L}\p{N}-]+/gu, ''))
+  for (const letter of text.toLowerCase().replace(/\s+/g, ''))
     hash = Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 0x01000193);
   return (hash >>> 0).toString(16).padStart(8, '0');
 }

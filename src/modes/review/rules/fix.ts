@@ -54,11 +54,14 @@ export function fixerStep(review: Review): Step {
         claims,
         changed: changed ?? [],
         touchesFiles,
+        touched: own,
       });
-      for (const { finding: id, outcome, explanation } of claims) {
+      for (const { finding: id, outcome, explanation, test } of claims) {
         const finding = findingOf(state, id);
         if (outcome === 'unreproduced' && isDisputable(finding))
           move(review, finding, 'unreproduced', explanation, name);
+        if (outcome === 'fixed' && !test && finding.source === 'critic' && !hasChanged(state, finding))
+          move(review, finding, 'open', `No test shows a fix, and ${finding.path} has not changed.`, name);
         // Only a PASS leads to the proof, which raises it again if it still fails.
         if (outcome === 'fixed' && finding.source === 'proof' && touchesFiles)
           move(review, finding, 'fixed', explanation, name);
@@ -145,8 +148,15 @@ export function touchedFindings(state: State): Finding[] {
 
 /** Those that were fixed with no test, which only a critic's word can close. */
 export function awaitingConfirmation(state: State): Finding[] {
-  if (!currentRound(state).fix?.touchesFiles) return [];
   return claimedFindings(state, ({ outcome, test }) => outcome === 'fixed' && test === null).filter(
-    ({ source, standing }) => source === 'critic' && standing === 'open',
+    (finding) => finding.source === 'critic' && finding.standing === 'open' && hasChanged(state, finding),
+  );
+}
+
+/** Whether a fix has changed a finding's file since it was last raised. A verdict has no file, so there any change counts. */
+export function hasChanged({ rounds }: State, { commit, path, source }: Finding): boolean {
+  const since = rounds.slice(rounds.findLastIndex((round) => round.commit === commit) + 1);
+  return since.some(
+    ({ fix }) => fix?.touchesFiles && (source === 'verdict' || (fix.touched ?? fix.changed).includes(path)),
   );
 }

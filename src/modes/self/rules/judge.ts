@@ -2,12 +2,17 @@ import { count, oneLine, truncate } from '../../../core/text';
 import { isPlateau } from '../../shared/plateau';
 import type { Ending } from '../events';
 import { forGrader, type Iteration, latest, lowestFirst, passMark, type Self, type State } from '../state';
+import { faultsIn } from './checks';
 
 const idleIterations = 2;
 const suspiciouslyGood = 9;
 
 export const lowestOf = ({ scores }: Iteration) =>
   scores.length === 0 ? 0 : Math.min(...scores.map(({ value }) => value ?? 0));
+
+/** An iteration with a fault is behind any that has the same scores and none, and never at the pass mark. */
+const progressOf = (iteration: Iteration) =>
+  iteration.faults.length === 0 ? lowestOf(iteration) : Math.min(lowestOf(iteration), passMark) - 0.5;
 
 /** Decides what follows an iteration's scores, and says so in one line. */
 export function judge({ state, emit, say }: Self): void {
@@ -26,22 +31,29 @@ export function judge({ state, emit, say }: Self): void {
   emit({ type: 'judged', ending });
   const [lowest] = lowestFirst(iteration.scores);
   const [ticketed] = lowestFirst(iteration.scores.filter(({ ticket }) => ticket !== null));
+  const next = ticketed
+    ? `${ticketed.ticket?.remedy ?? ''} of ${ticketed.criterion}`
+    : 'local-fix of what the checks found';
   const standing = lowest
     ? `lowest ${lowest.criterion} ${lowest.value === null ? 'unscored' : `${lowest.value}/10`} (${truncate(oneLine(lowest.weakness), 160)})`
     : 'not scored';
   say({
     lane: null,
     round: null,
-    text: `Iteration ${iteration.number}: ${standing}. Next: ${ending?.word ?? `${ticketed?.ticket?.remedy ?? ''} of ${ticketed?.criterion ?? ''}`}.`,
+    text: `Iteration ${iteration.number}: ${standing}. Next: ${ending?.word ?? next}.`,
   });
 }
 
 function endingOf(state: State): Ending | null {
   const iteration = latest(state);
   const { breaches, blocked, scores, number } = iteration;
+  const faults = [...iteration.faults, ...faultsIn(state, iteration)];
   const short = lowestFirst(scores).filter(({ value }) => value === null || value < passMark);
   const names = short.map(({ criterion }) => criterion).join(', ');
-  const choice = `Decide whether ${names} can be met as written. Then reword it, or apply this build and run again.`;
+  const choice =
+    short.length === 0
+      ? `Put this right, or change the plan, and run again. ${faults[0] ?? ''}`
+      : `Decide whether ${names} can be met as written. Then reword it, or apply this build and run again.`;
 
   if (breaches.length > 0)
     return {
@@ -51,35 +63,46 @@ function endingOf(state: State): Ending | null {
     };
   if (blocked !== null)
     return { word: 'BLOCKED', cause: 'The builder needs something that only you can give.', next: blocked };
-  if (short.length === 0)
+  if (short.length === 0 && faults.length === 0)
     return { word: 'DONE', cause: `Every criterion scores ${passMark} or more.`, next: '' };
-  if (short.every(({ value }) => value === null))
+  if (short.length > 0 && short.every(({ ticket }) => ticket === null))
     return {
       word: 'BLOCKED',
       cause: `No command could judge ${names}.`,
       next: `Make it possible to run, and run again. ${short.map(({ evidence }) => evidence).join(' ')}`,
     };
-  if (isPlateau(state.iterations.map(lowestOf), idleIterations, (now, earlier) => now > Math.max(...earlier)))
+  if (
+    isPlateau(state.iterations.map(progressOf), idleIterations, (now, earlier) => now > Math.max(...earlier))
+  )
     return {
       word: 'STALLED',
       cause: `The lowest score has not risen for ${count(idleIterations, 'iteration')}.`,
       next: choice,
     };
   return number >= state.plan.cap
-    ? { word: 'CAP REACHED', cause: `${names} stayed below ${passMark}.`, next: choice }
+    ? {
+        word: 'CAP REACHED',
+        cause:
+          short.length > 0
+            ? `${names} stayed below ${passMark}.`
+            : 'The scores are met, but a check or the deliverable is not.',
+        next: choice,
+      }
     : null;
 }
 
-/** One that kept policy comes first, then one that was scored in full, the best lowest score, the best total, and the latest. */
+/** One that kept policy comes first, then one that was scored in full, one with no fault, the best lowest score, the best total, and the latest. */
 export function bestIteration({ iterations }: State): Iteration | undefined {
   const total = ({ scores }: Iteration) => scores.reduce((sum, { value }) => sum + (value ?? 0), 0);
   const isClean = ({ breaches }: Iteration) => Number(breaches.length === 0);
+  const isSound = ({ faults }: Iteration) => Number(faults.length === 0);
   return iterations
     .filter(({ judged }) => judged)
     .sort(
       (a, b) =>
         isClean(a) - isClean(b) ||
         a.scores.length - b.scores.length ||
+        isSound(a) - isSound(b) ||
         lowestOf(a) - lowestOf(b) ||
         total(a) - total(b),
     )

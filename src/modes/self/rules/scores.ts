@@ -4,7 +4,8 @@ import type { StepName } from '../../../core/steps';
 import { checksIn } from '../../shared/checks';
 import type { Score } from '../events';
 import type { gradesForm } from '../forms';
-import { passMark, type State } from '../state';
+import { checksOf } from '../plan';
+import { lowestFirst, passMark, type State } from '../state';
 
 const [passed, warned, failed] = [10, 7, 4];
 
@@ -22,33 +23,37 @@ export function readingOf({ plan }: State, { name, status, exitCode }: CheckResu
 
 /** No model sees these criteria, so none can overrule them. */
 export function commandScores(state: State, results: readonly CheckResult[]): Score[] {
-  return state.criteria.flatMap(({ id, check }) => {
-    const result = results.find(({ name }) => name === check);
-    if (!result) return [];
-    const command = checksIn(state.start).find(({ name }) => name === check)?.run ?? '';
-    const reading = readingOf(state, result);
-    const value = { pass: passed, warning: warned, fail: failed, 'hard-stop': 1, 'cannot-judge': null }[
-      reading
-    ];
-    const evidence = `\`${command}\` ${statusWords[result.status]}${result.exitCode ? `, with exit code ${result.exitCode}` : ''}.`;
-    const ticket = {
-      kind: 'A check does not pass',
-      evidence: `${evidence}\n${result.excerpt}\nThe whole log is ${result.log}`,
-      remedy: 'local-fix',
-    } as const;
-    const weakness = reading === 'pass' ? 'It shows only what the command tests.' : evidence;
-    return [
-      {
-        criterion: id,
-        value,
-        by: null,
-        evidence,
-        path: result.log,
-        weakness,
-        ticket: value !== null && value < passMark ? ticket : null,
-      },
-    ];
+  return state.criteria.flatMap((criterion) => {
+    const own = results.filter(({ name }) => checksOf(criterion).includes(name));
+    const scores = lowestFirst(own.map((result) => commandScore(state, criterion.id, result)));
+    // Of two that fall short, the one that a builder can act on.
+    return scores.find(({ ticket }) => ticket !== null) ?? scores[0] ?? [];
   });
+}
+
+function commandScore(state: State, criterion: string, result: CheckResult): Score {
+  const command = checksIn(state.start).find(({ name }) => name === result.name)?.run ?? '';
+  const reading = readingOf(state, result);
+  const value = { pass: passed, warning: warned, fail: failed, 'hard-stop': 1, 'cannot-judge': null }[
+    reading
+  ];
+  const evidence = `\`${command}\` ${statusWords[result.status]}${result.exitCode ? `, with exit code ${result.exitCode}` : ''}.`;
+  const ticket = {
+    kind: 'A check does not pass',
+    evidence: `${evidence}\n${result.excerpt}\nThe whole log is ${result.log}`,
+    remedy: 'local-fix',
+  } as const;
+  // The run would have paused for an obstacle that no builder can remove.
+  const isForBuilder = value === null ? result.obstacle !== undefined && !result.accepted : value < passMark;
+  return {
+    criterion,
+    value,
+    by: null,
+    evidence,
+    path: result.log,
+    weakness: reading === 'pass' ? 'It shows only what the command tests.' : evidence,
+    ticket: isForBuilder ? ticket : null,
+  };
 }
 
 /** A passing score stands only on a quotation that the engine has found. */

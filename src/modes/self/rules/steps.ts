@@ -1,18 +1,35 @@
 import { expect } from '../../../core/errors';
 import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/steps';
-import { checksOn, describeFault, objections } from '../../shared/checks';
+import { announceBaseline } from '../../shared/check-rule';
+import { baselineChecks, checksOn, describeFault, needsBaseline, objections } from '../../shared/checks';
 import { gradesForm, iterationForm, tighteningForm } from '../forms';
 import { briefBuilder, briefGrader, briefTightener } from '../prompts';
 import { forGrader, latest, type Self } from '../state';
+import { checkRecord, faultsIn } from './checks';
 import { judge } from './judge';
 import { commandScores, graderScores, readingOf } from './scores';
 
 export const workLane = 'work';
 
 export function dueStep(self: Self): Step {
+  if (self.state.baseline === null && needsBaseline(self.state.start)) return baselineStep(self);
   return { build: buildStep, check: checkStep, grade: gradeStep, tighten: tightenStep }[self.state.stage](
     self,
   );
+}
+
+function baselineStep({ state, emit, say }: Self): Step {
+  return {
+    kind: 'checks',
+    lane: workLane,
+    round: 0,
+    role: 'baseline',
+    task: () => baselineChecks(state.start),
+    conclude({ results }) {
+      emit({ type: 'baseline-checked', results });
+      announceBaseline(say, checkRecord(state));
+    },
+  };
 }
 
 function buildStep({ state, emit }: Self): Step {
@@ -24,8 +41,12 @@ function buildStep({ state, emit }: Self): Step {
       ...briefBuilder(state),
       tools: toolsFor(state.start, 'write'),
       root: { kind: 'copy', name: workLane, commit },
+      compareWith: [commit],
     }),
-    (report, result) => emit({ type: 'built', ...report, commit: expect(result.commit, 'a build') }),
+    (report, result) => {
+      const unchanged = state.iterations.length > 0 && result.changes.get(commit)?.size === 0;
+      emit({ type: 'built', ...report, commit: expect(result.commit, 'a build'), unchanged });
+    },
   );
 }
 
@@ -37,7 +58,7 @@ function checkStep(self: Self): Step {
     lane: workLane,
     round: number,
     role: 'checks',
-    task: () => checksOn(state.start, commit),
+    task: () => checksOn(state.start, commit, { wholeDeliverable: true }),
     conclude(result) {
       const { results } = result;
       const stops = results.flatMap((each) => {
@@ -48,15 +69,19 @@ function checkStep(self: Self): Step {
           ? [`The policy check ${each.name} ${reading === 'fail' ? 'failed' : 'could not judge'}.`]
           : [];
       });
+      // A new grader on the same files would only be another throw of the dice, so they keep their grades.
+      const { unchanged } = latest(state);
+      const kept = unchanged ? (state.iterations.at(-2)?.scores ?? []).filter(({ by }) => by !== null) : [];
       emit({
         type: 'checked',
         results,
-        scores: commandScores(state, results),
+        scores: [...commandScores(state, results), ...kept],
         breaches: [...objections(result).map(describeFault), ...stops],
+        faults: faultsIn(state, result),
       });
       // No score could change these endings, so no grader is paid.
       const { breaches, blocked } = latest(state);
-      if (forGrader(state).length === 0 || breaches.length > 0 || blocked !== null) judge(self);
+      if (forGrader(state).length === 0 || unchanged || breaches.length > 0 || blocked !== null) judge(self);
     },
   };
 }

@@ -1,0 +1,39 @@
+import type { ChecksResult } from '../../../core/steps';
+import { escapeRegExp } from '../../../core/text';
+import { blockingFailures, type CheckRecord } from '../../shared/check-rule';
+import { describeFault } from '../../shared/checks';
+import { checksOf } from '../plan';
+import type { State } from '../state';
+import { readingOf } from './scores';
+
+const asksForPassingChecks =
+  /\b(tests?|checks?|specs?|suites?)\b.*\b(pass|green|succeed)|\bpassing\b|\bfail(ing|ures?)\b/i;
+
+/** A check that a criterion speaks of must pass, also where the criterion is a grader's and the check failed from the start. */
+export function checkRecord({ start, plan, baseline, iterations }: State): CheckRecord {
+  const isSpokenOf = (name: string, run: string) =>
+    plan.criteria.some((criterion) =>
+      criterion.check === null
+        ? asksForPassingChecks.test(criterion.text) ||
+          new RegExp(`(?<!\\w)(${escapeRegExp(name)}|${escapeRegExp(run)})`, 'i').test(criterion.text)
+        : checksOf(criterion).includes(name),
+    );
+  return {
+    start,
+    base: baseline ?? [],
+    earlier: iterations.flatMap(({ results }) => results),
+    required: start.commands.checks.flatMap(({ name, run }) => (isSpokenOf(name, run) ? [name] : [])),
+  };
+}
+
+/** A check that decides a criterion speaks through its score, and a warning of a graded one is no failure. */
+export function faultsIn(
+  state: State,
+  { results, missing = [] }: Pick<ChecksResult, 'results' | 'missing'>,
+): string[] {
+  const deciding = state.criteria.flatMap(checksOf);
+  const others = results.filter(
+    (result) => !deciding.includes(result.name) && readingOf(state, result) !== 'warning',
+  );
+  return [...blockingFailures(checkRecord(state), others), ...missing].map(describeFault);
+}

@@ -1,0 +1,118 @@
+import { type Check, type CheckResult, gaveVerdict, statusWords } from '../../core/commands';
+import type { Notice } from '../../core/mode';
+import type { Start } from '../../core/start';
+import { checksIn, describeResults, type Fault } from './checks';
+
+/** The one rule, for every mode, on whether a check that does not pass stands in the way of a build. */
+
+/** What a run knows of its checks when it judges a build. */
+export interface CheckRecord {
+  start: Start;
+  /** The results on the work that the run started from. In a review, on the branch's base. */
+  base: readonly CheckResult[];
+  /** The results on the run's earlier builds. */
+  earlier: readonly CheckResult[];
+  /** Checks that the mode requires to pass, besides those that the plan marks. */
+  required?: readonly string[];
+  /** Checks that the user has accepted in one of the mode's own decisions. */
+  accepted?: readonly string[];
+}
+
+export type CheckStanding =
+  | 'passes'
+  | 'blocks'
+  /** It really failed on the base, has passed on no build, and still fails. */
+  | 'already-failing'
+  /** It has never run, and the user has chosen to go on without it. */
+  | 'waived';
+
+export function standingOfCheck(record: CheckRecord, result: CheckResult): CheckStanding {
+  const { name, status } = result;
+  if (status === 'pass') return 'passes';
+  if (hasPassed(record, name)) return 'blocks';
+  if (!gaveVerdict(result)) {
+    const isAccepted = result.accepted ?? record.accepted?.includes(name);
+    return isAccepted && !hasRun(record, name) ? 'waived' : 'blocks';
+  }
+  return isExcusable(record, name) ? 'already-failing' : 'blocks';
+}
+
+export function hasPassed({ base, earlier }: CheckRecord, check: string): boolean {
+  return [...base, ...earlier].some(({ name, status }) => name === check && status === 'pass');
+}
+
+export function hasRun({ base, earlier }: CheckRecord, check: string): boolean {
+  return [...base, ...earlier].some((result) => result.name === check && gaveVerdict(result));
+}
+
+/** Whether a failure of this check would block nothing. */
+export function isExcusable(record: CheckRecord, check: string): boolean {
+  const isRequired =
+    record.required?.includes(check) ||
+    record.start.commands.checks.some(({ name, required }) => name === check && required);
+  const before = record.base.find(({ name }) => name === check);
+  // Runs of 0.1.0 stored a check as failed when its setup had, or when the sandbox had stopped it.
+  const reallyFailed = before?.status === 'fail' && !/^\[The (setup,|sandbox:)/m.test(before.excerpt);
+  return reallyFailed && !before.redefined && !isRequired && !hasPassed(record, check);
+}
+
+/** The results that block the build which they are about. */
+export function blockingFailures(record: CheckRecord, results: readonly CheckResult[]): Fault[] {
+  return checksIn(record.start).flatMap((check) => {
+    const result = results.find(({ name }) => name === check.name);
+    return result && standingOfCheck(record, result) === 'blocks' ? [toFault(check, result)] : [];
+  });
+}
+
+function toFault({ name, run }: Check, { status, log, excerpt }: CheckResult): Fault {
+  const problem = `\`${run}\` ${statusWords[status]}.\n${excerpt}`.trim();
+  return { key: `check:${name}`, path: log, line: null, problem };
+}
+
+/** A headline, and after it each check that does not vouch for the build that has these results. */
+export function withCheckCaveats(
+  headline: string,
+  record: CheckRecord,
+  results: readonly CheckResult[],
+): string {
+  const { mode, checks } = record.start.commands;
+  if (mode === 'off' && checks.length > 0) {
+    const names = checks.map(({ name }) => name).join(', ');
+    return `${headline} Commands were off, so no check was run (${names}).`;
+  }
+  const caveats = results.map((result) => {
+    const { name, status } = result;
+    const words: Record<CheckStanding, string> = {
+      passes: '',
+      blocks: `The check ${name} ${statusWords[status]}.`,
+      'already-failing': `The check ${name} was already failing, and still fails.`,
+      waived: `The check ${name} never ran: you chose to go on without it.`,
+    };
+    return words[standingOfCheck(record, result)];
+  });
+  return [headline, ...caveats].filter(Boolean).join(' ');
+}
+
+/** Tells the user of the checks on the work as it was, before any model is called. */
+export function announceBaseline(say: (notice: Notice) => void, record: CheckRecord): void {
+  const { start, base } = record;
+  if (base.length === 0) return;
+  const outlook = base.map((result) => {
+    const { name, obstacle } = result;
+    const words: Record<CheckStanding, string> = {
+      passes: '',
+      waived: '',
+      blocks: `${name} must pass on the result. ${obstacle?.text ?? ''}`.trim(),
+      'already-failing': `${name} blocks nothing until it has passed once.${
+        start.commands.mode === 'sandboxed'
+          ? ' If it passes in your own shell, the sandbox is the cause: see its log.'
+          : ''
+      }`,
+    };
+    return words[standingOfCheck(record, result)];
+  });
+  const text = [`Checks on the folder as it is: ${describeResults(base)}.`, ...outlook]
+    .filter(Boolean)
+    .join(' ');
+  say({ lane: null, round: null, text });
+}
