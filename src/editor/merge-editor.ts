@@ -2,9 +2,39 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { replaceFile } from '../storage/files';
 import type { Conflict } from '../workspace/three-way';
+import { versionOnDisk } from '../workspace/versions';
 
-/** Opens a file that holds conflict markers in the merge editor. Its three inputs are kept in `scratch`. */
-export async function openMergeEditor(scratch: string, folder: string, conflict: Conflict): Promise<void> {
+/**
+ * Opens the files that hold conflict markers in the merge editor, each once the one before is closed. With two open at
+ * once, the editor shows the links of one in the other, where they change the wrong file.
+ */
+export async function resolveInTurn(
+  scratch: string,
+  folder: string,
+  conflicts: readonly Conflict[],
+): Promise<void> {
+  for (const conflict of conflicts) {
+    // The user may have resolved it elsewhere by now, or undone the Apply.
+    if (!versionOnDisk(folder, conflict.path)?.content.includes('<<<<<<< yours')) continue;
+    await openMergeEditor(scratch, folder, conflict);
+    if (conflict !== conflicts.at(-1)) await activeTabClosed();
+  }
+}
+
+function activeTabClosed(): Promise<void> {
+  const { tabGroups } = vscode.window;
+  const label = tabGroups.activeTabGroup.activeTab?.label;
+  return new Promise((resolve) => {
+    const listener = tabGroups.onDidChangeTabs(() => {
+      if (tabGroups.all.some(({ tabs }) => tabs.some((tab) => tab.label === label))) return;
+      listener.dispose();
+      resolve();
+    });
+  });
+}
+
+/** Its three inputs are kept in `scratch`. */
+async function openMergeEditor(scratch: string, folder: string, conflict: Conflict): Promise<void> {
   const input = (side: 'base' | 'mine' | 'build') => {
     const path = join(scratch, side, conflict.path);
     replaceFile(path, conflict[side]?.content ?? '', `${path}.tmp`);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { canUndo } from '../../core/applied';
-import { bullets, capitalized, count, slugOf } from '../../core/text';
+import { bullets, capitalized, count, sentences, slugOf } from '../../core/text';
 import {
   applyAsBranch as commitBranch,
   type ApplyOutcome,
@@ -11,10 +11,10 @@ import {
   undoApply as undo,
 } from '../../engine/apply';
 import type { Watcher } from '../../engine/watcher';
-import type { Resolution } from '../../workspace/three-way';
-import { openMergeEditor } from '../merge-editor';
+import type { Conflict, Resolution } from '../../workspace/three-way';
+import { resolveInTurn } from '../merge-editor';
 import { requireTrust, saveAll, unsavedIn } from '../launch';
-import { confirm, offer } from '../messages';
+import { confirm, offer, showFailure } from '../messages';
 import type { Services } from '../services';
 import { inert } from '../text';
 import { chooseOne, onRun, withBuild } from './choose';
@@ -86,24 +86,28 @@ async function applyBuild(services: Services, run: Watcher, commit: string | und
       outcome.suggestion,
     );
   services.runs.refresh();
-  announce(run, outcome);
-  for (const conflict of resolution === 'markers' ? outcome.conflicts.filter(({ marked }) => marked) : []) {
-    await openMergeEditor(join(run.paths.applies, 'merging'), run.paths.folder, conflict);
-  }
+  const marked =
+    resolution === 'markers' ? outcome.conflicts.filter((each) => each.marked && !each.blocked) : [];
+  announce(run, outcome, marked);
+  resolveInTurn(join(run.paths.applies, 'merging'), run.paths.folder, marked).catch((error: unknown) =>
+    showFailure(services.log, error),
+  );
 }
 
-function announce({ paths }: Watcher, outcome: ApplyOutcome): void {
+function announce({ paths }: Watcher, outcome: ApplyOutcome, marked: readonly Conflict[]): void {
   if (outcome.kind !== 'applied') return;
   const { build, written, spared, landed } = outcome;
-  const sentences = [
+  const message = sentences(
     describeApplied(outcome),
+    marked.length > 0 && `Resolve the conflicts in ${marked.map(({ path }) => path).join(', ')}.`,
+    marked.length > 1 && 'Each opens when you close the one before.',
     spared.length > 0 && `Left as they were: ${spared.join(', ')}.`,
     build.leftOut.length > 0 && `Left out because of a conflict: ${build.leftOut.join(', ')}.`,
     build.placeholders.length > 0 &&
       `It has ${count(build.placeholders.length, 'placeholder')} for you to fill in.`,
-  ];
+  );
   const buttons = written.length > 0 || landed ? { 'Undo Apply': 'gauntlet.undoApply' } : undefined;
-  offer('info', sentences.filter(Boolean).join(' '), buttons, { run: paths.id });
+  offer('info', message, buttons, { run: paths.id });
 }
 
 /** Writing to the folder needs the run at rest, and the user's edits on disk so that they take part in the merge. */
