@@ -51,7 +51,9 @@ function LaneRows({ board, lane, columns }: { board: Board; lane: Lane; columns:
           </th>
         ))}
         {filler}
-        <th scope="col">{board.state === 'ended' && board.built ? 'Delivered' : 'Now'}</th>
+        <th scope="col" class="now">
+          {board.state === 'ended' && board.built ? 'Delivered' : 'Now'}
+        </th>
       </tr>
       {lane.items.map((item) => (
         <tr key={item.id}>

@@ -25,7 +25,7 @@ function plainOutcome(state: State): Outcome {
   const held = `${count(panels, 'panel')} held`;
   const best = bestBuild(state)?.description;
   const result =
-    best === undefined ? 'No round has been critiqued, so there is no build.' : `The best build is ${best}.`;
+    best === undefined ? 'No round has been critiqued, so there is no build.' : `It delivers ${best}.`;
   const lost = blind ? 'No win' : 'The rubric is not met';
 
   switch (state.ending) {
