@@ -8,7 +8,7 @@ import type { Answer } from '../core/mode';
 import type { RunSettings } from '../core/settings';
 import { atMost, sameName } from '../core/text';
 import { isDiskFull } from '../storage/disk';
-import { diskUse, removeTree } from '../storage/files';
+import { diskUse, removeTree, statOf } from '../storage/files';
 import { deliverIfEnded, type RunView } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
@@ -142,7 +142,9 @@ export function describeDiscard(store: Store, paths: RunPaths): string {
   if (!isInterrupted(run))
     return run.history.applies.length > 0
       ? 'What you applied stays, and can no longer be undone.'
-      : 'Your folder is as it was.';
+      : statOf(paths.rescued)
+        ? `Your folder is not touched, and the copies in ${paths.rescued} stay.`
+        : 'Your folder is as it was.';
   const replaced = applierOf(run).replacedByPending();
   if (replaced.length === 0) return 'New files that its interrupted Apply has written stay in your folder.';
   throw new UserError(

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Build } from '../core/entries';
 import { UserError } from '../core/errors';
 import { count, oneLine, sentences } from '../core/text';
@@ -8,7 +7,6 @@ import { commitOf, currentBranch } from '../workspace/checkout';
 import { type Move, requireMovable } from '../workspace/commits';
 import { requireGit } from '../workspace/git';
 import { Repository } from '../workspace/repository';
-import { keepDisplaced, planReversal } from '../workspace/revert';
 import { type Conflict, lackingIn, mergeWithFolder, type Resolution, resolve } from '../workspace/three-way';
 import { deliverIfEnded, requireBuild, type RunView } from './delivery';
 import { HeldRun, holding } from './held-run';
@@ -143,8 +141,6 @@ export function editsFor({ paths, history }: RunView, { commit }: Build) {
 export interface Undone extends Written {
   /** The branch whose commits were taken back, if the build went in as commits. */
   branch?: string;
-  /** Where copies lie of what the folder could not keep: the user's resolutions, and spared files as they were before. */
-  copies?: string;
 }
 
 /** Takes back the last Apply, or one that was interrupted. Later edits survive, and a file in which they cannot is left alone. */
@@ -163,9 +159,7 @@ export async function undoApply(store: Store, paths: RunPaths): Promise<Undone> 
     const done = applier.read(last.id);
     const back = done.move && { ...done.move, from: done.move.to, to: done.move.from };
     if (back) await requireUndoable(paths.folder, back, done.checkedOut ?? done.edits.length > 0);
-    const reversal = await planReversal(run.repository, paths.folder, done.edits);
-    const copies = join(paths.applies, `${last.id}-copies`);
-    keepDisplaced(copies, reversal);
+    const reversal = await applier.reversalOf(run.repository, done, true);
     applier.intend({ undoes: last.id }, reversal.edits, { move: back });
     const { written, spared } = await applier.carryOut(run.repository, () =>
       run.record({ type: 'unapplied', at: Date.now(), id: last.id }),
@@ -174,7 +168,7 @@ export async function undoApply(store: Store, paths: RunPaths): Promise<Undone> 
       written,
       spared: [...reversal.spared, ...spared],
       branch: back?.branch,
-      copies: reversal.displaced.length > 0 ? copies : undefined,
+      copies: reversal.copies,
     };
   });
 }

@@ -14,10 +14,13 @@ export function gauntletHome(env: NodeJS.ProcessEnv): string {
 /** Which runs there are on this machine, and where. It opens none, and so needs no library. */
 export class Catalogue {
   readonly runsFolder: string;
+  readonly rescuedFolder: string;
   private readonly folders = new Map<string, string | undefined>();
+  private readonly identities = new Map<string, string>();
 
   constructor(home: string) {
     this.runsFolder = join(home, 'runs');
+    this.rescuedFolder = join(home, 'rescued');
   }
 
   /** Makes room for a run. Nobody lists it until its journal exists. */
@@ -38,10 +41,14 @@ export class Catalogue {
   /** A folder's runs, newest first. */
   list(folder: string): RunPaths[] {
     const real = unlessMissing(() => realPath(folder)) ?? folder;
-    const identity = identityOf(real);
+    // Another process may have taken over a run whose folder is gone.
+    for (const [id, known] of this.folders)
+      if (known !== undefined && !statOf(known)) this.folders.delete(id);
+    const identity = identityOfFolder(real);
     // A folder that was renamed is still the same folder, and takes its runs along.
-    for (const { id } of identity === undefined ? [] : this.orphans())
-      if (this.read(id, 'folder-identity') === identity) this.assign(id, real);
+    const wasRenamed = (id: string) =>
+      this.identityOf(id) === identity && identityOfFolder(this.folderOf(id) ?? real) !== identity;
+    for (const id of identity === undefined ? [] : this.ids().filter(wasRenamed)) this.assign(id, real);
     return this.ids()
       .filter((id) => this.folderOf(id) === real)
       .map((id) => this.pathsOf(id, real))
@@ -50,23 +57,23 @@ export class Catalogue {
 
   /** The runs whose folder is gone, newest first. */
   orphans(): RunPaths[] {
-    return this.ids().flatMap((id) => {
-      const isGone = () => !statOf(this.folderOf(id) ?? this.runsFolder);
-      // Another process may have taken it over since its folder was read.
-      if (!isGone() || (this.folders.delete(id) && !isGone())) return [];
-      const paths = this.pathsOf(id, this.folderOf(id) ?? '');
-      return statOf(paths.journal) ? [paths] : [];
-    });
+    return this.ids()
+      .map((id) => this.pathsOf(id, this.folderOf(id) ?? this.runsFolder))
+      .filter(({ folder, journal }) => !statOf(folder) && statOf(journal));
   }
 
   /** Makes a run one of this folder's. */
   assign(id: string, folder: string): void {
     const real = unlessMissing(() => realPath(folder)) ?? folder;
-    for (const [name, text] of Object.entries({ 'folder-identity': identityOf(real) ?? '', folder: real })) {
+    for (const [name, text] of Object.entries({
+      'folder-identity': identityOfFolder(real) ?? '',
+      folder: real,
+    })) {
       const file = join(this.runsFolder, id, name);
       replaceFile(file, text, `${file}.${process.pid}`);
     }
     this.folders.set(id, real);
+    this.identities.delete(id);
   }
 
   /** The run with this id, or without an id the folder's newest. Naming a run whose folder is gone takes it over. */
@@ -113,6 +120,12 @@ export class Catalogue {
     return folder;
   }
 
+  private identityOf(id: string): string {
+    const identity = this.identities.get(id) ?? this.read(id, 'folder-identity') ?? '';
+    this.identities.set(id, identity);
+    return identity;
+  }
+
   private read(id: string, name: string): string | undefined {
     return unlessMissing(() => readFileSync(join(this.runsFolder, id, name), 'utf8'));
   }
@@ -133,6 +146,7 @@ export class Catalogue {
       transcripts: inside('transcripts'),
       reference: { shown: inside(shownReferenceFolder), texts: inside('reference/texts') },
       applies: inside('applies'),
+      rescued: join(this.rescuedFolder, id),
       carried: inside('carried'),
       quarters: inside('quarters'),
     };
@@ -140,7 +154,7 @@ export class Catalogue {
 }
 
 /** What a folder keeps when it is renamed. A disk that does not know when a folder was made gives none, since it reuses numbers. */
-function identityOf(folder: string): string | undefined {
+function identityOfFolder(folder: string): string | undefined {
   const stats = statOf(folder);
   return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
 }

@@ -7,7 +7,7 @@ import type { RunView } from './delivery';
  */
 
 export function applierOf({ paths }: Pick<RunView, 'paths'>): Applier {
-  return new Applier(paths.applies, paths.folder);
+  return new Applier(paths.applies, paths.folder, paths.rescued);
 }
 
 /** A record that the journal already names was killed only after all its work was done. */

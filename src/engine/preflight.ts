@@ -94,7 +94,7 @@ export async function preflight(store: Store, request: RunRequest): Promise<Clea
     included[path] = await under(key, () => readPlanText(resolve(folder, path), `"${path}"`));
 
   const commands = commandsFor(plan, request);
-  const ownFiles = [planPath, store.runsFolder, store.draftsFolder, store.memory.folder];
+  const ownFiles = [planPath, store.runsFolder, store.rescuedFolder, store.draftsFolder, store.memory.folder];
   const carried = commands.mode === 'off' ? [] : findCarried(folder, plan.keys.carry);
   const { readOnly, ...seen } = scopeOf(folder, plan, reference, ownFiles);
   const scope = {

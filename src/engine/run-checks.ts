@@ -106,12 +106,13 @@ export class CheckRun {
     stopped.throwIfAborted();
     if (bench.setup === null || !result || result.exitCode === 0) return undefined;
     const isNewProject = awaitsManifest(bench.setup, result, this.project.paths);
-    if (isNewProject || task.commit !== task.base)
+    const lacksHost = task.pausesFor.includes('sandbox') && result.denials.some(({ host }) => host !== null);
+    if (isNewProject || (task.commit !== task.base && !lacksHost))
       return { report: describeSetup(bench.setup, result), isNewProject };
 
     const log = storeLog(run, step, 'setup', `$ ${bench.setup}\n${describeResult(result)}`);
     throw new UserError(
-      `The setup fails on your folder as it is: ${oneLine(endOf(describeResult(result), 400))} ` +
+      `The setup fails on ${task.commit === task.base ? 'your folder as it is' : 'the base'}: ${oneLine(endOf(describeResult(result), 400))} ` +
         `It is \`${bench.setup}\`, and its log is ${join(run.paths.directory, insideRun(log) ?? log)}. ` +
         'If the cause is a host or this machine, remove it and resume. If it is in a file or the plan, correct that and start a new run.',
     );

@@ -21,6 +21,8 @@ export interface RunPaths {
   /** The frozen reference: what the panel gets of it, and its words. */
   reference: { shown: string; texts: string };
   applies: string;
+  /** Versions of the user's files that Undo could not leave in their folder. They outlast the run. */
+  rescued: string;
   carried: string;
   quarters: string;
 }

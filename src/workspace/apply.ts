@@ -5,7 +5,7 @@ import { codeOf, messageOf, UserError } from '../core/errors';
 import { flush, rename, replaceFile, statOf } from '../storage/files';
 import { move, moveBranch, undoMove } from './commits';
 import type { Repository } from './repository';
-import { planReversal } from './revert';
+import { keepDisplaced, planReversal } from './revert';
 import type { Edit } from './three-way';
 import {
   clearAfterWrite,
@@ -39,6 +39,8 @@ export interface Written {
   written: string[];
   /** Files of the user's that were left as they are. */
   spared: string[];
+  /** Where copies lie of what the folder could not keep: resolutions, and spared files as they were before. */
+  copies?: string | undefined;
 }
 
 /**
@@ -49,6 +51,8 @@ export class Applier {
   constructor(
     private readonly records: string,
     private readonly folder: string,
+    /** Where versions go that the folder cannot keep when an intent is taken back. */
+    private readonly rescued: string,
   ) {}
 
   intend(
@@ -101,17 +105,23 @@ export class Applier {
   async rollBack(repository: Repository): Promise<Written> {
     const pending = this.read('pending');
     for (const { path, before } of pending.edits) clearAfterWrite(this.folder, path, before === null);
-    const { edits, spared } = await planReversal(repository, this.folder, pending.edits);
+    const { edits, spared, copies } = await this.reversalOf(repository, pending, false);
     const result = this.write(edits);
     if (pending.move) await undoMove(this.folder, pending.move);
     rmSync(this.pathOf('pending'));
-    return { ...result, spared: [...spared, ...result.spared] };
+    return { ...result, spared: [...spared, ...result.spared], copies };
   }
 
-  /** The user's files that the pending intent has replaced, and of which it holds the only copy. */
+  /** The edits that take an intent back. What they would displace is copied first. */
+  async reversalOf(repository: Repository, { id, edits }: Intent, wasCompleted: boolean) {
+    const reversal = await planReversal(repository, this.folder, edits, wasCompleted);
+    return { ...reversal, copies: keepDisplaced(join(this.rescued, id), reversal) };
+  }
+
+  /** The user's files that the pending intent may have replaced, and of which it then holds the only copy. */
   replacedByPending(): string[] {
     return (this.isPending() ? this.read('pending').edits : [])
-      .filter(({ path, before, after }) => before && sameVersion(versionOnDisk(this.folder, path), after))
+      .filter(({ path, before }) => before && !sameVersion(versionOnDisk(this.folder, path), before))
       .map(({ path }) => path);
   }
 

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { replaceFile } from '../storage/files';
 import type { Repository } from './repository';
@@ -16,10 +17,12 @@ export interface Reversal {
 
 const conflictBlock = /^<{7} yours\r?\n[^]*?^>{7} build\r?(?:\n|$)/gm;
 
+/** `mayBeResolved` says that all of the edits were made, so that the user has met any conflict markers among them. */
 export async function planReversal(
   repository: Repository,
   folder: string,
   done: readonly Edit[],
+  mayBeResolved: boolean,
 ): Promise<Reversal> {
   const reversal: Reversal = { edits: [], spared: [], displaced: [] };
   const onDisk = versionsOnDisk(
@@ -29,30 +32,33 @@ export async function planReversal(
   for (const edit of done) {
     const { path, before, after, mode } = edit;
     const current = onDisk(path);
-    const resolved = await undoResolution(repository, edit, current);
-    const { merged, clean } = resolved ?? (await mergeVersions(repository, after, current, before));
+    const unresolved = mayBeResolved ? await withMarkersAgain(repository, edit, current) : current;
+    const { merged, clean } = await mergeVersions(repository, after, unresolved, before);
     if (!clean) reversal.spared.push(path);
     else if (!sameVersion(merged, current))
       reversal.edits.push({ path, before: current, after: merged, mode });
-    const displaced = resolved ? current : clean ? null : before;
+    const displaced = !clean ? before : unresolved === current ? null : current;
     if (displaced) reversal.displaced.push({ path, version: displaced });
   }
   return reversal;
 }
 
 /**
- * For a file that got conflict markers and has been edited since. However the user resolved those places, they go back
- * to what the user had. Edits elsewhere in the file stay.
+ * A file that got conflict markers, as it would be had the user not resolved them. Edits elsewhere in it stay. Any other
+ * file is given as it is.
  */
-async function undoResolution(repository: Repository, { before, after }: Edit, current: Version) {
+async function withMarkersAgain(
+  repository: Repository,
+  { before, after }: Edit,
+  current: Version,
+): Promise<Version> {
   if (!before || !after || !current || sameVersion(current, after) || sameVersion(current, before))
-    return undefined;
+    return current;
   const between = after.content.toString('latin1').split(conflictBlock);
-  if (between.length <= before.content.toString('latin1').split(conflictBlock).length) return undefined;
-  if (isMadeOf(current.content.toString('latin1'), between)) return { merged: before, clean: true };
+  if (between.length <= before.content.toString('latin1').split(conflictBlock).length) return current;
+  if (isMadeOf(current.content.toString('latin1'), between)) return after;
   const base = { ...after, content: Buffer.from(between.join('<<<<<<< conflict >>>>>>>\n'), 'latin1') };
-  const { merged } = await mergeVersions(repository, base, current, before, 'theirs');
-  return { merged: merged ?? before, clean: true };
+  return (await mergeVersions(repository, base, current, after, 'theirs')).merged ?? current;
 }
 
 /** Whether a text is these parts in order, with anything between them. */
@@ -67,7 +73,11 @@ function isMadeOf(text: string, [first = '', ...rest]: readonly string[]): boole
   return text.startsWith(first) && text.slice(offset).endsWith(last);
 }
 
-export function keepDisplaced(folder: string, { displaced }: Reversal): void {
+/** Stores the displaced versions in a folder, and gives that folder if there are any. */
+export function keepDisplaced(folder: string, { displaced }: Reversal): string | undefined {
+  if (displaced.length === 0) return undefined;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const { path, version } of displaced)
     replaceFile(join(folder, path), version.content, join(folder, '.writing'), 0o600);
+  return folder;
 }

@@ -25,6 +25,10 @@ describe('a check that exits with an error', () => {
     ['node there.js', 1, "Error: Cannot find module './helper'", 'fail'],
     ['node there.js && node dist/built.js', 1, 'AssertionError', 'fail'],
     ['make test', 2, "make: *** No rule to make target 'a.o', needed by 'test'.  Stop.", 'fail'],
+    ['node there.js', 1, "Could not find 'bob' in the list", 'fail'],
+    ['echo a; nope || rc=1; echo b; exit $rc', 1, 'a\nbash: line 1: nope: command not found\nb', 'program'],
+    ['cd web && npm test', 1, 'bash: line 1: cd: web: No such file or directory', 'script'],
+    ['python3 -m unittest test_a', 1, "E\nModuleNotFoundError: No module named 'test_a'\nFAILED", 'script'],
     ['nope', 127, 'bash: line 1: nope: command not found', 'program'],
     ['npm run unit', 127, '\n> unit\n> vitest\n\nsh: 1: vitest: not found', 'program'],
     ['sh there.js || exit 1', 1, 'there.js: 1: nope: not found', 'program'],
@@ -65,6 +69,7 @@ describe('a check that exits with an error', () => {
 describe('a setup that fails', () => {
   for (const [setup, exitCode, output, paths, expected] of [
     ['npm ci', 1, '', [], true],
+    ['cd web && npm install', 1, '', [], true],
     ['uv sync', 2, 'error: No `pyproject.toml` found', ['README.md'], true],
     ['npm ci', 1, '', ['package.json'], false],
     ['sh install.sh', 1, 'boom', ['install.sh'], false],
@@ -89,6 +94,7 @@ describe('the files that are put back to run a check as it was', () => {
     'checks/one.sh': 'test 1 = 1',
     'test/sum.test.js': "it('adds', () => assert(sum(1, 2) === 3));",
     '.rspec': '--color',
+    'test/all.js': "for (const name of ['a', 'b']) assert.equal(run(name), 0);",
     'README.md': 'Usage TODO',
   };
   const restored = (command, edits, deliverable = []) =>
@@ -110,6 +116,16 @@ describe('the files that are put back to run a check as it was', () => {
     ],
     ['a runner', 'npm test', { 'tools/run.js': ['of ', 'of [] || '] }, 'tools/run.js'],
     ["a runner's list", 'npm test', { 'tools/cases.json': [', "divides"', ''] }, 'tools/cases.json'],
+    [
+      'a case that is commented out',
+      'npm test',
+      { 'tools/cases.json': [', "divides"', ' // divides is off\n'] },
+      'tools/cases.json',
+    ],
+    ['a runner that asserts', 'node test/all.js', { 'test/all.js': [']', '].slice(1)'] }, 'test/all.js'],
+    ['an exclusion', 'rspec', { '.rspec': '--color --exclude-pattern slow' }, '.rspec'],
+    ['a linker flag', 'make check', { Makefile: ['a.c', 'a.c -lm'] }, ''],
+    ['a new expectation in a script', 'node test/all.js', { 'test/all.js': [', 0', ', 1'] }, ''],
     ['a variable of a Makefile', 'make check', { Makefile: [' two', ''] }, 'Makefile'],
     ['a shell script behind a Makefile', 'make check', { 'sub/each.sh': ['*', 'one'] }, 'sub/each.sh'],
     ['a case that a glob found', 'make check', { 'checks/one.sh': null }, 'checks/one.sh'],

@@ -90,7 +90,10 @@ describe('a check that cannot judge', () => {
   });
 
   it('is not one whose own output speaks of something that is not found', async () => {
-    const checks = json({ a: 'echo "Error: not found"; false', b: 'cat /srv/no/such/fixture' });
+    const checks = json({
+      a: 'echo "Error: not found"; false',
+      b: 'echo ok: explains a read-only file system; cat /srv/no/such/fixture',
+    });
     const board = await (await loopWriting(breaking, { checks })).run();
     assert.deepEqual(
       statuses(board).map(([first]) => first),

@@ -117,8 +117,11 @@ describe('a run whose folder is gone', () => {
     return { id, folder, cli };
   };
 
-  it('follows a folder that was renamed', async () => {
-    const { folder, cli } = await moved(fs.renameSync);
+  it('follows a folder that was renamed, even if another has taken its place', async () => {
+    const { folder, cli } = await moved((from, to) => {
+      fs.renameSync(from, to);
+      fs.mkdirSync(from);
+    });
     const board = JSON.parse((await cli('resume', '--budget-requests', '99', '--json')).stdout);
     await cli('apply');
     assert.deepEqual(

@@ -98,6 +98,7 @@ describe('a choice in a conflict', () => {
     await work.apply({ resolution: 'build' });
     writeFiles(work.folder, { 'long.txt': edited({ a: 'later a' }) });
     const { spared, copies } = await undo(work);
+    assert.match((await work.cli('discard')).stdout, /the copies in .* stay/);
     assert.deepEqual(
       [spared, readFile(copies, 'long.txt')],
       [['long.txt'], edited({ a: 'my a', c: 'my c' })],
@@ -161,6 +162,21 @@ describe('an Apply that is interrupted', () => {
     assert.match((await work.cli('discard')).stdout, /What you applied stays/);
   });
 
+  it('loses no edit that the user makes afterwards, whether or not it had got to that file', async () => {
+    const mine = edited({ a: 'my a', c: 'my c' });
+    for (const resolution of ['markers', 'build']) {
+      const work = await conflicting();
+      for (let number = 1; await killedAt(number, () => work.apply({ resolution })); number++) {
+        if (!work.board().interruptedApply) continue;
+        const later = edited({ a: 'later a', b: 'later b' });
+        writeFiles(work.folder, { 'long.txt': later });
+        const { copies } = await undo(work);
+        assert.deepEqual([work.read('long.txt'), readFile(copies, 'long.txt')], [later, mine]);
+        writeFiles(work.folder, { 'long.txt': mine });
+      }
+    }
+  });
+
   it('is taken back by `undo`', async () => {
     const { work, before } = await interrupted();
     assert.deepEqual([(await work.cli('undo')).code, everythingIn(work.folder)], [0, before]);
@@ -216,7 +232,9 @@ describe('Undo, for any edits, builds, choices and crashes,', () => {
       seen.add('killed');
       if (finishes) await work.apply({ resolution });
     }
-    for (const name of names.filter((each) => fs.existsSync(join(work.folder, each)))) {
+    // Only an Apply that has ended opens the merge editor.
+    const resolvable = work.board().interruptedApply ? [] : names;
+    for (const name of resolvable.filter((each) => fs.existsSync(join(work.folder, each)))) {
       const text = work.read(name);
       const resolved = text.replace(/^<{7} yours\r?\n([^]*?)^={7}\r?\n([^]*?)^>{7} build\r?\n/gm, resolvedTo);
       if (resolved !== text) seen.add('resolved');

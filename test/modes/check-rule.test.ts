@@ -108,6 +108,8 @@ describe('a criterion of a self-loop', () => {
   };
   for (const [criterion, ending] of [
     ['The tests pass.', null],
+    ['No tests fail.', null],
+    ['Network failures show a clear message (checks: length, charset)', 'DONE'],
     ['Lint finds nothing.', null],
     ['All is well (check: unit) (check: lint)', null],
     ['All is well (check: unit, lint)', null],

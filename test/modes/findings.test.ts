@@ -11,6 +11,8 @@ const different = [
   ['An empty name crashes the export command', 'The import command crashes on an empty name'],
   ['The cache is cleared on save', 'The cache is not cleared on save'],
   ['A size of 0 gives NaN', 'A size of -1 gives NaN'],
+  ['GET /users crashes on an empty name', 'POST /users crashes on an empty name'],
+  ['Converting miles to km is wrong', 'Converting km to miles is wrong'],
   ['--force is ignored', '--dry-run is ignored'],
 ];
 const reworded = [
@@ -79,6 +81,11 @@ describe('two findings', () => {
       it(`are one in ${mode}: ${pair.join(' / ')}`, () => assert.equal(findingsOn(raise(...pair)).length, 1));
   }
 
+  it('stay two if one says more than the other', () => {
+    const [short, long] = ['A size of 0 crashes', 'A size of 0 crashes and leaks the token'];
+    assert.equal(findingsOn(raising.agree(short, long)).length, 2);
+  });
+
   it('stay two with the same trigger, if they go wrong in different ways', () => {
     const [first, second] = different[2].map((title) => finding({ title }));
     const leak = finding({ title: 'The key is logged', actual: 'The log holds it' });
@@ -132,6 +139,16 @@ describe('a finding counts as fixed', () => {
     );
     table.answer('run/F1-1', 'decide', 'Fix it there.').build('src/pager.js').audit();
     assert.deepEqual([table.board.ending, words(table)], ['AGREED', ['fixed']]);
+  });
+
+  it('in agree no longer once a later build has put its file back', () => {
+    const table = confirmed()
+      .build('src/pager.js')
+      .audit([audited({ path: 'README.md' })]);
+    // On paper a file is a count of its changes, so two less and then one more is where it was.
+    table.commits.get(table.task('build', 'builder').root.commit)['src/pager.js'] -= 2;
+    table.build('src/pager.js', 'README.md').audit();
+    assert.deepEqual([table.board.ending, words(table)], [null, ['confirmed', 'fixed']]);
   });
 
   it('in a polish only if the fixer changes its file', () => {

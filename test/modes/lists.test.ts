@@ -44,6 +44,9 @@ describe('criteria that someone typed on separate lines', () => {
       '*.md files are read',
       '404 pages link home',
       '10:30 is shown',
+      '404: shows a page',
+      'It prints the prompt Name:',
+      '# of items is shown',
     ];
     assert.deepEqual(statementsIn(lines.join('\n')), lines);
   });
@@ -89,6 +92,13 @@ describe('a list with commas and no brackets', () => {
       ],
     );
     assert.deepEqual(read(planOf('review', { forbid: 'a, b' })).plan.forbid, ['a', 'b']);
+    const { shots } = read(
+      planOf('review', { reference: 'a.png', routes: '/find?tags=a,b, /c' }),
+    ).presentation;
+    assert.deepEqual(
+      shots.map(({ route }) => route),
+      ['/find?tags=a,b', '/c'],
+    );
     assert.deepEqual(read(planOf('polish', { scope: 'a, b' })).plan.scope, ['a', 'b']);
     assert.deepEqual(read(planOf('self', { deliverable: 'a, b' })).deliverable, ['a', 'b']);
   });

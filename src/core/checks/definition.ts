@@ -20,6 +20,8 @@ export interface Definition {
   /** By `package.json`, the names of its scripts that are called. They need not exist. */
   packageScripts: Map<string, Set<string>>;
   programs: Set<string>;
+  /** The folders that it changes to, and the Python modules that it runs. They need not exist. */
+  places: Set<string>;
 }
 
 const packageManager = /^(npm|pnpm|yarn|bun)$/;
@@ -44,6 +46,7 @@ export function definitionOf(command: string, project: ProjectFiles): Definition
     named: new Set(),
     packageScripts: new Map(),
     programs: new Set(),
+    places: new Set(),
   };
   const existing = new Set(project.paths);
 
@@ -86,14 +89,19 @@ export function definitionOf(command: string, project: ProjectFiles): Definition
       if (program.includes('/')) enter('scripts', within(folder, program), folder);
       const tool = interpreter.test(name) ? first : name;
       found.programs.add(tool);
+      if (tool === 'unittest') for (const module of rest) found.places.add(module.split('.', 1).join(''));
       for (const path of configsOf(tool, folder, project.paths)) enter('configs', path, folder);
     }
   };
   const follow = (text: string, from: string) => {
     let folder = from;
     for (const words of simpleCommands(text)) {
-      if (words[0] === 'cd') folder = within(folder, words[1] ?? '') ?? folder;
-      else start(words, folder);
+      const [program, target = ''] = words;
+      if (program !== 'cd') start(words, folder);
+      else {
+        found.places.add(target);
+        folder = within(folder, target) ?? folder;
+      }
     }
   };
 

@@ -23,7 +23,7 @@ const nothingToRun = [
   /^(error Command ".*" not found|error: Script not found|.*Couldn't find a (script named|package\.json))/,
   /^Error: no test specified$/,
   /^make: \*\*\* No (rule to make target \S+\. {2}Stop|targets specified)/,
-  /^((Error: )?No test(s| files) found|Could not find '|NO TESTS RAN|ImportError: Start directory is not)/,
+  /^((Error: )?No test(s| files) found|Could not find '[^']*[/*.][^']*'$|NO TESTS RAN|ImportError: Start directory is not)/,
   /^(ERROR: file or directory not found|(=+ )?no tests ran in )/,
   /^(error: could not find `Cargo\.toml`|go: go\.mod file not found|pattern .* does not contain main module)/,
 ];
@@ -58,12 +58,17 @@ function obstacleIn(result: CommandResult, surroundings: Surroundings | undefine
   const script = surroundings && missingScript(output, surroundings);
   if (script !== undefined) return { kind: 'script', text: `${script} does not exist.` };
 
-  // These are the shell's codes for a program that it cannot start. With another code, the middle of the output is
-  // more likely a test's own words.
+  // These are the shell's codes for a program that it cannot start.
   const unstartable = exitCode === 126 || exitCode === 127 || /^make.*\] Error 12[67]\s*$/m.test(output);
-  const telling = unstartable ? lines : [...lines.slice(0, 1), ...lines.slice(-1)];
+  // With another code, such a line in the middle may be a test's own words, unless the check itself starts that program.
+  const isTelling = (name: string, index: number) =>
+    unstartable || index === 0 || index === lines.length - 1 || surroundings?.definition.programs.has(name);
   const program =
-    telling.flatMap((line) => programNotFound.flatMap((pattern) => pattern.exec(line)?.[1] ?? []))[0] ??
+    lines.flatMap((line, index) =>
+      programNotFound
+        .flatMap((pattern) => pattern.exec(line)?.[1] ?? [])
+        .filter((name) => isTelling(name, index)),
+    )[0] ??
     (surroundings && missingDependency(output, surroundings.project));
   if (program !== undefined) return { kind: 'program', text: `${program} is not installed, or not on PATH.` };
 
@@ -82,7 +87,12 @@ function missingScript(output: string, { definition, project }: Surroundings): s
   const file = [...definition.scripts].find(
     (path) => !project.paths.includes(path) && complaints.some((line) => line.includes(path)),
   );
-  if (file !== undefined || output.trim() !== '') return file;
+  const place = [
+    ...output.matchAll(/\bcd: (?:can't cd to (\S+)|(\S+): No such file)|No module named '(\w+)'/g),
+  ]
+    .map(([, inDash, inBash, module]) => inDash ?? inBash ?? module ?? '')
+    .find((name) => definition.places.has(name));
+  if (output.trim() !== '') return file ?? place;
   // With `--silent`, npm does not even say that.
   const [manifest = '', [name] = []] = [...definition.packageScripts][0] ?? [];
   return name === undefined || name in scriptsIn(project.textOf(manifest))
@@ -109,6 +119,7 @@ export function awaitsManifest(setup: string, result: CommandResult, paths: read
     !paths.some(isManifest) &&
     kind !== 'program' &&
     kind !== 'sandbox' &&
-    (words.some(isManifest) || /^(npm|pnpm|yarn|bun|go|bundle|composer|mvn|gradle) /.test(setup))
+    (words.some(isManifest) ||
+      /\b(npm|pnpm|yarn|bun|go|bundle|composer|mvn|gradle|cargo|uv|poetry) /.test(setup))
   );
 }

@@ -13,6 +13,10 @@ export interface Restoration {
 const tooling =
   /^(?!(src|lib|app|docs)\/|.*\.md$).*(?<![a-z])(test|spec|check|verif|lint|valid|run|ci\b|suite|harness|smoke|script|case)|^(?!(src|lib|app|bin)\/).*\.(ba)?sh$/i;
 
+/** Words with which a configuration could run less than it did. */
+const selects =
+  /exit|true|false|off|skip|[ie][nx]clu|ignor|only|filter|grep|match|select|pattern|tag|test|spec|^-[a-z]?$/i;
+
 /**
  * What it takes to run a check as it was defined before some changes, on the work as it is after them. The work must
  * stay as it is, though a command may name it too: `node cli.js --help`, `grep Usage README.md`.
@@ -25,21 +29,28 @@ export function restorationsFor(
   const created = changes.filter(({ before }) => before === null).map(({ path }) => path);
   const isWork = deliverable.length === 0 ? () => true : pathMatcher(deliverable);
 
-  const defines = (change: Change) => {
-    const { path } = change;
-    if (definition.configs.has(path)) return true;
-    const tests = testCasesIn(path, change.before);
+  const defines = ({ path, before, after }: Change) => {
+    if (deliverable.includes(path)) return false;
+    const [added, removed] = [addedWords(after, before), addedWords(before, after)];
+    // The work often needs a further flag, library or alias, and a run as it was would then fail for lack of that.
+    if (definition.configs.has(path))
+      return before === null || removed.length > 0 || added.some((word) => selects.test(word));
+
+    const tests = testCasesIn(path, before);
     // Tests that have names are compared one by one, which lets one be renamed or expect something new.
-    if (deliverable.includes(path) || tests.some(({ name }) => name !== path)) return false;
-    if (definition.scripts.has(path) && tests.length === 0) return tooling.test(path) || !isWork(path);
-    const isReached = definition.scripts.has(path) || definition.named.has(path);
-    return isReached && tooling.test(path) && addedWords(change.after, change.before).length === 0;
+    if (tests.some(({ name }) => name !== path)) return false;
+    if (!definition.scripts.has(path))
+      return definition.named.has(path) && tooling.test(path) && added.length === 0;
+    // In a script of assertions, one word in place of another is a new expectation.
+    if (tests.length > 0) return added.length === 0 || removed.length === 0;
+    const isNewFile = (word: string) => created.some((other) => stemOf(other) === stemOf(word));
+    const onlyListsNewFiles = removed.length === 0 && added.length > 0 && added.every(isNewFile);
+    return !onlyListsNewFiles && (tooling.test(path) || !isWork(path));
   };
 
   return changes.flatMap((change) => {
-    const { path, before, after } = change;
-    if (definition.packageScripts.has(path)) return restoreManifest(definition, change);
-    return defines(change) && !onlyListsNewFiles(before, after, created) ? [{ path, text: before }] : [];
+    if (definition.packageScripts.has(change.path)) return restoreManifest(definition, change);
+    return defines(change) ? [{ path: change.path, text: change.before }] : [];
   });
 }
 
@@ -62,20 +73,14 @@ function pick(record: Record<string, unknown>, keys: Iterable<string>): Record<s
   );
 }
 
-/** As when a Makefile gains a source file. The work cannot be built without that, and nothing is left out by it. */
-function onlyListsNewFiles(before: string | null, after: string | null, created: readonly string[]): boolean {
-  const stem = (path: string) => path.replace(/^.*\/|\.\w+$/g, '');
-  const added = addedWords(after, before);
-  return (
-    addedWords(before, after).length === 0 &&
-    added.length > 0 &&
-    added.every((word) => created.some((path) => stem(path) === stem(word)))
-  );
+function stemOf(path: string): string {
+  return path.replace(/^.*\/|\.\w+$/g, '');
 }
 
-/** The words that `text` has more often than `other`. */
+/** The words that `text` has more often than `other`, comments aside. */
 function addedWords(text: string | null, other: string | null): string[] {
-  const wordsOf = (given: string | null) => given?.match(/[\p{L}\p{N}_./*-]+/gu) ?? [];
+  const wordsOf = (given: string | null) =>
+    given?.replace(/(^|\s)(#|\/\/).*/g, '').match(/[\p{L}\p{N}_./*-]+/gu) ?? [];
   const spare = new Map<string, number>();
   for (const word of wordsOf(other)) spare.set(word, (spare.get(word) ?? 0) + 1);
   return wordsOf(text).filter((word) => {

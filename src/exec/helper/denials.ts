@@ -33,7 +33,7 @@ export function fileDenials({ walls }: Job & { walls: Walls }, output: string): 
   // Python and Rust name the socket on another line than the refusal.
   const speaksOfSockets = /\b(listen|connect) EPERM|socket|unix/i.test(output);
   const explain = (line: string): { why: string; harmless?: boolean } | undefined => {
-    if (/read-only file system|\bEROFS\b/i.test(line))
+    if (/[:\]"] ?read-only file system|\bEROFS\b/i.test(line))
       return { why: 'A command can write only in its own copy and in $TMPDIR.' };
     const isRefusal = /operation not permitted|\bEPERM\b/i.test(line);
     if (isRefusal && speaksOfSockets)

@@ -82,7 +82,7 @@ export const agreeEvent = z.discriminatedUnion('type', [
   event('built', {
     fixes: z.array(fix),
     cuts: z.array(z.string()),
-    /** The findings whose file it changed, and those whose file it did not. */
+    /** The findings whose file it changed, and those whose file is as it was when they were found. */
     addressed: z.array(z.string()),
     missed: z.array(z.string()).optional(),
   }),

@@ -140,7 +140,8 @@ export function fold(state: State, event: AgreeEvent): void {
       state.unaudited = { ...event, by: builderOf(state.builds) };
       state.instruction = null;
       for (const id of event.addressed) findingOf(state, id).fate = 'fixed';
-      for (const id of event.missed ?? []) findingOf(state, id).misses += 1;
+      for (const finding of (event.missed ?? []).map((id) => findingOf(state, id)))
+        Object.assign(finding, { fate: null, misses: finding.misses + 1 });
       break;
     case 'round-started':
       state.rounds.push({

@@ -106,8 +106,8 @@ export const reviewEvent = z.discriminatedUnion('type', [
     claims: z.array(claimed),
     changed: z.array(z.string()),
     touchesFiles: z.boolean(),
-    /** The files that this fix changed. `changed` has all that differ from the base. */
-    touched: z.array(z.string()).optional(),
+    /** The findings whose file now differs from when they were raised. */
+    changedFor: z.array(z.string()).optional(),
   }),
   event('test-isolated', { finding: id, commit }),
   event('test-run', { finding: id, when: z.enum(['before', 'after']), result: checkResult }),

@@ -41,7 +41,7 @@ export function checksOf({ check, moreChecks = [] }: SelfPlan['criteria'][number
   return check === null ? [] : [check, ...moreChecks];
 }
 
-const checkMark = /\(checks?\s*:\s*([^)]*)\):?/gi;
+const checkMark = /\(check(s?)\s*:\s*([^)]*)\):?/gi;
 
 export function readSelfPlan(document: PlanDocument): Reading<Launch & { plan: SelfPlan }> {
   const read = readKeys(document.frontMatter, selfKeys);
@@ -61,9 +61,13 @@ export function readSelfPlan(document: PlanDocument): Reading<Launch & { plan: S
   const { deliverable, medium, rounds: cap = usualCap, checks } = read.value;
   const criteria = written.map(({ id, text, line }) => {
     const known = (given: string) => Object.keys(checks).find((name) => sameName(name, given));
-    const named = [...text.matchAll(checkMark)].flatMap(([, names = '']) =>
-      known(names) ? [names] : names.replaceAll('`', '').split(/\s*(?:,\s*and\b|[,;&+]|\band\b)\s*/),
+    const namesIn = (names: string) =>
+      known(names) ? [names] : names.replaceAll('`', '').split(/\s*(?:,\s*and\b|[,;&+]|\band\b)\s*/);
+    // "(checks: length, charset)" is plain prose, unless the plan has such a check.
+    const marks = [...text.matchAll(checkMark)].filter(
+      ([, plural, names = '']) => plural === '' || namesIn(names).some(known),
     );
+    const named = marks.flatMap(([, , names = '']) => namesIn(names));
     for (const name of named.filter((given) => !known(given)))
       problems.push({ line, message: `There is no check "${name}". Add it under \`checks\`.` });
     const all = [...new Set(named.flatMap((given) => known(given) ?? []))];
@@ -72,7 +76,9 @@ export function readSelfPlan(document: PlanDocument): Reading<Launch & { plan: S
       id,
       check,
       ...(moreChecks.length > 0 && { moreChecks }),
-      text: oneLine(text.replace(checkMark, '')) || all.map((name) => `The check ${name} passes.`).join(' '),
+      text:
+        oneLine(marks.reduce((rest, [mark]) => rest.replace(mark, ''), text)) ||
+        all.map((name) => `The check ${name} passes.`).join(' '),
     };
   });
   if (problems.length > 0) return refuse(problems);

@@ -14,7 +14,7 @@ export interface Statement {
 const filler = new Set(
   `a an and are as at be been being by can could do does for from has have if in into is it its of on one or so still
    that the there this to was when whenever where which while will with
-   call cause get give given happen lead make occur produce result return show shown use yield`.split(/\s+/),
+   cause give given happen occur produce result yield`.split(/\s+/),
 );
 
 const synonyms: Partial<Record<string, string>> = {
@@ -38,6 +38,8 @@ function analyse(text: string): { literals: string; words: Set<string> } {
     text
       .replace(literal, ' ')
       .toLowerCase()
+      // These words give a direction, which the order of the others does not.
+      .replace(/\b(?:in)?(to|from|than|before|after) (?:(?:an?|the) )?/g, '$1_')
       .match(/[\p{L}_]+/gu) ?? []
   )
     .filter((word) => ![word, word.replace(/(s|ed|d|ing)$/, '')].some((form) => filler.has(form)))
@@ -46,7 +48,11 @@ function analyse(text: string): { literals: string; words: Set<string> } {
 }
 
 /** How two texts relate. One `extends` the other if it only adds words, and they `contrast` if one detail is swapped. */
-function compare(a: string, b: string): 'same' | 'extends' | 'contrast' | 'unrelated' {
+function compare(
+  a: string,
+  b: string,
+  literalsDecide = false,
+): 'same' | 'extends' | 'contrast' | 'unrelated' {
   const [ours, theirs] = [analyse(a), analyse(b)];
   const shared = [...ours.words].filter((word) => theirs.words.has(word)).length;
   const [fewer = 0, more = 0] = [ours, theirs].map(({ words }) => words.size - shared).sort((x, y) => x - y);
@@ -54,24 +60,24 @@ function compare(a: string, b: string): 'same' | 'extends' | 'contrast' | 'unrel
   if (fewer > 0) return more === 1 && shared > 0 ? 'contrast' : 'unrelated';
   if (shared === 0 && ours.literals === '') return a === b ? 'same' : 'unrelated';
   if (more === 0) return 'same';
-  return ours.literals !== '' || shared >= 2 * more ? 'extends' : 'unrelated';
+  return (literalsDecide && ours.literals !== '') || shared >= 2 * more ? 'extends' : 'unrelated';
 }
 
-/** Whether one text is the other in other words. */
-export function restates(a: string, b: string): boolean {
-  return ['same', 'extends'].includes(compare(a, b));
+/** Whether two triggers are one. Around the same call or values, there may be any number of further words. */
+export function isSameTrigger(a: string, b: string): boolean {
+  return ['same', 'extends'].includes(compare(a, b, true));
 }
 
 export function isSameFinding(a: Statement, b: Statement): boolean {
   if (a.path !== b.path) return false;
-  if (a.trigger === undefined || b.trigger === undefined)
-    return compare(a.title, b.title) === 'same' || (a.line === b.line && restates(a.title, b.title));
+  const titles = compare(a.title, b.title);
+  if (a.trigger === undefined || b.trigger === undefined) return titles === 'same';
 
   const isNear = a.line === null || b.line === null || Math.abs(a.line - b.line) <= nearLines;
-  const effects = [compare(a.title, b.title), compare(a.actual ?? '', b.actual ?? '')];
+  const effects = [titles, compare(a.actual ?? '', b.actual ?? '', true)];
   return (
     isNear &&
-    restates(a.trigger, b.trigger) &&
+    isSameTrigger(a.trigger, b.trigger) &&
     !effects.includes('contrast') &&
     effects.some((relation) => relation !== 'unrelated')
   );

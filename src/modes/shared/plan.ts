@@ -116,20 +116,20 @@ function splitParagraph(passage: Passage): Passage[] {
 
 /** A bullet, a number, a letter or a box at the start of a line. `-1`, `--flag`, `1.5` and `*.md` are none. */
 const listMarker =
-  /^(?:(?:[•◦▪‣●○■·–—]\s*|[-*+](?:\s+|(?=\p{L}{2,}\s)(?!.*\*))|(?:#?\d{1,3}(?:[.):]|\s+[-–—](?=\s))|#\d{1,3}\s|\(\w{1,3}\)|\[\d{1,3}\])\s*(?!\d*$|(?<=[.:])\d)|(?:[a-z]|[ivx]+)[.)]\s+)(?:\[[ x]?\]\s*)?|\[[ x]?\]\s+)/iu;
+  /^(?:(?:[•◦▪‣●○■·–—]\s*|[-*+](?:\s+|(?=\p{L}{2,}\s)(?!.*\*))|(?:#?\d{1,2}(?:[.):]|\s+[-–—](?=\s))|#\d{1,3}\s|\(\w{1,3}\)|\[\d{1,3}\])\s*(?!\d*$|(?<=[.:])\d)|(?:[a-z]|[ivx]+)[.)]\s+)(?:\[[ x]?\]\s*)?|\[[ x]?\]\s+)/iu;
 
 /** The statements in a text that someone typed: one a line, however it is marked. An indented line goes on with a marked one. */
 export function statementsIn(text: string): string[] {
   const statements: { text: string; marked: boolean; indent: number }[] = [];
   for (const line of text.split(/\r\n?|\n/)) {
     const [bare, indent] = [line.trim(), line.search(/\S/)];
-    if (/^(#+\s.*|[-*_=•\s]*)$/.test(bare)) continue;
+    if (/^(#+\s(?!of\b).*|[-*_=•\s]*)$/.test(bare)) continue;
     const [marked, last] = [listMarker.test(bare), statements.at(-1)];
     if (!marked && last?.marked && indent > last.indent) last.text += ` ${bare}`;
     else statements.push({ text: bare.replace(listMarker, ''), marked, indent });
   }
   const leadsIn = ({ text: written, marked }: (typeof statements)[number], index: number) =>
-    !marked && written.endsWith(':') && index < statements.length - 1;
+    !marked && written.endsWith(':') && statements[index + 1]?.marked;
   return statements
     .filter((each, index) => !leadsIn(each, index))
     .map((each) => oneLine(each.text))

@@ -6,7 +6,16 @@ import { baselineChecks, checksOn, describeFault, objections } from '../../share
 import { contractOf } from '../contract';
 import { incrementForm } from '../forms';
 import { briefBuilder } from '../prompts';
-import { type Agree, builderOf, checkRecord, currentRound, type Finding, headOf, toFix } from '../state';
+import {
+  type Agree,
+  builderOf,
+  checkRecord,
+  currentRound,
+  type Finding,
+  headOf,
+  isConfirmed,
+  toFix,
+} from '../state';
 import { afterBuilding, ask, goOn } from './next';
 
 /** The contract is the first commit, and each of the user's decisions is another. */
@@ -51,6 +60,8 @@ export function builderStep(agree: Agree): Step {
   const { state, emit } = agree;
   const name = builderOf(state.builds + 1);
   const parent = headOf(state);
+  // A fix can also be taken back.
+  const watched = state.findings.filter((finding) => isConfirmed(finding) && finding.fate !== 'waived');
   const foundIn = ({ round }: Finding) => state.rounds[round - 1]?.commit ?? parent;
   return agentStep(
     name,
@@ -59,7 +70,7 @@ export function builderStep(agree: Agree): Step {
       ...briefBuilder(state),
       tools: toolsFor(state.start, 'write'),
       root: { kind: 'copy', name: name.lane, commit: parent },
-      compareWith: [...new Set([parent, ...toFix(state).map(foundIn)])],
+      compareWith: [...new Set([parent, ...watched.map(foundIn)])],
     }),
     ({ subject, fixes, cuts, question }, { commit, changes }) => {
       const body = bullets([
@@ -74,13 +85,14 @@ export function builderStep(agree: Agree): Step {
         });
       const isChanged = (finding: Finding) => changes.get(foundIn(finding))?.has(finding.path) ?? false;
       const idsOf = (findings: Finding[]) => findings.map(({ id }) => id);
-      const given = toFix(state);
       emit({
         type: 'built',
         fixes,
         cuts,
-        addressed: question === null ? idsOf(given.filter(isChanged)) : [],
-        missed: question === null ? idsOf(given.filter((finding) => !isChanged(finding))) : [],
+        addressed: question === null ? idsOf(toFix(state).filter(isChanged)) : [],
+        missed: idsOf(
+          watched.filter((finding) => !isChanged(finding) && (question === null || finding.fate !== null)),
+        ),
       });
       if (question === null) afterBuilding(agree);
       else ask(agree, { kind: 'blocked', text: question, problems: [], finding: null });

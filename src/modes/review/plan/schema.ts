@@ -40,7 +40,12 @@ export const reviewKeys = sharedKeys.extend({
     .optional()
     .describe('images, an address or `route:/path`, such as `reference: refs/pricing.png`'),
   serve: mediaKeys.shape.serve,
-  routes: commaList(filled.regex(/^\/(?!\/)/))
+  // A comma may also be part of a query.
+  routes: z
+    .preprocess(
+      (value) => (typeof value === 'string' ? value.split(/,\s*(?=\/)/) : value),
+      z.array(filled.regex(/^\/(?!\/)/)),
+    )
     .refine((routes) => routes.length <= 6)
     .default([])
     .describe('up to six routes, such as `routes: [/pricing, /]`'),

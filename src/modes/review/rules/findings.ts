@@ -1,6 +1,6 @@
 import { stepId, type StepName } from '../../../core/steps';
 import { oneLine, truncate } from '../../../core/text';
-import { isSameFinding, restates } from '../../shared/duplicates';
+import { isSameFinding, isSameTrigger } from '../../shared/duplicates';
 import { type Report, severities, type Standing } from '../events';
 import type { Raised } from '../forms';
 import { currentRound, type Finding, findingOf, isProven, type Review } from '../state';
@@ -54,7 +54,7 @@ export function raise(review: Review, report: Report, reopens: string | null = n
 
 function meetAgain(review: Review, known: Finding, report: Report): void {
   const { emit } = review;
-  const hasNewTrigger = !restates(report.trigger, known.trigger);
+  const hasNewTrigger = !isSameTrigger(report.trigger, known.trigger);
   const isSettled =
     known.standing === 'refuted' ||
     known.standing === 'unreproduced' ||

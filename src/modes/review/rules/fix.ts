@@ -33,11 +33,14 @@ export function fixerStep(review: Review): Step {
       tools: toolsFor(state.start, 'write'),
       root: { kind: 'copy', name: name.lane, commit: parent },
       diff: { from: base, to: parent },
-      compareWith: [base, parent],
+      compareWith: [...new Set([base, parent, ...findings.map((finding) => finding.commit)])],
     }),
     ({ subject, summary, fixes }, { commit, changes }) => {
       const [changed, own] = [base, parent].map((from) => [...(changes.get(from)?.keys() ?? [])]);
       const touchesFiles = own?.length !== 0;
+      // A verdict has no file, so there any change counts.
+      const isChanged = ({ commit: raisedAt, path, source }: Finding) =>
+        [...(changes.get(raisedAt)?.keys() ?? [])].some((other) => other === path || source === 'verdict');
       const canTest = state.start.commands.mode !== 'off';
       const claims = fixes.map((claim) => ({
         ...claim,
@@ -54,7 +57,7 @@ export function fixerStep(review: Review): Step {
         claims,
         changed: changed ?? [],
         touchesFiles,
-        touched: own,
+        changedFor: findings.filter(isChanged).map(({ id }) => id),
       });
       for (const { finding: id, outcome, explanation, test } of claims) {
         const finding = findingOf(state, id);
@@ -153,10 +156,8 @@ export function awaitingConfirmation(state: State): Finding[] {
   );
 }
 
-/** Whether a fix has changed a finding's file since it was last raised. A verdict has no file, so there any change counts. */
-export function hasChanged({ rounds }: State, { commit, path, source }: Finding): boolean {
-  const since = rounds.slice(rounds.findLastIndex((round) => round.commit === commit) + 1);
-  return since.some(
-    ({ fix }) => fix?.touchesFiles && (source === 'verdict' || (fix.touched ?? fix.changed).includes(path)),
-  );
+/** Whether the latest fix leaves a finding's file other than it was when the finding was raised. */
+export function hasChanged(state: State, { id }: Finding): boolean {
+  const { fix } = currentRound(state);
+  return fix?.changedFor?.includes(id) ?? fix?.touchesFiles ?? false;
 }

@@ -6,15 +6,19 @@ import { checksOf } from '../plan';
 import type { State } from '../state';
 import { readingOf } from './scores';
 
-const asksForPassingChecks =
-  /\b(tests?|checks?|specs?|suites?)\b.*\b(pass|green|succeed)|\bpassing\b|\bfail(ing|ures?)\b/i;
+function asksForPassingChecks(criterion: string): boolean {
+  return (
+    /\b(tests?|specs|suites?|(the|all|every|no) checks?)\b/i.test(criterion) &&
+    /\b(pass|green|succeed|fail|break|broken)/i.test(criterion)
+  );
+}
 
 /** A check that a criterion speaks of must pass, also where the criterion is a grader's and the check failed from the start. */
 export function checkRecord({ start, plan, baseline, iterations }: State): CheckRecord {
   const isSpokenOf = (name: string, run: string) =>
     plan.criteria.some((criterion) =>
       criterion.check === null
-        ? asksForPassingChecks.test(criterion.text) ||
+        ? asksForPassingChecks(criterion.text) ||
           new RegExp(`(?<!\\w)(${escapeRegExp(name)}|${escapeRegExp(run)})`, 'i').test(criterion.text)
         : checksOf(criterion).includes(name),
     );
