@@ -1,7 +1,7 @@
 import { version } from '../../package.json';
 import { UserError } from '../core/errors';
 import { gauntletHome } from '../engine/catalogue';
-import { applierOf } from '../engine/interrupted-apply';
+import { applierOf } from '../engine/unfinished-apply';
 import { Store } from '../engine/store';
 import { modes } from '../modes';
 import { explainFullDisk } from '../storage/disk';

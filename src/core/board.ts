@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import type { Check, CheckResult, CheckStatus, Denial, RunCommands } from './commands';
+import {
+  type Check,
+  type CheckResult,
+  type CheckStatus,
+  type Denial,
+  type RunCommands,
+  statusWords,
+} from './commands';
 import type { Budget, CostSummary } from './cost';
 import { insideRun } from './run-files';
 
@@ -18,7 +25,7 @@ export interface Board extends ModeBoard {
   /** Whether that build has been applied to the user's folder. */
   applied: boolean;
   /** The last Apply that has not been undone. It may have taken another build than the best, or only made a branch. */
-  lastApply: { isBest: boolean; inFolder: boolean; branch: string | null } | null;
+  lastApply: LastApply | null;
   /** Whether an Apply or an Undo was killed half way, and waits for the user to finish it or take it back. */
   interruptedApply: boolean;
   cost: CostSummary;
@@ -29,6 +36,16 @@ export interface Board extends ModeBoard {
   /** Whether its replies come from the demo's script, and not from a model. */
   scripted: boolean;
   activity: Activity;
+}
+
+export interface LastApply {
+  isBest: boolean;
+  inFolder: boolean;
+  branch: string | null;
+  /** The files in which the user's side of a conflict stayed. */
+  overruled: string[];
+  /** The files that still hold its conflict markers. */
+  unresolved: string[];
 }
 
 /** What is going on right now. It is never stored in the journal. */
@@ -69,6 +86,8 @@ export interface ModeBoard {
 export interface CheckHistory {
   name: string;
   command: string;
+  /** Set while the run is paused because this check could not run. */
+  stuck?: boolean;
   /** Oldest first, and none while commands are off. */
   runs: { on: string; status: CheckStatus; log: Location; delivered?: boolean }[];
 }
@@ -77,6 +96,15 @@ export interface CheckHistory {
 export function currentRun({ runs }: CheckHistory): CheckHistory['runs'][number] | undefined {
   const delivered = runs.filter((run) => run.delivered);
   return delivered.findLast(({ status }) => status !== 'pass') ?? delivered.at(-1) ?? runs.at(-1);
+}
+
+export function describeCurrentRun(check: CheckHistory): string {
+  const run = currentRun(check);
+  return check.stuck
+    ? statusWords['could-not-run']
+    : run
+      ? `${statusWords[run.status]} on ${run.on}`
+      : 'not run';
 }
 
 /** Sorts by check what a mode has recorded by occasion. */
@@ -150,6 +178,12 @@ export interface Lane {
 
 export function shownRound({ history, shown }: Lane): Round | undefined {
   return history.find(({ number }) => number === shown) ?? history.at(-1);
+}
+
+/** How far a lane has got and, where that is another, which of its rounds is in the delivered build. */
+export function describeRounds(lane: Lane): string | false {
+  const { rounds, shown = rounds } = lane;
+  return rounds > 0 && `${unitOf(lane)} ${shown}${shown === rounds ? '' : ` of ${rounds}`}`;
 }
 
 /** What a lane counts. */

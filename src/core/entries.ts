@@ -106,6 +106,9 @@ export const entry = z.discriminatedUnion('type', [
     commit: z.string(),
     /** The commits that the build was merged from. */
     parts: z.array(z.string()).optional(),
+    /** The files in which the user's side of a conflict stayed, and those that got conflict markers. */
+    overruled: z.array(z.string()).optional(),
+    marked: z.array(z.string()).optional(),
     landing: landing.optional(),
   }),
   z.object({ type: z.literal('unapplied'), at, id: z.string() }),

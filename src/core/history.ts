@@ -11,7 +11,7 @@ import {
 import { describeStuck, type StuckCheck, toDecision } from './checks/stuck';
 import type { Denial } from './commands';
 import { type Budget, formatSpending, isBudgetReason, Ledger } from './cost';
-import type { Build, Entry, Landing, Started } from './entries';
+import type { Build, Entry, Started } from './entries';
 import type { Answer, Conclusions, Mode, ModeRun, Notice } from './mode';
 import { type RunSettings, scriptedModel } from './settings';
 
@@ -36,7 +36,7 @@ export class History {
   /** The result of a run that has ended. */
   delivered: Build | null = null;
   /** Those that have not been undone, oldest first. */
-  applies: { id: string; commit: string; parts?: string[]; landing?: Landing }[] = [];
+  applies: Extract<Entry, { type: 'applied' }>[] = [];
   /** The checks that the run has paused for, by the id of their decision. */
   private readonly stuckChecks = new Map<string, StuckCheck>();
   private checksAskedAbout = 0;
@@ -89,10 +89,7 @@ export class History {
         this.delivered = entry.build;
         break;
       case 'applied':
-        this.applies = [
-          ...this.applies.filter(({ id }) => id !== entry.id),
-          { id: entry.id, commit: entry.commit, parts: entry.parts, landing: entry.landing },
-        ];
+        this.applies = [...this.applies.filter(({ id }) => id !== entry.id), entry];
         break;
       case 'unapplied':
         this.applies = this.applies.filter(({ id }) => id !== entry.id);
@@ -118,6 +115,8 @@ export class History {
   board(held: boolean, activity: Activity = noActivity): Board {
     const drawn = { ...this.rules.board(), decisions: this.decisions() };
     const lastApply = this.lastApply();
+    const isStuck = (name: string) => [...this.stuckChecks.values()].some((check) => check.name === name);
+    const isAllowed = ({ host }: Denial) => host !== null && this.hosts.includes(host);
     const state = this.state(held);
     const denials = [...this.denials.values()];
     const { mode, outside } = this.started.start.commands;
@@ -126,7 +125,13 @@ export class History {
       ...drawn.remarks,
       { title: 'Left out of the result because of a conflict', entries: this.delivered?.leftOut ?? [] },
       { title: 'Placeholders for you to fill in', entries: this.delivered?.placeholders ?? [] },
-      { title: 'Stopped by the sandbox', entries: denials.map(({ step, text }) => `${step}: ${text}`) },
+      {
+        title: 'Stopped by the sandbox',
+        entries: denials.map(
+          (denial) =>
+            `${denial.step}: ${isAllowed(denial) ? `${denial.host ?? ''}, which you have allowed since.` : denial.text}`,
+        ),
+      },
       { title: 'Models', entries: this.describeModels() },
       ...this.started.remarks,
     ];
@@ -138,6 +143,7 @@ export class History {
       pauseReason: state === 'paused' ? (this.pauseReason ?? idle) : null,
       ...drawn,
       ...(this.delivered && placedIn(this.delivered.commit, drawn)),
+      checks: drawn.checks.map((check) => (isStuck(check.name) ? { ...check, stuck: true } : check)),
       remarks: remarks.filter(({ entries }) => entries.length > 0),
       planPath: this.started.planPath,
       startedAt: this.started.at,
@@ -149,7 +155,7 @@ export class History {
       cost: this.ledger.summary(),
       budget: this.budget,
       commands,
-      denials: denials.filter(({ host }) => host === null || !this.hosts.includes(host)),
+      denials: denials.filter((denial) => !isAllowed(denial)),
       scripted: this.started.settings.default.model === scriptedModel,
       activity: state === 'running' ? activity : noActivity,
     };
@@ -185,6 +191,8 @@ export class History {
         ? (last.landing.checkedOut ?? last.landing.branch === this.started.checkout?.branch)
         : true,
       branch: last.landing?.branch ?? null,
+      overruled: last.overruled ?? [],
+      unresolved: [],
     };
   }
 
@@ -229,11 +237,13 @@ export class History {
   }
 }
 
-/** Has the places of the rubric's items, and of what is said of the best build, lead into the delivered build. */
+/** Has the places of items that are not marked in the user's own files, and of what is said of the best build, lead into the delivered build. */
 function placedIn(build: string, { lanes, account }: ModeBoard): Pick<ModeBoard, 'lanes' | 'account'> {
   const place = <Place extends Location>(at: Place) => (at.commit === null ? at : { ...at, build });
   const placeItem = (item: Item) =>
-    item.finding ? item : { ...item, locations: item.locations.map(place), defects: item.defects.map(place) };
+    item.finding?.level
+      ? item
+      : { ...item, locations: item.locations.map(place), defects: item.defects.map(place) };
   return {
     lanes: lanes.map((lane) => ({ ...lane, items: lane.items.map(placeItem) })),
     account: account.map((chapter) =>

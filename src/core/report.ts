@@ -4,7 +4,7 @@ import {
   type Board,
   type Chapter,
   type CheckHistory,
-  currentRun,
+  describeCurrentRun,
   formatPlace,
   type Lane,
   type Link,
@@ -12,7 +12,7 @@ import {
   standingOf,
   unitOf,
 } from './board';
-import { describeConfinement, statusWords } from './commands';
+import { describeConfinement } from './commands';
 import { formatSpending, formatTokens, formatUsd } from './cost';
 import { insideRun } from './run-files';
 import { bullets, capitalized, count, oneLine, paragraphs } from './text';
@@ -87,9 +87,9 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     ...ofKind('work').map(
       (lane) => `### ${text(lane.title)} (${formatSpending(board.cost.byLane[lane.id])})\n\n${grid(lane)}`,
     ),
-    ...ofKind('merge').map((lane) => paragraphs(`## ${text(lane.title)}`, ...describeRounds(lane))),
+    ...ofKind('merge').map((lane) => paragraphs(`## ${text(lane.title)}`, ...printRounds(lane))),
     ofKind('judge').length > 0 && '## Verdicts',
-    ...ofKind('judge').map((lane) => paragraphs(`### ${text(lane.title)}`, ...describeRounds(lane))),
+    ...ofKind('judge').map((lane) => paragraphs(`### ${text(lane.title)}`, ...printRounds(lane))),
     '## Commands',
     text(describeConfinement(board.commands)),
     board.checks.length > 0 && table(['Check', 'Command', 'At the start', 'Now'], board.checks.map(checkRow)),
@@ -127,10 +127,12 @@ function sparklines({ lines, target }: NonNullable<Chapter['chart']>): string[] 
 
 function checkRow(check: CheckHistory): string[] {
   const { name, command, runs } = check;
-  const ends = [runs[0], currentRun(check)].map((run) =>
-    run ? `${statusWords[run.status]} on ${run.on}` : 'not run',
-  );
-  return [name, command, ...ends];
+  return [
+    name,
+    command,
+    describeCurrentRun({ name, command, runs: runs.slice(0, 1) }),
+    describeCurrentRun(check),
+  ];
 }
 
 function grid({ items, history }: Lane): string {
@@ -143,7 +145,7 @@ function grid({ items, history }: Lane): string {
   return table(['Item', ...history.map(({ number }) => `Round ${number}`), 'Now'], [...rows, defects]);
 }
 
-function describeRounds(lane: Lane): string[] {
+function printRounds(lane: Lane): string[] {
   return lane.history.map(({ number, verdict, words, defects }) =>
     paragraphs(
       `**${capitalized(unitOf(lane))} ${number}: ${verdict}.** ${escapeMarkdown(words)}`.trim(),

@@ -2,7 +2,7 @@ import {
   type Board,
   type CheckHistory,
   type Claim,
-  currentRun,
+  describeCurrentRun,
   formatPlace,
   type Item,
   type Lane,
@@ -10,7 +10,6 @@ import {
   unitOf,
   wordFor,
 } from './board';
-import { statusWords } from './commands';
 import { formatUsd } from './cost';
 import { bullets, count, oneLine, paragraphs } from './text';
 
@@ -42,10 +41,13 @@ export function summarize(board: Board): string {
 }
 
 function describeLane(board: Board, lane: Lane): string {
-  const { title, kind, rounds, detail } = lane;
-  const facts = [stateOfLane(board, lane), rounds > 0 && count(rounds, unitOf({ kind })), detail].filter(
-    Boolean,
-  );
+  const { title, kind, rounds, shown = rounds, detail } = lane;
+  const facts = [
+    stateOfLane(board, lane),
+    rounds > 0 && count(rounds, unitOf(lane)),
+    shown !== rounds && board.state === 'ended' && `${unitOf(lane)} ${shown} delivered`,
+    detail,
+  ].filter(Boolean);
   return oneLine(`${kind === 'judge' ? `Panel on ${title}` : title}: ${facts.join(', ')}`);
 }
 
@@ -60,6 +62,5 @@ function describeFinding(item: Item): string {
 }
 
 function describeCheck(check: CheckHistory): string {
-  const last = currentRun(check);
-  return oneLine(`Check ${check.name}: ${last ? `${statusWords[last.status]} on ${last.on}` : 'not run'}`);
+  return oneLine(`Check ${check.name}: ${describeCurrentRun(check)}`);
 }

@@ -1,46 +1,69 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import type { RunPaths } from '../engine/store';
 import { replaceFile } from '../storage/files';
-import type { Conflict } from '../workspace/three-way';
-import { versionOnDisk } from '../workspace/versions';
+import { type Conflict, holdsMarkers } from '../workspace/three-way';
+
+const sides = ['base', 'mine', 'build'] as const;
+
+/** By run, the label of the merge editor that is open for it. */
+const openTabs = new Map<string, string | undefined>();
+
+const inputOf = ({ applies }: RunPaths, side: (typeof sides)[number], path: string) =>
+  join(applies, 'merging', side, path);
+const tabsOf = ({ id }: RunPaths) =>
+  vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(({ label }) => label === openTabs.get(id)));
+
+/** Keeps what the merge editor shows of each conflict, for now and for when the user comes back to it. */
+export function storeInputs(run: RunPaths, conflicts: readonly Conflict[]): void {
+  for (const conflict of conflicts) {
+    for (const side of sides) {
+      const path = inputOf(run, side, conflict.path);
+      replaceFile(path, conflict[side]?.content ?? '', `${path}.tmp`);
+    }
+  }
+}
 
 /**
  * Opens the files that hold conflict markers in the merge editor, each once the one before is closed. With two open at
  * once, the editor shows the links of one in the other, where they change the wrong file.
  */
-export async function resolveInTurn(
-  scratch: string,
-  folder: string,
-  conflicts: readonly Conflict[],
-): Promise<void> {
-  for (const conflict of conflicts) {
+export async function resolveInTurn(run: RunPaths, paths: readonly string[]): Promise<void> {
+  for (const path of paths) {
     // The user may have resolved it elsewhere by now, or undone the Apply.
-    if (!versionOnDisk(folder, conflict.path)?.content.includes('<<<<<<< yours')) continue;
-    await openMergeEditor(scratch, folder, conflict);
-    if (conflict !== conflicts.at(-1)) await activeTabClosed();
+    if (!holdsMarkers(run.folder, path)) continue;
+    await openMergeEditor(run, path);
+    openTabs.set(run.id, vscode.window.tabGroups.activeTabGroup.activeTab?.label);
+    await tabClosed(run);
+    openTabs.delete(run.id);
   }
 }
 
-function activeTabClosed(): Promise<void> {
+export function isMerging(run: RunPaths): boolean {
+  return tabsOf(run).length > 0;
+}
+
+/** For when its file is saved, and the conflict is gone. Closed in the plain way, it would warn of that conflict. */
+export async function closeMergeEditor(run: RunPaths): Promise<void> {
   const { tabGroups } = vscode.window;
-  const label = tabGroups.activeTabGroup.activeTab?.label;
+  if (tabsOf(run).some((tab) => tab === tabGroups.activeTabGroup.activeTab && !tab.isDirty))
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  else await tabGroups.close(tabsOf(run));
+}
+
+function tabClosed(run: RunPaths): Promise<void> {
   return new Promise((resolve) => {
-    const listener = tabGroups.onDidChangeTabs(() => {
-      if (tabGroups.all.some(({ tabs }) => tabs.some((tab) => tab.label === label))) return;
+    const listener = vscode.window.tabGroups.onDidChangeTabs(() => {
+      if (isMerging(run)) return;
       listener.dispose();
       resolve();
     });
   });
 }
 
-/** Its three inputs are kept in `scratch`. */
-async function openMergeEditor(scratch: string, folder: string, conflict: Conflict): Promise<void> {
-  const input = (side: 'base' | 'mine' | 'build') => {
-    const path = join(scratch, side, conflict.path);
-    replaceFile(path, conflict[side]?.content ?? '', `${path}.tmp`);
-    return vscode.Uri.file(path);
-  };
-  const output = vscode.Uri.file(join(folder, conflict.path));
+async function openMergeEditor(run: RunPaths, path: string): Promise<void> {
+  const input = (side: (typeof sides)[number]) => vscode.Uri.file(inputOf(run, side, path));
+  const output = vscode.Uri.file(join(run.folder, path));
   await catchUpWithDisk(output);
   try {
     await vscode.commands.executeCommand('_open.mergeEditor', {

@@ -55,7 +55,7 @@ function announceRelease({ history }: Watcher, board: Board, halt: Halt | undefi
       (denial) => denial.host !== null && halt.reason.includes(denial.host),
     )?.host;
     const remedy: Record<string, string> = {
-      ...(host && { 'Allow for This Run': 'gauntlet.allowHost' }),
+      ...(host && { [`Allow ${host}`]: 'gauntlet.allowHost' }),
       ...(overBudget ? { 'Raise the Budget': 'gauntlet.setBudget' } : { Resume: 'gauntlet.resume' }),
       ...(halt.checks && { 'Decide…': 'gauntlet.decide' }),
     };
@@ -63,7 +63,9 @@ function announceRelease({ history }: Watcher, board: Board, halt: Halt | undefi
     const level = halt.cause === 'stopped' ? 'info' : 'warning';
     offer(
       level,
-      `${titleOf(board)} is paused. ${halt.reason} All its work is kept.`,
+      halt.checks
+        ? `${titleOf(board)} is paused, because a check could not run: ${halt.checks.map(({ name }) => name).join(', ')}.`
+        : `${titleOf(board)} is paused. ${halt.reason}${board.cost.requests > 0 ? ' All its work is kept.' : ''}`,
       { ...remedy, ...report },
       { ...subject, host: host ?? undefined },
     );

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { canApply } from '../core/applied';
 import { type Board, stateOf } from '../core/board';
 import { formatSpending } from '../core/cost';
 import { describeCost } from '../core/report';
@@ -47,7 +48,7 @@ function mostPressing(boards: Board[]): Board | undefined {
   return (
     boards.find(({ decisions }) => decisions.length > 0) ??
     boards.find(({ state }) => state === 'running') ??
-    boards.slice(0, 1).find(({ state, lastApply }) => state !== 'ended' || !lastApply?.isBest) ??
+    boards.slice(0, 1).find((board) => board.state !== 'ended' || !board.built || canApply(board)) ??
     boards.find(({ state }) => state === 'paused')
   );
 }

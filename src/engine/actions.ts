@@ -12,7 +12,7 @@ import { diskUse, removeTree, statOf } from '../storage/files';
 import { deliverIfEnded, type RunView } from './delivery';
 import { heldElsewhere, HeldRun, holding } from './held-run';
 import { Inbox } from './inbox';
-import { applierOf, isInterrupted } from './interrupted-apply';
+import { applierOf, isInterrupted } from './unfinished-apply';
 import { Journal } from './journal';
 import { liveHolder, takeLock } from './lock';
 import { whyNoDollarBudget } from './preflight';

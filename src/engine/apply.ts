@@ -1,3 +1,4 @@
+import { describeConflicts } from '../core/applied';
 import type { Build } from '../core/entries';
 import { UserError } from '../core/errors';
 import { count, oneLine, sentences } from '../core/text';
@@ -10,7 +11,7 @@ import { Repository } from '../workspace/repository';
 import { type Conflict, lackingIn, mergeWithFolder, type Resolution, resolve } from '../workspace/three-way';
 import { deliverIfEnded, requireBuild, type RunView } from './delivery';
 import { HeldRun, holding } from './held-run';
-import { applierOf, isInterrupted } from './interrupted-apply';
+import { applierOf, isInterrupted, unresolvedIn } from './unfinished-apply';
 import { type NeedsBranch, prepareLanding } from './landing';
 import { recover } from './recovery';
 import type { RunPaths, Store } from './store';
@@ -33,6 +34,8 @@ export interface Applied extends Written {
   landed?: { branch: string; commits: number; checkedOut: boolean; unplaced: string[] };
   /** The files in which the folder still lacks some of the build, because the user's own edits stand there. */
   lacking: string[];
+  /** The files that hold conflict markers. */
+  unresolved: string[];
 }
 
 export type ApplyOutcome =
@@ -80,17 +83,22 @@ export async function applyHeld(
     unplaced: landing.unplaced,
   };
   const applied = { kind: 'applied', build, conflicts, landed } as const;
+  const isMarked = ({ marked, blocked }: Conflict) => resolution === 'markers' && marked !== null && !blocked;
+  const marked = conflicts.filter(isMarked).map(({ path }) => path);
+  const overruled = conflicts
+    .map(({ path }) => path)
+    .filter((path) => resolution === 'mine' || kept.includes(path));
+  const leftOver = async () => {
+    const commits = { snapshot: run.history.started.folderCommit, build: build.commit };
+    const lacking = landing ? overruled : await lackingIn(run.repository, run.paths.folder, commits);
+    const unresolved = unresolvedIn(run);
+    return { lacking: lacking.filter((path) => !unresolved.includes(path)), unresolved };
+  };
+  const isRecorded = run.history.applies.at(-1)?.commit === build.commit;
   const changesNothing = landing
     ? landing.move.from === landing.move.to
-    : edits.length + resolved.length === 0 && run.history.applies.at(-1)?.commit === build.commit;
-  const lacking = async () =>
-    landing
-      ? []
-      : lackingIn(run.repository, run.paths.folder, {
-          snapshot: run.history.started.folderCommit,
-          build: build.commit,
-        });
-  if (changesNothing) return { ...applied, written: [], spared: kept, lacking: await lacking() };
+    : edits.length + resolved.length === 0 && (isRecorded || overruled.length > 0);
+  if (changesNothing) return { ...applied, written: [], spared: kept, ...(await leftOver()) };
   applier.intend({ applies: build.commit }, [...edits, ...resolved], {
     move: landing?.move,
     checkedOut: landing?.checkedOut,
@@ -102,25 +110,28 @@ export async function applyHeld(
       id,
       commit: build.commit,
       parts: build.parts,
+      overruled,
+      marked,
       landing: move?.to ? { branch: move.branch, tip: move.to, checkedOut } : undefined,
     }),
   );
-  return { ...applied, written, spared: [...kept, ...spared], lacking: await lacking() };
+  return { ...applied, written, spared: [...kept, ...spared], ...(await leftOver()) };
 }
 
-/** What an Apply did, in a sentence. */
-export function describeApplied({ build, written, lacking, landed }: Applied): string {
+/** What an Apply did, in a few sentences. */
+export function describeApplied({ build, written, lacking, unresolved, landed }: Applied): string {
+  const rest = describeConflicts(lacking, unresolved);
   if (!landed) {
-    if (written.length > 0) return `Applied ${build.description}: ${count(written.length, 'file')} changed.`;
-    return lacking.length === 0
-      ? 'The folder already holds this build.'
-      : `No file was changed. Your own edits stand in place of the build's in ${lacking.join(', ')}. To choose again, undo the Apply first.`;
+    if (written.length > 0)
+      return sentences(`Applied ${build.description}: ${count(written.length, 'file')} changed.`, rest);
+    return rest === '' ? 'The folder already holds this build.' : `No file was changed. ${rest}`;
   }
   const { branch, commits, checkedOut, unplaced } = landed;
   return sentences(
     commits === 0 ? `${branch} holds this build.` : `Added ${count(commits, 'commit')} to ${branch}.`,
     !checkedOut && 'Your files are as they were: switch to that branch to see the build.',
     describeUnplaced(unplaced),
+    rest,
   );
 }
 

@@ -156,8 +156,8 @@ export class CheckRun {
       if ((await this.execute(check)).judged.obstacle?.text !== obstacle?.text) return undefined;
     }
     const advice = {
-      timeout: `It did not end in ${check.timeoutSeconds} s. Give it a longer \`timeout\` in the plan, and start a new run.`,
-      program: "Install it and resume, or add it to the plan's `setup` or `carry` and start a new run.",
+      timeout: `It did not end in ${check.timeoutSeconds} s. Give it a longer timeout in the plan, and start a new run.`,
+      program: "Install it and resume, or add it to the plan's setup and start a new run.",
       script: 'Correct the plan, and start a new run.',
       sandbox: obstacle?.host
         ? 'Allow the host, and resume.'

@@ -3,7 +3,7 @@ import type { Entry } from '../core/entries';
 import type { History } from '../core/history';
 import type { Mode } from '../core/mode';
 import { readActivity } from './activity';
-import { applierOf, isInterrupted } from './interrupted-apply';
+import { applierOf, isInterrupted, unresolvedIn } from './unfinished-apply';
 import { Journal } from './journal';
 import { liveHolder } from './lock';
 import type { RunPaths } from './store';
@@ -36,10 +36,13 @@ export class Watcher {
     const entries = this.journal.catchUp();
     const activity = held ? readActivity(this.paths.activity) : noActivity;
     const isPending = !held && applierOf(this).isPending();
-    const outside = JSON.stringify([held, activity, isPending]);
+    const unresolved = unresolvedIn(this);
+    const outside = JSON.stringify([held, activity, isPending, unresolved]);
     if (entries.length > 0 || this.seen?.outside !== outside) {
       const interruptedApply = isPending && isInterrupted(this);
-      this.seen = { board: { ...this.history.board(held, activity), interruptedApply }, outside };
+      const board = this.history.board(held, activity);
+      const lastApply = board.lastApply && { ...board.lastApply, unresolved };
+      this.seen = { board: { ...board, lastApply, interruptedApply }, outside };
     }
     return { board: this.seen.board, entries };
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { diffLines } from 'diff';
 import { removeTree, statOf } from '../storage/files';
 import type { Repository } from './repository';
-import { obstacleTo, sameVersion, type Version, versionsAt, versionsOnDisk } from './versions';
+import { obstacleTo, sameVersion, type Version, versionOnDisk, versionsAt, versionsOnDisk } from './versions';
 
 export interface Edit {
   path: string;
@@ -121,6 +121,11 @@ export function resolve(
 ): Edit | undefined {
   const after = resolution === 'markers' ? (marked ?? mine) : settled[resolution];
   return blocked || sameVersion(after, mine) ? undefined : { path, before: mine, after };
+}
+
+/** Whether a file of the folder holds the conflict markers that Apply writes. */
+export function holdsMarkers(folder: string, path: string): boolean {
+  return versionOnDisk(folder, path)?.content.includes('<<<<<<< yours') ?? false;
 }
 
 /** Whether something of the user's, which Apply does not remove, stands where this file or its folders belong. */

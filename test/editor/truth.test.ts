@@ -88,6 +88,28 @@ describe('what the real editor says of a run', function () {
     assert.equal(work.read('docs/faq.md'), builtText('faq', 4));
   });
 
+  it('shows a conflict until it is resolved, opens it again on Apply, and closes it on Undo [long]', async () => {
+    const work = await project();
+    await work.run();
+    writeFiles(work.folder, { 'docs/faq.md': '# FAQ\n\nMy answers.\n' });
+    const before = everythingIn(work.folder);
+    const editor = await openEditor(work);
+    await editor.showTree();
+    await editor.inline('User guide', 'Apply');
+    await editor.answerDialog('conflict', 'Resolve in Merge Editor');
+    await editor.page.locator('.merge-editor').getByText('Accept The build').first().waitFor();
+    await editor.command('View: Revert and Close Editor');
+    await editor.tab('Merging').waitFor({ state: 'hidden' });
+    await editor.inline('User guide, WON · conflicts to resolve', 'Apply');
+    await editor.page.locator('.merge-editor').getByText('Accept The build').first().waitFor();
+
+    await editor.command('Gauntlet: Undo Apply');
+    await editor.answerDialog('save 1 open file', 'Continue');
+    await editor.toast('Took back').waitFor();
+    await editor.tab('Merging').waitFor({ state: 'hidden' });
+    assert.deepEqual(everythingIn(work.folder), before);
+  });
+
   it('has no merge link left once two conflicts are resolved, and Undo gives both files back [long]', async () => {
     const work = await project();
     await work.run();

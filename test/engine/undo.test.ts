@@ -3,6 +3,7 @@ import fs, { chmodSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { mock } from 'node:test';
 import fc from 'fast-check';
+import { appliedLabel } from '../../src/core/applied';
 import { applyAsBranch, describeApplied } from '../../src/engine/apply';
 import { freeName } from '../../src/workspace/commits';
 import { withSavedPlan } from '../../src/workspace/plan-location';
@@ -77,8 +78,27 @@ describe('a choice in a conflict', () => {
     await work.apply({ resolution: 'mine' });
     assert.match(
       describeApplied(await work.apply()),
-      /Your own edits stand in place of the build's in long\.txt/,
+      /^No file was changed\. Your own version stays where it conflicts, in long\.txt/,
     );
+    assert.equal(appliedLabel(work.board()), 'applied in part');
+  });
+
+  it('that keeps all of the build out is no Apply, so it can be made anew', async () => {
+    const work = await won(temporaryFolder(), undefined, [write('notes.txt', 'built')]);
+    writeFiles(work.folder, { 'notes.txt': 'mine' });
+    await work.apply({ resolution: 'mine' });
+    assert.deepEqual([work.board().lastApply, (await work.apply()).kind], [null, 'conflict']);
+  });
+
+  it('that is left to the merge editor shows until the markers are gone', async () => {
+    const work = await conflicting();
+    await work.apply({ resolution: 'markers' });
+    assert.deepEqual(
+      [appliedLabel(work.board()), describeApplied(await work.apply())],
+      ['conflicts to resolve', 'No file was changed. Resolve the conflicts in long.txt.'],
+    );
+    writeFiles(work.folder, { 'long.txt': long });
+    assert.equal(appliedLabel(work.board()), 'applied');
   });
 
   it('made in the merge editor is undone to what the user had, with later edits elsewhere and a copy of the resolution', async () => {

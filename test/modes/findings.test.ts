@@ -151,6 +151,12 @@ describe('a finding counts as fixed', () => {
     assert.deepEqual([table.board.ending, words(table)], [null, ['confirmed', 'fixed']]);
   });
 
+  it('in agree no longer once it is confirmed again, and is then listed once', () => {
+    const table = confirmed().build('src/pager.js').audit([audited()], [audited()]);
+    assert.deepEqual([words(table), table.item('F2-1').regressed], [['confirmed'], true]);
+    assert.equal(table.board.decisions[0].problems.filter((text) => text.includes('is 3')).length, 1);
+  });
+
   it('in a polish only if the fixer changes its file', () => {
     assert.deepEqual(words(new Polish().agreeAndFix('src/pager.js')), ['fixed']);
     const table = new Polish().agreeAndFix('src/other.js').score(99).score(99).score(99);
@@ -181,6 +187,24 @@ describe('a finding counts as fixed', () => {
       gradesOf({ C1: 6, C2: 8, C3: 8 }),
     );
     assert.equal(build(build(table, []), []).board.ending, 'STALLED');
+  });
+});
+
+describe('a self-loop that delivers an earlier iteration', () => {
+  it('says so, and names what that one lacks', () => {
+    const table = new Paper(planOf('self'));
+    for (const [C1, C2, C3] of [
+      [9, 7, 8],
+      [4, 8, 5],
+      [4, 8, 5],
+    ]) {
+      table.submit('work', 'builder', { aim: 'A', summary: 'B', blocked: null }, ['src/pager.js']);
+      table.submit('grading', 'grader', gradesOf({ C1, C2, C3 }));
+    }
+    assert.match(
+      `${table.board.headline} ${table.chapter(/decide/)}`,
+      /delivers iteration 1\. Decide whether C2 can/,
+    );
   });
 });
 

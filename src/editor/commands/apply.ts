@@ -1,18 +1,18 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { canUndo } from '../../core/applied';
+import { UserError } from '../../core/errors';
 import { bullets, capitalized, count, sentences, slugOf } from '../../core/text';
 import {
   applyAsBranch as commitBranch,
-  type ApplyOutcome,
+  type Applied,
   applyRun,
   describeApplied,
   describeUndone,
   undoApply as undo,
 } from '../../engine/apply';
 import type { Watcher } from '../../engine/watcher';
-import type { Conflict, Resolution } from '../../workspace/three-way';
-import { resolveInTurn } from '../merge-editor';
+import type { Resolution } from '../../workspace/three-way';
+import { closeMergeEditor, isMerging, resolveInTurn, storeInputs } from '../merge-editor';
 import { requireTrust, saveAll, unsavedIn } from '../launch';
 import { confirm, offer, showFailure } from '../messages';
 import type { Services } from '../services';
@@ -40,6 +40,7 @@ export const undoApply = onRun(
     const undone = await undo(services.store, run.paths);
     services.runs.refresh();
     offer(undone.spared.length > 0 ? 'warning' : 'info', describeUndone(undone));
+    await closeMergeEditor(run.paths);
   },
 );
 
@@ -67,6 +68,8 @@ const resolutions: Record<string, Resolution> = {
 };
 
 async function applyBuild(services: Services, run: Watcher, commit: string | undefined): Promise<void> {
+  // Saving that file for the user would write the old text in place of each unresolved conflict.
+  if (isMerging(run.paths)) throw new UserError('Finish the merge that is open, and close it first.');
   if (!(await makeWayFor(services, run))) return;
   let outcome = await applyRun(services.store, run.paths, { commit });
   let resolution: Resolution | undefined;
@@ -86,22 +89,17 @@ async function applyBuild(services: Services, run: Watcher, commit: string | und
       outcome.suggestion,
     );
   services.runs.refresh();
-  const marked =
-    resolution === 'markers' ? outcome.conflicts.filter((each) => each.marked && !each.blocked) : [];
-  announce(run, outcome, marked);
-  resolveInTurn(join(run.paths.applies, 'merging'), run.paths.folder, marked).catch((error: unknown) =>
-    showFailure(services.log, error),
-  );
+  if (outcome.kind !== 'applied') return;
+  announce(run, outcome);
+  if (resolution === 'markers') storeInputs(run.paths, outcome.conflicts);
+  resolveInTurn(run.paths, outcome.unresolved).catch((error: unknown) => showFailure(services.log, error));
 }
 
-function announce({ paths }: Watcher, outcome: ApplyOutcome, marked: readonly Conflict[]): void {
-  if (outcome.kind !== 'applied') return;
-  const { build, written, spared, landed } = outcome;
+function announce({ paths }: Watcher, outcome: Applied): void {
+  const { build, written, unresolved, landed } = outcome;
   const message = sentences(
     describeApplied(outcome),
-    marked.length > 0 && `Resolve the conflicts in ${marked.map(({ path }) => path).join(', ')}.`,
-    marked.length > 1 && 'Each opens when you close the one before.',
-    spared.length > 0 && `Left as they were: ${spared.join(', ')}.`,
+    unresolved.length > 1 && 'Each opens when you close the one before.',
     build.leftOut.length > 0 && `Left out because of a conflict: ${build.leftOut.join(', ')}.`,
     build.placeholders.length > 0 &&
       `It has ${count(build.placeholders.length, 'placeholder')} for you to fill in.`,

@@ -1,4 +1,4 @@
-import { type Board, type CheckHistory, currentRun } from '../../core/board';
+import { type Board, type CheckHistory, currentRun, describeCurrentRun } from '../../core/board';
 import { type CheckStatus, describeConfinement, statusWords } from '../../core/commands';
 import { joined } from '../../core/text';
 import { colors, icon, type Node } from './node';
@@ -21,7 +21,7 @@ export function commandNodes({ run, state, commands, checks, denials }: Board): 
     run,
     host: host ?? undefined,
     label: host ?? text,
-    description: joined(host !== null && 'blocked', step),
+    description: host === null ? step : 'blocked',
     hover: [text, step],
     icon: icon('shield', colors.attention),
     tags: [host !== null && state !== 'ended' && 'allowable'],
@@ -56,9 +56,10 @@ function checkNode(run: string, id: string, check: CheckHistory): Node {
     run,
     icon: icon('circle-large-outline', colors.quiet),
     ...last,
+    ...(check.stuck && { icon: icon(...statusIcons['could-not-run']) }),
     id,
     label: name,
-    description: last ? `${last.label} ${last.description ?? ''}` : 'not run',
+    description: describeCurrentRun(check),
     hover: [command],
     children: rows.slice(-mostRuns).reverse(),
   };

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { type Board, formatPlace, type Lane, shownRound, unitOf } from '../../core/board';
+import { type Board, describeRounds, formatPlace, type Lane, shownRound, unitOf } from '../../core/board';
 import { formatSpending } from '../../core/cost';
 import { capitalized, joined } from '../../core/text';
 import { defectNodes, itemNode } from './item-node';
@@ -10,7 +10,7 @@ export function laneNode(board: Board, lane: Lane): Node {
   const id = `${run}/${lane.id}`;
   const last = shownRound(lane);
   const activity = board.activity.lanes[lane.id];
-  const round = lane.rounds > 0 && `${unitOf(lane)} ${lane.rounds}`;
+  const round = describeRounds(lane);
   const state = lane.state === 'running' ? board.state === 'paused' && 'paused' : lane.state;
   const isWork = lane.kind === 'work';
   return {

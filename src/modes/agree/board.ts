@@ -15,7 +15,15 @@ import { withCheckCaveats } from '../shared/check-rule';
 import { auditorsOf } from './prompts';
 import { decisions } from './rules/answers';
 import { votesFor } from './rules/next';
-import { checkRecord, dissentIn, type Finding, isConfirmed, type Round, type State } from './state';
+import {
+  checkRecord,
+  dissentIn,
+  type Finding,
+  isConfirmed,
+  isSameBehaviour,
+  type Round,
+  type State,
+} from './state';
 
 export function board(state: State, due: readonly StepName[]): ModeBoard {
   const { plan, rounds, ending } = state;
@@ -50,7 +58,18 @@ function criterionState({ plan }: State, { audits }: Round, id: string): ItemSta
   return votes > plan.auditors / 2 ? 'closed' : 'open';
 }
 
-function wordFor({ blocks, verification, fate }: Finding): string {
+function hasComeBack({ findings }: State, finding: Finding): boolean {
+  return (
+    finding.fate === 'fixed' &&
+    findings.some(
+      (later) => later.round > finding.round && isConfirmed(later) && isSameBehaviour(later, finding),
+    )
+  );
+}
+
+function wordFor(state: State, finding: Finding): string {
+  const { blocks, verification, fate } = finding;
+  if (hasComeBack(state, finding)) return 'came back';
   if (!blocks) return 'not blocking';
   if (fate !== null) return fate === 'waived' ? 'accepted' : 'fixed';
   return verification
@@ -58,9 +77,10 @@ function wordFor({ blocks, verification, fate }: Finding): string {
     : 'unverified';
 }
 
-function toItem({ rounds }: State, finding: Finding): Item {
+function toItem(state: State, finding: Finding): Item {
+  const { rounds, findings } = state;
   const { id, behaviour, severity, path, line, evidence, verification } = finding;
-  const word = wordFor(finding);
+  const word = wordFor(state, finding);
   const states: Partial<Record<string, ItemState>> = {
     confirmed: 'open',
     fixed: 'closed',
@@ -75,6 +95,10 @@ function toItem({ rounds }: State, finding: Finding): Item {
     id,
     text: behaviour,
     state: states[word] ?? 'accepted',
+    regressed: findings.some(
+      (earlier) =>
+        earlier.round < finding.round && hasComeBack(state, earlier) && isSameBehaviour(earlier, finding),
+    ),
     detail: severity,
     locations,
     finding: { word, level: null, facts },
@@ -82,7 +106,8 @@ function toItem({ rounds }: State, finding: Finding): Item {
 }
 
 function lanes(state: State, due: readonly StepName[]): Lane[] {
-  const { plan, rounds, findings, tries, commits } = state;
+  const { plan, rounds, tries, commits } = state;
+  const findings = state.findings.filter((finding) => !hasComeBack(state, finding));
   const judged = rounds.filter((each) => each.judged !== null);
   const last = judged.at(-1);
   const history = judged.map((each) =>
@@ -91,7 +116,7 @@ function lanes(state: State, due: readonly StepName[]): Lane[] {
       verdict: each.judged?.why ?? '',
       passed: each.judged?.agreed ?? false,
       words: each.build?.fixes.map(({ change }) => change).join(' ') ?? '',
-      defects: findings
+      defects: state.findings
         .filter((finding) => finding.round === each.number && isConfirmed(finding))
         .map(({ id, path, line, behaviour }) =>
           locate({ item: id, path, line, problem: behaviour }, each.commit),
@@ -177,7 +202,9 @@ function lanes(state: State, due: readonly StepName[]): Lane[] {
 function account(state: State): Chapter[] {
   const { plan, ending, rounds, decided, tries } = state;
   const meaning = [
-    'Auditors on one model make the same mistakes, so agreed means checked, and not proven.',
+    ...(ending?.word === 'NOT AGREED'
+      ? []
+      : ['Auditors on one model make the same mistakes, so agreed means checked, and not proven.']),
     `The contract is on the branch, as ${plan.path}. Agreement belongs to one commit: any later one needs a new audit.`,
     paragraphs(
       'Nothing has been merged. That is yours to do.',
@@ -191,7 +218,8 @@ function account(state: State): Chapter[] {
   );
 }
 
-function block({ plan, commits, findings }: State, each: Round): Claim[] {
+function block(state: State, each: Round): Claim[] {
+  const { plan, commits, findings } = state;
   const { number, commit, build, harness, judged } = each;
   const own = findings.filter((finding) => finding.round === number);
   const subject =
@@ -216,7 +244,7 @@ function block({ plan, commits, findings }: State, each: Round): Claim[] {
     ...own.map((finding) => {
       const { id, severity, behaviour, fromBot, verification } = finding;
       return claim(
-        `${id}, ${fromBot ? 'from the bot' : severity}, ${wordFor(finding)}: ${behaviour}`,
+        `${id}, ${fromBot ? 'from the bot' : severity}, ${wordFor(state, finding)}: ${behaviour}`,
         toPlace(finding, commit),
         verification && toTranscript(verification.by),
       );

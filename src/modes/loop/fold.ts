@@ -192,6 +192,7 @@ const folds: Folds = {
       capture: null,
       defects: null,
       items: allItems(state).map((item) => ({ ...item })),
+      rounds: new Map([...state.lanes].map(([id, { rounds }]) => [id, rounds.length])),
     });
     state.stage = 'merging';
   },

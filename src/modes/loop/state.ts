@@ -112,8 +112,9 @@ export interface Merge {
   capture: Captured | null;
   /** What integration sent back: empty for a merge that passed, null while it is under way. */
   defects: Defect[] | null;
-  /** Copies of all items as they were when it began. */
+  /** When it began: copies of all items, and by aspect the number of its rounds. */
   items: Item[];
+  rounds: Map<string, number>;
 }
 
 export interface Panel {

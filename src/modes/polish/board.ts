@@ -18,7 +18,7 @@ export function board(state: State): ModeBoard {
   const { plan, rounds, ending, baseline } = state;
   const last = rounds.findLast(({ scored }) => scored !== null);
   const standing = last?.scored
-    ? `Round ${last.number} averaged ${last.scored.average.toFixed(1)} against a target of ${plan.target}: ${last.scored.verdict}.`
+    ? `Round ${last.number} averaged ${last.scored.average.toFixed(1)} against a target of ${plan.target}${ending ? '' : `: ${last.scored.verdict}`}.`
     : 'No round has been scored yet.';
   const unfixed = listIssues(rounds).filter((issue) => issue.standing === 'agreed').length;
   const left = unfixed > 0 ? ` Not fixed: ${count(unfixed, 'agreed issue')}.` : '';

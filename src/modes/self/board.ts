@@ -68,7 +68,7 @@ export function board(state: State): ModeBoard {
     ending: ending?.word ?? null,
     headline: ending
       ? withCheckCaveats(
-          `${ending.cause} It took ${count(judged.length, 'iteration')}.`,
+          `${ending.cause} It took ${count(judged.length, 'iteration')}${shown === judged.at(-1) ? '' : `, and delivers iteration ${shown?.number ?? 0}`}.`,
           checkRecord(state),
           shown?.results ?? [],
         )

@@ -8,10 +8,10 @@ export function Commands({ board: { commands, checks } }: { board: Board }) {
       <h2>Commands</h2>
       <p>{describeConfinement(commands)}</p>
       <ul>
-        {checks.map(({ name, command, runs }) => (
+        {checks.map(({ name, command, runs, stuck }) => (
           <li key={name}>
             <strong>{name}</strong> <code>{command}</code>
-            {runs.length === 0 && ': not run'}
+            {runs.length === 0 && (stuck ? ': could not run' : ': not run')}
             {runs
               .filter((run, index) => index === 0 || run === currentRun({ name, command, runs }))
               .map(({ on, status, log }, index) => (

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { currentRun, shownRound } from '../../../src/core/board';
+import { currentRun, describeRounds, shownRound } from '../../../src/core/board';
 import { Table } from './table';
 
 const finish = (table, lane) =>
@@ -11,6 +11,10 @@ describe('the board of a run that delivers an earlier build', () => {
     const delivered = table.item('R1').locations;
     finish(table.toPanel([], { line: 30 }).vote('lose', 'lose', 'lose'), 'guide');
     assert.deepEqual(table.items, { R1: 'open', R2: 'closed', R3: 'closed' });
+    assert.deepEqual(
+      ['guide', 'integration'].map((id) => describeRounds(table.lane(id))),
+      ['round 1 of 3', 'round 1 of 2'],
+    );
     assert.deepEqual(
       [table.item('R1').locations, table.item('R1').defects[0].commit],
       [delivered, table.rules.bestBuild().parts[0].commit],

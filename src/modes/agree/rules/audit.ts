@@ -60,7 +60,7 @@ export function mergeFindings(agree: Agree, raised: readonly Raised[], fromBot: 
       line,
       severity,
       behaviour,
-      evidence: group.map(({ evidence }) => evidence),
+      evidence: [...new Set(group.map(({ evidence }) => evidence))],
       blocks,
     };
   });

@@ -38,6 +38,13 @@ export function itemsInBestBuild(state: State, lane: Lane): Item[] {
   });
 }
 
+/** The number of an aspect's last round that is in the best build. With no aspect, that of the merge. */
+export function roundInBestBuild(state: State, lane?: Lane): number | undefined {
+  const merge = bestWhole(state)?.merge;
+  if (!lane) return merge && state.merges.indexOf(merge) + 1;
+  return merge ? merge.rounds.get(lane.id) : bestRound(lane)?.number;
+}
+
 /** The times that checks ran on the best build or, where that is joined from rounds, on its parts. */
 export function checksOfBestBuild(state: State): Checked[] {
   const whole = bestWhole(state);

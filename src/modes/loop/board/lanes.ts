@@ -3,8 +3,9 @@ import { locate } from '../../../core/board';
 import { count } from '../../../core/text';
 import type { Defect } from '../events';
 import { unfinishedPredecessors } from '../rules/aspects';
+import { bestMerge } from '../rules/best-build';
 import { inRound, type Item, itemsOf, type Lane, type State } from '../state';
-import { itemsInBestBuild } from './delivered';
+import { itemsInBestBuild, roundInBestBuild } from './delivered';
 import { panelLanes } from './panel';
 
 export function lanes(state: State): Board.Lane[] {
@@ -40,6 +41,7 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
     },
   );
   const items = state.ending === null ? itemsOf(state, lane) : itemsInBestBuild(state, lane);
+  const shown = state.ending === null ? undefined : roundInBestBuild(state, lane);
   const open = items.filter((item) => item.state === 'open').length;
   const verdict =
     state.ending !== null && history.length > 0
@@ -55,7 +57,8 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
     rounds: lane.rounds.length,
     detail: awaited.length > 0 ? `after ${awaited.join(', ')}` : (verdict ?? null),
     items: items.map((item) => boardItem(item, lane)),
-    commit: lane.rounds[0]?.build ? lane.head : null,
+    commit: lane.rounds[(shown ?? 0) - 1]?.build?.commit ?? (lane.rounds[0]?.build ? lane.head : null),
+    shown,
     history,
   };
 }
@@ -83,7 +86,9 @@ function boardItem(item: Item, lane: Lane): Board.Item {
   };
 }
 
-function integrationLane({ merges, stage, ending }: State): Board.Lane {
+function integrationLane(state: State): Board.Lane {
+  const { merges, stage, ending } = state;
+  const shown = ending === null ? undefined : roundInBestBuild(state);
   const history = merges.flatMap(({ commit, summary, capture, defects }, index): Board.Round[] => {
     if (commit === null || defects === null) return [];
     const [verdict, passed] = [count(defects.length, 'defect'), defects.length === 0];
@@ -107,9 +112,10 @@ function integrationLane({ merges, stage, ending }: State): Board.Lane {
     kind: 'merge',
     state: underWay ? 'running' : passed ? 'done' : ending === null ? 'pending' : 'stopped',
     rounds: merges.length,
-    detail: history.at(-1)?.verdict ?? null,
+    detail: history.findLast(({ number }) => number === (shown ?? number))?.verdict ?? null,
     items: [],
-    commit: merges.findLast(({ checked }) => checked)?.commit ?? null,
+    commit: (merges[(shown ?? 0) - 1] ?? bestMerge(state))?.commit ?? null,
+    shown,
     history,
   };
 }

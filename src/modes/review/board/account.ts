@@ -140,7 +140,7 @@ function forTheUser(state: State): Claim[] {
       .filter((result) => state.ending?.stop === 'cannot-run' && !gaveVerdict(result))
       .map((result) =>
         claim(
-          `The check ${result.name} ${statusWords[result.status]}. ${result.obstacle ? `${result.obstacle.text} ` : ''}Recommended: Mend its command or its timeout, and review again.`,
+          `The check ${result.name} ${statusWords[result.status]}. ${result.obstacle ? `${result.obstacle.text} ` : ''}Recommended: ${result.obstacle?.kind === 'program' ? 'Install it' : 'Correct its command or its timeout'}, and review again.`,
           toLog(result, 'log'),
         ),
       ),

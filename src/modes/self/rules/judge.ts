@@ -44,15 +44,20 @@ export function judge({ state, emit, say }: Self): void {
   });
 }
 
+const shortIn = ({ scores }: Iteration) =>
+  lowestFirst(scores).filter(({ value }) => value === null || value < passMark);
+
 function endingOf(state: State): Ending | null {
   const iteration = latest(state);
-  const { breaches, blocked, scores, number } = iteration;
+  const { breaches, blocked, number } = iteration;
   const faults = [...iteration.faults, ...faultsIn(state, iteration)];
-  const short = lowestFirst(scores).filter(({ value }) => value === null || value < passMark);
-  const names = short.map(({ criterion }) => criterion).join(', ');
+  const short = shortIn(iteration);
+  // Where it ends short, the user is told of the iteration that it delivers.
+  const lacking = shortIn(bestOf(state.iterations) ?? iteration);
+  const names = lacking.map(({ criterion }) => criterion).join(', ');
   const choice =
-    short.length === 0
-      ? `Put this right, or change the plan, and run again. ${faults[0] ?? ''}`
+    lacking.length === 0
+      ? `Put this right, or change the plan, and run again. ${bestOf(state.iterations)?.faults[0] ?? faults[0] ?? ''}`
       : `Decide whether ${names} can be met as written. Then reword it, or apply this build and run again.`;
 
   if (breaches.length > 0)
@@ -68,7 +73,7 @@ function endingOf(state: State): Ending | null {
   if (short.length > 0 && short.every(({ ticket }) => ticket === null))
     return {
       word: 'BLOCKED',
-      cause: `No command could judge ${names}.`,
+      cause: `No command could judge ${short.map(({ criterion }) => criterion).join(', ')}.`,
       next: `Make it possible to run, and run again. ${short.map(({ evidence }) => evidence).join(' ')}`,
     };
   if (
@@ -83,7 +88,7 @@ function endingOf(state: State): Ending | null {
     ? {
         word: 'CAP REACHED',
         cause:
-          short.length > 0
+          lacking.length > 0
             ? `${names} stayed below ${passMark}.`
             : 'The scores are met, but a check or the deliverable is not.',
         next: choice,
@@ -92,13 +97,12 @@ function endingOf(state: State): Ending | null {
 }
 
 /** One that kept policy comes first, then one that was scored in full, one with no fault, the best lowest score, the best total, and the latest. */
-export function bestIteration({ iterations }: State): Iteration | undefined {
+function bestOf(iterations: readonly Iteration[]): Iteration | undefined {
   const total = ({ scores }: Iteration) => scores.reduce((sum, { value }) => sum + (value ?? 0), 0);
   const isClean = ({ breaches }: Iteration) => Number(breaches.length === 0);
   const isSound = ({ faults }: Iteration) => Number(faults.length === 0);
   return iterations
-    .filter(({ judged }) => judged)
-    .sort(
+    .toSorted(
       (a, b) =>
         isClean(a) - isClean(b) ||
         a.scores.length - b.scores.length ||
@@ -107,4 +111,8 @@ export function bestIteration({ iterations }: State): Iteration | undefined {
         total(a) - total(b),
     )
     .at(-1);
+}
+
+export function bestIteration({ iterations }: State): Iteration | undefined {
+  return bestOf(iterations.filter(({ judged }) => judged));
 }
