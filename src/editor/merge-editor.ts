@@ -43,12 +43,9 @@ export function isMerging(run: RunPaths): boolean {
   return tabsOf(run).length > 0;
 }
 
-/** For when its file is saved, and the conflict is gone. Closed in the plain way, it would warn of that conflict. */
+/** The editor asks first if the conflict is still unhandled in it. */
 export async function closeMergeEditor(run: RunPaths): Promise<void> {
-  const { tabGroups } = vscode.window;
-  if (tabsOf(run).some((tab) => tab === tabGroups.activeTabGroup.activeTab && !tab.isDirty))
-    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-  else await tabGroups.close(tabsOf(run));
+  await vscode.window.tabGroups.close(tabsOf(run));
 }
 
 function tabClosed(run: RunPaths): Promise<void> {

@@ -52,8 +52,8 @@ export async function runProveStep(
   };
   const reset = proof.reset === null ? undefined : await perform(proof.reset);
   const result = reset && reset.exitCode !== 0 ? undefined : await perform(proof.prove);
-  const canJudge = result && (setup === '' || result.exitCode === 0);
-  const status = canJudge ? judgeRun(result).status : 'could-not-run';
+  // A setup that fails from the start pauses the run earlier. This one was broken by a fix, so the fixer hears of it.
+  const status = result ? judgeRun(result).status : 'could-not-run';
   const log = storeLog(run, name, 'proof', paragraphs(setup, ...told));
   const excerpt = status === 'pass' ? '' : paragraphs(setup, endOf(told.at(-1) ?? ''));
   return { result: { name: 'proof', status, exitCode: result?.exitCode ?? null, log, excerpt } };

@@ -105,7 +105,7 @@ describe('what the real editor says of a run', function () {
 
     await editor.command('Gauntlet: Undo Apply');
     await editor.answerDialog('save 1 open file', 'Continue');
-    await editor.toast('Took back').waitFor();
+    await editor.answerDialog('close the merge editor', 'Close with Conflicts');
     await editor.tab('Merging').waitFor({ state: 'hidden' });
     assert.deepEqual(everythingIn(work.folder), before);
   });

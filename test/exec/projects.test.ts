@@ -215,7 +215,7 @@ describe('checks, with real commands,', () => {
       absent: 'no-such-program',
       made: 'make absent',
     };
-    const work = await builderRunning(() => [], {
+    const work = await builderRunning(() => ['true'], {
       keys: { checks: json(checks) },
       files: { Makefile: 'absent:\n\tno-such-program\n' },
     });

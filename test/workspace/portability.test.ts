@@ -8,6 +8,7 @@ import { findAliases } from '../../src/workspace/listing';
 import { isHidden } from '../../src/workspace/scope';
 import { withVariables } from '../support/commands';
 import { temporaryFolder } from '../support/folders';
+import { repositoryRoot } from '../support/project';
 
 describe('on other systems', () => {
   it('names that Windows refuses or takes for others are known', () => {

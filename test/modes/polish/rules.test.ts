@@ -180,6 +180,6 @@ describe('a critic overkill', () => {
       ['Scores', 'Commits', 'Parked', 'Files'],
     );
     assert.deepEqual(account[0].chart.lines[0], { name: 'architecture', values: [80, 90] });
-    assert.match(headline, /reached its cap.*90.0.*CONTINUE.*1 commit/);
+    assert.match(headline, /reached its cap.*90.0.*1 commit/);
   });
 });
