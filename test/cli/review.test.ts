@@ -116,11 +116,11 @@ describe('gauntlet review', () => {
     const fixer = (request) =>
       request.turn === 0 && [...scripts.review.fixer(request), write('requirements.txt', 'none')];
     const work = await projectIn('review', {
-      script: { fixer },
+      script: { critic: (request) => submitReview(request), fixer },
       keys: { prove: 'false', setup, checks: {}, rounds: 2 },
     });
     const { lanes } = await work.run();
-    const { finding } = lanes.flatMap(({ items }) => items).find(({ text }) => /proof/.test(text));
+    const { finding } = lanes.flatMap(({ items }) => items).findLast(({ text }) => /proof/.test(text));
     assert.match(finding.facts.find(({ label }) => label === 'Actual').value, /No such package/);
   });
 
