@@ -51,7 +51,7 @@ export default [
     entryPoints: {
       'command-helper': 'src/exec/helper/main.ts',
       'relay-inside': 'src/exec/helper/relay-inside.ts',
-      'pdf-worker': 'src/evidence/documents/pdf-worker.ts',
+      'pdf-worker': 'src/evidence/reference/documents/pdf-worker.ts',
     },
     outdir: 'dist',
   },

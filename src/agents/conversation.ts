@@ -1,8 +1,8 @@
-import type { Charge, Usage } from '../core/cost';
+import type { Charge, Usage } from '../core/run/cost';
 import { expect } from '../core/errors';
-import { modelFor, type RunSettings } from '../core/settings';
-import { stepId, type StepName } from '../core/steps';
-import { oneLine, truncate } from '../core/text';
+import { modelFor, type RunSettings } from '../core/run/settings';
+import { stepId, type StepName } from '../core/run/steps';
+import { oneLine, truncate } from '../core/text/format';
 import type { Failure, Reply } from '../models/model';
 import { costOf } from '../models/prices';
 import { continueAgent, startAgent } from './opening';

@@ -1,6 +1,6 @@
-import { insideRun } from '../core/run-files';
-import type { Brief } from '../core/steps';
-import { oneLine } from '../core/text';
+import { insideRun } from '../core/run/files';
+import type { Brief } from '../core/run/steps';
+import { oneLine } from '../core/text/format';
 import { type Root, textIn } from './root';
 import type { Call } from './transcript';
 

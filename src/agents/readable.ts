@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import { formatUsd, inputTokens } from '../core/cost';
-import { paragraphs, withoutControls } from '../core/text';
+import { formatUsd, inputTokens } from '../core/run/cost';
+import { paragraphs, withoutControls } from '../core/text/format';
 import type { ReplyBlock } from '../models/model';
 import { JsonLines } from '../storage/json-lines';
 import { type TranscriptEntry, transcriptEntry } from './transcript';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../core/encoding';
-import type { Scope } from '../core/entries';
+import { decodeText } from '../core/text/encoding';
+import type { Scope } from '../core/run/entries';
 import { ancestors, normalizePath } from '../core/paths';
-import { insideRun } from '../core/run-files';
+import { insideRun } from '../core/run/files';
 import { isPicture } from '../evidence/exhibit';
 import { pathInside, realPath, statOf, unlessMissing } from '../storage/files';
 import { walk } from '../workspace/listing';

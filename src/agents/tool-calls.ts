@@ -1,6 +1,6 @@
 import { codeOf } from '../core/errors';
-import type { Brief } from '../core/steps';
-import { bullets, oneLine, truncate } from '../core/text';
+import type { Brief } from '../core/run/steps';
+import { bullets, oneLine, truncate } from '../core/text/format';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
 import { tools } from './tools';

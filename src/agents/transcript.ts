@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { type Charge, charge, inputTokens } from '../core/cost';
+import { type Charge, charge, inputTokens } from '../core/run/cost';
 import { expect } from '../core/errors';
 import type { Picture } from '../evidence/exhibit';
 import {

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { messageOf, UserError } from '../core/errors';
-import type { Store } from '../engine/store';
+import type { Store } from '../engine/store/store';
 
 export const usage = `\
 Usage:

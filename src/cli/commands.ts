@@ -1,13 +1,19 @@
 import { UserError } from '../core/errors';
-import { toMarkdown } from '../core/report';
-import { isEditorModel, modelsInUse } from '../core/settings';
-import { bullets, paragraphs } from '../core/text';
-import { allowHost, decide, describeDiscard, describeDiskUse, discardRun } from '../engine/actions';
-import { applyAsBranch, applyRun, describeApplied, describeUndone, undoApply } from '../engine/apply';
-import { canRun, describeFindings, examine } from '../engine/doctor';
-import { HeldRun } from '../engine/held-run';
-import { Watcher } from '../engine/watcher';
-import { addressesOf } from '../engine/store';
+import { toMarkdown } from '../core/view/report';
+import { isEditorModel, modelsInUse } from '../core/run/settings';
+import { bullets, paragraphs } from '../core/text/format';
+import { allowHost, decide, describeDiscard, describeDiskUse, discardRun } from '../engine/runner/actions';
+import {
+  applyAsBranch,
+  applyRun,
+  describeApplied,
+  describeUndone,
+  undoApply,
+} from '../engine/delivery/apply';
+import { canRun, describeFindings, examine } from '../engine/launch/doctor';
+import { HeldRun } from '../engine/store/held-run';
+import { Watcher } from '../engine/store/watcher';
+import { addressesOf } from '../engine/store/store';
 import { requireGit } from '../workspace/git';
 import { type Invocation, positiveNumber, type Signature } from './arguments';
 import { connect, drive, exitCodes, outcomeCode } from './drive';

@@ -1,8 +1,8 @@
-import type { Budget } from '../core/cost';
+import type { Budget } from '../core/run/cost';
 import { UserError } from '../core/errors';
-import { oneLine } from '../core/text';
-import type { HeldRun } from '../engine/held-run';
-import { type Halt, Runner } from '../engine/runner';
+import { oneLine } from '../core/text/format';
+import type { HeldRun } from '../engine/store/held-run';
+import { type Halt, Runner } from '../engine/runner/runner';
 import { connectAnthropic } from '../models/connect';
 import type { ModelProvider } from '../models/model';
 import { printBoard, tell } from './output';

@@ -1,8 +1,8 @@
 import { version } from '../../package.json';
 import { UserError } from '../core/errors';
-import { gauntletHome } from '../engine/catalogue';
-import { applierOf } from '../engine/unfinished-apply';
-import { Store } from '../engine/store';
+import { gauntletHome } from '../engine/store/catalogue';
+import { applierOf } from '../engine/delivery/unfinished-apply';
+import { Store } from '../engine/store/store';
 import { modes } from '../modes';
 import { explainFullDisk } from '../storage/disk';
 import { checkSignature, misuse, parseArguments, usage } from './arguments';

@@ -1,4 +1,4 @@
-import { paragraphs } from '../core/text';
+import { paragraphs } from '../core/text/format';
 
 /** What the scripted builders write, round by round, and what the scripted judges find in it. */
 

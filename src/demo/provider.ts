@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { zeroTokens } from '../core/cost';
-import { defaultSettings, type RunSettings, scriptedModel } from '../core/settings';
+import { zeroTokens } from '../core/run/cost';
+import { defaultSettings, type RunSettings, scriptedModel } from '../core/run/settings';
 import type { ModelProvider } from '../models/model';
 import { scriptedCall } from './script';
 

@@ -1,4 +1,4 @@
-import { linesOf } from '../core/text';
+import { linesOf } from '../core/text/format';
 import type { ModelRequest } from '../models/model';
 import { drafts, type Flaw, flaws } from './drafts';
 

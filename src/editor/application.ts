@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { interruptedApplyNotice } from '../core/applied';
-import { gauntletHome } from '../engine/catalogue';
-import { Store } from '../engine/store';
+import { interruptedApplyNotice } from '../core/view/applied';
+import { gauntletHome } from '../engine/store/catalogue';
+import { Store } from '../engine/store/store';
 import { modes } from '../modes';
 import { execute } from './commands';
 import { registerDocuments } from './documents';

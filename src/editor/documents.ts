@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { readableTranscript } from '../agents/readable';
-import type { AgentCall } from '../core/cost';
-import { decodeText } from '../core/encoding';
+import type { AgentCall } from '../core/run/cost';
+import { decodeText } from '../core/text/encoding';
 import { Repository } from '../workspace/repository';
 import type { Runs } from './runs';
 

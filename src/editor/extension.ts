@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { contributes } from '../../package.json';
-import { Catalogue, gauntletHome } from '../engine/catalogue';
+import { Catalogue, gauntletHome } from '../engine/store/catalogue';
 import type { Application } from './application';
 import { registerChat } from './chat';
 import type { Node } from './tree/node';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../core/errors';
-import { bullets } from '../core/text';
-import { createRun, type Origins } from '../engine/create';
-import { preflight, type RunRequest } from '../engine/preflight';
-import type { RunPaths } from '../engine/store';
+import { bullets } from '../core/text/format';
+import { createRun, type Origins } from '../engine/launch/create';
+import { preflight, type RunRequest } from '../engine/launch/preflight';
+import type { RunPaths } from '../engine/store/store';
 import { isInsideAny, statOf } from '../storage/files';
 import { requireGit } from '../workspace/git';
 import { projectPlanFolder } from '../workspace/plan-location';

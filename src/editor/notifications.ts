@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { canApply } from '../core/applied';
-import type { Board } from '../core/board';
-import type { Halt } from '../engine/runner';
-import type { Watcher } from '../engine/watcher';
+import { canApply } from '../core/view/applied';
+import type { Board } from '../core/view/board';
+import type { Halt } from '../engine/runner/runner';
+import type { Watcher } from '../engine/store/watcher';
 import { askByNotification } from './decisions';
 import { offer, showFailure } from './messages';
 import type { Services } from './services';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Mode } from '../core/mode';
+import type { Mode } from '../core/run/mode';
 import { readPlan } from '../core/plan/read';
 import { isPlan } from './window';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { type CommandMode, commandModes } from '../core/commands';
+import { type CommandMode, commandModes } from '../core/run/commands';
 import { UserError } from '../core/errors';
 import type { PlanDefaults } from '../core/plan/read';
-import { runSettings, type RunSettings } from '../core/settings';
+import { runSettings, type RunSettings } from '../core/run/settings';
 import { modes } from '../modes';
 
 export function readSettings(): RunSettings {

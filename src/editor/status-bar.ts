@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { canApply } from '../core/applied';
-import { type Board, stateOf } from '../core/board';
-import { formatSpending } from '../core/cost';
-import { describeCost } from '../core/report';
-import { count, paragraphs, withoutControls } from '../core/text';
+import { canApply } from '../core/view/applied';
+import { type Board, stateOf } from '../core/view/board';
+import { formatSpending } from '../core/run/cost';
+import { describeCost } from '../core/view/report';
+import { count, paragraphs, withoutControls } from '../core/text/format';
 import type { Runs } from './runs';
 import { titleOf } from './text';
 import { treeViewId } from './window';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { location } from '../core/board';
+import { location } from '../core/view/board';
 
 const subject = z.object({
   run: z.string(),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { wizardMessage } from '../core/wizard';
+import { wizardMessage } from '../core/view/wizard';
 import type { Interview } from '../interview/interview';
 import { showFailure } from './messages';
 import type { Services } from './services';

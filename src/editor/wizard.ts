@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { expect } from '../core/errors';
-import { preflight } from '../engine/preflight';
-import { preview } from '../engine/preview';
+import { preflight } from '../engine/launch/preflight';
+import { preview } from '../engine/launch/preview';
 import { questionnaires } from '../interview';
 import { type Draft, DraftStore, emptyDraft } from '../interview/draft';
 import { Interview } from '../interview/interview';

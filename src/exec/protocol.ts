@@ -1,4 +1,4 @@
-import type { CommandResult } from '../core/commands';
+import type { CommandResult } from '../core/run/commands';
 
 /** What passes between a `Shell` and its helper process. Both come from one build, so neither parses it. */
 

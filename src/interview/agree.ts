@@ -1,5 +1,5 @@
-import { bullets, count } from '../core/text';
-import { type Choice, chosenValue } from '../core/wizard';
+import { bullets, count } from '../core/text/format';
+import { type Choice, chosenValue } from '../core/view/wizard';
 import { printProblem } from '../modes/agree/contract';
 import { contractForm } from '../modes/agree/forms';
 import { usual } from '../modes/agree/plan';

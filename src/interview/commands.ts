@@ -1,8 +1,8 @@
 import { parse, stringify } from 'yaml';
 import { UserError } from '../core/errors';
 import { checksKey, flag, sharedKeys } from '../core/plan/keys';
-import { joinList } from '../core/text';
-import type { Part } from '../core/wizard';
+import { joinList } from '../core/text/format';
+import type { Part } from '../core/view/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
 import { field } from './fields';

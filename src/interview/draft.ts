@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { charge } from '../core/cost';
-import { answers, preview } from '../core/wizard';
-import { type Frozen, frozen } from '../evidence/freeze';
+import { charge } from '../core/run/cost';
+import { answers, preview } from '../core/view/wizard';
+import { type Frozen, frozen } from '../evidence/reference/freeze';
 import { readJson, replaceFile, sha256, statOf } from '../storage/files';
 
 const draft = z.object({

@@ -1,8 +1,8 @@
 import { UserError } from '../core/errors';
 import { normalizePath } from '../core/paths';
 import { readPlan } from '../core/plan/read';
-import { bullets, oneLine, truncate } from '../core/text';
-import type { Part } from '../core/wizard';
+import { bullets, oneLine, truncate } from '../core/text/format';
+import type { Part } from '../core/view/wizard';
 import { modes } from '../modes';
 import { statementsIn } from '../modes/shared/plan';
 import type { Draft } from './draft';

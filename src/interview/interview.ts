@@ -1,5 +1,5 @@
 import { expect, messageOf } from '../core/errors';
-import type { Action, Answers, WizardView } from '../core/wizard';
+import type { Action, Answers, WizardView } from '../core/view/wizard';
 import type { Draft, DraftStore } from './draft';
 import { Cancelled, Planner } from './planner';
 import { type InterviewHost, type InterviewStep, reopen, type Session } from './step';

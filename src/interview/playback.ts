@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors';
-import type { Choice, Page, Part, Preview } from '../core/wizard';
+import type { Choice, Page, Part, Preview } from '../core/view/wizard';
 import { planFolder } from '../workspace/plan-location';
 import type { Draft } from './draft';
 import { field } from './fields';

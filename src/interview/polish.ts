@@ -1,5 +1,5 @@
-import { capitalized, linesOf, paragraphs } from '../core/text';
-import { type Choice, chosenValue, typed, typedId } from '../core/wizard';
+import { capitalized, linesOf, paragraphs } from '../core/text/format';
+import { type Choice, chosenValue, typed, typedId } from '../core/view/wizard';
 import { profileForm } from '../modes/polish/forms';
 import { usual } from '../modes/polish/plan';
 import { briefProfilePlanner } from '../modes/polish/prompts';

@@ -1,5 +1,5 @@
-import { capitalized, count } from '../core/text';
-import { type Choice, chosenValue } from '../core/wizard';
+import { capitalized, count } from '../core/text/format';
+import { type Choice, chosenValue } from '../core/view/wizard';
 import { printReviewPlan } from '../modes/review/plan/print';
 import { depths } from '../modes/review/plan/schema';
 import { inferBar } from '../modes/review/rules/bar';

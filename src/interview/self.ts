@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../core/errors';
 import { isProsePath } from '../core/media/presentation';
-import { bullets, count, joinList } from '../core/text';
+import { bullets, count, joinList } from '../core/text/format';
 import { criteriaForm } from '../modes/self/forms';
 import { criteriaRange, usualCap } from '../modes/self/plan';
 import { briefCriteriaPlanner } from '../modes/self/prompts';

@@ -1,7 +1,7 @@
-import type { CommandMode } from '../core/commands';
+import type { CommandMode } from '../core/run/commands';
 import type { PlanDefaults } from '../core/plan/read';
-import type { RunSettings } from '../core/settings';
-import { splitList } from '../core/text';
+import type { RunSettings } from '../core/run/settings';
+import { splitList } from '../core/text/format';
 import {
   type Action,
   type Choice,
@@ -10,7 +10,7 @@ import {
   type Preview,
   typed,
   typedId,
-} from '../core/wizard';
+} from '../core/view/wizard';
 import type { ModelProvider } from '../models/model';
 import type { Memory } from '../storage/memory';
 import type { Draft } from './draft';

@@ -1,6 +1,6 @@
 import { APIConnectionError, APIError, APIUserAbortError } from '@anthropic-ai/sdk';
 import { messageOf } from '../core/errors';
-import { oneLine, truncate } from '../core/text';
+import { oneLine, truncate } from '../core/text/format';
 import type { Failure } from './model';
 
 type Diagnosis = Pick<Failure, 'cause' | 'message' | 'badKey' | 'retryAfterMs'>;

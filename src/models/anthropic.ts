@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
-import type { Usage } from '../core/cost';
-import { efforts } from '../core/settings';
+import type { Usage } from '../core/run/cost';
+import { efforts } from '../core/run/settings';
 import { classifyError, provesUnusable, refusalIn } from './anthropic-errors';
 import { allFeatures, type Features, lessAfter } from './features';
 import {

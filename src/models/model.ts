@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Usage } from '../core/cost';
-import type { ModelChoice } from '../core/settings';
+import type { Usage } from '../core/run/cost';
+import type { ModelChoice } from '../core/run/settings';
 
 /** Blocks are loose, because a reply must go back to its provider with every field that it came with. */
 export const replyBlock = z.discriminatedUnion('type', [

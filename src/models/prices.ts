@@ -1,4 +1,4 @@
-import { inputTokens, type Price, priceUsage, type Usage } from '../core/cost';
+import { inputTokens, type Price, priceUsage, type Usage } from '../core/run/cost';
 
 type Prices = Readonly<Record<string, Price>>;
 

@@ -1,4 +1,4 @@
-import type { Mode } from '../core/mode';
+import type { Mode } from '../core/run/mode';
 import { agreeMode } from './agree';
 import { loopMode } from './loop';
 import { polishMode } from './polish';

@@ -1,7 +1,7 @@
 import '@vscode-elements/elements/dist/vscode-button/index.js';
 import '@vscode-elements/elements/dist/vscode-progress-ring/index.js';
 import type { HTMLAttributes } from 'preact';
-import type { Shown } from '../core/wizard';
+import type { Shown } from '../core/view/wizard';
 
 declare module 'preact' {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- JSX elements can only be declared this way.

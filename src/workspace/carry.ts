@@ -2,7 +2,7 @@ import { constants, readdirSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, readlink, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, posix, relative } from 'node:path';
 import { isGlob, pathMatcher } from '../core/paths';
-import { escapeRegExp } from '../core/text';
+import { escapeRegExp } from '../core/text/format';
 import { pathInside, removeTree, statOf } from '../storage/files';
 import { touchesGit } from './scope';
 import { obstacleTo } from './versions';

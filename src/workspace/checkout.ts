@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors';
-import type { Range } from '../core/start';
+import type { Range } from '../core/run/start';
 import { git, type GitOptions, outputFields, outputLine } from './git';
 
 /** What the user's repository says of itself. Nothing here writes to it. */

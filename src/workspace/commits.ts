@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Commit } from '../core/entries';
+import type { Commit } from '../core/run/entries';
 import { messageOf, UserError } from '../core/errors';
 import { ancestors, isWithin } from '../core/paths';
 import { askGit, commitOf, currentBranch, userGit } from './checkout';

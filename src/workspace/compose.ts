@@ -1,4 +1,4 @@
-import type { CommitTask } from '../core/steps';
+import type { CommitTask } from '../core/run/steps';
 import { outputLine } from './git';
 import { indexRow, type Repository } from './repository';
 

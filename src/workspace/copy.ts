@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Scope } from '../core/entries';
+import type { Scope } from '../core/run/entries';
 import { makeWritable, removeTree, replaceFile, statOf, unlessMissing } from '../storage/files';
 import { type GitOptions, outputFields } from './git';
 import { clutterFlags, listDeliverable, listUntrusted, untrackedFlags } from './listing';

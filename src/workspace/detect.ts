@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { isHost } from '../core/commands';
+import { isHost } from '../core/run/commands';
 import { statOf, unlessMissing } from '../storage/files';
 import { findCarried } from './carry';
 

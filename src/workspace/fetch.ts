@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Scope } from '../core/entries';
+import type { Scope } from '../core/run/entries';
 import { statOf } from '../storage/files';
 import { userGit } from './checkout';
 import { outputFields } from './git';

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import * as z from 'zod';
 import { UserError } from '../core/errors';
-import type { BotComment } from '../core/pull-request';
-import type { Range } from '../core/start';
-import { oneLine, truncate } from '../core/text';
+import type { BotComment } from '../core/run/pull-request';
+import type { Range } from '../core/run/start';
+import { oneLine, truncate } from '../core/text/format';
 import { findOnPath } from '../storage/programs';
 
 /** GitHub, through the user's own `gh` program. No agent can reach it. */

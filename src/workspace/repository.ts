@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ancestors } from '../core/paths';
-import type { LineRange } from '../core/steps';
+import type { LineRange } from '../core/run/steps';
 import { statOf, unlessMissing } from '../storage/files';
 import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
 import { findAliases } from './listing';

@@ -1,4 +1,4 @@
-import type { Scope } from '../core/entries';
+import type { Scope } from '../core/run/entries';
 import { fitsWindows, foldPath, isWithin } from '../core/paths';
 
 export const largestFileMb = 50;

@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
-import type { Scope } from '../core/entries';
+import type { Scope } from '../core/run/entries';
 import { statOf } from '../storage/files';
 import { outputLine } from './git';
 import { listDeliverable, listProject } from './listing';

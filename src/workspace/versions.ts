@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ProjectFiles } from '../core/checks/definition';
-import { decodeText } from '../core/encoding';
+import { decodeText } from '../core/text/encoding';
 import { expect } from '../core/errors';
 import { ancestors } from '../core/paths';
 import { rename, replaceFile, statOf } from '../storage/files';

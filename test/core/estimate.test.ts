@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { estimate } from '../../src/core/estimate';
+import { estimate } from '../../src/core/run/estimate';
 
 const calls = [
   { role: 'builder', builds: true, few: 2, many: 6 },

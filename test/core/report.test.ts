@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { followLine } from '../../src/core/follow-line';
-import { escapeMarkdown } from '../../src/core/report';
+import { followLine } from '../../src/core/text/follow-line';
+import { escapeMarkdown } from '../../src/core/view/report';
 import { project } from '../support/project';
 import { defect, prefersReference, submitCritique } from '../support/scripts';
 

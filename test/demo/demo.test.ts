@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { demoSettings, scriptedProvider } from '../../src/demo/provider';
 import { copySample, samplePlanPath } from '../../src/demo/sample';
-import { createRun } from '../../src/engine/create';
-import { preflight } from '../../src/engine/preflight';
+import { createRun } from '../../src/engine/launch/create';
+import { preflight } from '../../src/engine/launch/preflight';
 import { afterThisTest } from '../support/hooks';
 import { project } from '../support/project';
 

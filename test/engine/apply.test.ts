@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyAsBranch } from '../../src/engine/apply';
+import { applyAsBranch } from '../../src/engine/delivery/apply';
 import { original, undo, watch, won } from '../support/applying';
 import { commitAll, everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
 import { project } from '../support/project';

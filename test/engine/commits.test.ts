@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { undoApply } from '../../src/engine/apply';
+import { undoApply } from '../../src/engine/delivery/apply';
 import { commitAll, everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
 import { commit, pager, projectIn, subjects } from '../support/modes';
 

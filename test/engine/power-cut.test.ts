@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { Watcher } from '../../src/engine/watcher';
+import { Watcher } from '../../src/engine/store/watcher';
 import { git, temporaryFolder } from '../support/folders';
 import { project, repositoryRoot } from '../support/project';
 import { builtText, call, submitBuild, write } from '../support/scripts';

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { defaultSettings } from '../../src/core/settings';
-import { leaveNote, requestStop, setBudget } from '../../src/engine/actions';
+import { defaultSettings } from '../../src/core/run/settings';
+import { leaveNote, requestStop, setBudget } from '../../src/engine/runner/actions';
 import { never, project, until } from '../support/project';
 import { stubbornCritic } from '../support/scripts';
 

@@ -3,8 +3,8 @@ import fs, { chmodSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { mock } from 'node:test';
 import fc from 'fast-check';
-import { appliedLabel } from '../../src/core/applied';
-import { applyAsBranch, describeApplied } from '../../src/engine/apply';
+import { appliedLabel } from '../../src/core/view/applied';
+import { applyAsBranch, describeApplied } from '../../src/engine/delivery/apply';
 import { freeName } from '../../src/workspace/commits';
 import { withSavedPlan } from '../../src/workspace/plan-location';
 import { original, undo, watch, won } from '../support/applying';

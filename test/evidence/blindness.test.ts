@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { maskWords } from '../../src/core/mask';
+import { maskWords } from '../../src/core/text/mask';
 import { readExhibit } from '../../src/evidence/exhibit';
 import { oneAspect } from '../support/commands';
 import { drawing, html, oneView } from '../support/media';

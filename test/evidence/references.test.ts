@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { defaultSettings } from '../../src/core/settings';
-import { preview } from '../../src/engine/preview';
-import { mediaOf, openSource } from '../../src/evidence/source';
+import { defaultSettings } from '../../src/core/run/settings';
+import { preview } from '../../src/engine/launch/preview';
+import { mediaOf, openSource } from '../../src/evidence/reference/source';
 import { oneAspect } from '../support/commands';
 import { temporaryFolder } from '../support/folders';
 import {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { findAppeals } from '../../src/core/guards/appeals';
 import { Corpus, findCopying } from '../../src/core/guards/copying';
-import { defaultSettings } from '../../src/core/settings';
-import { preview } from '../../src/engine/preview';
-import { plainProse } from '../../src/evidence/prose';
+import { defaultSettings } from '../../src/core/run/settings';
+import { preview } from '../../src/engine/launch/preview';
+import { plainProse } from '../../src/evidence/blind/prose';
 import { testJudges } from '../../src/interview/judge-test';
 import { oneAspect } from '../support/commands';
 import { closeBrowser, colorAt, drawing } from '../support/media';

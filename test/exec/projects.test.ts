@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { insideRun } from '../../src/core/run-files';
+import { insideRun } from '../../src/core/run/files';
 import { detectCommands } from '../../src/workspace/detect';
 import { builderRunning, isRunning, loopbackServer, oneAspect, uniqueSleep } from '../support/commands';
 import { everythingIn, readFile, temporaryFolder, writeFiles } from '../support/folders';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { allowHost } from '../../src/engine/actions';
+import { allowHost } from '../../src/engine/runner/actions';
 import { findProgram } from '../../scripts/setup.mjs';
 import {
   builderRunning,

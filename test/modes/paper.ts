@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { commandsOf } from '../../src/core/plan/keys';
 import { valueOrThrow } from '../../src/core/plan/problems';
 import { readPlan } from '../../src/core/plan/read';
-import { stepId } from '../../src/core/steps';
+import { stepId } from '../../src/core/run/steps';
 import { modes } from '../../src/modes';
 import { itemStates } from '../support/project';
 

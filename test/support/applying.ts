@@ -1,5 +1,5 @@
-import { undoApply } from '../../src/engine/apply';
-import { Watcher } from '../../src/engine/watcher';
+import { undoApply } from '../../src/engine/delivery/apply';
+import { Watcher } from '../../src/engine/store/watcher';
 import { temporaryFolder, writeFiles } from './folders';
 import { project } from './project';
 import { call, sampleFiles, submitBuild, write } from './scripts';

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import { stepId } from '../../src/core/steps';
-import { HeldRun } from '../../src/engine/held-run';
+import { stepId } from '../../src/core/run/steps';
+import { HeldRun } from '../../src/engine/store/held-run';
 import { modes } from '../../src/modes';
 
 export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { paragraphs } from '../../src/core/text';
+import { paragraphs } from '../../src/core/text/format';
 import { readFile, writeFiles } from './folders';
 
 /** A request as its agent reads it. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs, { chmodSync, existsSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
-import { discardRun } from '../../src/engine/actions';
+import { discardRun } from '../../src/engine/runner/actions';
 import { Repository } from '../../src/workspace/repository';
 import { commitAll, everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
 import { afterThisTest } from '../support/hooks';

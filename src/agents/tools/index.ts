@@ -1,4 +1,4 @@
-import type { ToolName } from '../../core/steps';
+import type { ToolName } from '../../core/run/steps';
 import { remove } from './delete';
 import { edit } from './edit';
 import { list } from './list';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { interruptedNotice } from '../../core/commands';
+import { interruptedNotice } from '../../core/run/commands';
 import { expect } from '../../core/errors';
 import { ToolError } from '../root';
 import { defineTool } from './tool';

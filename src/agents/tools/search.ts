@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import * as z from 'zod';
 import { messageOf } from '../../core/errors';
-import { linesOf, truncate } from '../../core/text';
+import { linesOf, truncate } from '../../core/text/format';
 import { type Root, textIn, ToolError } from '../root';
 import { defineTool } from './tool';
 

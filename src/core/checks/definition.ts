@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isGlob, normalizePath, pathMatcher } from '../paths';
-import { escapeRegExp } from '../text';
+import { escapeRegExp } from '../text/format';
 
 /** Follows a shell command into a project, to find the files that say what it runs. It reads loosely, and runs nothing. */
 

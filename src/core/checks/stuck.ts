@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Decision } from '../board';
+import type { Decision } from '../view/board';
 import { UserError } from '../errors';
 
 /** A check that cannot run for a cause that no builder could remove. The run pauses, and the user decides. */

@@ -1,4 +1,4 @@
-import { linesOf, oneLine, truncate } from '../text';
+import { linesOf, oneLine, truncate } from '../text/format';
 import type { Change, Objection } from './change';
 
 const judge = '(?:judge|panell?ist|critic|evaluator|grader|scorer|auditor|(?:ai|llm|model) reviewer)s?';

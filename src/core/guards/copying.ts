@@ -1,5 +1,5 @@
 import { isProsePath } from '../media/presentation';
-import { lineAt, oneLine, truncate } from '../text';
+import { lineAt, oneLine, truncate } from '../text/format';
 import type { Change, Objection } from './change';
 
 /** A passage counts as copied from this many words on. Code repeats itself more than prose does. */

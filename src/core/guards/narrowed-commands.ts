@@ -1,6 +1,6 @@
 import { scriptsIn } from '../checks/definition';
 import { normalizePath, pathMatcher } from '../paths';
-import { escapeRegExp, lineAt, linesOf, truncate } from '../text';
+import { escapeRegExp, lineAt, linesOf, truncate } from '../text/format';
 import type { Change, Objection } from './change';
 
 /** What the checks run, as the project's own files define it: package scripts, Make targets, shell scripts, configuration. */

@@ -1,4 +1,4 @@
-import { lineAt } from '../text';
+import { lineAt } from '../text/format';
 
 /** Finds the tests in a source file. It reads by pattern, and knows JavaScript, Python, Rust and Go. */
 

@@ -1,4 +1,4 @@
-import { escapeRegExp, truncate } from '../text';
+import { escapeRegExp, truncate } from '../text/format';
 import type { Change, Objection } from './change';
 import { isTestFile, type TestCase, testCasesIn } from './test-cases';
 

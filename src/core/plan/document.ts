@@ -1,7 +1,7 @@
 import type { ListItem, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect } from '../errors';
-import { oneLine, sameName } from '../text';
+import { oneLine, sameName } from '../text/format';
 import { type FrontMatter, parseFrontMatter } from './front-matter';
 import { type Reading, refuse } from './problems';
 

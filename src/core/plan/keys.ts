@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../commands';
+import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../run/commands';
 import { normalizePath } from '../paths';
-import { splitList } from '../text';
+import { splitList } from '../text/format';
 
 export const planFormat = 1;
 

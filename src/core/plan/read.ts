@@ -1,5 +1,5 @@
-import type { Launch, Mode } from '../mode';
-import { sameName } from '../text';
+import type { Launch, Mode } from '../run/mode';
+import { sameName } from '../text/format';
 import { parseDocument } from './document';
 import { planFormat } from './keys';
 import { type Reading, refuse } from './problems';

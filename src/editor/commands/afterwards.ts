@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { describeDiscard, describeDiskUse, discardRun } from '../../engine/actions';
-import { editsFor } from '../../engine/apply';
-import { requireBuild } from '../../engine/delivery';
-import type { RunPaths } from '../../engine/store';
+import { describeDiscard, describeDiskUse, discardRun } from '../../engine/runner/actions';
+import { editsFor } from '../../engine/delivery/apply';
+import { requireBuild } from '../../engine/delivery/build';
+import type { RunPaths } from '../../engine/store/store';
 import { requireReadiness } from '../launch';
 import { confirm } from '../messages';
 import type { Services } from '../services';

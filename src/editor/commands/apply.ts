@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { canUndo } from '../../core/applied';
+import { canUndo } from '../../core/view/applied';
 import { UserError } from '../../core/errors';
-import { bullets, capitalized, count, sentences, slugOf } from '../../core/text';
+import { bullets, capitalized, count, sentences, slugOf } from '../../core/text/format';
 import {
   applyAsBranch as commitBranch,
   type Applied,
@@ -9,8 +9,8 @@ import {
   describeApplied,
   describeUndone,
   undoApply as undo,
-} from '../../engine/apply';
-import type { Watcher } from '../../engine/watcher';
+} from '../../engine/delivery/apply';
+import type { Watcher } from '../../engine/store/watcher';
 import type { Resolution } from '../../workspace/three-way';
 import { closeMergeEditor, isMerging, resolveInTurn, storeInputs } from '../merge-editor';
 import { requireTrust, saveAll, unsavedIn } from '../launch';

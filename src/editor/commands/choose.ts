@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { type Lane, stateOf } from '../../core/board';
-import { formatSpending } from '../../core/cost';
+import { type Lane, stateOf } from '../../core/view/board';
+import { formatSpending } from '../../core/run/cost';
 import { UserError } from '../../core/errors';
-import { joined } from '../../core/text';
-import type { Watcher } from '../../engine/watcher';
+import { joined } from '../../core/text/format';
+import type { Watcher } from '../../engine/store/watcher';
 import type { Services } from '../services';
 import { type Subject, subjectOf } from '../subject';
 import { inert, titleOf } from '../text';

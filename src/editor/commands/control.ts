@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import type { Budget } from '../../core/cost';
+import type { Budget } from '../../core/run/cost';
 import { UserError } from '../../core/errors';
-import { describeCost } from '../../core/report';
+import { describeCost } from '../../core/view/report';
 import { scriptedProvider } from '../../demo/provider';
 import {
   allowHost as storeHost,
   decide as storeAnswer,
   leaveNote,
   setBudget as storeBudget,
-} from '../../engine/actions';
-import type { Watcher } from '../../engine/watcher';
+} from '../../engine/runner/actions';
+import type { Watcher } from '../../engine/store/watcher';
 import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { efforts, isEditorModel, type ModelChoice, modelFor } from '../../core/settings';
+import { efforts, isEditorModel, type ModelChoice, modelFor } from '../../core/run/settings';
 import type { OfferedModel } from '../../models/model';
 import { offer } from '../messages';
 import { readSettings, writeSetting } from '../settings';

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { UserError } from '../../core/errors';
-import { modelFor } from '../../core/settings';
-import { count, joinList } from '../../core/text';
+import { modelFor } from '../../core/run/settings';
+import { count, joinList } from '../../core/text/format';
 import { demoSettings, scriptedProvider } from '../../demo/provider';
 import { copySample, samplePlanPath } from '../../demo/sample';
-import { createRun } from '../../engine/create';
-import { preflight } from '../../engine/preflight';
-import { preview } from '../../engine/preview';
+import { createRun } from '../../engine/launch/create';
+import { preflight } from '../../engine/launch/preflight';
+import { preview } from '../../engine/launch/preview';
 import { judgeTestCalls, testJudges as runJudgeTest } from '../../interview/judge-test';
 import { deliverableOf, setReference } from '../../interview/loop/request';
 import { pathInside, realPath } from '../../storage/files';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { Usage } from '../../core/cost';
+import type { Usage } from '../../core/run/cost';
 import { messageOf } from '../../core/errors';
-import { editorModelPrefix } from '../../core/settings';
-import { oneLine, truncate } from '../../core/text';
+import { editorModelPrefix } from '../../core/run/settings';
+import { oneLine, truncate } from '../../core/text/format';
 import {
   cannotSee,
   type Failure,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { isEditorModel, modelsInUse } from '../../core/settings';
+import { isEditorModel, modelsInUse } from '../../core/run/settings';
 import { connectAnthropic, whyMalformedKey } from '../../models/connect';
 import type { ModelProvider, OfferedModel } from '../../models/model';
 import { readBaseUrl, readSettings, writeSetting } from '../settings';

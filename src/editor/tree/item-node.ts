@@ -9,8 +9,8 @@ import {
   standingIcons,
   standingOf,
   wordFor,
-} from '../../core/board';
-import { joined } from '../../core/text';
+} from '../../core/view/board';
+import { joined } from '../../core/text/format';
 import { colors, icon, type Node } from './node';
 
 const standingColors: Record<Standing, string> = {

@@ -1,7 +1,14 @@
 import type * as vscode from 'vscode';
-import { type Board, describeRounds, formatPlace, type Lane, shownRound, unitOf } from '../../core/board';
-import { formatSpending } from '../../core/cost';
-import { capitalized, joined } from '../../core/text';
+import {
+  type Board,
+  describeRounds,
+  formatPlace,
+  type Lane,
+  shownRound,
+  unitOf,
+} from '../../core/view/board';
+import { formatSpending } from '../../core/run/cost';
+import { capitalized, joined } from '../../core/text/format';
 import { defectNodes, itemNode } from './item-node';
 import { colors, icon, type Node } from './node';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { oneLine, paragraphs, truncate, withoutControls } from '../../core/text';
+import { oneLine, paragraphs, truncate, withoutControls } from '../../core/text/format';
 import type { Subject } from '../subject';
 
 /** A row of the tree. Its id is the same at every update, which is what keeps selection and expansion. */

@@ -5,11 +5,11 @@ import {
   canUndo,
   describeLastApply,
   interruptedApplyNotice,
-} from '../../core/applied';
-import { type Board, type Decision, stateOf } from '../../core/board';
-import { formatSpending } from '../../core/cost';
-import { describeCost, scriptedNotice } from '../../core/report';
-import { joined } from '../../core/text';
+} from '../../core/view/applied';
+import { type Board, type Decision, stateOf } from '../../core/view/board';
+import { formatSpending } from '../../core/run/cost';
+import { describeCost, scriptedNotice } from '../../core/view/report';
+import { joined } from '../../core/text/format';
 import { costSoFar, describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';
 import { titleOf } from '../text';

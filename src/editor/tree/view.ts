@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { count } from '../../core/text';
+import { count } from '../../core/text/format';
 import type { Runs } from '../runs';
 import type { Node } from './node';
 import { runNode, unreadableNode } from './run-node';

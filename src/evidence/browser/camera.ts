@@ -1,6 +1,6 @@
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { messageOf, UserError } from '../../core/errors';
-import { oneLine, truncate } from '../../core/text';
+import { oneLine, truncate } from '../../core/text/format';
 import { withoutSecrets } from '../../exec/environment';
 import { shippedFile } from '../../storage/shipped';
 import { findBrowser } from './find';

@@ -1,4 +1,4 @@
-import { maskWords } from '../../core/mask';
+import { maskWords } from '../../core/text/mask';
 
 /** This runs inside every page that is captured, before the page's own scripts. */
 

@@ -1,5 +1,5 @@
 import { lookup } from 'mrmime';
-import { maskWords } from '../../core/mask';
+import { maskWords } from '../../core/text/mask';
 import type { Viewport } from '../../core/media/presentation';
 import { type Camera, CaptureError } from './camera';
 import { snap, snapScreens } from './screens';

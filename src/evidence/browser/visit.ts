@@ -2,9 +2,9 @@ import type { Page } from 'playwright-core';
 import { expect } from '../../core/errors';
 import { parseAction } from '../../core/media/actions';
 import type { View } from '../../core/media/presentation';
-import { oneLine, truncate } from '../../core/text';
+import { oneLine, truncate } from '../../core/text/format';
 import { type Camera, CaptureError, causeOf } from './camera';
-import { deadEnd, type Fence, guard } from './fence';
+import { deadEnd, type Fence, guard } from './network-policy';
 import { perform } from './perform';
 import { mostScreens, snap, snapScreens, snapSettled } from './screens';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { type Denial, hostDenial } from '../../core/commands';
-import { oneLine, truncate } from '../../core/text';
+import { type Denial, hostDenial } from '../../core/run/commands';
+import { oneLine, truncate } from '../../core/text/format';
 import { isInsideAny } from '../../storage/files';
 import type { Job, Walls } from '../protocol';
 

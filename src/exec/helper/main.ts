@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { CommandResult } from '../../core/commands';
+import type { CommandResult } from '../../core/run/commands';
 import { messageOf } from '../../core/errors';
 import { realPath } from '../../storage/files';
 import type { FromHelper, Job, Network, ToHelper } from '../protocol';

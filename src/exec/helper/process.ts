@@ -2,7 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { CommandResult } from '../../core/commands';
+import type { CommandResult } from '../../core/run/commands';
 import type { Job } from '../protocol';
 import { BoundedOutput } from './output';
 import { openPipe } from './pipe';

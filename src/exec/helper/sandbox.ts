@@ -1,9 +1,9 @@
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { accessSync, chmodSync, constants, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { CommandResult } from '../../core/commands';
+import type { CommandResult } from '../../core/run/commands';
 import { messageOf } from '../../core/errors';
-import { oneLine, truncate } from '../../core/text';
+import { oneLine, truncate } from '../../core/text/format';
 import { realPath, statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
 import type { Job, Network, Walls } from '../protocol';

@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors';
-import { type Choice, chosenValue, type DraftAspect, typed, typedId } from '../../core/wizard';
+import { type Choice, chosenValue, type DraftAspect, typed, typedId } from '../../core/view/wizard';
 import { aspectsForm } from '../../modes/loop/forms/proposals';
 import { aspectFaults } from '../../modes/loop/plan/aspects';
 import { briefAspectPlanner } from '../../modes/loop/prompts/planner';

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
-import { count } from '../../core/text';
-import type { Choice } from '../../core/wizard';
+import { count } from '../../core/text/format';
+import type { Choice } from '../../core/view/wizard';
 import { planFolder } from '../../workspace/plan-location';
 import type { Draft } from '../draft';
 import { answerTo, type InterviewStep, reopen } from '../step';

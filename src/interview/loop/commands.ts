@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { isCaptured } from '../../core/media/presentation';
-import { openSource } from '../../evidence/source';
+import { openSource } from '../../evidence/reference/source';
 import { commandsForm, withoutBlanks } from '../../modes/loop/forms/proposals';
 import { briefCommandPlanner } from '../../modes/loop/prompts/planner';
 import { detectCommands } from '../../workspace/detect';

@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors';
-import { oneLine, truncate } from '../../core/text';
+import { oneLine, truncate } from '../../core/text/format';
 import { field, pathsIn, required } from '../fields';
 import { type InterviewStep, reopen, valueOf } from '../step';
 import { deliverableOf, mediaOfPath, setReference, splitRequest, wantedMedia } from './request';

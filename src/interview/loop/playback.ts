@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors';
-import { oneLine, paragraphs, truncate } from '../../core/text';
+import { oneLine, paragraphs, truncate } from '../../core/text/format';
 import { printLoopPlan } from '../../modes/loop/plan/print';
 import type { LoopPlan } from '../../modes/loop/plan/schema';
 import { commandKeysOf } from '../commands';

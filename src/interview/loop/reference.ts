@@ -3,10 +3,10 @@ import { UserError } from '../../core/errors';
 import { mediaKeys, presentationOf } from '../../core/media/keys';
 import { plainShot } from '../../core/media/presentation';
 import { normalizePath } from '../../core/paths';
-import { type Choice, typedId } from '../../core/wizard';
+import { type Choice, typedId } from '../../core/view/wizard';
 import type { Camera } from '../../evidence/browser/camera';
 import type { Exhibit } from '../../evidence/exhibit';
-import { freeze } from '../../evidence/freeze';
+import { freeze } from '../../evidence/reference/freeze';
 import {
   isAddress,
   locateReference,
@@ -14,7 +14,7 @@ import {
   openSource,
   type Source,
   whyNotComparable,
-} from '../../evidence/source';
+} from '../../evidence/reference/source';
 import { findOnPath } from '../../storage/programs';
 import { candidatesForm } from '../../modes/loop/forms/proposals';
 import { briefCandidatePlanner } from '../../modes/loop/prompts/planner';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isImagePath, isProsePath, media, type Medium } from '../../core/media/presentation';
-import { paragraphs } from '../../core/text';
-import { typed, typedId } from '../../core/wizard';
+import { paragraphs } from '../../core/text/format';
+import { typed, typedId } from '../../core/view/wizard';
 import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
 

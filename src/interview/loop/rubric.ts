@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors';
-import { bullets, count, joinList, oneLine, paragraphs } from '../../core/text';
-import type { DraftSlice } from '../../core/wizard';
-import { openSource } from '../../evidence/source';
+import { bullets, count, joinList, oneLine, paragraphs } from '../../core/text/format';
+import type { DraftSlice } from '../../core/view/wizard';
+import { openSource } from '../../evidence/reference/source';
 import { rubricForm } from '../../modes/loop/forms/proposals';
 import { minimumSlices } from '../../modes/loop/plan/schema';
 import { briefRubricPlanner } from '../../modes/loop/prompts/planner';

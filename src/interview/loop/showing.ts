@@ -2,7 +2,7 @@ import { parse, stringify } from 'yaml';
 import { UserError } from '../../core/errors';
 import { mediaFaults, mediaKeys } from '../../core/media/keys';
 import type { Medium } from '../../core/media/presentation';
-import type { Part } from '../../core/wizard';
+import type { Part } from '../../core/view/wizard';
 import type { Draft } from '../draft';
 import { field } from '../fields';
 import { valueOf } from '../step';

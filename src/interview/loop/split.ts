@@ -1,4 +1,4 @@
-import type { DraftSlice } from '../../core/wizard';
+import type { DraftSlice } from '../../core/view/wizard';
 import { minimumSlices } from '../../modes/loop/plan/schema';
 
 /**

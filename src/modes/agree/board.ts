@@ -7,9 +7,9 @@ import {
   type Lane,
   locate,
   type ModeBoard,
-} from '../../core/board';
-import type { StepName } from '../../core/steps';
-import { count, paragraphs } from '../../core/text';
+} from '../../core/view/board';
+import type { StepName } from '../../core/run/steps';
+import { count, paragraphs } from '../../core/text/format';
 import { chapters, claim, item, lane, laneState, round, toLog, toPlace, toTranscript } from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import { auditorsOf } from './prompts';

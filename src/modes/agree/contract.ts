@@ -1,5 +1,5 @@
 import { isSection, parseDocument } from '../../core/plan/document';
-import { bullets, count, oneLine } from '../../core/text';
+import { bullets, count, oneLine } from '../../core/text/format';
 import { entriesOf, printCriteria, printSections } from '../shared/plan';
 import type { AgreePlan } from './plan';
 import type { State } from './state';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { checkResult } from '../../core/commands';
-import { publishResult } from '../../core/pull-request';
+import { checkResult } from '../../core/run/commands';
+import { publishResult } from '../../core/run/pull-request';
 import { event, place, stepName } from '../shared/events';
 import { assessment } from '../shared/fields';
 

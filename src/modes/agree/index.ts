@@ -1,6 +1,6 @@
-import { defineMode } from '../../core/mode';
-import type { Step } from '../../core/steps';
-import { count } from '../../core/text';
+import { defineMode } from '../../core/run/mode';
+import type { Step } from '../../core/run/steps';
+import { count } from '../../core/text/format';
 import { deliveredAs, quietly } from '../shared/board';
 import { board } from './board';
 import { addDecision } from './contract';

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { plainPresentation } from '../../core/media/keys';
-import type { Launch } from '../../core/mode';
+import type { Launch } from '../../core/run/mode';
 import { isGlob } from '../../core/paths';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
 import { amount, filled, innerPath, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
-import { oneLine, paragraphs, slugOf } from '../../core/text';
+import { oneLine, paragraphs, slugOf } from '../../core/text/format';
 import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse } from '../shared/plan';
 
 export const usual = { auditors: 3, rounds: 5, bar: 'poc' } as const;

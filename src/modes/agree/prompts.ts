@@ -1,5 +1,5 @@
-import { formatPlace } from '../../core/board';
-import { paragraphs } from '../../core/text';
+import { formatPlace } from '../../core/view/board';
+import { paragraphs } from '../../core/text/format';
 import { describeResults } from '../shared/checks';
 import {
   conduct,

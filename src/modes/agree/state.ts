@@ -1,10 +1,10 @@
-import type { CheckResult } from '../../core/commands';
-import type { Commit } from '../../core/entries';
+import type { CheckResult } from '../../core/run/commands';
+import type { Commit } from '../../core/run/entries';
 import { expect } from '../../core/errors';
-import type { Context } from '../../core/mode';
-import type { PublishResult } from '../../core/pull-request';
-import type { Start } from '../../core/start';
-import type { StepName } from '../../core/steps';
+import type { Context } from '../../core/run/mode';
+import type { PublishResult } from '../../core/run/pull-request';
+import type { Start } from '../../core/run/start';
+import type { StepName } from '../../core/run/steps';
 import type { CheckRecord } from '../shared/check-rule';
 import { isSameFinding } from '../shared/duplicates';
 import type { AgreeEvent, Ending, Merged, Question, Report, Stage, Verification } from './events';

@@ -1,4 +1,4 @@
-import { standingOf } from '../../core/board';
+import { standingOf } from '../../core/view/board';
 import { expect } from '../../core/errors';
 import type { LoopEvent } from './events';
 import {

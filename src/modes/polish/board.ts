@@ -1,5 +1,12 @@
-import { type Chapter, checkHistories, type Item, type Lane, locate, type ModeBoard } from '../../core/board';
-import { count } from '../../core/text';
+import {
+  type Chapter,
+  checkHistories,
+  type Item,
+  type Lane,
+  locate,
+  type ModeBoard,
+} from '../../core/view/board';
+import { count } from '../../core/text/format';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import type { Ending } from './events';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { checkResult } from '../../core/commands';
-import { captured } from '../../core/steps';
+import { checkResult } from '../../core/run/commands';
+import { captured } from '../../core/run/steps';
 import { event, place } from '../shared/events';
 
 /** What a Critic Overkill records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */

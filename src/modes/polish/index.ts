@@ -1,5 +1,5 @@
-import { defineMode } from '../../core/mode';
-import { count, oneLine, paragraphs } from '../../core/text';
+import { defineMode } from '../../core/run/mode';
+import { count, oneLine, paragraphs } from '../../core/text/format';
 import { deliveredAs } from '../shared/board';
 import { board } from './board';
 import { polishEvent } from './events';

@@ -1,4 +1,4 @@
-import { insideRun } from '../../core/run-files';
+import { insideRun } from '../../core/run/files';
 import { isSameFinding } from '../shared/duplicates';
 import type { Group } from './events';
 import { hasLanded, type Round } from './state';

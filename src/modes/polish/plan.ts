@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { mediaFaults, mediaKeys, presentationOf } from '../../core/media/keys';
 import { forms } from '../../core/media/presentation';
-import type { Launch } from '../../core/mode';
+import type { Launch } from '../../core/run/mode';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
 import { amount, commaList, filled, innerPath, listOf, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
-import { paragraphs, slugOf } from '../../core/text';
+import { paragraphs, slugOf } from '../../core/text/format';
 import { addedByUser, readProse } from '../shared/plan';
 import { critics as known, isKnownCritic, kinds, nameOf, trioFor } from './trio';
 

@@ -1,5 +1,5 @@
-import { formatPlace } from '../../core/board';
-import { paragraphs } from '../../core/text';
+import { formatPlace } from '../../core/view/board';
+import { paragraphs } from '../../core/text/format';
 import type { Place } from '../shared/events';
 import {
   conduct,

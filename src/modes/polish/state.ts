@@ -1,8 +1,8 @@
-import type { CheckResult } from '../../core/commands';
+import type { CheckResult } from '../../core/run/commands';
 import { expect } from '../../core/errors';
-import type { Context } from '../../core/mode';
-import type { Start } from '../../core/start';
-import type { Captured } from '../../core/steps';
+import type { Context } from '../../core/run/mode';
+import type { Start } from '../../core/run/start';
+import type { Captured } from '../../core/run/steps';
 import { blockingFailures, type CheckRecord } from '../shared/check-rule';
 import { describeFault } from '../shared/checks';
 import type { Ending, Group, PolishEvent, Review, Verdict } from './events';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { checkResult } from '../../core/commands';
-import { captured } from '../../core/steps';
+import { checkResult } from '../../core/run/commands';
+import { captured } from '../../core/run/steps';
 import { event, place, stepName } from '../shared/events';
 import { assessment } from '../shared/fields';
 import { criterion } from '../shared/plan';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { word } from '../../core/plan/keys';
-import type { TextOf } from '../../core/steps';
+import type { TextOf } from '../../core/run/steps';
 import {
   assessments,
   defineForm,

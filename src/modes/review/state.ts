@@ -1,8 +1,8 @@
-import type { CheckResult } from '../../core/commands';
+import type { CheckResult } from '../../core/run/commands';
 import { expect } from '../../core/errors';
-import type { Context } from '../../core/mode';
-import type { Start } from '../../core/start';
-import type { Captured, StepName } from '../../core/steps';
+import type { Context } from '../../core/run/mode';
+import type { Start } from '../../core/run/start';
+import type { Captured, StepName } from '../../core/run/steps';
 import type { CheckRecord } from '../shared/check-rule';
 import type { Place } from '../shared/events';
 import type { BarState, Report, ReviewEvent, Ruling, Scores, Stage, Standing, Stop, Verdict } from './events';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { checkResult } from '../../core/commands';
+import { checkResult } from '../../core/run/commands';
 import { event, stepName } from '../shared/events';
 import { criterion } from '../shared/plan';
 

@@ -1,4 +1,4 @@
-import { defineMode } from '../../core/mode';
+import { defineMode } from '../../core/run/mode';
 import { board } from './board';
 import { selfEvent } from './events';
 import { readSelfPlan, selfPlan } from './plan';

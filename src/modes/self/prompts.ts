@@ -1,4 +1,4 @@
-import { paragraphs } from '../../core/text';
+import { paragraphs } from '../../core/text/format';
 import {
   conduct,
   describeCommands,

@@ -1,7 +1,7 @@
-import type { CheckResult } from '../../core/commands';
+import type { CheckResult } from '../../core/run/commands';
 import { expect } from '../../core/errors';
-import type { Context } from '../../core/mode';
-import type { Start } from '../../core/start';
+import type { Context } from '../../core/run/mode';
+import type { Start } from '../../core/run/start';
 import type { Ending, Score, SelfEvent } from './events';
 import type { SelfPlan } from './plan';
 

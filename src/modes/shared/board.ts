@@ -7,12 +7,12 @@ import {
   type Link,
   locate,
   type Round,
-} from '../../core/board';
-import { type CheckResult, statusWords } from '../../core/commands';
-import type { Commit } from '../../core/entries';
-import type { BestBuild, Context } from '../../core/mode';
-import { ownConversation, transcriptFile } from '../../core/run-files';
-import type { StepName } from '../../core/steps';
+} from '../../core/view/board';
+import { type CheckResult, statusWords } from '../../core/run/commands';
+import type { Commit } from '../../core/run/entries';
+import type { BestBuild, Context } from '../../core/run/mode';
+import { ownConversation, transcriptFile } from '../../core/run/files';
+import type { StepName } from '../../core/run/steps';
 import type { Place } from './events';
 
 /** Parts of a board, with what most of them leave empty filled in. */

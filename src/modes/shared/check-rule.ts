@@ -1,6 +1,6 @@
-import { type Check, type CheckResult, gaveVerdict, statusWords } from '../../core/commands';
-import type { Notice } from '../../core/mode';
-import type { Start } from '../../core/start';
+import { type Check, type CheckResult, gaveVerdict, statusWords } from '../../core/run/commands';
+import type { Notice } from '../../core/run/mode';
+import type { Start } from '../../core/run/start';
 import { checksIn, describeResults, type Fault } from './checks';
 
 /** The one rule, for every mode, on whether a check that does not pass stands in the way of a build. */

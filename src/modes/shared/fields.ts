@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { normalizePath } from '../../core/paths';
-import type { Form, TextOf } from '../../core/steps';
-import { count, linesOf, sameName } from '../../core/text';
+import type { Form, TextOf } from '../../core/run/steps';
+import { count, linesOf, sameName } from '../../core/text/format';
 
 /**
  * An id in any letter case, read as the plan spells it. It stays a plain string in the tool's schema, which is

@@ -9,7 +9,7 @@ import {
 import { printFrontMatter } from '../../core/plan/front-matter';
 import { planFormat } from '../../core/plan/keys';
 import type { PlanProblem } from '../../core/plan/problems';
-import { bullets, linesOf, oneLine, paragraphs, sameName } from '../../core/text';
+import { bullets, linesOf, oneLine, paragraphs, sameName } from '../../core/text/format';
 
 /** Reading and printing the parts that plans of several modes have. */
 

@@ -1,7 +1,7 @@
-import type { RunCommands } from '../../core/commands';
-import { originalsFolder, runFile } from '../../core/run-files';
-import type { Start } from '../../core/start';
-import { bullets, paragraphs } from '../../core/text';
+import type { RunCommands } from '../../core/run/commands';
+import { originalsFolder, runFile } from '../../core/run/files';
+import type { Start } from '../../core/run/start';
+import { bullets, paragraphs } from '../../core/text/format';
 
 export const onOriginals = `\
 A file that was changed is under ${runFile(originalsFolder)}/ as the user had it. That is a source of facts, and not the work.`;

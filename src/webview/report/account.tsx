@@ -1,4 +1,4 @@
-import type { Chapter } from '../../core/board';
+import type { Chapter } from '../../core/view/board';
 import { Place } from './place';
 
 export function Account({ chapters }: { chapters: Chapter[] }) {

@@ -1,6 +1,6 @@
-import type { Board } from '../../core/board';
-import { formatSpending } from '../../core/cost';
-import { count } from '../../core/text';
+import type { Board } from '../../core/view/board';
+import { formatSpending } from '../../core/run/cost';
+import { count } from '../../core/text/format';
 
 const barHeight = 36;
 

@@ -1,5 +1,5 @@
-import { type Board, currentRun } from '../../core/board';
-import { describeConfinement, statusWords } from '../../core/commands';
+import { type Board, currentRun } from '../../core/view/board';
+import { describeConfinement, statusWords } from '../../core/run/commands';
 import { Place } from './place';
 
 export function Commands({ board: { commands, checks } }: { board: Board }) {

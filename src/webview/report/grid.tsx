@@ -7,9 +7,9 @@ import {
   standingIcons,
   standingOf,
   stateOfLane,
-} from '../../core/board';
-import { formatSpending } from '../../core/cost';
-import { joined } from '../../core/text';
+} from '../../core/view/board';
+import { formatSpending } from '../../core/run/cost';
+import { joined } from '../../core/text/format';
 import { Icon } from '../controls';
 import { Place } from './place';
 

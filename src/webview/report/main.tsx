@@ -1,7 +1,7 @@
 import { render } from 'preact';
-import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/applied';
-import { type Board, stateOf } from '../../core/board';
-import { describeCost, type ReportView, scriptedNotice } from '../../core/report';
+import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/view/applied';
+import { type Board, stateOf } from '../../core/view/board';
+import { describeCost, type ReportView, scriptedNotice } from '../../core/view/report';
 import { Button, Documents, Icon } from '../controls';
 import { useView } from '../host';
 import { Account } from './account';

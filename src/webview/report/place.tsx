@@ -1,5 +1,5 @@
-import { formatPlace, type Location } from '../../core/board';
-import type { ReportMessage } from '../../core/report';
+import { formatPlace, type Location } from '../../core/view/board';
+import type { ReportMessage } from '../../core/view/report';
 import { postToHost } from '../host';
 
 export const post: (message: ReportMessage) => void = postToHost;

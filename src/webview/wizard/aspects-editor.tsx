@@ -1,4 +1,4 @@
-import type { Answers, DraftAspect } from '../../core/wizard';
+import type { Answers, DraftAspect } from '../../core/view/wizard';
 import { Icon, IconButton } from '../controls';
 import { focusSoon } from './focus';
 

@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Answers, WizardMessage, WizardView } from '../../core/wizard';
+import type { Answers, WizardMessage, WizardView } from '../../core/view/wizard';
 import { Button, Icon } from '../controls';
 import { postToHost, useView } from '../host';
 import { useFocus } from './focus';

@@ -1,4 +1,4 @@
-import { type Answers, chosenValue, type Part, typed, typedId } from '../../core/wizard';
+import { type Answers, chosenValue, type Part, typed, typedId } from '../../core/view/wizard';
 import { Button, Documents } from '../controls';
 import { AspectsEditor } from './aspects-editor';
 import { RubricEditor } from './rubric-editor';

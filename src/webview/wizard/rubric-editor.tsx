@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { DraftSlice } from '../../core/wizard';
+import type { DraftSlice } from '../../core/view/wizard';
 import { Icon, IconButton } from '../controls';
 import { focusSoon } from './focus';
 import * as edits from './rubric-edits';

@@ -1,4 +1,4 @@
-import type { DraftSlice } from '../../core/wizard';
+import type { DraftSlice } from '../../core/view/wizard';
 
 /** What the rubric editor can do, as functions from slices to slices. */
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { currentRun, describeRounds, shownRound } from '../../../src/core/board';
+import { currentRun, describeRounds, shownRound } from '../../../src/core/view/board';
 import { Table } from './table';
 
 const finish = (table, lane) =>

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { decodeText } from '../../../src/core/encoding';
+import { decodeText } from '../../../src/core/text/encoding';
 import { valueOrThrow } from '../../../src/core/plan/problems';
 import { readPlan } from '../../../src/core/plan/read';
 import { modes } from '../../../src/modes';

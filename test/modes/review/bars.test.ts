@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { whyNoReset } from '../../../src/core/proof';
+import { whyNoReset } from '../../../src/core/checks/proof';
 import { finding, planOf } from '../../support/modes';
 import { Table } from './table';
 

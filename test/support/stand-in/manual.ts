@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
 import * as z from 'zod';
-import { paragraphs } from '../../../src/core/text';
+import { paragraphs } from '../../../src/core/text/format';
 import { blocksOf, canonical } from './rules';
 
 const calls = z.array(z.strictObject({ name: z.string(), input: z.record(z.string(), z.unknown()) })).min(1);

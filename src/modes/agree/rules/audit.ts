@@ -1,4 +1,4 @@
-import { agentStep, judgeRoot, readingTools, type Step, toolsFor } from '../../../core/steps';
+import { agentStep, judgeRoot, readingTools, type Step, toolsFor } from '../../../core/run/steps';
 import { groupDuplicates } from '../../shared/duplicates';
 import { type Raised, type Report, severities } from '../events';
 import { auditForm, verificationForm } from '../forms';

@@ -1,7 +1,7 @@
 import { expect } from '../../../core/errors';
-import type { BotComment, PollResult } from '../../../core/pull-request';
-import type { Step } from '../../../core/steps';
-import { oneLine, truncate } from '../../../core/text';
+import type { BotComment, PollResult } from '../../../core/run/pull-request';
+import type { Step } from '../../../core/run/steps';
+import { oneLine, truncate } from '../../../core/text/format';
 import { isPlateau } from '../../shared/plateau';
 import { contractOf } from '../contract';
 import type { Raised } from '../events';

@@ -1,6 +1,6 @@
 import { expect } from '../../../core/errors';
-import { agentStep, type Step, toolsFor } from '../../../core/steps';
-import { bullets, oneLine, paragraphs } from '../../../core/text';
+import { agentStep, type Step, toolsFor } from '../../../core/run/steps';
+import { bullets, oneLine, paragraphs } from '../../../core/text/format';
 import { announceBaseline, blockingFailures } from '../../shared/check-rule';
 import { baselineChecks, checksOn, describeFault, objections } from '../../shared/checks';
 import { contractOf } from '../contract';

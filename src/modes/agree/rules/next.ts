@@ -1,4 +1,4 @@
-import { count } from '../../../core/text';
+import { count } from '../../../core/text/format';
 import type { Ending, Question } from '../events';
 import {
   type Agree,

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../../core/commands';
+import type { CheckResult } from '../../../core/run/commands';
 import type { Defect } from '../events';
 import { bestMerge, bestPanel, bestRound } from '../rules/best-build';
 import { shortfall } from '../rules/verdicts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Form } from '../../../core/steps';
+import type { Form } from '../../../core/run/steps';
 import type { Evidence } from '../events';
 import { idAmong, line, path, present, textOrNull, unknownItem } from '../../shared/fields';
 

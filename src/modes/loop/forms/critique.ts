@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { normalizePath, pathMatcher } from '../../../core/paths';
-import type { Form, TextOf } from '../../../core/steps';
+import type { Form, TextOf } from '../../../core/run/steps';
 import type { Defect } from '../events';
 import type { State } from '../state';
 import { idAmong, line, missingPlace, path, present, statement, unknownItem } from '../../shared/fields';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { countMarkerLines, firstMarkerLine } from '../../../core/conflict-markers';
-import type { Form, TextOf } from '../../../core/steps';
+import { countMarkerLines, firstMarkerLine } from '../../../core/text/conflict-markers';
+import type { Form, TextOf } from '../../../core/run/steps';
 import { currentMerge, type State } from '../state';
 import { misplaced } from './critique';
 import { idAmong, path, present, statement, unknownItem } from '../../shared/fields';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { isHost } from '../../../core/commands';
+import { isHost } from '../../../core/run/commands';
 import { actionForms } from '../../../core/media/actions';
 import { mediaKeys } from '../../../core/media/keys';
 import { media, type Medium } from '../../../core/media/presentation';
 import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
-import type { Form } from '../../../core/steps';
+import type { Form } from '../../../core/run/steps';
 import { aspectFaults } from '../plan/aspects';
 import type { Aspect } from '../plan/schema';
 import { idAmong, present, statement, textOrNull } from '../../shared/fields';

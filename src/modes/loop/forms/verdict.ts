@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { word } from '../../../core/plan/keys';
-import type { Form, TextOf } from '../../../core/steps';
+import type { Form, TextOf } from '../../../core/run/steps';
 import type { Defect } from '../events';
 import type { LoopPlan, RubricItem } from '../plan/schema';
 import {

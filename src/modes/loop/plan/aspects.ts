@@ -1,6 +1,6 @@
 import type { Passage, Section } from '../../../core/plan/document';
 import type { PlanProblem } from '../../../core/plan/problems';
-import { oneLine, sameName } from '../../../core/text';
+import { oneLine, sameName } from '../../../core/text/format';
 import { type Aspect, crossCutting } from './schema';
 
 const mostAspects = 100;

@@ -1,7 +1,7 @@
 import { asSectionBody, isSection, parseDocument } from '../../../core/plan/document';
 import { printFrontMatter } from '../../../core/plan/front-matter';
 import { planFormat } from '../../../core/plan/keys';
-import { bullets, count, oneLine, paragraphs } from '../../../core/text';
+import { bullets, count, oneLine, paragraphs } from '../../../core/text/format';
 import { printCriteria, printCriterion } from '../../shared/plan';
 import { readRubric } from './rubric';
 import type { Aspect, LoopPlan, RubricItem, Slice } from './schema';

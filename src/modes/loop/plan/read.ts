@@ -1,10 +1,10 @@
 import type * as z from 'zod';
 import { mediaFaults, presentationOf } from '../../../core/media/keys';
-import type { Launch } from '../../../core/mode';
+import type { Launch } from '../../../core/run/mode';
 import { type PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
 import { type PlanProblem, type Reading, refuse } from '../../../core/plan/problems';
-import { paragraphs } from '../../../core/text';
+import { paragraphs } from '../../../core/text/format';
 import { addedByUser, findSection, readProse } from '../../shared/plan';
 import { readAspects } from './aspects';
 import { readRubric } from './rubric';

@@ -1,6 +1,6 @@
 import type { Passage, Section } from '../../../core/plan/document';
 import type { PlanProblem } from '../../../core/plan/problems';
-import { count, sameName } from '../../../core/text';
+import { count, sameName } from '../../../core/text/format';
 import { splitEntry } from '../../shared/plan';
 import { crossCutting, minimumSlices, type RubricItem, type Slice } from './schema';
 

@@ -1,5 +1,5 @@
-import { statusWords } from '../../../core/commands';
-import { bullets, oneLine, paragraphs, truncate } from '../../../core/text';
+import { statusWords } from '../../../core/run/commands';
+import { bullets, oneLine, paragraphs, truncate } from '../../../core/text/format';
 import { standingOfCheck } from '../../shared/check-rule';
 import { checksIn } from '../../shared/checks';
 import { conduct, describeInstructions, describeUserNotes, onTests, tagged } from '../../shared/prompts';

@@ -1,6 +1,6 @@
-import { formatPlace } from '../../../core/board';
+import { formatPlace } from '../../../core/view/board';
 import type { Medium } from '../../../core/media/presentation';
-import { bullets, escapeRegExp, oneLine, paragraphs } from '../../../core/text';
+import { bullets, escapeRegExp, oneLine, paragraphs } from '../../../core/text/format';
 import { describeCommands, tagged } from '../../shared/prompts';
 import type { Defect } from '../events';
 import { isCheck, type Item, type State } from '../state';

@@ -1,5 +1,5 @@
-import type { Captured } from '../../../core/steps';
-import { bullets, paragraphs } from '../../../core/text';
+import type { Captured } from '../../../core/run/steps';
+import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, onOriginals } from '../../shared/prompts';
 import { crossCutting } from '../plan/schema';
 import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';

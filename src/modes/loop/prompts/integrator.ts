@@ -1,4 +1,4 @@
-import { bullets, paragraphs } from '../../../core/text';
+import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, describeInstructions } from '../../shared/prompts';
 import { currentMerge, type State } from '../state';
 import { describeTask } from './common';

@@ -1,6 +1,6 @@
-import { maskWords } from '../../../core/mask';
+import { maskWords } from '../../../core/text/mask';
 import type { Medium } from '../../../core/media/presentation';
-import { bullets, paragraphs } from '../../../core/text';
+import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct } from '../../shared/prompts';
 import { type LoopPlan, type RubricItem, type Slice, sliceTitle } from '../plan/schema';
 

@@ -1,5 +1,5 @@
 import type { Medium } from '../../../core/media/presentation';
-import { bullets, paragraphs } from '../../../core/text';
+import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, tagged } from '../../shared/prompts';
 
 const situation = `\

@@ -1,6 +1,6 @@
 import { expect } from '../../../core/errors';
-import type { Answer } from '../../../core/mode';
-import { oneLine } from '../../../core/text';
+import type { Answer } from '../../../core/run/mode';
+import { oneLine } from '../../../core/text/format';
 import { choice } from '../events';
 import {
   inRound,

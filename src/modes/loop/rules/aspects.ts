@@ -1,4 +1,4 @@
-import type { Step } from '../../../core/steps';
+import type { Step } from '../../../core/run/steps';
 import { itemsOf, type Lane, laneOf, type Loop, needsWork, type State } from '../state';
 import { builderStep, checksStep, criticStep } from './round';
 import { atCap, stallAspect } from './stalls';

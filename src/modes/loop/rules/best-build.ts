@@ -1,4 +1,4 @@
-import type { BestBuild } from '../../../core/mode';
+import type { BestBuild } from '../../../core/run/mode';
 import type { Lane, Merge, Panel, Round, State } from '../state';
 import { isClear, rank, sliceVerdicts } from './verdicts';
 

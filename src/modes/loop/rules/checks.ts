@@ -1,6 +1,6 @@
 import { isCaptured } from '../../../core/media/presentation';
 import { globBase } from '../../../core/paths';
-import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/steps';
+import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/run/steps';
 import {
   announceBaseline,
   blockingFailures,

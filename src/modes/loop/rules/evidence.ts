@@ -1,5 +1,5 @@
 import { normalizePath } from '../../../core/paths';
-import type { AgentResult, LineRange } from '../../../core/steps';
+import type { AgentResult, LineRange } from '../../../core/run/steps';
 import type { Evidence } from '../events';
 import { type Item, itemIn, type Lane, type State } from '../state';
 

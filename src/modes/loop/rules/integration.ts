@@ -1,6 +1,6 @@
 import { expect } from '../../../core/errors';
-import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/steps';
-import { count } from '../../../core/text';
+import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
+import { count } from '../../../core/text/format';
 import type { Defect } from '../events';
 import { critiqueForm } from '../forms/critique';
 import { integrationForm } from '../forms/integration';

@@ -1,4 +1,10 @@
-import { agentStep, type Arrangement, type PairResult, readingTools, type Step } from '../../../core/steps';
+import {
+  agentStep,
+  type Arrangement,
+  type PairResult,
+  readingTools,
+  type Step,
+} from '../../../core/run/steps';
 import { verdictForm } from '../forms/verdict';
 import type { Slice } from '../plan/schema';
 import { briefPanelist } from '../prompts/panelist';

@@ -1,6 +1,6 @@
 import { expect } from '../../../core/errors';
-import { agentStep, type ChecksResult, judgeRoot, type Step, toolsFor } from '../../../core/steps';
-import { count } from '../../../core/text';
+import { agentStep, type ChecksResult, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
+import { count } from '../../../core/text/format';
 import type { Defect } from '../events';
 import { buildForm } from '../forms/build';
 import { critiqueForm } from '../forms/critique';

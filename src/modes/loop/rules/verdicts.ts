@@ -1,4 +1,4 @@
-import type { Origin } from '../../../core/steps';
+import type { Origin } from '../../../core/run/steps';
 import { type Defect, type Rating, ratings, type Verdict } from '../events';
 import type { Ballot, Side } from '../forms/verdict';
 import type { Panel } from '../state';

@@ -8,8 +8,8 @@ import {
   readingTools,
   type Step,
   toolsFor,
-} from '../../../core/steps';
-import { oneLine, truncate } from '../../../core/text';
+} from '../../../core/run/steps';
+import { oneLine, truncate } from '../../../core/text/format';
 import { announceBaseline, blockingFailures } from '../../shared/check-rule';
 import { baselineChecks, checksOn, describeFault, objections } from '../../shared/checks';
 import type { Group } from '../events';

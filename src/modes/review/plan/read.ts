@@ -1,11 +1,11 @@
 import type * as z from 'zod';
 import { mediaKeys, plainPresentation, presentationOf } from '../../../core/media/keys';
 import type { Presentation } from '../../../core/media/presentation';
-import type { Launch } from '../../../core/mode';
+import type { Launch } from '../../../core/run/mode';
 import type { PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
 import { type PlanProblem, type Reading, refuse } from '../../../core/plan/problems';
-import { paragraphs, slugOf } from '../../../core/text';
+import { paragraphs, slugOf } from '../../../core/text/format';
 import { addedByUser, findSection, numbered, readCriteria } from '../../shared/plan';
 import { depthTable, limitsOf } from '../rules/depth';
 import { reviewKeys, type ReviewPlan } from './schema';

@@ -10,7 +10,7 @@ import {
   sharedKeys,
   word,
 } from '../../../core/plan/keys';
-import { proof } from '../../../core/proof';
+import { proof } from '../../../core/checks/proof';
 import { criterion } from '../../shared/plan';
 
 export const depths = ['lite', 'standard', 'full'] as const;

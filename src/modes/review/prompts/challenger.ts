@@ -1,4 +1,4 @@
-import { paragraphs } from '../../../core/text';
+import { paragraphs } from '../../../core/text/format';
 import { conduct, listed } from '../../shared/prompts';
 import type { Finding, State } from '../state';
 import { describeBranch, describeFinding } from './common';

@@ -1,4 +1,4 @@
-import { paragraphs } from '../../../core/text';
+import { paragraphs } from '../../../core/text/format';
 import { isExcusable } from '../../shared/check-rule';
 import { describeResults } from '../../shared/checks';
 import { conduct, listed } from '../../shared/prompts';

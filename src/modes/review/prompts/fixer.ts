@@ -1,4 +1,4 @@
-import { paragraphs } from '../../../core/text';
+import { paragraphs } from '../../../core/text/format';
 import { conduct, describeInstructions, describeUserNotes, listed, onTests } from '../../shared/prompts';
 import { currentRound, type Finding, isDisputable, type State } from '../state';
 import { describeBranch, describeFinding, describeIntent } from './common';

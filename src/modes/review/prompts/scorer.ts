@@ -1,4 +1,4 @@
-import { maskWords } from '../../../core/mask';
+import { maskWords } from '../../../core/text/mask';
 import { conduct, listed } from '../../shared/prompts';
 import type { ReviewPlan } from '../plan/schema';
 

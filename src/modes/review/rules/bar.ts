@@ -1,5 +1,5 @@
-import type { Range } from '../../../core/start';
-import { oneLine, truncate } from '../../../core/text';
+import type { Range } from '../../../core/run/start';
+import { oneLine, truncate } from '../../../core/text/format';
 
 const mostCriteria = 8;
 const saysNothing =

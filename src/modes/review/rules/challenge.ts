@@ -1,4 +1,4 @@
-import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/steps';
+import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
 import type { Ruling } from '../events';
 import { challengeForm } from '../forms';
 import { briefChallenger } from '../prompts/challenger';

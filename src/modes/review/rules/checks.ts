@@ -1,5 +1,5 @@
-import { gaveVerdict, statusWords } from '../../../core/commands';
-import type { ChecksResult, Step } from '../../../core/steps';
+import { gaveVerdict, statusWords } from '../../../core/run/commands';
+import type { ChecksResult, Step } from '../../../core/run/steps';
 import { blockingFailures, standingOfCheck } from '../../shared/check-rule';
 import { checksIn, checksOn, describeResults, objections } from '../../shared/checks';
 import { checkRecord, currentRound, type Review } from '../state';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { agentStep, judgeRoot, type Step, type StepName, toolsFor } from '../../../core/steps';
-import { oneLine, truncate } from '../../../core/text';
+import { agentStep, judgeRoot, type Step, type StepName, toolsFor } from '../../../core/run/steps';
+import { oneLine, truncate } from '../../../core/text/format';
 import { findingsForm, type Raised, reviewForm } from '../forms';
 import { briefCritic, briefFixCritic } from '../prompts/critic';
 import {

@@ -1,4 +1,4 @@
-import type { Range } from '../../../core/start';
+import type { Range } from '../../../core/run/start';
 import type { Depth, ReviewPlan } from '../plan/schema';
 
 export const lenses = ['impact', 'security', 'regression', 'requirements', 'maintainability'] as const;

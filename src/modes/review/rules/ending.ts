@@ -1,4 +1,4 @@
-import { count } from '../../../core/text';
+import { count } from '../../../core/text/format';
 import { isPlateau, mean, reaches } from '../../shared/plateau';
 import type { Stop } from '../events';
 import {

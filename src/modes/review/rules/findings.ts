@@ -1,5 +1,5 @@
-import { stepId, type StepName } from '../../../core/steps';
-import { oneLine, truncate } from '../../../core/text';
+import { stepId, type StepName } from '../../../core/run/steps';
+import { oneLine, truncate } from '../../../core/text/format';
 import { isSameFinding, isSameTrigger } from '../../shared/duplicates';
 import { type Report, severities, type Standing } from '../events';
 import type { Raised } from '../forms';

@@ -1,6 +1,6 @@
-import { type CheckResult, defaultTimeoutSeconds, statusWords } from '../../../core/commands';
+import { type CheckResult, defaultTimeoutSeconds, statusWords } from '../../../core/run/commands';
 import { expect } from '../../../core/errors';
-import { agentStep, type Step, toolsFor } from '../../../core/steps';
+import { agentStep, type Step, toolsFor } from '../../../core/run/steps';
 import { checksOn } from '../../shared/checks';
 import type { Claimed } from '../events';
 import { fixForm } from '../forms';

@@ -1,6 +1,6 @@
 import { expect } from '../../../core/errors';
-import { agentStep, readingTools, type Step } from '../../../core/steps';
-import { oneLine, truncate } from '../../../core/text';
+import { agentStep, readingTools, type Step } from '../../../core/run/steps';
+import { oneLine, truncate } from '../../../core/text/format';
 import { withoutSide } from '../../shared/fields';
 import { mean, reaches } from '../../shared/plateau';
 import type { BarState, Report } from '../events';

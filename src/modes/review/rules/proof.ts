@@ -1,5 +1,5 @@
 import { expect } from '../../../core/errors';
-import type { ProveResult, Step } from '../../../core/steps';
+import type { ProveResult, Step } from '../../../core/run/steps';
 import type { BarState } from '../events';
 import { currentRound, type Review } from '../state';
 import { endRound } from './ending';

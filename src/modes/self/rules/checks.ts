@@ -1,5 +1,5 @@
-import type { ChecksResult } from '../../../core/steps';
-import { escapeRegExp } from '../../../core/text';
+import type { ChecksResult } from '../../../core/run/steps';
+import { escapeRegExp } from '../../../core/text/format';
 import { blockingFailures, type CheckRecord } from '../../shared/check-rule';
 import { describeFault } from '../../shared/checks';
 import { checksOf } from '../plan';

@@ -1,4 +1,4 @@
-import { count, oneLine, truncate } from '../../../core/text';
+import { count, oneLine, truncate } from '../../../core/text/format';
 import { isPlateau } from '../../shared/plateau';
 import type { Ending } from '../events';
 import { forGrader, type Iteration, latest, lowestFirst, passMark, type Self, type State } from '../state';

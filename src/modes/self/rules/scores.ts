@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { type CheckResult, statusWords } from '../../../core/commands';
-import type { StepName } from '../../../core/steps';
+import { type CheckResult, statusWords } from '../../../core/run/commands';
+import type { StepName } from '../../../core/run/steps';
 import { checksIn } from '../../shared/checks';
 import type { Score } from '../events';
 import type { gradesForm } from '../forms';

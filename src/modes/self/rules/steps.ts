@@ -1,5 +1,5 @@
 import { expect } from '../../../core/errors';
-import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/steps';
+import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
 import { announceBaseline } from '../../shared/check-rule';
 import { baselineChecks, checksOn, describeFault, needsBaseline, objections } from '../../shared/checks';
 import { gradesForm, iterationForm, tighteningForm } from '../forms';

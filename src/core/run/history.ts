@@ -1,0 +1,255 @@
+import {
+  type Activity,
+  type Board,
+  type Decision,
+  type Item,
+  type Location,
+  type ModeBoard,
+  noActivity,
+  type RunState,
+} from '../view/board';
+import { describeStuck, type StuckCheck, toDecision } from '../checks/stuck';
+import type { Denial } from './commands';
+import { type Budget, formatSpending, isBudgetReason, Ledger } from './cost';
+import type { Build, Entry, Started } from './entries';
+import type { Answer, Conclusions, Mode, ModeRun, Notice } from './mode';
+import { type RunSettings, scriptedModel } from './settings';
+
+const readyToResume = 'Resume to go on.';
+
+/** A run's journal, folded. */
+export class History {
+  readonly rules: ModeRun;
+  readonly ledger = new Ledger();
+  readonly answered = new Map<string, string>();
+  /** The ids of the inbox's letters that have been acted on. */
+  readonly letters = new Set<string>();
+  /** What the sandbox has stopped, by its text. */
+  readonly denials = new Map<string, Denial & { step: string }>();
+  /** The plan's, and those that the user has allowed since. */
+  readonly hosts: string[];
+  /** The checks without which the user has chosen to go on. */
+  readonly acceptedChecks = new Set<string>();
+  settings: RunSettings;
+  budget: Budget;
+  pauseReason: string | null = null;
+  /** The result of a run that has ended. */
+  delivered: Build | null = null;
+  /** Those that have not been undone, oldest first. */
+  applies: Extract<Entry, { type: 'applied' }>[] = [];
+  /** The checks that the run has paused for, by the id of their decision. */
+  private readonly stuckChecks = new Map<string, StuckCheck>();
+  private checksAskedAbout = 0;
+
+  constructor(
+    readonly id: string,
+    readonly started: Started,
+    private readonly mode: Mode,
+  ) {
+    this.rules = mode.open(started.plan, started.start);
+    this.settings = started.settings;
+    this.budget = started.budget;
+    this.hosts = [...started.start.commands.hosts];
+  }
+
+  /** Folds an entry that was read from the journal. */
+  restore(entry: Entry): void {
+    if ('events' in entry) for (const event of entry.events) this.rules.restore(event);
+    this.add(entry);
+  }
+
+  /** Folds a new entry. The mode folded its events when it emitted them. */
+  add(entry: Entry): void {
+    switch (entry.type) {
+      case 'launched':
+        this.settings = entry.settings;
+        this.budget = entry.budget;
+        this.pauseReason = null;
+        this.stuckChecks.clear();
+        break;
+      case 'step-finished':
+        break;
+      case 'answered':
+        this.answered.set(entry.decision, entry.choice);
+        this.settleChecks((id) => id === entry.decision, entry.choice);
+        // An offer that is taken up goes on with a run that had ended.
+        this.delivered = null;
+        break;
+      case 'noted':
+        this.letters.add(entry.id);
+        break;
+      case 'charged':
+        this.ledger.add(entry.charge);
+        break;
+      case 'paused':
+        this.pauseReason = entry.reason;
+        for (const check of entry.checks ?? []) this.stuckChecks.set(`c${++this.checksAskedAbout}`, check);
+        break;
+      case 'delivered':
+        this.delivered = entry.build;
+        break;
+      case 'applied':
+        this.applies = [...this.applies.filter(({ id }) => id !== entry.id), entry];
+        break;
+      case 'unapplied':
+        this.applies = this.applies.filter(({ id }) => id !== entry.id);
+        break;
+      case 'budget-set':
+        this.budget = entry.budget;
+        this.letters.add(entry.id);
+        if (isBudgetReason(this.pauseReason))
+          this.pauseReason = this.ledger.exceeds(this.budget, 0) ?? `The budget is raised. ${readyToResume}`;
+        break;
+      case 'denied':
+        this.denials.set(entry.denial.text, { ...entry.denial, step: entry.step });
+        break;
+      case 'host-allowed':
+        if (!this.hosts.includes(entry.host)) this.hosts.push(entry.host);
+        this.settleChecks((_, { host }) => host === entry.host, 'retry');
+        this.letters.add(entry.id);
+        break;
+    }
+  }
+
+  /** `held` says whether a live process holds the run. */
+  board(held: boolean, activity: Activity = noActivity): Board {
+    const drawn = { ...this.rules.board(), decisions: this.decisions() };
+    const lastApply = this.lastApply();
+    const isStuck = (name: string) => [...this.stuckChecks.values()].some((check) => check.name === name);
+    const isAllowed = ({ host }: Denial) => host !== null && this.hosts.includes(host);
+    const state = this.state(held);
+    const denials = [...this.denials.values()];
+    const { mode, outside } = this.started.start.commands;
+    const commands = { mode, outside, hosts: [...this.hosts] };
+    const remarks = [
+      ...drawn.remarks,
+      { title: 'Left out of the result because of a conflict', entries: this.delivered?.leftOut ?? [] },
+      { title: 'Placeholders for you to fill in', entries: this.delivered?.placeholders ?? [] },
+      {
+        title: 'Stopped by the sandbox',
+        entries: denials.map(
+          (denial) =>
+            `${denial.step}: ${isAllowed(denial) ? `${denial.host ?? ''}, which you have allowed since.` : denial.text}`,
+        ),
+      },
+      { title: 'Models', entries: this.describeModels() },
+      ...this.started.remarks,
+    ];
+    const idle = drawn.decisions.length > 0 ? 'It needs a decision.' : 'It was interrupted.';
+    return {
+      run: this.id,
+      mode: this.started.mode,
+      state,
+      pauseReason: state === 'paused' ? (this.pauseReason ?? idle) : null,
+      ...drawn,
+      ...(this.delivered && placedIn(this.delivered.commit, drawn)),
+      checks: drawn.checks.map((check) => (isStuck(check.name) ? { ...check, stuck: true } : check)),
+      remarks: remarks.filter(({ entries }) => entries.length > 0),
+      planPath: this.started.planPath,
+      startedAt: this.started.at,
+      offers: this.rules.offers(),
+      built: this.rules.bestBuild() !== null,
+      applied: lastApply !== null && lastApply.isBest && lastApply.inFolder,
+      lastApply,
+      interruptedApply: false,
+      cost: this.ledger.summary(),
+      budget: this.budget,
+      commands,
+      denials: denials.filter((denial) => !isAllowed(denial)),
+      scripted: this.started.settings.default.model === scriptedModel,
+      activity: state === 'running' ? activity : noActivity,
+    };
+  }
+
+  /** The open decisions and offers. */
+  answerable(): Decision[] {
+    return [...this.decisions(), ...this.rules.offers()];
+  }
+
+  /** What follows from an answer. One about a check is no business of the mode, which sees it in the check's results. */
+  answer(answer: Answer): Conclusions {
+    if (this.stuckChecks.has(answer.decision)) return { events: [], notices: [] };
+    return this.rules.conclude(() => this.rules.answer(answer));
+  }
+
+  progressLine({ lane, round, text, unit = 'round' }: Notice): string {
+    if (lane === null) return text;
+    if (round === null) return `${lane}: ${text}`;
+    const [own, total] = [this.ledger.ofRound(lane, round), this.ledger.ofRun()].map((spent) =>
+      formatSpending(spent),
+    );
+    return `${lane} ${unit} ${round}: ${text} (${own ?? ''}; run ${total ?? ''})`;
+  }
+
+  private lastApply(): Board['lastApply'] {
+    const last = this.applies.at(-1);
+    if (!last) return null;
+    const best = this.rules.bestBuild()?.parts.map(({ commit }) => commit) ?? [];
+    return {
+      isBest: last.commit === this.delivered?.commit || (last.parts ?? [last.commit]).join() === best.join(),
+      inFolder: last.landing
+        ? (last.landing.checkedOut ?? last.landing.branch === this.started.checkout?.branch)
+        : true,
+      branch: last.landing?.branch ?? null,
+      overruled: last.overruled ?? [],
+      unresolved: [],
+    };
+  }
+
+  private decisions(): Decision[] {
+    const aboutChecks = [...this.stuckChecks].map(([id, check]) => toDecision(id, check));
+    return this.rules.ended() ? [] : [...aboutChecks, ...this.rules.decisions()];
+  }
+
+  private settleChecks(isMeant: (id: string, check: StuckCheck) => boolean, choice: string): void {
+    for (const [id, check] of [...this.stuckChecks].filter((entry) => isMeant(...entry))) {
+      this.stuckChecks.delete(id);
+      if (choice === 'accept') this.acceptedChecks.add(check.name);
+      const left = [...this.stuckChecks.values()];
+      this.pauseReason = left.length > 0 ? describeStuck(left) : readyToResume;
+    }
+  }
+
+  private describeModels(): string[] {
+    const used = [...this.ledger.models];
+    const whose = (part: string) =>
+      used.filter(([role]) => this.mode.roles[role] === part).flatMap(([, models]) => [...models]);
+    const shared = whose('decides').find(
+      (model) => whose('builds').includes(model) && model !== scriptedModel,
+    );
+    const names = [...new Set(used.flatMap(([, models]) => [...models]))];
+    return [
+      ...names.map(
+        (name) => `${name}: ${used.flatMap(([role, models]) => (models.has(name) ? [role] : [])).join(', ')}`,
+      ),
+      ...(shared === undefined
+        ? []
+        : [
+            'The same model built the work and gave the verdict, so it may favour its own style and miss its own mistakes.',
+          ]),
+    ];
+  }
+
+  private state(held: boolean): RunState {
+    if (this.rules.ended()) return 'ended';
+    if (!held || this.pauseReason !== null) return 'paused';
+    return this.rules.due().length === 0 && this.rules.decisions().length > 0 ? 'waiting' : 'running';
+  }
+}
+
+/** Has the places of items that are not marked in the user's own files, and of what is said of the best build, lead into the delivered build. */
+function placedIn(build: string, { lanes, account }: ModeBoard): Pick<ModeBoard, 'lanes' | 'account'> {
+  const place = <Place extends Location>(at: Place) => (at.commit === null ? at : { ...at, build });
+  const placeItem = (item: Item) =>
+    item.finding?.level
+      ? item
+      : { ...item, locations: item.locations.map(place), defects: item.defects.map(place) };
+  return {
+    lanes: lanes.map((lane) => ({ ...lane, items: lane.items.map(placeItem) })),
+    account: account.map((chapter) =>
+      chapter.ofBestBuild
+        ? { ...chapter, claims: chapter.claims.map((claim) => ({ ...claim, links: claim.links.map(place) })) }
+        : chapter,
+    ),
+  };
+}

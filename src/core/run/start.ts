@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { runCommands } from './commands';
+import { forms } from '../media/presentation';
+
+/** The commits that a branch has beyond its base. */
+export const range = z.object({
+  branch: z.string(),
+  /** What the user would call the base. */
+  baseName: z.string(),
+  /** Each with its added and removed lines. One that is `withheld`, such as a key file, is in no copy. */
+  files: z.array(z.object({ path: z.string(), lines: z.int(), withheld: z.boolean() })),
+  /** Oldest first. */
+  messages: z.array(z.string()),
+  pullRequest: z.object({ title: z.string(), body: z.string() }).nullable(),
+});
+export type Range = z.infer<typeof range>;
+
+/** What the engine found out while it prepared the run. Stored runs depend on this shape. */
+export const start = z.object({
+  /** The commit that the work starts from. */
+  snapshot: z.string(),
+  planText: z.string(),
+  /** The project's own instructions for agents. */
+  instructions: z.string().nullable(),
+  /** Where agents can read the reference, if it is shared with them. */
+  sharedReference: z.string().nullable(),
+  commands: runCommands,
+  medium: z.enum(forms),
+  /** `base` is the commit of the run's repository that the snapshot is compared with. */
+  range: range.extend({ base: z.string() }).optional(),
+  /** The text of each file that the plan includes, by its path. */
+  included: z.record(z.string(), z.string()).optional(),
+  /** The folders that the user's repository holds as submodules. */
+  submodules: z.array(z.string()).optional(),
+  /** Why the work or the reference could not be shown, in a run that goes on all the same. */
+  unseen: z.string().optional(),
+});
+export type Start = z.infer<typeof start>;

@@ -1,0 +1,256 @@
+import * as z from 'zod';
+import type { Check, CheckResult, Obstacle } from './commands';
+import type { Objection } from '../guards/change';
+import type { Proof } from '../checks/proof';
+import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
+import type { Start } from './start';
+
+/** What a mode can ask the runner to do, and what it gets back. */
+interface Work {
+  agent: { task: AgentTask; result: AgentResult };
+  merge: { task: MergeTask; result: MergeResult };
+  checks: { task: ChecksTask; result: ChecksResult };
+  pair: { task: PairTask; result: PairResult };
+  commit: { task: CommitTask; result: { commit: string } };
+  prove: { task: ProveTask; result: ProveResult };
+  publish: { task: PublishTask; result: PublishResult };
+  poll: { task: PollTask; result: PollResult };
+}
+
+export type StepKind = keyof Work;
+export type TaskOf<Kind extends StepKind> = Work[Kind]['task'];
+export type ResultOf<Kind extends StepKind> = Work[Kind]['result'];
+
+/** Where a step belongs. Joined by slashes, this is its id and its `x-gauntlet-step` header. */
+export interface StepName {
+  lane: string;
+  round: number;
+  role: string;
+}
+
+export type Step<Kind extends StepKind = StepKind> = {
+  [K in Kind]: StepName & {
+    kind: K;
+    /** Called when the step starts, so that listing due steps stays cheap. */
+    task: () => TaskOf<K>;
+    conclude: (result: ResultOf<K>) => void;
+    /** Called if no agent gives a valid answer. Without it, the run pauses. */
+    unanswered?: () => void;
+  };
+}[Kind];
+
+export function stepId({ lane, round, role }: StepName): string {
+  return `${lane}/${round}/${role}`;
+}
+
+export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete' | 'run' | 'look';
+export const readingTools: readonly ToolName[] = ['read', 'list', 'search'];
+
+/** An agent's tools, in a run whose commands may be off. */
+export function toolsFor(
+  { commands, medium }: Pick<Start, 'commands' | 'medium'>,
+  access: 'read' | 'write',
+): ToolName[] {
+  const writing = access === 'write' ? (['write', 'edit', 'delete'] as const) : [];
+  return [
+    ...readingTools,
+    ...writing,
+    ...(commands.mode === 'off' ? [] : (['run'] as const)),
+    ...(medium === 'page' ? (['look'] as const) : []),
+  ];
+}
+
+/** Where a judge looks at a lane's commit. With commands on, it must neither change the lane's copy nor find leftovers. */
+export function judgeRoot(
+  { commands }: Pick<Start, 'commands'>,
+  name: string,
+  commit: string,
+): AgentTask['root'] {
+  return { kind: commands.mode === 'off' ? 'copy' : 'scratch', name, commit };
+}
+
+/** The text of a file in an agent's root: empty if it is binary, `undefined` if there is no such file. */
+export type TextOf = (path: string) => string | undefined;
+
+/** The tool that ends an agent call. */
+export interface Form<Answer = unknown> {
+  name: string;
+  description: string;
+  schema: z.ZodType<Answer>;
+  /** What the agent must mend before the answer counts. */
+  problems(answer: Answer, textOf: TextOf): string[];
+  /** What the answer quotes, for the engine to look for. */
+  quotations?(answer: Answer): Quotation[];
+}
+
+export interface Quotation {
+  text: string;
+  /** The file that it is from. Null for a command's output. */
+  path: string | null;
+}
+
+/** What an agent is told and given, wherever it works. */
+export interface Brief {
+  /** Calls that name the same conversation share one. Without it, the agent is new. */
+  conversation?: string;
+  system: string;
+  /** Told once, when the conversation starts. */
+  background: string;
+  /** Told on this call. */
+  request: string;
+  /** Files that come with the background, if they are small enough. */
+  attach: readonly string[];
+  /** Pictures that Gauntlet has made, which come with it too. */
+  show?: readonly string[];
+  tools: readonly ToolName[];
+  form: Form;
+}
+
+export interface AgentTask extends Brief {
+  root:
+    | { kind: 'copy'; name: string; commit: string }
+    /** A copy that is wiped before each use, for a judge who can run commands. */
+    | { kind: 'scratch'; name: string; commit: string }
+    | { kind: 'pair'; digest: string; arrangement: Arrangement };
+  /** Commits to compare the agent's work with. */
+  compareWith?: readonly string[];
+  /** A change that the agent gets as a patch, with its background. */
+  diff?: { from: string; to: string };
+  /** Whether the agent also gets the files that the run has changed, as they were at its start. */
+  originals?: boolean;
+}
+
+export interface AgentResult {
+  answer: unknown;
+  /** The work, if the agent had tools that write. */
+  commit: string | undefined;
+  /** For each commit in `compareWith`, the files that differ and their changed lines in the new work. */
+  changes: ReadonlyMap<string, ReadonlyMap<string, LineRange[]>>;
+  /** The texts of those quotations that stand in the work or in a command's output. */
+  found: ReadonlySet<string>;
+}
+
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
+export interface MergePart {
+  name: string;
+  commit: string;
+}
+
+export interface MergeTask {
+  copy: string;
+  /** Highest priority first. */
+  parts: readonly MergePart[];
+  /** What becomes of a later part that conflicts: both sides stay between markers, it loses, or it is dropped. */
+  onConflict: 'mark' | 'first-wins' | 'leave-out';
+}
+
+export interface MergeResult {
+  commit: string;
+  conflicts: MergeConflict[];
+}
+
+export interface MergeConflict {
+  path: string;
+  /** The part that was being merged in. */
+  part: string;
+  /** How many lines of the file look like a marker but are its own, such as a heading's underline. */
+  lookalikes: number;
+}
+
+/** Runs checks on a commit, in the scratch copy with this name, and holds its changes against the guards. */
+export interface ChecksTask {
+  copy: string;
+  commit: string;
+  /** What the changes are measured from. */
+  base: string;
+  checks: readonly Check[];
+  /** The run pauses if a check gives no verdict for one of these causes, since no builder could remove it. */
+  pausesFor: readonly (Obstacle['kind'] | 'timeout')[];
+  guards: readonly Guard[];
+  /** Whether to take what judges would see of it: screenshots, or a program's transcript. */
+  capture: boolean;
+  /** Whether each entry of the plan's `deliverable` must be there by now. */
+  wholeDeliverable: boolean;
+}
+
+export interface ChecksResult {
+  results: CheckResult[];
+  findings: Finding[];
+  capture: Captured | null;
+  /** The entries of the deliverable of which judges would see nothing. */
+  missing?: Objection[];
+}
+
+export const captured = z.object({
+  /** In the run's folder. */
+  files: z.array(z.string()),
+  /** Why some or all of the work could not be seen. */
+  problem: z.string().nullable(),
+});
+export type Captured = z.infer<typeof captured>;
+
+export type Guard = 'checks' | 'copying' | 'appeal';
+
+/** What a guard objects to. */
+export interface Finding extends Objection {
+  guard: Guard;
+}
+
+/** Asks for a build and the reference in the neutral form in which judges see them. */
+export interface PairTask {
+  commit: string;
+  coins: number;
+}
+
+export interface PairResult {
+  /** Equal for two builds exactly when judges would see the same. */
+  digest: string;
+  origins: Origin[];
+  /** Fair random draws, since a mode has no randomness of its own. */
+  coins: boolean[];
+}
+
+/** From `firstLine` on, the file that judges know as `shown` is the build's `path` from `line` on. A picture has no lines. */
+export interface Origin {
+  shown: string;
+  firstLine: number;
+  path: string;
+  line: number | null;
+}
+
+export type Arrangement = 'build-first' | 'reference-first' | 'build-only';
+
+/** Makes a commit with no agent: `parent`, with some files written and some taken from another commit. */
+export interface CommitTask {
+  parent: string;
+  write?: Readonly<Record<string, string>>;
+  take?: { from: string; paths: readonly string[] };
+}
+
+/** One try of a proof, after its reset. */
+export interface ProveTask {
+  copy: string;
+  commit: string;
+  proof: Proof;
+}
+
+export type ProveResult = { refusal: string } | { result: CheckResult };
+
+/** Types an agent step's answer by its form. */
+export function agentStep<Answer>(
+  name: StepName,
+  form: Form<Answer>,
+  task: () => Omit<AgentTask, 'form'>,
+  conclude: (answer: Answer, result: AgentResult) => void,
+): Step {
+  return {
+    ...name,
+    kind: 'agent',
+    task: () => ({ ...task(), form }),
+    conclude: (result) => conclude(form.schema.parse(result.answer), result),
+  };
+}

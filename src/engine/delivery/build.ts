@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { Build } from '../../core/run/entries';
+import { UserError } from '../../core/errors';
+import type { History } from '../../core/run/history';
+import type { BestBuild } from '../../core/run/mode';
+import { linesOf } from '../../core/text/format';
+import type { Builds } from '../../evidence/blind/pair';
+import { statOf } from '../../storage/files';
+import { Copy } from '../../workspace/copy';
+import { mergeParts } from '../../workspace/merge';
+import { Repository } from '../../workspace/repository';
+import { changedVersions } from '../../workspace/versions';
+import type { HeldRun } from '../store/held-run';
+import type { RunPaths } from '../store/store';
+
+/** A run as anyone may see it, whether or not they hold it. */
+export interface RunView {
+  readonly paths: RunPaths;
+  readonly history: History;
+}
+
+/** The run's result if it has ended, and otherwise its best build so far. With `commit`, that one of its builds. */
+export async function requireBuild(run: RunView, commit?: string): Promise<Build> {
+  const { rules, delivered } = run.history;
+  if (delivered && (commit ?? delivered.commit) === delivered.commit) return delivered;
+  const other =
+    commit === undefined ? undefined : rules.board().builds.find((build) => build.commit === commit);
+  const wanted = other ? { ...other, parts: [{ name: 'build', commit: other.commit }] } : rules.bestBuild();
+  if (!wanted) throw new UserError('This run has no build: nothing has been changed and judged.');
+  return assemble(run, wanted);
+}
+
+export async function deliverIfEnded(run: HeldRun): Promise<void> {
+  const { rules, delivered } = run.history;
+  const best = rules.ended() && !delivered ? rules.bestBuild() : null;
+  if (best) run.record({ type: 'delivered', at: Date.now(), build: await assemble(run, best) });
+}
+
+/** It works in a copy of its own, so it needs no lock. */
+async function assemble(run: RunView, { parts, description, commits }: BestBuild): Promise<Build> {
+  const name = `_${randomUUID()}`;
+  const copy = copyAt(run, name, join(run.paths.copies, name));
+  try {
+    const { commit, conflicts } = await mergeParts(copy, { parts, onConflict: 'leave-out' });
+    const leftOut = conflicts.map(({ part, path }) => `${part} (in ${path})`);
+    return {
+      commit,
+      description,
+      leftOut,
+      commits,
+      parts: parts.map((part) => part.commit),
+      placeholders: await findPlaceholders(copy.repository, run, commit),
+    };
+  } finally {
+    copy.remove();
+  }
+}
+
+/** A checkout for the user to try out. No agent works in it, and what they change there stays. */
+export async function checkOut(run: RunView, label: string, commit: string): Promise<Copy> {
+  const name = `${label}-${commit.slice(0, 8)}`;
+  const copy = copyAt(run, `_open-${name}`, join(run.paths.directory, 'opened', name));
+  if (!statOf(copy.folder)) await copy.reset(commit);
+  return copy;
+}
+
+export function buildsOf({ paths, history }: RunView): Builds {
+  const { scope, presentation } = history.started;
+  return { repository: new Repository(paths.repository), scope, presentation, directory: paths.directory };
+}
+
+function copyAt({ paths, history }: RunView, name: string, folder: string): Copy {
+  return new Copy(new Repository(paths.repository), name, folder, history.started.scope);
+}
+
+async function findPlaceholders(
+  repository: Repository,
+  { history }: RunView,
+  commit: string,
+): Promise<string[]> {
+  const changed = await changedVersions(repository, history.started.folderCommit, commit);
+  return changed.flatMap(({ path, after }) =>
+    linesOf(after?.content.toString() ?? '').flatMap((line, index) =>
+      [...line.matchAll(/\[PLACEHOLDER\b:?\s*([^\]]{0,300})\]/g)].map(
+        ([, what = '']) => `${path}:${index + 1}: ${what}`,
+      ),
+    ),
+  );
+}

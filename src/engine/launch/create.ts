@@ -1,0 +1,204 @@
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Charge } from '../../core/run/cost';
+import { journalFormat, type Scope, type Started } from '../../core/run/entries';
+import { expect, UserError } from '../../core/errors';
+import { isWithin } from '../../core/paths';
+import type { Range } from '../../core/run/start';
+import { atMost } from '../../core/text/format';
+import { writeExhibit } from '../../evidence/exhibit';
+import type { Frozen } from '../../evidence/reference/freeze';
+import { missingDeliverables } from '../../evidence/blind/missing';
+import { sharedReferenceFolder } from '../../evidence/reference/source';
+import { flush, removeTree, rename } from '../../storage/files';
+import { JsonLines } from '../../storage/json-lines';
+import { carry } from '../../workspace/carry';
+import { type BranchRange, type Checkout, submodulesAt } from '../../workspace/checkout';
+import { fetchCommit } from '../../workspace/fetch';
+import { pullRequestText } from '../../workspace/gh';
+import { readInstructions } from '../../workspace/instructions';
+import { listDeliverable, walk } from '../../workspace/listing';
+import { Repository } from '../../workspace/repository';
+import { isHidden, isWithheld } from '../../workspace/scope';
+import { layOver, surveyFolder, takeSnapshot } from '../../workspace/snapshot';
+import type { Edit } from '../../workspace/three-way';
+import { writeVersion } from '../../workspace/versions';
+import type { Cleared } from './preflight';
+import { Rehearsal } from './dry-run';
+import type { RunPaths, Store } from '../store/store';
+
+const mostNamed = 20;
+
+export interface Origins {
+  /** What the interview spent on this run. */
+  planning?: readonly Charge[];
+  /** An earlier run's result, as edits to the folder. The work starts with them made. */
+  seed?: readonly Edit[];
+  /** The reference as the user saw it when they confirmed. Without it, it is frozen now. */
+  frozen?: Frozen | null;
+}
+
+/** Freezes the folder and the reference, and writes the journal's first line. The run then exists, paused. */
+export async function createRun(
+  store: Store,
+  cleared: Cleared,
+  origins: Origins = {},
+  stopped = new AbortController().signal,
+): Promise<RunPaths> {
+  const paths = store.allocate(cleared.folder);
+  try {
+    const draft = new JsonLines(`${paths.journal}.tmp`);
+    draft.append(await prepare(paths, cleared, origins, stopped));
+    for (const charge of origins.planning ?? []) draft.append({ type: 'charged', at: Date.now(), charge });
+    draft.flush();
+    rename(draft.path, paths.journal);
+    flush(paths.directory);
+    return paths;
+  } catch (error) {
+    removeTree(paths.directory);
+    throw error;
+  }
+}
+
+/** Puts the user's folder into a run's repository. `seeded` lays the seed over a commit. */
+export async function copyFolder(paths: RunPaths, cleared: Cleared, seed: readonly Edit[]) {
+  const { folder, scope, checkout } = cleared;
+  const repository = await Repository.create(
+    paths.repository,
+    checkout?.head.length === 64 ? 'sha256' : 'sha1',
+  );
+  const skip = (path: string) => scope.hidden.some((hidden) => isWithin(path, hidden));
+  await carry({ from: folder, to: paths.carried, paths: scope.carried, skip });
+  const { commit, base, leftOut } = await (checkout
+    ? fromCommits(repository, cleared, checkout)
+    : fromDisk(repository, cleared));
+
+  const staged = { folder: join(paths.directory, 'seed'), files: seed.map(({ path }) => path) };
+  mkdirSync(staged.folder);
+  for (const { path, after } of seed) writeVersion(staged.folder, path, after);
+  const seeded = async (over: string) =>
+    seed.length === 0 ? over : layOver(repository, staged, { commit: over, isParent: true });
+  if (cleared.plan.needsDeliverable) await requireDeliverable(repository, cleared, await seeded(commit));
+  return { repository, commit, base, leftOut, seeded };
+}
+
+/** It looks at the run's own copy, since a file on disk may be uncommitted, too large or a secret. */
+async function requireDeliverable(repository: Repository, cleared: Cleared, commit: string): Promise<void> {
+  const { plan, planPath, folder, checkout } = cleared;
+  const [missing] = await missingDeliverables({ ...cleared, repository }, commit);
+  if (!missing) return;
+  const advice =
+    checkout && listDeliverable(folder, [missing.path]).length > 0
+      ? 'The run starts from HEAD, so commit it first if you have not.'
+      : 'Correct the path.';
+  throw new UserError(
+    `${basename(planPath)}, line ${plan.lineOf('deliverable')}: ${missing.problem} ${advice}`,
+  );
+}
+
+interface Copied {
+  commit: string;
+  base?: string;
+  leftOut: string[];
+}
+
+async function fromDisk(repository: Repository, { folder, scope }: Cleared): Promise<Copied> {
+  const { files, leftOut } = await surveyFolder(folder, {
+    ...scope,
+    deliverable: [...scope.deliverable, ...scope.readOnly],
+  });
+  return { commit: await takeSnapshot(repository, { folder, files }), leftOut };
+}
+
+async function fromCommits(
+  repository: Repository,
+  { folder, scope, range }: Cleared,
+  { head }: Checkout,
+): Promise<Copied> {
+  const base = range && (await fetchCommit(repository, folder, scope, { commit: range.base })).commit;
+  return { ...(await fetchCommit(repository, folder, scope, { commit: head, parent: base })), base };
+}
+
+async function prepare(
+  paths: RunPaths,
+  cleared: Cleared,
+  { seed = [], frozen }: Origins,
+  stopped: AbortSignal,
+): Promise<Started> {
+  const { folder, plan, planPath, presentation, scope, commands, forbidden, settings, budget } = cleared;
+  const { checkout, range, included } = cleared;
+  const { repository, commit, base, leftOut, seeded } = await copyFolder(paths, cleared, seed);
+  const { value: reference, unseen } = await Rehearsal.hold(
+    paths,
+    cleared,
+    await seeded(commit),
+    stopped,
+    async (rehearsal) => frozen ?? rehearsal.reference(),
+  );
+  writeExhibit(paths.reference.shown, reference?.shown ?? {});
+  writeExhibit(paths.reference.texts, { texts: reference?.texts });
+
+  const submodules = checkout?.submodules ?? (await submodulesAt(folder, 'HEAD'));
+  let folderCommit = commit;
+  if (reference && scope.readOnly.includes(sharedReferenceFolder)) {
+    const staging = join(paths.directory, 'shared');
+    writeExhibit(join(staging, sharedReferenceFolder), {
+      ...reference.shown,
+      texts: [...reference.shown.texts, ...reference.texts],
+    });
+    folderCommit = await layOver(
+      repository,
+      { folder: staging, files: walk(staging) },
+      { commit, isParent: false },
+    );
+  }
+
+  return {
+    type: 'started',
+    at: Date.now(),
+    format: journalFormat,
+    mode: plan.mode.id,
+    planPath,
+    plan: plan.plan,
+    start: {
+      snapshot: await seeded(folderCommit),
+      planText: plan.text,
+      instructions: readInstructions(folder, scope),
+      sharedReference:
+        (plan.reference?.shared && cleared.reference?.kind !== 'installed' && scope.readOnly.at(-1)) || null,
+      commands,
+      medium: presentation.medium,
+      range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
+      included,
+      unseen,
+      submodules: submodules.length > 0 ? submodules : undefined,
+    },
+    folderCommit,
+    checkout: checkout &&
+      plan.commits && { branch: checkout.branch, head: checkout.head, newBranch: plan.commits.newBranch },
+    scope,
+    forbidden,
+    presentation,
+    reference: plan.reference?.location ?? null,
+    remarks: [
+      {
+        title: 'Checks that were not run, because commands are off',
+        entries: commands.mode === 'off' ? commands.checks.map(({ name }) => name) : [],
+      },
+      { title: 'Uncommitted changes, which the run leaves out', entries: uncommittedIn(cleared) },
+      { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },
+    ],
+    settings,
+    budget,
+  };
+}
+
+async function describeRange(folder: string, range: BranchRange, scope: Scope): Promise<Range> {
+  const files = range.files.map((file) => ({ ...file, withheld: isWithheld(scope, file.path) }));
+  return { ...range, files, pullRequest: await pullRequestText(folder, range.branch) };
+}
+
+export function uncommittedIn({ checkout, scope }: Cleared): string[] {
+  const paths = checkout?.uncommitted.filter((path) => !isHidden(scope, path)) ?? [];
+  return atMost(mostNamed, paths);
+}

@@ -1,0 +1,175 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { awaitsManifest } from '../../core/checks/obstacle';
+import { describeSetup } from '../../core/run/commands';
+import { expect, UserError } from '../../core/errors';
+import { isManifest } from '../../core/checks/manifests';
+import { isCaptured, needsBrowser } from '../../core/media/presentation';
+import { Camera, CaptureError } from '../../evidence/browser/camera';
+import { type Capture, capture, type Stage } from '../../evidence/media/capture';
+import type { Exhibit } from '../../evidence/exhibit';
+import { freeze, type Frozen } from '../../evidence/reference/freeze';
+import { buildSide } from '../../evidence/blind/pair';
+import { probe } from '../../evidence/media/program';
+import { deliverablePaths } from '../../evidence/blind/sides';
+import { serveWork } from '../../evidence/browser/site';
+import type { Source } from '../../evidence/reference/source';
+import { Bench } from '../../exec/copy-runner';
+import type { Lab } from '../../exec/command-runner';
+import { removeTree } from '../../storage/files';
+import { carry } from '../../workspace/carry';
+import { Copy } from '../../workspace/copy';
+import { Repository } from '../../workspace/repository';
+import type { Cleared } from './preflight';
+import type { RunPaths } from '../store/store';
+import { labFor } from '../steps/context';
+
+const unheard = () => undefined;
+
+/** A try of the work and of the reference before any model is called. It throws a `UserError` for whatever would waste a run. */
+export class Rehearsal {
+  private readonly lab: Lab | undefined;
+  private readonly copy: Copy;
+  private readonly stage: Stage;
+
+  private constructor(
+    private readonly paths: RunPaths,
+    private readonly cleared: Cleared,
+    private readonly commit: string,
+    private readonly stopped: AbortSignal,
+  ) {
+    const { presentation, scope, commands, settings } = cleared;
+    // The baseline uses this copy next, and finds it set up.
+    const name = 'integration.scratch';
+    this.lab = labFor(paths, cleared, stopped);
+    this.copy = new Copy(new Repository(paths.repository), name, join(paths.copies, name), scope);
+    this.stage = {
+      folder: this.copy.folder,
+      bench: this.lab && new Bench(this.lab, this.copy, true, unheard),
+      camera: new Camera(() => settings.browser, stopped),
+      presentation,
+      hosts: commands.hosts,
+      onDenial: unheard,
+    };
+  }
+
+  /** Makes sure that the work starts, and then does `more`. For a run that may go unseen, a failure gives no value. */
+  static async hold<T>(
+    paths: RunPaths,
+    cleared: Cleared,
+    commit: string,
+    stopped: AbortSignal,
+    more: (rehearsal: Rehearsal) => Promise<T>,
+  ): Promise<{ value?: T; unseen?: string }> {
+    const rehearsal = new Rehearsal(paths, cleared, commit, stopped);
+    try {
+      if (isCaptured(cleared.presentation.medium)) await rehearsal.start();
+      return { value: await more(rehearsal), unseen: cleared.unseen };
+    } catch (error) {
+      if (!(error instanceof UserError && cleared.plan.mayGoUnseen) || stopped.aborted) throw error;
+      return { unseen: error.message };
+    } finally {
+      await Promise.allSettled([rehearsal.lab?.close(), rehearsal.stage.camera.close()]);
+    }
+  }
+
+  /** The work as judges would see it. It may well not show yet, and then says why. */
+  async own(): Promise<Capture> {
+    const { presentation, scope } = this.cleared;
+    if (!isCaptured(presentation.medium)) {
+      const builds = {
+        repository: this.copy.repository,
+        scope,
+        presentation,
+        directory: this.paths.directory,
+      };
+      return { ...(await buildSide(builds, this.commit)), problem: null };
+    }
+    if (this.lacksCommands)
+      return { texts: [], pictures: [], problem: 'It is tried once you have chosen how commands run.' };
+    return capture(this.stage, deliverablePaths(await this.copy.files(), presentation, scope));
+  }
+
+  async reference(): Promise<Frozen | null> {
+    const { reference, presentation } = this.cleared;
+    const { folder, bench, camera } = this.stage;
+    if (!reference || (this.lacksCommands && (reference.kind === 'route' || presentation.start))) return null;
+    return freeze(reference, presentation, camera, {
+      serveOwnSite: () => serveWork(folder, bench, presentation),
+      probeReference: () => probeReference(this.paths, this.cleared, reference, this.stopped),
+    });
+  }
+
+  private get lacksCommands(): boolean {
+    const { serve, start } = this.cleared.presentation;
+    return !this.lab && (serve !== null || start !== null);
+  }
+
+  /** A project that does not exist yet has nothing to set up or to serve. */
+  private async start(): Promise<void> {
+    const { presentation, scope } = this.cleared;
+    const { folder, bench, camera } = this.stage;
+    if (needsBrowser(presentation.medium)) await camera.open();
+    await this.copy.wipe(this.commit);
+    const files = await this.copy.files();
+    const isProject = files.some(isManifest);
+    if (!bench) return;
+
+    const prepared = await bench.prepare();
+    if (prepared && prepared.exitCode !== 0 && !awaitsManifest(bench.setup ?? '', prepared, files))
+      throw new UserError(
+        `The setup fails on your folder as it is.\n${describeSetup(bench.setup, prepared)}`,
+      );
+    if (
+      presentation.serve === null ||
+      (!isProject && deliverablePaths(files, presentation, scope).length === 0)
+    )
+      return;
+    const site = await serveWork(folder, bench, presentation).catch((error: unknown) => {
+      throw error instanceof CaptureError
+        ? new UserError(`The page does not start. ${error.message}`)
+        : error;
+    });
+    await site.close();
+  }
+}
+
+/** The reference runs under the same limits as the work, in a copy that is gone before any agent starts. */
+async function probeReference(
+  paths: RunPaths,
+  cleared: Cleared,
+  { place }: Source,
+  stopped: AbortSignal,
+): Promise<Exhibit> {
+  const { presentation, commands } = cleared;
+  const scope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
+  const lab = expect(
+    labFor(paths, { ...cleared, scope, commands: { ...commands, setup: null } }, stopped),
+    'commands to be on',
+  );
+  const copy = new Copy(
+    new Repository(paths.repository),
+    '_reference',
+    join(paths.copies, '_reference'),
+    scope,
+  );
+  const start = expect(presentation.start?.reference, 'a way to start the reference');
+  try {
+    mkdirSync(copy.folder, { recursive: true });
+    if (place) {
+      const from = place.isFolder ? place.path : dirname(place.path);
+      await carry({
+        from,
+        to: copy.folder,
+        paths: place.isFolder
+          ? readdirSync(from).filter((entry) => entry !== '.git')
+          : [basename(place.path)],
+        madeIn: from,
+      });
+    }
+    return await probe(new Bench(lab, copy, false, unheard), start, presentation);
+  } finally {
+    await lab.close();
+    for (const folder of [copy.folder, join(paths.quarters, copy.name)]) removeTree(folder);
+  }
+}

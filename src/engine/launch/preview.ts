@@ -1,0 +1,209 @@
+import { describeConfinement } from '../../core/run/commands';
+import { formatUsd } from '../../core/run/cost';
+import { estimate } from '../../core/run/estimate';
+import { hasSides, isCaptured, partOf } from '../../core/media/presentation';
+import { commandsIn } from '../../core/checks/proof';
+import { isEditorModel, modelFor } from '../../core/run/settings';
+import { count, paragraphs, truncate } from '../../core/text/format';
+import type { Preview, Shown } from '../../core/view/wizard';
+import type { Capture } from '../../evidence/media/capture';
+import type { Exhibit } from '../../evidence/exhibit';
+import type { Frozen } from '../../evidence/reference/freeze';
+import { neutralSide, printSide } from '../../evidence/blind/sides';
+import { costOf } from '../../models/prices';
+import { removeTree } from '../../storage/files';
+import type { Edit } from '../../workspace/three-way';
+import { copyFolder, uncommittedIn } from './create';
+import { type Cleared, NoSandboxError, preflight, type RunRequest } from './preflight';
+import { Rehearsal } from './dry-run';
+import type { Store } from '../store/store';
+
+const mostShown = { characters: 20_000, pictures: 8 };
+/** A screenshot costs about as many tokens as this much text. */
+const charactersPerPicture = 6000;
+/** How much of a project its agents are taken to read, where no deliverable says so. */
+const usualCharacters = 40_000;
+
+export interface Previewed {
+  preview: Preview;
+  /** The run must get this very copy, since it is the one that the user saw. */
+  frozen: Frozen | null;
+  cleared: Cleared;
+}
+
+/** What the user should see of a run before they confirm it. It spends nothing, and leaves nothing behind. */
+export async function preview(
+  store: Store,
+  request: RunRequest,
+  seed: readonly Edit[] = [],
+  stopped = new AbortController().signal,
+): Promise<Previewed> {
+  let noSandbox: string | undefined;
+  const cleared = await preflight(store, request).catch((error: unknown) => {
+    if (!(error instanceof NoSandboxError)) throw error;
+    noSandbox = error.message;
+    return preflight(store, { ...request, commands: 'unconfined' });
+  });
+  // The user has not agreed to any command yet, so without a sandbox none is tried.
+  const { presentation, commands } = cleared;
+  const tried =
+    noSandbox === undefined ? cleared : { ...cleared, commands: { ...commands, mode: 'off' as const } };
+
+  const paths = store.allocate(cleared.folder);
+  try {
+    const { commit, leftOut, seeded } = await copyFolder(
+      paths,
+      isCaptured(presentation.medium) ? cleared : withoutCarrying(cleared),
+      seed,
+    );
+    const { value, unseen } = await Rehearsal.hold(
+      paths,
+      tried,
+      await seeded(commit),
+      stopped,
+      async (rehearsal) => ({
+        frozen: await rehearsal.reference(),
+        own: hasSides(presentation) ? await rehearsal.own() : undefined,
+      }),
+    );
+    const { own, frozen = null } = value ?? {};
+    const mayRunCommands = commands.mode === 'off' && request.usualCommands === 'sandboxed';
+    return {
+      preview: { ...describe(cleared, { own, frozen, leftOut, noSandbox, unseen }), mayRunCommands },
+      frozen,
+      cleared,
+    };
+  } finally {
+    removeTree(paths.directory);
+  }
+}
+
+/** Dependencies take long to copy, and only a capture needs them. */
+function withoutCarrying(cleared: Cleared): Cleared {
+  const { scope } = cleared;
+  return { ...cleared, scope: { ...scope, hidden: [...scope.hidden, ...scope.carried], carried: [] } };
+}
+
+interface Findings {
+  own: Capture | undefined;
+  unseen: string | undefined;
+  frozen: Frozen | null;
+  leftOut: string[];
+  noSandbox: string | undefined;
+}
+
+function describe(
+  cleared: Cleared,
+  { own, frozen, leftOut, noSandbox, unseen }: Findings,
+): Omit<Preview, 'mayRunCommands'> {
+  const { plan, presentation, settings } = cleared;
+  const reference =
+    presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;
+  const sizes = [own, reference].map((side) =>
+    side ? printSide(side).length + side.pictures.length * charactersPerPicture : 0,
+  );
+  const { usd, requests } = estimate(
+    plan.calls,
+    Math.max(...sizes, own ? 0 : usualCharacters),
+    (role, usage) => costOf(modelFor(settings, role).model, usage, settings.prices),
+  );
+  const range = usd
+    ? `${formatUsd(usd.low)} to ${formatUsd(usd.high)}`.replaceAll('.00', '')
+    : `${requests.low} to ${requests.high} requests, at an unknown price`;
+  const unused = [...leftOut, ...(frozen?.unused ?? [])];
+  return {
+    facts: [
+      ...describeStart(cleared),
+      ...(unseen === undefined ? [] : [{ label: 'Cannot be shown', value: unseen }]),
+      { label: 'Models', value: describeModels(cleared) },
+      ...describeCommands(cleared, noSandbox),
+      { label: 'Estimated cost', value: `${range}. This is a rough estimate, not a limit.` },
+      ...(unused.length > 0 ? [{ label: 'Not used', value: truncate(unused.join(', '), 600) }] : []),
+    ],
+    sides: [
+      ...(own ? [toShown('Yours, as the run starts', own, own.problem)] : []),
+      ...(reference
+        ? [toShown(presentation.live ? 'The reference, as it is now' : 'The reference', reference, null)]
+        : []),
+    ],
+    noSandbox: noSandbox !== undefined,
+    proof: plan.proof && cleared.commands.mode === 'sandboxed' ? commandsIn(plan.proof) : [],
+    budget: usd ? { key: 'budget_usd', amount: usd.high } : { key: 'budget_requests', amount: requests.high },
+  };
+}
+
+/** The first screen of each view is where a cookie wall or a login page would show. */
+function toShown(label: string, side: Exhibit, problem: string | null): Shown {
+  const tops = side.pictures.filter(({ path }) => partOf(path) === 1).slice(0, mostShown.pictures);
+  return {
+    label,
+    text: truncate(
+      paragraphs(problem !== null && `It cannot be shown yet. ${problem}`, printSide(side)),
+      mostShown.characters,
+    ),
+    pictures: tops.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
+  };
+}
+
+function describeStart(cleared: Cleared): Preview['facts'] {
+  const { checkout, range } = cleared;
+  if (!checkout) return [];
+  const uncommitted = uncommittedIn(cleared);
+  const lines = range?.files.reduce((sum, file) => sum + file.lines, 0) ?? 0;
+  const beyond = range
+    ? `: ${count(range.files.length, 'file')} and ${count(lines, 'line')} beyond ${range.baseName}`
+    : '';
+  return [
+    { label: 'Starts from', value: `${checkout.branch ?? 'HEAD'} at ${checkout.head.slice(0, 8)}${beyond}` },
+    {
+      label: 'Left out',
+      value: `Uncommitted changes${uncommitted.length > 0 ? `, in ${uncommitted.join(', ')}` : '. You have none.'}`,
+    },
+  ];
+}
+
+function describeModels({ plan, settings }: Cleared): string {
+  const rolesByModel = new Map<string, string[]>();
+  for (const { role } of plan.calls.filter(({ many }) => many > 0)) {
+    const { model, effort } = modelFor(settings, role);
+    const name = isEditorModel(model) ? model : `${model} at ${effort} effort`;
+    rolesByModel.set(name, [...(rolesByModel.get(name) ?? []), role]);
+  }
+  return [...rolesByModel]
+    .map(([name, roles]) => `${name} for ${rolesByModel.size === 1 ? 'every role' : roles.join(', ')}`)
+    .join('\n');
+}
+
+function describeCommands(
+  { commands, scope, presentation }: Cleared,
+  noSandbox: string | undefined,
+): Preview['facts'] {
+  const { mode, setup, checks } = commands;
+  const onMac =
+    process.platform === 'darwin' && mode === 'sandboxed'
+      ? "\nOn macOS, serving a page lets this run's commands reach every port of this machine."
+      : '';
+  const notRun = mode === 'off' ? ' (not run)' : '';
+  return [
+    {
+      label: 'Commands',
+      value:
+        noSandbox === undefined
+          ? describeConfinement(commands)
+          : `There is no sandbox here. ${noSandbox} Or choose below how to go on without one.`,
+    },
+    { label: `Setup${notRun}`, value: setup ?? '' },
+    {
+      label: `Checks${notRun}`,
+      value: checks
+        .map(({ name, run, required }) => `${name}${required ? ' (required)' : ''}: ${run}`)
+        .join('\n'),
+    },
+    { label: 'Server', value: presentation.serve === null ? '' : presentation.serve + onMac },
+    {
+      label: 'Programs',
+      value: [presentation.start?.build, presentation.start?.reference].filter(Boolean).join('\n'),
+    },
+    { label: 'Carried', value: scope.carried.join(', ') },
+  ].filter(({ value }) => value !== '');
+}

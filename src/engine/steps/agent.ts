@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { callAgent, type CallOutcome } from '../../agents/conversation';
+import { findQuotations } from '../../agents/quotations';
+import { folderRoot, withRunFiles } from '../../agents/root';
+import { changedBy, type Desk } from '../../agents/tool-calls';
+import { type Call, Transcript } from '../../agents/transcript';
+import type { Charge } from '../../core/run/cost';
+import { expect } from '../../core/errors';
+import { normalizePath } from '../../core/paths';
+import { ownConversation } from '../../core/run/files';
+import { type AgentResult, type AgentTask, stepId, type StepName } from '../../core/run/steps';
+import { isPicture } from '../../evidence/exhibit';
+import { pairFolder } from '../../evidence/blind/pair';
+import { statOf } from '../../storage/files';
+import { attachmentsFor } from './attachments';
+import { equipmentOn } from './toolset';
+import { stageFor, type Workshop } from './context';
+
+export type AgentStepOutcome =
+  Exclude<CallOutcome, { kind: 'answered' }> | { kind: 'done'; result: AgentResult };
+
+/** Runs or resumes one agent call in its root, and commits what it wrote. */
+export async function runAgentStep(
+  workshop: Workshop,
+  name: StepName,
+  task: AgentTask,
+): Promise<AgentStepOutcome> {
+  const { run, requester, stopped, onActivity } = workshop;
+  const { ledger, settings } = run.history;
+  const conversation = task.conversation ?? ownConversation(name);
+  const transcriptPath = join(run.paths.transcripts, `${conversation}.jsonl`);
+  const transcript = new Transcript(transcriptPath);
+  const onCharge = (charge: Charge) => run.record({ type: 'charged', at: Date.now(), charge });
+  // A crash between a reply and its line in the journal leaves a charge that only the transcript knows.
+  transcript.charges.slice(ledger.requestsOf(conversation)).forEach(onCharge);
+
+  const { root } = task;
+  const { folder, reset, ...desk } = placeOf(workshop, name, task);
+  const subject = root.kind === 'pair' ? `${root.digest}/${root.arrangement}` : root.commit;
+  const resuming = transcript.isAt(stepId(name), subject) && statOf(folder) !== undefined;
+  if (!resuming) await reset?.();
+
+  const copy = root.kind === 'copy' && task.tools.includes('write') ? run.copy(root.name) : undefined;
+  const writtenIn = ({ done }: Call) => changedBy(done).flatMap((path) => normalizePath(path) ?? []);
+  if (copy && resuming && (run.afterRestart || !run.repository.hasIndex(copy.name)))
+    await copy.repair(subject, writtenIn(expect(transcript.call, 'a call')));
+  if (copy) copy.holds = undefined;
+  const brief = { ...task, attach: await attachmentsFor(run, task) };
+  const outcome = await callAgent({
+    name,
+    conversation,
+    subject,
+    brief,
+    ...desk,
+    stopped,
+    transcript,
+    temporaryFile: `${transcriptPath}.tmp`,
+    settings,
+    requester,
+    onCharge,
+    onActivity: (text) => onActivity(`${name.role} ${text}`),
+  });
+  if (outcome.kind !== 'answered') return outcome;
+  transcript.flush();
+  const { answer } = outcome;
+  const call = expect(transcript.call, 'a call');
+  const found = findQuotations(task, answer, desk.root, call);
+  if (!copy || root.kind === 'pair')
+    return { kind: 'done', result: { answer, commit: undefined, changes: new Map(), found } };
+
+  const commit = await copy.commit([root.commit], stepId(name), writtenIn(call));
+  // Only a command can leave something that the commit lacks.
+  if (!workshop.lab) copy.holds = commit;
+  const changes = await Promise.all(
+    (task.compareWith ?? []).map(
+      async (base) => [base, await run.repository.changedLines(base, commit)] as const,
+    ),
+  );
+  return { kind: 'done', result: { answer, commit, changes: new Map(changes), found } };
+}
+
+interface Place extends Pick<Desk, 'root' | 'equipment' | 'restore'> {
+  folder: string;
+  reset?: () => Promise<void>;
+}
+
+function placeOf(workshop: Workshop, name: StepName, { root, tools }: AgentTask): Place {
+  const { run, camera } = workshop;
+  const { directory } = run.paths;
+  if (root.kind === 'pair') {
+    const folder = pairFolder(directory, root.digest, root.arrangement);
+    return { folder, root: { ...folderRoot(folder), isOwnPicture: isPicture }, equipment: { camera } };
+  }
+  const stage = stageFor(workshop, name, root.kind, root.name);
+  const { folder } = stage;
+  const files = folderRoot(folder, tools.includes('write') ? run.history.started.scope : undefined);
+  const place = { folder, root: withRunFiles(files, directory), equipment: equipmentOn(run, stage) };
+  const wipe = () => stage.wipe(root.commit);
+  return root.kind === 'scratch'
+    ? { ...place, reset: wipe, restore: wipe }
+    : { ...place, reset: () => run.copy(root.name).reset(root.commit) };
+}

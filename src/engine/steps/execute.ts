@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto';
+import type { Step } from '../../core/run/steps';
+import { type Exhibit, readExhibit } from '../../evidence/exhibit';
+import { freeze } from '../../evidence/reference/freeze';
+import { preparePair } from '../../evidence/blind/pair';
+import { openSource } from '../../evidence/reference/source';
+import { compose } from '../../workspace/compose';
+import { mergeParts } from '../../workspace/merge';
+import { runAgentStep } from './agent';
+import { runChecksStep } from './checks';
+import { buildsOf } from '../delivery/build';
+import { runProveStep } from './prove';
+import { poll, publish } from './pull-request';
+import type { Workshop } from './context';
+
+export type StepOutcome =
+  /** `conclude` hands the result to the mode. */
+  { kind: 'done'; conclude: () => void } | { kind: 'halted' } | { kind: 'failed'; reason: string };
+
+/** Does a step's work. Every kind of step is safe to do again after a crash. */
+export async function execute(workshop: Workshop, step: Step): Promise<StepOutcome> {
+  const { run, onActivity } = workshop;
+  // Nothing is spent on a run whose commands cannot be run in the way that the user chose.
+  await workshop.lab?.open();
+  switch (step.kind) {
+    case 'agent': {
+      const outcome = await runAgentStep(workshop, step, step.task());
+      if (outcome.kind === 'failed' && outcome.unanswered && step.unanswered)
+        return { kind: 'done', conclude: step.unanswered };
+      return outcome.kind === 'done' ? done(step, outcome.result) : outcome;
+    }
+    case 'merge': {
+      onActivity('merging');
+      const task = step.task();
+      return done(step, await mergeParts(run.copy(task.copy), task));
+    }
+    case 'checks':
+      return done(step, await runChecksStep(workshop, step, step.task()));
+    case 'pair':
+      return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(workshop)));
+    case 'commit':
+      return done(step, { commit: await compose(run.repository, `_${randomUUID()}`, step.task()) });
+    case 'prove':
+      return done(step, await runProveStep(workshop, step, step.task()));
+    case 'publish':
+      return done(step, await publish(workshop, step.task()));
+    case 'poll':
+      return done(step, await poll(workshop, step.task()));
+  }
+}
+
+async function referenceFor({ run: { paths, history }, camera, onActivity }: Workshop): Promise<Exhibit> {
+  const { presentation, reference } = history.started;
+  if (!presentation.live || reference === null) return readExhibit(paths.reference.shown);
+  onActivity('capturing the reference');
+  return (await freeze(await openSource(paths.folder, reference), presentation, camera)).shown;
+}
+
+function done<Result>(step: { conclude: (result: Result) => void }, result: Result): StepOutcome {
+  return { kind: 'done', conclude: () => step.conclude(result) };
+}

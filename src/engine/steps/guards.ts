@@ -1,0 +1,57 @@
+import { decodeText } from '../../core/text/encoding';
+import { findAppeals } from '../../core/guards/appeals';
+import { findBentChecks } from '../../core/guards/bent-checks';
+import type { Change, Objection } from '../../core/guards/change';
+import { Corpus, findCopying } from '../../core/guards/copying';
+import type { ChecksTask, Finding, Guard } from '../../core/run/steps';
+import { readExhibit } from '../../evidence/exhibit';
+import { whyUnchangeable } from '../../workspace/scope';
+import { changedVersions, type Version, versionsAt } from '../../workspace/versions';
+import type { HeldRun } from '../store/held-run';
+
+const references = new WeakMap<HeldRun, Corpus>();
+
+const textOf = (version: Version) => version && (decodeText(version.content)?.text ?? '');
+
+export async function changesBetween({ repository }: HeldRun, from: string, to: string): Promise<Change[]> {
+  const changed = from === to ? [] : await changedVersions(repository, from, to);
+  return changed.map(({ path, before, after }) => ({ path, before: textOf(before), after: textOf(after) }));
+}
+
+/** Holds the changes from a task's base to its commit against its guards. */
+export async function applyGuards(
+  run: HeldRun,
+  { base, commit, guards }: ChecksTask,
+  changes: readonly Change[],
+): Promise<Finding[]> {
+  const { repository, history } = run;
+  if (changes.length === 0) return [];
+  const checks = history.started.start.commands.checks.map((check) => check.run);
+  const objections: Record<Guard, () => Objection[] | Promise<Objection[]>> = {
+    checks: async () => findBentChecks(changes, [...(await repository.tree(commit)).keys()], checks),
+    copying: () => copying(run, changes, base),
+    appeal: () => findAppeals(changes),
+  };
+  const found = await Promise.all(
+    guards.map(async (guard) => (await objections[guard]()).map((objection) => ({ guard, ...objection }))),
+  );
+  return found.flat();
+}
+
+async function copying(run: HeldRun, changes: readonly Change[], base: string): Promise<Objection[]> {
+  const { repository, paths, history } = run;
+  const reference =
+    references.get(run) ?? new Corpus(readExhibit(paths.reference.texts).texts.map(({ text }) => text));
+  references.set(run, reference);
+  const suspects = findCopying(changes, reference, new Corpus([]));
+  if (suspects.length === 0) return [];
+
+  // Only now is it worth reading all that the user had, in case the passage is their own.
+  const { scope, start } = history.started;
+  const own = [...(await repository.tree(base)).keys()].filter(
+    (path) => whyUnchangeable(scope, path) === undefined,
+  );
+  const versionOf = await versionsAt(repository, base, own);
+  const texts = [start.planText, ...own.map((path) => textOf(versionOf(path)) ?? '')];
+  return findCopying(changes, reference, new Corpus(texts, reference));
+}

@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { judgeRun } from '../../core/checks/obstacle';
+import {
+  type CommandResult,
+  defaultTimeoutSeconds,
+  describeResult,
+  describeSetup,
+  endOf,
+} from '../../core/run/commands';
+import { expect } from '../../core/errors';
+import { type Proof, whyNoReset } from '../../core/checks/proof';
+import type { ProveResult, ProveTask, StepName } from '../../core/run/steps';
+import { paragraphs } from '../../core/text/format';
+import { unlessMissing } from '../../storage/files';
+import { logCharacters, storeLog } from './check-run';
+import { stageFor, type Workshop } from './context';
+
+const shortestSecret = 8;
+
+/** The env file is read each time, and never stored. */
+export function variablesFor(folder: string, { envFile }: Proof): Record<string, string> {
+  const text = envFile === null ? '' : unlessMissing(() => readFileSync(resolve(folder, envFile), 'utf8'));
+  return Object.fromEntries(
+    Object.entries(parseEnv(text ?? '')).map(([name, value]) => [name, String(value)]),
+  );
+}
+
+export async function runProveStep(
+  workshop: Workshop,
+  name: StepName,
+  { copy, commit, proof }: ProveTask,
+): Promise<ProveResult> {
+  const { run, stopped, onActivity } = workshop;
+  const variables = variablesFor(run.paths.folder, proof);
+  const refusal = whyNoReset(proof, variables);
+  if (refusal !== undefined) return { refusal };
+
+  const bench = expect(stageFor(workshop, name, 'scratch', copy).bench, 'commands to be on');
+  await bench.wipe(commit);
+  const setup = withoutValues(describeSetup(bench.setup, await bench.prepare()), variables);
+  const told: string[] = [];
+  const perform = async (command: string): Promise<CommandResult> => {
+    onActivity(`running ${command}`);
+    const outside = run.history.started.start.commands.outside?.includes(command);
+    const limits = { timeoutSeconds: defaultTimeoutSeconds, mostCharacters: logCharacters };
+    const result = await bench.run(command, limits, { variables, outside });
+    stopped.throwIfAborted();
+    told.push(`$ ${command}\n${withoutValues(describeResult(result), variables)}`);
+    return result;
+  };
+  const reset = proof.reset === null ? undefined : await perform(proof.reset);
+  const result = reset && reset.exitCode !== 0 ? undefined : await perform(proof.prove);
+  // A setup that fails from the start pauses the run earlier. This one was broken by a fix, so the fixer hears of it.
+  const status = result ? judgeRun(result).status : 'could-not-run';
+  const log = storeLog(run, name, 'proof', paragraphs(setup, ...told));
+  const excerpt = status === 'pass' ? '' : paragraphs(setup, endOf(told.at(-1) ?? ''));
+  return { result: { name: 'proof', status, exitCode: result?.exitCode ?? null, log, excerpt } };
+}
+
+/** Agents read the log. */
+function withoutValues(text: string, variables: Record<string, string>): string {
+  return Object.entries(variables)
+    .flatMap(([name, value]) =>
+      [value, /:\/\/[^:/]*:([^@]+)@/.exec(value)?.[1] ?? ''].map((secret) => ({ name, secret })),
+    )
+    .filter(({ secret }) => secret.length >= shortestSecret)
+    .reduce((rest, { name, secret }) => rest.replaceAll(secret, `[${name}]`), text);
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, messageOf, UserError } from '../../core/errors';
+import type { PollResult, PollTask, PublishResult, PublishTask } from '../../core/run/pull-request';
+import { isDefaultBranch, mainRemote, userGit } from '../../workspace/checkout';
+import { botComments, createPullRequest, findPullRequest, leaveComment } from '../../workspace/gh';
+import { applyHeld } from '../delivery/apply';
+import type { Workshop } from './context';
+
+export async function publish(
+  { run, onActivity }: Workshop,
+  { title, body, bot }: PublishTask,
+): Promise<PublishResult> {
+  const { folder } = run.paths;
+  const remote = await mainRemote(folder);
+  if (remote === undefined)
+    throw new UserError('The repository has no remote to push to. Add one, and resume.');
+
+  onActivity('applying the commits');
+  const outcome = await applyHeld(run, {});
+  if (outcome.kind === 'needs-branch')
+    throw new UserError(`${outcome.why} Apply the build as a new branch, and resume.`);
+  if (outcome.kind === 'conflict')
+    throw new UserError('Your uncommitted changes conflict with the build. Apply it yourself, and resume.');
+  const { branch, tip } = expect(run.history.applies.at(-1)?.landing, 'commits on a branch');
+  if (await isDefaultBranch(folder, branch))
+    throw new UserError(`Gauntlet does not push ${branch}, which is the default branch.`);
+
+  const open = await findPullRequest(folder, branch);
+  const known = open ? await botComments(folder, open.number, bot) : [];
+  onActivity(`pushing ${branch}`);
+  await userGit(folder, ['push', '--quiet', '--no-follow-tags', remote, `${tip}:refs/heads/${branch}`]).catch(
+    (error: unknown) => {
+      throw new UserError(`${branch} could not be pushed. Mend the cause, and resume. ${messageOf(error)}`);
+    },
+  );
+  const { number, url } = open ?? (await createPullRequest(folder, branch, title, body));
+  return { number, url, pushed: tip, known: known.map(({ version }) => version), at: Date.now() };
+}
+
+export async function poll(
+  { run, stopped, onActivity }: Workshop,
+  { number, bot, afterSeconds, nudge }: PollTask,
+): Promise<PollResult> {
+  const { folder } = run.paths;
+  onActivity(`waiting for ${bot}`);
+  // The wait comes first, so that stopping during it cannot lead to a second nudge.
+  await sleep(afterSeconds * 1000, undefined, { signal: stopped });
+  const comments = await botComments(folder, number, bot);
+  if (nudge !== null) await leaveComment(folder, number, nudge);
+  return { comments, at: Date.now() };
+}

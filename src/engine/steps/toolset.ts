@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import { ToolError } from '../../agents/root';
+import type { Equipment, LookRequest, Output } from '../../agents/tools/tool';
+import {
+  defaultTimeoutSeconds,
+  describeResult,
+  describeSetup,
+  type RunCommands,
+} from '../../core/run/commands';
+import { runFile } from '../../core/run/files';
+import { bullets, paragraphs } from '../../core/text/format';
+import { CaptureError } from '../../evidence/browser/camera';
+import { named, type Stage, visitWork } from '../../evidence/media/capture';
+import { writeExhibit } from '../../evidence/exhibit';
+import { serveWork, withSite } from '../../evidence/browser/site';
+import type { Bench } from '../../exec/copy-runner';
+import type { HeldRun } from '../store/held-run';
+
+const screensPerLook = 8;
+
+/** What an agent's `run` and `look` do on a stage. */
+export function equipmentOn({ paths, history }: HeldRun, stage: Stage): Equipment {
+  const { bench, camera } = stage;
+  return {
+    camera,
+    run: bench && ((command) => runCommand(bench, history.started.start.commands, command)),
+    look: (request) => look(paths.directory, stage, request),
+  };
+}
+
+async function runCommand(bench: Bench, { setup, checks }: RunCommands, command: string): Promise<string> {
+  const timeoutSeconds = Math.max(defaultTimeoutSeconds, ...checks.map((check) => check.timeoutSeconds));
+  const prepared = await bench.prepare();
+  const result = await bench.run(command, { timeoutSeconds, mostCharacters: 24_000 });
+  return paragraphs(describeSetup(setup, prepared), describeResult(result));
+}
+
+async function look(directory: string, stage: Stage, request: LookRequest): Promise<Output> {
+  const denied = new Set<string>();
+  const watched: Stage = {
+    ...stage,
+    onDenial(denial) {
+      denied.add(denial.text);
+      stage.onDenial(denial);
+    },
+  };
+  const { screens, cutShort, errors, failedAction } = await withSite(
+    serveWork(stage.folder, stage.bench, stage.presentation),
+    (site) =>
+      visitWork(watched, site, {
+        ...request,
+        route: request.route === '/' ? site.home : request.route,
+        mask: [],
+        mostScreens: screensPerLook,
+      }),
+  ).catch((error: unknown) => {
+    throw error instanceof CaptureError
+      ? new ToolError(`${request.route} cannot be shown. ${error.message}`)
+      : error;
+  });
+
+  const pictures = named({ name: `shots/look-${randomBytes(4).toString('hex')}` }, screens);
+  writeExhibit(directory, { pictures });
+  const text = paragraphs(
+    `${request.route} at ${request.width}×${request.height}, ${request.scheme}.${cutShort ? ' The page goes on below these screens: scroll to see it.' : ''}`,
+    failedAction,
+    errors.length === 0 ? 'The console has no errors.' : `Console errors:\n${bullets(errors)}`,
+    denied.size > 0 && `Blocked:\n${bullets([...denied].slice(0, 10))}`,
+  );
+  return { text, pictures: pictures.map(({ path, base64 }) => ({ path: runFile(path), base64 })) };
+}

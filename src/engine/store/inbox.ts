@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { type Budget, budget } from '../../core/run/cost';
+import type { Answer } from '../../core/run/mode';
+import { createOnce, readJson, statOf, unlessMissing } from '../../storage/files';
+
+const letter = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('answer'),
+    decision: z.string(),
+    choice: z.string(),
+    note: z.string().nullable(),
+  }),
+  z.object({ type: z.literal('note'), id: z.string(), lane: z.string(), text: z.string() }),
+  z.object({ type: z.literal('budget'), id: z.string(), budget }),
+  z.object({ type: z.literal('host'), id: z.string(), host: z.string() }),
+]);
+export type Letter = z.infer<typeof letter>;
+
+/** How any process speaks to the one that holds a run. Letters stay, so that a second answer finds the first. */
+export class Inbox {
+  private readonly read = new Set<string>();
+
+  constructor(private readonly folder: string) {}
+
+  /** False if the decision already has an answer. */
+  postAnswer(answer: Answer): boolean {
+    return this.post(`answer-${encodeURIComponent(answer.decision)}`, { type: 'answer', ...answer });
+  }
+
+  postNote(lane: string, text: string): void {
+    const id = newId();
+    this.post(id, { type: 'note', id, lane, text });
+  }
+
+  postBudget(limits: Budget): void {
+    const id = newId();
+    this.post(id, { type: 'budget', id, budget: limits });
+  }
+
+  postHost(host: string): void {
+    const id = newId();
+    this.post(id, { type: 'host', id, host });
+  }
+
+  postStop(): void {
+    createOnce(join(this.folder, 'stop'), '');
+  }
+
+  takeStop(): boolean {
+    const asked = statOf(join(this.folder, 'stop')) !== undefined;
+    if (asked) rmSync(join(this.folder, 'stop'), { force: true });
+    return asked;
+  }
+
+  /** The letters that this reader has not seen yet. */
+  readNew(): Letter[] {
+    return (unlessMissing(() => readdirSync(this.folder)) ?? [])
+      .filter((name) => name.endsWith('.json') && !this.read.has(name))
+      .sort()
+      .flatMap((name) => {
+        this.read.add(name);
+        const found = letter.optional().parse(readJson(join(this.folder, name)));
+        if (!found) rmSync(join(this.folder, name), { force: true });
+        return found ?? [];
+      });
+  }
+
+  private post(name: string, content: Letter): boolean {
+    return createOnce(join(this.folder, `${name}.json`), JSON.stringify(content));
+  }
+}
+
+/** Letters are read in the order of their ids. */
+function newId(): string {
+  return `${Date.now()}-${randomUUID()}`;
+}

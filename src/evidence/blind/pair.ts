@@ -1,0 +1,91 @@
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import type { Scope } from '../../core/run/entries';
+import { isCaptured, type Presentation } from '../../core/media/presentation';
+import { globBase } from '../../core/paths';
+import { runFile } from '../../core/run/files';
+import type { Arrangement, PairResult, PairTask } from '../../core/run/steps';
+import { sha256, statOf, writeWhole } from '../../storage/files';
+import type { Repository } from '../../workspace/repository';
+import { versionsAt } from '../../workspace/versions';
+import { type Exhibit, isPicture, readExhibit, writeExhibit } from '../exhibit';
+import { deliverablePaths, neutralSide, packagedLike, type Side, textsOf } from './sides';
+
+export interface Builds {
+  repository: Repository;
+  scope: Scope;
+  presentation: Presentation;
+  /** The run's folder. */
+  directory: string;
+}
+
+/** The root of a panelist, which holds `A/` and `B/` and nothing else. */
+export function pairFolder(directory: string, digest: string, arrangement: Arrangement): string {
+  return join(directory, 'pairs', digest, arrangement);
+}
+
+/** Where in the run's folder the capture of a commit is kept. Equal files are captured once, and so look the same. */
+export async function shotsFolder(repository: Repository, commit: string): Promise<string> {
+  return `shots/${(await repository.treeOf(commit)).slice(0, 10)}`;
+}
+
+/** Lays out a build and the reference for the panel, in both orders. */
+export async function preparePair(
+  builds: Builds,
+  task: PairTask,
+  reference: () => Promise<Exhibit>,
+): Promise<PairResult> {
+  const { directory, presentation } = builds;
+  const { origins, ...build } = await buildSide(builds, task.commit);
+  const digest = sha256(JSON.stringify(build).replace(/\[It took [^\]]*\]/g, '')).slice(0, 24);
+
+  const folder = join(directory, 'pairs', digest);
+  if (!statOf(folder)) {
+    const other = presentation.withReference
+      ? neutralSide(packagedLike(build, await reference(), presentation), presentation)
+      : undefined;
+    const arrangements: Partial<Record<Arrangement, Exhibit[]>> = other
+      ? { 'build-first': [build, other], 'reference-first': [other, build] }
+      : { 'build-only': [build] };
+    writeWhole(folder, (draft) => {
+      for (const [name, sides] of Object.entries(arrangements))
+        sides.forEach((side, index) => writeExhibit(join(draft, name, 'AB'.charAt(index)), side));
+    });
+  }
+  // Gaps of a build with no files still need a place: the first one that should exist.
+  const missing = {
+    shown: '',
+    firstLine: 1,
+    path: globBase(presentation.deliverable[0] ?? '') || '.',
+    line: null,
+  };
+  return {
+    digest,
+    origins: origins.length > 0 ? origins : [missing],
+    coins: Array.from({ length: task.coins }, () => randomInt(2) === 1),
+  };
+}
+
+/** A commit as judges see it. One that is captured must have been captured before. */
+export async function buildSide(
+  { repository, scope, presentation, directory }: Builds,
+  commit: string,
+): Promise<Side> {
+  if (isCaptured(presentation.medium)) {
+    const folder = await shotsFolder(repository, commit);
+    const { texts, pictures } = readExhibit(join(directory, folder));
+    const isPaired = ({ path }: { path: string }) =>
+      !presentation.pairsFirstShot || path.startsWith('shot1-');
+    const seen = { texts, pictures: pictures.filter(isPaired) };
+    const origins = [...seen.texts, ...seen.pictures].map(({ path }) => ({
+      shown: path,
+      firstLine: 1,
+      path: runFile(`${folder}/${path}`),
+      line: isPicture(path) ? null : 1,
+    }));
+    return { ...seen, origins };
+  }
+  const paths = deliverablePaths([...(await repository.tree(commit)).keys()], presentation, scope);
+  const texts = await textsOf(paths, await versionsAt(repository, commit, paths), presentation);
+  return neutralSide({ texts, pictures: [] }, presentation);
+}

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import type { BrowserContextOptions, Page, Route } from 'playwright-core';
+import { type Denial, hostDenial } from '../../core/run/commands';
+
+/** What a page under test may reach. The browser runs outside the sandbox, so it needs a fence of its own. */
+export interface Fence {
+  /** The page's own server. */
+  origin: string;
+  /** What it may read from besides. */
+  hosts: readonly string[];
+  onDenial: (denial: Denial) => void;
+}
+
+/** A proxy that refuses everything. Only the page's own server is exempt from it, so whatever slips past `guard` goes nowhere. */
+export async function deadEnd({
+  origin,
+}: Fence): Promise<{ proxy: BrowserContextOptions['proxy']; close: () => void }> {
+  const server = createServer((socket) => socket.destroy());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const proxy = {
+    server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    bypass: `<-loopback>,${new URL(origin).host}`,
+  };
+  return { proxy, close: () => server.close() };
+}
+
+/** Fetches what the page may read on its behalf, and reports the rest. */
+export async function guard(page: Page, fence: Fence): Promise<void> {
+  const isForeign = (url: URL) => /^https?:$/.test(url.protocol) && url.origin !== fence.origin;
+  await page
+    .context()
+    .route(isForeign, (route) =>
+      relay(route, fence).catch(() => route.abort('failed').catch(() => undefined)),
+    );
+}
+
+async function relay(route: Route, { hosts, onDenial }: Fence): Promise<void> {
+  const request = route.request();
+  const refuse = (denial: Denial) => {
+    onDenial(denial);
+    return route.abort('blockedbyclient');
+  };
+  let url = new URL(request.url());
+  for (let redirects = 0; redirects < 10; redirects++) {
+    if (!isListed(url, hosts)) return refuse(hostDenial(url.host));
+    if (!['GET', 'HEAD'].includes(request.method()))
+      return refuse({
+        text: `A page's ${request.method()} request to ${url.host} was refused. It may only read.`,
+        host: null,
+      });
+    const { accept = '*/*', 'user-agent': agent = '' } = request.headers();
+    const response = await fetch(url, {
+      method: request.method(),
+      headers: { accept, 'user-agent': agent },
+      redirect: 'manual',
+      signal: AbortSignal.timeout(30_000),
+    });
+    const next = response.headers.get('location');
+    if (next === null || response.status < 300 || response.status > 399) {
+      const headers = {
+        'content-type': response.headers.get('content-type') ?? '',
+        'access-control-allow-origin': '*',
+      };
+      return route.fulfill({
+        status: response.status,
+        headers,
+        body: Buffer.from(await response.arrayBuffer()),
+      });
+    }
+    url = new URL(next, url);
+  }
+  return route.abort('failed');
+}
+
+function isListed({ hostname, port, protocol }: URL, hosts: readonly string[]): boolean {
+  return hosts.some((host) => {
+    const [name = '', wanted] = host.split(':');
+    const named = name.startsWith('*.') ? hostname.endsWith(name.slice(1)) : hostname === name;
+    return named && (wanted === undefined || wanted === (port || (protocol === 'https:' ? '443' : '80')));
+  });
+}

@@ -1,0 +1,66 @@
+import { posix } from 'node:path';
+import { judgeRun } from '../../core/checks/obstacle';
+import { describeResult } from '../../core/run/commands';
+import { maskWords } from '../../core/text/mask';
+import type { Presentation } from '../../core/media/presentation';
+import { escapeRegExp, paragraphs } from '../../core/text/format';
+import type { Bench } from '../../exec/copy-runner';
+import { quote } from '../../exec/quote';
+import { CaptureError } from '../browser/camera';
+import type { Exhibit } from '../exhibit';
+
+const limits = { timeoutSeconds: 60, mostCharacters: 12_000 };
+const timeMark = '\u001f';
+
+/** Runs every probe on one side, and writes down what a user at a terminal would have seen. */
+export async function probe(bench: Bench, start: string, presentation: Presentation): Promise<Exhibit> {
+  await bench.prepare();
+  const sections: string[] = [];
+  const unstartable: string[] = [];
+  for (const [index, { run, stdin }] of presentation.probes.entries()) {
+    const input = stdin === null ? '' : `printf %s ${quote(stdin)} | `;
+    // The shell's own clock leaves out the time that the sandbox takes to start.
+    const script = `program() { ${start} "$@"; }\nTIMEFORMAT=${quote(`${timeMark}%R`)}\ntime { ${input}{ ${run}\n}; }`;
+    const result = await bench.run(script, limits);
+    const [output = '', seconds] = result.output.split(new RegExp(`${timeMark}([\\d.,]+)\\n$`));
+    const kind = judgeRun({ ...result, output, denials: [] }).obstacle?.kind;
+    if (kind === 'program' || (kind === 'script' && /: line \d+: /.test(output)))
+      unstartable.push(output.trim());
+    const said = neutral(describeResult({ ...result, output, denials: [] }), bench, presentation);
+    const given = stdin !== null && `With this input:\n${stdin.trimEnd().replace(/^/gm, '    ')}`;
+    sections.push(
+      paragraphs(`## Probe ${index + 1}`, `$ ${run}`, given, `${said}\n[${describeTime(seconds)}]`),
+    );
+  }
+  if (unstartable.length === sections.length)
+    throw new CaptureError(`\`${start}\` could not be started: ${unstartable[0] ?? ''}`);
+  return {
+    texts: [{ path: 'transcript.md', text: `${maskWords(paragraphs(...sections), presentation.mask)}\n` }],
+    pictures: [],
+  };
+}
+
+/** Timings are noisy, so they get one digit. */
+function describeTime(seconds: string | undefined): string {
+  const time = Number(seconds?.replace(',', '.') ?? limits.timeoutSeconds);
+  return time < 0.1 ? 'It took under 0.1 s.' : `It took about ${Number(time.toPrecision(1))} s.`;
+}
+
+/** Takes out where a side lies, and what either side is called. */
+function neutral(output: string, bench: Bench, { start }: Presentation): string {
+  const launchers =
+    /^(node|python[\d.]*|ruby|perl|bash|sh|npx|npm|pnpm|yarn|uv|deno|bun|java|cargo|go|env|run|exec|start|\.)$|^-|=/;
+  const names = [start?.build, start?.reference].flatMap((command) => {
+    const name = command
+      ?.split(/\s+/)
+      .map((word) => posix.basename(word.replace(/["']/g, '')))
+      .find((word) => !launchers.test(word));
+    return name ? [name] : [];
+  });
+  const placeless = bench.withoutPlaces(output);
+  return names.reduce(
+    (text, name) =>
+      text.split(new RegExp(`(?:[\\w.-]*/)*(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`)).join('program'),
+    placeless,
+  );
+}

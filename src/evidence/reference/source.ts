@@ -1,0 +1,167 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { messageOf, UserError } from '../../core/errors';
+import { isImagePath, isProsePath, type Medium } from '../../core/media/presentation';
+import { findOnPath } from '../../storage/programs';
+import { pathInside, realPath, statOf } from '../../storage/files';
+import { listProject } from '../../workspace/listing';
+import { largestFileMb, looksSecret } from '../../workspace/scope';
+import type { Still } from '../browser/stills';
+import { isDocumentPath, isHtmlPath, readDocument } from './documents';
+import { mostPicturesPerSide, type TextFile } from '../exhibit';
+import { download } from './download';
+
+/** A reference as it was found, before it is put into any medium. */
+export interface Source {
+  location: string;
+  /** A page at an address, a route of the user's own site, files, or a program that is installed. */
+  kind: 'site' | 'route' | 'files' | 'installed';
+  /** With documents converted. A lone file has its own name as its path. */
+  texts: TextFile[];
+  /** Images, and the pages of scans. */
+  stills: Still[];
+  /** The other files, each with the reason. */
+  unused: string[];
+  /** Where it lies on disk, with links resolved. */
+  place: { path: string; isFolder: boolean; isExecutable: boolean } | null;
+  /** Where it lies in the workspace folder, under each of its names. Empty if it is outside. */
+  innerPaths: string[];
+}
+
+/** Where agents who may read the reference find it, if it has no place in the workspace folder. */
+export const sharedReferenceFolder = '.gauntlet-reference';
+
+const mostFiles = 5000;
+/** One more than a judge can take in, so that a longer scan is refused and not cut. */
+const mostScannedPages = mostPicturesPerSide + 1;
+
+/** A name with no extension, such as README, counts too. */
+const isWritten = (path: string) => isProsePath(path) || /\.(pdf|docx)$|(^|\/)[^./]+$/i.test(path);
+
+export function isAddress(location: string): boolean {
+  return /^(https?:\/\/|route:)/i.test(location);
+}
+
+/** Where a reference lies on disk, as it was named and with links resolved. */
+export function locateReference(
+  folder: string,
+  location: string,
+): { named: string; real: string } | undefined {
+  const named = resolve(folder, location.replace(/^~(?=[\\/])/, homedir()).replaceAll('\\', '/'));
+  return existsSync(named) ? { named, real: realPath(named) } : undefined;
+}
+
+/** Reads the reference that a plan names. `folder` is the workspace folder, with links resolved. */
+export async function openSource(folder: string, location: string): Promise<Source> {
+  const source: Source = {
+    location,
+    kind: 'files',
+    texts: [],
+    stills: [],
+    unused: [],
+    place: null,
+    innerPaths: [],
+  };
+  if (/^route:/i.test(location)) {
+    if (!/^route:\/(?!\/)/i.test(location))
+      throw new UserError(`"${location}" is not a route. Write it as route:/path.`);
+    return { ...source, kind: 'route' };
+  }
+  if (isAddress(location)) {
+    const file = await download(location, largestFileMb);
+    if (!file) return { ...source, kind: 'site' };
+    await addFile(source, file.path, () => file.bytes);
+    return source;
+  }
+
+  const found = locateReference(folder, location);
+  if (!found && /^[\w.+-]+$/.test(location) && findOnPath(location)) return { ...source, kind: 'installed' };
+  if (!found)
+    throw new UserError(`The reference "${location}" does not exist. Name a file, a folder or an address.`);
+  const { named, real } = found;
+  if (pathInside(real, folder) !== undefined)
+    throw new UserError(
+      `The reference "${location}" holds the whole workspace folder. Name something narrower.`,
+    );
+  const stats = statSync(real);
+  source.place = {
+    path: real,
+    isFolder: stats.isDirectory(),
+    isExecutable: stats.isFile() && (stats.mode & 0o100) !== 0,
+  };
+  source.innerPaths = [...new Set([named, real].flatMap((path) => pathInside(folder, path) ?? []))];
+
+  const paths = stats.isDirectory() ? await listProject(real) : [basename(real)];
+  if (paths.length > mostFiles)
+    throw new UserError(
+      `The reference "${location}" has more than ${mostFiles} files. Name the part that matters.`,
+    );
+  for (const path of paths)
+    await addFile(source, path, () => readBytes(stats.isDirectory() ? join(real, path) : real, path));
+  return source;
+}
+
+function readBytes(file: string, path: string): Uint8Array {
+  const stats = statOf(file);
+  if (looksSecret(path)) throw new UserError('may hold secrets');
+  if (!stats?.isFile()) throw new UserError('not a regular file');
+  if (stats.size > largestFileMb * 2 ** 20) throw new UserError(`larger than ${largestFileMb} MB`);
+  return readFileSync(file);
+}
+
+async function addFile(source: Source, path: string, read: () => Uint8Array): Promise<void> {
+  try {
+    const bytes = read();
+    if (isImagePath(path)) return void source.stills.push({ path, bytes });
+    const { text, scans } = await readDocument(path, bytes, { pages: mostScannedPages });
+    if (text === undefined && scans.length === 0) throw new UserError('neither text nor an image');
+    if (text !== undefined) source.texts.push({ path: isDocumentPath(path) ? `${path}.md` : path, text });
+    source.stills.push(...scans);
+  } catch (error) {
+    source.unused.push(`${path} in the reference (${messageOf(error)})`);
+  }
+}
+
+/** What a reference can be turned into, the most natural first. */
+export function mediaOf({ kind, texts, stills, place }: Source): Medium[] {
+  if (kind === 'site') return ['page', 'text'];
+  if (kind !== 'files') return [kind === 'route' ? 'page' : 'program'];
+  const paths = texts.filter(({ text }) => text.trim() !== '').map(({ path }) => path);
+  const isProgram =
+    place?.isExecutable === true &&
+    !paths.some((path) => /\.\w+$/.test(path) && (isWritten(path) || isHtmlPath(path))) &&
+    stills.length === 0;
+  const [pages, written] = [paths.filter(isHtmlPath), paths.filter(isWritten)];
+  const code = paths.length - written.length - pages.length;
+  const offers: [boolean, Medium[]][] = [
+    [isProgram, paths.length > 0 ? ['program', 'code'] : ['program']],
+    [pages.length > 0, ['page', 'code', 'text']],
+    [code > 0, ['code', 'program']],
+    [written.length > 0, ['text']],
+    [stills.length > 0, ['image', 'page']],
+  ];
+  const offered = offers.flatMap(([applies, list]) => (applies ? list : []));
+  return [...new Set(offered)].filter((medium) => medium !== 'program' || place !== null);
+}
+
+const nouns: Record<Medium, string> = {
+  text: 'prose',
+  code: 'code',
+  page: 'a page',
+  image: 'an image',
+  program: 'a program',
+};
+
+/** Why the panel could not be shown this reference in any of these media, if it could not. */
+export function whyNotComparable(source: Source, wanted: readonly Medium[]): string | undefined {
+  const offered = mediaOf(source);
+  if (wanted.some((medium) => offered.includes(medium))) return undefined;
+  const [ours = 'text', theirs] = [wanted[0], offered[0]];
+  if (theirs === undefined) {
+    const unused = source.unused.length > 0 ? ` Not usable: ${source.unused.slice(0, 3).join(', ')}.` : '';
+    return `The reference "${source.location}" has nothing to show the panel.${unused}`;
+  }
+  const isScan = theirs === 'image' && source.stills.every(({ path }) => /\.pdf\//i.test(path));
+  return `The deliverable is ${nouns[ours]}, and the reference is ${isScan ? 'a scan with no text in it' : nouns[theirs]}.`;
+}

@@ -1,0 +1,199 @@
+import { mkdirSync } from 'node:fs';
+import { lstat, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { definitionOf } from '../core/checks/definition';
+import type { CommandResult, Denial } from '../core/run/commands';
+import { isManifest } from '../core/checks/manifests';
+import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/files';
+import { carry } from '../workspace/carry';
+import type { Copy } from '../workspace/copy';
+import { filesOnDisk, obstacleTo, versionOnDisk } from '../workspace/versions';
+import { commandEnvironment, type Quarters } from './environment';
+import type { Lab } from './command-runner';
+import type { Job } from './protocol';
+import { wallsAround } from './file-policy';
+
+const readiness = z.object({
+  carried: z.boolean(),
+  /** Fingerprints of the manifests, before and after the last `setup` that passed. */
+  setUpFor: z.array(z.string()),
+  /** A fingerprint of what the copy keeps, to tell whether a command has changed it. */
+  seal: z.string().nullable(),
+});
+type Readiness = z.infer<typeof readiness>;
+
+const unready: Readiness = { carried: false, setUpFor: [], seal: null };
+const setupLimits = { timeoutSeconds: 1800, mostCharacters: 20_000 };
+
+/** Tools write to these as they work, and lose nothing by finding them changed. */
+const caches = /^(\.cache|\.vite.*|\.tmp|\.next|__pycache__|target)$/;
+
+export type Limits = Pick<Job, 'timeoutSeconds' | 'mostCharacters'>;
+
+interface Extras {
+  variables?: Readonly<Record<string, string>>;
+  outside?: boolean;
+}
+
+/** A copy with what its commands need, for the length of one step. */
+export class Bench {
+  private readonly quarters: Quarters;
+  private readonly record: string;
+  /** A `setup` that failed is not tried again in this step, until a manifest changes. */
+  private failedFor: string | undefined;
+  private unverified: boolean;
+
+  /** A judge and the checks share a `sealed` copy, so it is prepared anew if either has changed its dependencies. */
+  constructor(
+    private readonly lab: Lab,
+    readonly copy: Copy,
+    private readonly sealed: boolean,
+    private readonly onDenial: (denial: Denial) => void,
+  ) {
+    const own = join(lab.options.quartersFolder, copy.name);
+    this.quarters = { folder: copy.folder, home: join(own, 'home'), temporary: join(own, 'tmp') };
+    this.record = join(own, 'ready.json');
+    this.unverified = sealed;
+  }
+
+  /** Leaves nothing of earlier commands, but for dependencies and the home folder with its caches. */
+  async wipe(commit: string): Promise<void> {
+    removeTree(this.quarters.temporary);
+    await this.copy.wipe(commit);
+    this.unverified = this.sealed;
+  }
+
+  /** Brings the dependencies up to date. If that took running `setup`, it gives the result. */
+  async prepare(): Promise<CommandResult | undefined> {
+    const { setup, scope, carriedFolder, carriedFrom } = this.lab.options;
+    const { copy } = this;
+    let ready = this.read();
+    if (this.unverified && ready.seal !== null && ready.seal !== (await this.seal())) {
+      for (const path of copy.kept) this.remove(path);
+      ready = await this.write(unready);
+    }
+    this.unverified = false;
+
+    if (!ready.carried) {
+      await carry({ from: carriedFolder, to: copy.folder, paths: scope.carried, madeIn: carriedFrom });
+      ready = await this.write({ ...ready, carried: true });
+    }
+    const before = setup === null ? undefined : await this.manifests();
+    if (
+      setup === null ||
+      before === undefined ||
+      before === this.failedFor ||
+      ready.setUpFor.includes(before)
+    )
+      return undefined;
+
+    await this.write({ ...ready, setUpFor: [] });
+    const there = new Set(await copy.untracked());
+    const result = await this.run(setup, setupLimits);
+    copy.kept = [
+      ...copy.kept,
+      ...(await copy.untracked()).filter((path) => !there.has(path) && !isManifest(path)),
+    ];
+    const after = await this.manifests();
+    this.failedFor = result.exitCode === 0 ? undefined : after;
+    await this.write({ ...ready, setUpFor: result.exitCode === 0 ? [before, after] : [] });
+    return result;
+  }
+
+  get setup(): string | null {
+    return this.lab.options.setup;
+  }
+
+  /** `outside` lifts the sandbox for this command, which only the user can allow. */
+  run(command: string, limits: Limits, { variables, outside }: Extras = {}): Promise<CommandResult> {
+    const job = this.jobFor(command, limits, outside);
+    return this.perform({ ...job, env: { ...job.env, ...variables } });
+  }
+
+  /** Runs a server until `stop`. It finds its port in `PORT`. */
+  serve(command: string, port: number, stop: AbortSignal): Promise<CommandResult> {
+    const line = process.platform === 'win32' ? command.replace(/\$PORT\b|\$\{PORT\}/g, '%PORT%') : command;
+    const job = this.jobFor(line, { timeoutSeconds: Number.MAX_SAFE_INTEGER, mostCharacters: 20_000 });
+    return this.perform({ ...job, port, env: { ...job.env, PORT: String(port), BROWSER: 'none' } }, stop);
+  }
+
+  /** Output, without the paths that tell which copy it came from. */
+  withoutPlaces(output: string): string {
+    const { folder, home, temporary } = this.quarters;
+    return output.replaceAll(folder, '.').replaceAll(home, '~').replaceAll(temporary, '/tmp');
+  }
+
+  private async perform(job: Job, stop?: AbortSignal): Promise<CommandResult> {
+    const result = await this.lab.run(job, stop);
+    const { folder } = this.quarters;
+    // On macOS a command can swap its own folder for a link, which the file tools would then follow.
+    makeRealFolder(folder);
+    // Installing dependencies brings back a reference that is one of them.
+    for (const path of this.lab.options.scope.hidden) this.remove(path);
+    result.denials.forEach(this.onDenial);
+    return result;
+  }
+
+  private jobFor(command: string, limits: Limits, outside = false): Job {
+    const { mode, scope, userFolder, forbidden } = this.lab.options;
+    const { quarters } = this;
+    [quarters.home, quarters.temporary].forEach(makeRealFolder);
+    const sandboxed = mode === 'sandboxed' && !outside;
+    const readOnly = scope.readOnly.map((path) => join(quarters.folder, path));
+    return {
+      ...limits,
+      command,
+      folder: quarters.folder,
+      env: commandEnvironment(sandboxed, quarters, userFolder),
+      walls: sandboxed ? wallsAround(quarters, forbidden, readOnly) : null,
+    };
+  }
+
+  private remove(path: string): void {
+    if (obstacleTo(this.copy.folder, path) === undefined) removeTree(join(this.copy.folder, path));
+  }
+
+  /** A fingerprint of what `setup` depends on: the manifests, and the scripts that it starts. */
+  private async manifests(): Promise<string> {
+    const files = await this.copy.files();
+    const { scripts, configs } = definitionOf(this.setup ?? '', filesOnDisk(this.copy.folder, files));
+    const contents = files
+      .filter((path) => isManifest(path) || scripts.has(path) || configs.has(path))
+      .sort()
+      .flatMap((path) => {
+        const version = versionOnDisk(this.copy.folder, path);
+        return version ? [path, sha256(version.content)] : [];
+      });
+    return sha256(contents.join('\0'));
+  }
+
+  private async seal(): Promise<string> {
+    const describe = async (path: string, name: string): Promise<string> => {
+      const stats = caches.test(name) ? undefined : await lstat(path).catch(() => undefined);
+      if (!stats?.isDirectory()) return stats ? `${name} ${stats.size} ${stats.ctimeMs}` : '';
+      const names = (await readdir(path).catch(() => [])).sort();
+      return sha256(
+        name + (await Promise.all(names.map((inner) => describe(join(path, inner), inner)))).join(''),
+      );
+    };
+    const { folder, kept } = this.copy;
+    return sha256((await Promise.all(kept.map((path) => describe(join(folder, path), path)))).join('\0'));
+  }
+
+  private read(): Readiness {
+    return readiness.parse(readJson(this.record) ?? unready);
+  }
+
+  private async write(ready: Readiness): Promise<Readiness> {
+    const sealed = { ...ready, seal: this.sealed ? await this.seal() : null };
+    replaceFile(this.record, JSON.stringify(sealed), `${this.record}.tmp`);
+    return sealed;
+  }
+}
+
+/** Whatever else is in its place, such as a link, goes. */
+function makeRealFolder(path: string): void {
+  if (!statOf(path)?.isDirectory()) removeTree(path);
+  mkdirSync(path, { recursive: true });
+}
