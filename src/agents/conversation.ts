@@ -8,10 +8,10 @@ import { costOf } from '../models/prices';
 import { continueAgent, startAgent } from './opening';
 import { assessReply } from './replies';
 import type { Requester } from './requester';
-import { answerToolCalls, describeWork, type Desk } from './tool-calls';
+import { answerToolCalls, describeWork, type CallContext } from './tool-calls';
 import type { Call, Transcript } from './transcript';
 
-export interface Assignment extends Desk {
+export interface Assignment extends CallContext {
   name: StepName;
   conversation: string;
   settings: RunSettings;

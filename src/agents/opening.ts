@@ -7,18 +7,22 @@ import { atMost, bullets, linesOf, paragraphs } from '../core/text/format';
 import { isDocumentPath } from '../evidence/reference/documents';
 import type { Picture } from '../evidence/exhibit';
 import { type Root, textIn } from './root';
-import { changedBy, type Desk } from './tool-calls';
+import { changedBy, type CallContext } from './tool-calls';
 import { tools } from './tools';
 import { numbered } from './tools/text-file';
 import { toDefinition } from './tools/tool';
 
 /** Work up to this size comes with the first message, so that a judge can answer in one request. */
-const mostAttachedCharacters = 100_000;
-const mostListedPaths = 200;
-const mostShown = { pictures: 48, bytes: 12_000_000 };
+const maxAttachedCharacters = 100_000;
+const maxListedPaths = 200;
+const maxShown = { pictures: 48, bytes: 12_000_000 };
 
 /** Starts a new agent in the transcript. If another worked on this step before, the new one hears what it did. */
-export function startAgent({ brief, root, transcript, subject }: Desk, step: string, attempt: number): void {
+export function startAgent(
+  { brief, root, transcript, subject }: CallContext,
+  step: string,
+  attempt: number,
+): void {
   const definitions = brief.tools.map((name) => toDefinition(name, tools[name], false));
   const changed = transcript.isAt(step, subject) ? changedBy(transcript.call?.done ?? []) : [];
   const handover =
@@ -40,7 +44,7 @@ export function startAgent({ brief, root, transcript, subject }: Desk, step: str
 }
 
 /** Gives the agent that is already there its next job. */
-export function continueAgent({ brief, transcript, subject }: Desk, step: string): void {
+export function continueAgent({ brief, transcript, subject }: CallContext, step: string): void {
   transcript.append({
     type: 'prompt',
     step,
@@ -64,7 +68,7 @@ function attachments(root: Root, patterns: readonly string[]): string {
   if (paths.length === 0) return '';
 
   const files: string[] = [];
-  let room = mostAttachedCharacters;
+  let room = maxAttachedCharacters;
   for (const path of paths) {
     const text = textIn(root, path) ?? '';
     const body =
@@ -74,7 +78,7 @@ function attachments(root: Root, patterns: readonly string[]): string {
     const file = `<file path=${JSON.stringify(path)}>\n${body}\n</file>`;
     room -= file.length;
     if (room < 0) {
-      return `The files are too long to show here, so read them:\n${bullets(atMost(mostListedPaths, paths))}`;
+      return `The files are too long to show here, so read them:\n${bullets(atMost(maxListedPaths, paths))}`;
     }
     files.push(file);
   }
@@ -118,5 +122,5 @@ function picturesToShow(root: Root, patterns: readonly string[]): { pictures: Pi
 
 function fit(pictures: readonly Picture[]): boolean {
   const bytes = pictures.reduce((sum, { base64 }) => sum + base64.length, 0);
-  return pictures.length <= mostShown.pictures && bytes <= mostShown.bytes;
+  return pictures.length <= maxShown.pictures && bytes <= maxShown.bytes;
 }

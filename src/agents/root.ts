@@ -9,7 +9,7 @@ import { pathInside, realPath, statOf, unlessMissing } from '../storage/files';
 import { walk } from '../workspace/listing';
 import { touchesGit, whyUnchangeable } from '../workspace/scope';
 
-/** A mistake that the agent hears about and can mend. */
+/** A mistake that the agent hears about and can fix. */
 export class ToolError extends Error {}
 
 /** The files that an agent can reach. Tools know no other way to the disk. */

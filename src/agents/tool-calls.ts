@@ -4,17 +4,17 @@ import { bullets, oneLine, truncate } from '../core/text/format';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
 import { tools } from './tools';
-import { type Equipment, parseInput } from './tools/tool';
+import { type Toolset, parseInput } from './tools/tool';
 import type { Transcript } from './transcript';
 
-export interface Desk {
+export interface CallContext {
   /** What the call is about, so that a stored answer about something else is never taken for its own. */
   subject?: string;
   brief: Brief;
   root: Root;
   transcript: Transcript;
   temporaryFile: string;
-  equipment: Equipment;
+  toolset: Toolset;
   /** Undoes what a judge's commands did to its root, so that its verdict is held against the work itself. */
   restore?: () => Promise<void>;
   /** No tool starts after this. */
@@ -23,7 +23,7 @@ export interface Desk {
   onActivity: (text: string) => void;
 }
 
-/** Faults of the path that an agent gave. Any other, such as a full disk, is not the agent's to mend. */
+/** Faults of the path that an agent gave. Any other, such as a full disk, is not the agent's to fix. */
 const pathFaults: Partial<Record<string, string>> = {
   EEXIST: 'A file is in the way where this path needs a folder.',
   ENOTDIR: 'A file is in the way where this path needs a folder.',
@@ -36,16 +36,16 @@ const pathFaults: Partial<Record<string, string>> = {
 };
 
 /** Answers every open tool call. A submission comes last, since it speaks of the files as they end up. */
-export async function answerToolCalls(desk: Desk): Promise<void> {
-  const { brief, transcript, stopped } = desk;
+export async function answerToolCalls(context: CallContext): Promise<void> {
+  const { brief, transcript, stopped } = context;
   const submits = ({ call }: { call: ToolCall }) => Number(call.name === brief.form.name);
   for (const open of transcript.unanswered().sort((a, b) => submits(a) - submits(b))) {
     if (stopped.aborted) return;
-    if (submits(open) && transcript.call?.done.some(({ name }) => name === 'run')) await desk.restore?.();
-    desk.onActivity(describeWork(open.call));
+    if (submits(open) && transcript.call?.done.some(({ name }) => name === 'run')) await context.restore?.();
+    context.onActivity(describeWork(open.call));
     const answer = submits(open)
-      ? reviewSubmission(desk, open.call)
-      : await runTool(desk, open.call, open.intent);
+      ? reviewSubmission(context, open.call)
+      : await runTool(context, open.call, open.intent);
     transcript.append({
       type: 'result',
       call: open.call.id,
@@ -57,7 +57,7 @@ export async function answerToolCalls(desk: Desk): Promise<void> {
 }
 
 async function runTool(
-  { brief, root, transcript, temporaryFile, equipment }: Desk,
+  { brief, root, transcript, temporaryFile, toolset }: CallContext,
   call: ToolCall,
   intent: string | undefined,
 ) {
@@ -68,7 +68,7 @@ async function runTool(
   }
   const declare = (fingerprint: string) => transcript.append({ type: 'intent', call: call.id, fingerprint });
   try {
-    const output = await tools[name].run(call.input, { root, temporaryFile, intent, declare, equipment });
+    const output = await tools[name].run(call.input, { root, temporaryFile, intent, declare, toolset });
     return { outcome: 'done', ...(typeof output === 'string' ? { text: output } : output) } as const;
   } catch (error) {
     // The system's own message would show where the root lies on disk.
@@ -78,7 +78,7 @@ async function runTool(
   }
 }
 
-function reviewSubmission({ brief: { form }, root, transcript }: Desk, call: ToolCall) {
+function reviewSubmission({ brief: { form }, root, transcript }: CallContext, call: ToolCall) {
   if (transcript.call?.answer) return { outcome: 'failed', text: 'Your first submission stands.' } as const;
   const rejection = (why: string) =>
     ({

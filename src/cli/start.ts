@@ -21,9 +21,9 @@ import { tell } from './output';
 
 export async function run(invocation: Invocation): Promise<number> {
   const { store, operands, flags } = invocation;
-  const cleared = await clear(invocation, { planPath: operands[0] ?? '' });
+  const validated = await clear(invocation, { planPath: operands[0] ?? '' });
   const provider = await connect();
-  return drive(HeldRun.take(await createRun(store, cleared), store.modes), provider, {}, flags.json);
+  return drive(HeldRun.take(await createRun(store, validated), store.modes), provider, {}, flags.json);
 }
 
 export async function review(invocation: Invocation): Promise<number> {

@@ -1,4 +1,4 @@
-/** A fault that the user can mend. Its message says what happened and what to do next. */
+/** A fault that the user can fix. Its message says what happened and what to do next. */
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {

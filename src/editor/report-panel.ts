@@ -18,8 +18,8 @@ import { loadPage, recall } from './webview';
 import { panelTypes } from './window';
 
 /** The page stays quick however long a run gets. The Markdown report has every round. */
-const mostRounds = 40;
-const mostSideCharacters = 60_000;
+const maxRounds = 40;
+const maxSideCharacters = 60_000;
 
 const openPanels = new Map<string, vscode.WebviewPanel>();
 
@@ -52,7 +52,7 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
 
   const send = () => {
     sent = run.board;
-    const lanes = sent.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-mostRounds) }));
+    const lanes = sent.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-maxRounds) }));
     const view: ReportView = {
       board: { ...sent, lanes },
       sides: sides.sides,
@@ -120,7 +120,7 @@ async function bothSides(run: Watcher, files: string): Promise<ReportView['sides
   const { presentation, repository } = builds;
   const toShown = (label: string, side: Exhibit, folder: string) => ({
     label,
-    text: truncate(printSide(side), mostSideCharacters),
+    text: truncate(printSide(side), maxSideCharacters),
     pictures: side.pictures.map(({ path }) => ({ name: path, source: `${files}/${folder}/${path}` })),
   });
   const reference = neutralSide(readExhibit(run.paths.reference.shown), presentation);

@@ -11,7 +11,7 @@ const picture = z.object({ path: z.string(), base64: z.string() });
 export type Picture = z.infer<typeof picture>;
 
 /** More than this does not fit in one request beside the other side. */
-export const mostPicturesPerSide = 120;
+export const maxPicturesPerSide = 120;
 
 /** What there is to see of a build or of a reference. */
 export const exhibit = z.object({ texts: z.array(textFile), pictures: z.array(picture) });

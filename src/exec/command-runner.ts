@@ -1,9 +1,9 @@
 import type { CommandMode, CommandResult } from '../core/run/commands';
 import type { Scope } from '../core/run/entries';
 import type { Job } from './protocol';
-import { Shell } from './helper-client';
+import { HelperClient } from './helper-client';
 
-export interface LabOptions {
+export interface CommandRunnerOptions {
   mode: Exclude<CommandMode, 'off'>;
   setup: string | null;
   /** Asked before each command, since the user can allow more. */
@@ -18,23 +18,23 @@ export interface LabOptions {
   /** Where the user's folder lay then. */
   carriedFrom: string;
   /** Where each copy has its home and its temporary folder. */
-  quartersFolder: string;
+  homesFolder: string;
   /** Ends every command. */
   stopped: AbortSignal;
 }
 
-/** What all of a run's commands share. */
-export class Lab {
-  private starting: Promise<Shell> | undefined;
+/** Runs all shell commands of one run through one helper process, which it starts when the first is due. */
+export class CommandRunner {
+  private starting: Promise<HelperClient> | undefined;
 
-  constructor(readonly options: LabOptions) {}
+  constructor(readonly options: CommandRunnerOptions) {}
 
   /** Starts the helper if none is alive. It throws if commands cannot be run in the way that the user chose. */
-  async open(): Promise<Shell> {
+  async open(): Promise<HelperClient> {
     const earlier = this.starting;
-    const shell = await earlier?.catch(() => undefined);
-    if (shell?.isAlive) return shell;
-    if (this.starting === earlier || !this.starting) this.starting = Shell.start(this.options.mode);
+    const client = await earlier?.catch(() => undefined);
+    if (client?.isAlive) return client;
+    if (this.starting === earlier || !this.starting) this.starting = HelperClient.start(this.options.mode);
     return this.starting;
   }
 

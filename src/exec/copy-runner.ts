@@ -9,10 +9,10 @@ import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/fi
 import { carry } from '../workspace/carry';
 import type { Copy } from '../workspace/copy';
 import { filesOnDisk, obstacleTo, versionOnDisk } from '../workspace/versions';
-import { commandEnvironment, type Quarters } from './environment';
-import type { Lab } from './command-runner';
+import { commandEnvironment, type CopyHome } from './environment';
+import type { CommandRunner } from './command-runner';
 import type { Job } from './protocol';
-import { wallsAround } from './file-policy';
+import { filePolicyFor } from './file-policy';
 
 const readiness = z.object({
   carried: z.boolean(),
@@ -24,21 +24,21 @@ const readiness = z.object({
 type Readiness = z.infer<typeof readiness>;
 
 const unready: Readiness = { carried: false, setUpFor: [], seal: null };
-const setupLimits = { timeoutSeconds: 1800, mostCharacters: 20_000 };
+const setupLimits = { timeoutSeconds: 1800, maxCharacters: 20_000 };
 
 /** Tools write to these as they work, and lose nothing by finding them changed. */
 const caches = /^(\.cache|\.vite.*|\.tmp|\.next|__pycache__|target)$/;
 
-export type Limits = Pick<Job, 'timeoutSeconds' | 'mostCharacters'>;
+export type Limits = Pick<Job, 'timeoutSeconds' | 'maxCharacters'>;
 
 interface Extras {
   variables?: Readonly<Record<string, string>>;
   outside?: boolean;
 }
 
-/** A copy with what its commands need, for the length of one step. */
-export class Bench {
-  private readonly quarters: Quarters;
+/** Runs commands in one checkout for the length of a step, and installs its dependencies when they are out of date. */
+export class CopyRunner {
+  private readonly copyHome: CopyHome;
   private readonly record: string;
   /** A `setup` that failed is not tried again in this step, until a manifest changes. */
   private failedFor: string | undefined;
@@ -46,27 +46,27 @@ export class Bench {
 
   /** A judge and the checks share a `sealed` copy, so it is prepared anew if either has changed its dependencies. */
   constructor(
-    private readonly lab: Lab,
+    private readonly commandRunner: CommandRunner,
     readonly copy: Copy,
     private readonly sealed: boolean,
     private readonly onDenial: (denial: Denial) => void,
   ) {
-    const own = join(lab.options.quartersFolder, copy.name);
-    this.quarters = { folder: copy.folder, home: join(own, 'home'), temporary: join(own, 'tmp') };
+    const own = join(commandRunner.options.homesFolder, copy.name);
+    this.copyHome = { folder: copy.folder, home: join(own, 'home'), temporary: join(own, 'tmp') };
     this.record = join(own, 'ready.json');
     this.unverified = sealed;
   }
 
   /** Leaves nothing of earlier commands, but for dependencies and the home folder with its caches. */
   async wipe(commit: string): Promise<void> {
-    removeTree(this.quarters.temporary);
+    removeTree(this.copyHome.temporary);
     await this.copy.wipe(commit);
     this.unverified = this.sealed;
   }
 
   /** Brings the dependencies up to date. If that took running `setup`, it gives the result. */
   async prepare(): Promise<CommandResult | undefined> {
-    const { setup, scope, carriedFolder, carriedFrom } = this.lab.options;
+    const { setup, scope, carriedFolder, carriedFrom } = this.commandRunner.options;
     const { copy } = this;
     let ready = this.read();
     if (this.unverified && ready.seal !== null && ready.seal !== (await this.seal())) {
@@ -102,7 +102,7 @@ export class Bench {
   }
 
   get setup(): string | null {
-    return this.lab.options.setup;
+    return this.commandRunner.options.setup;
   }
 
   /** `outside` lifts the sandbox for this command, which only the user can allow. */
@@ -114,39 +114,39 @@ export class Bench {
   /** Runs a server until `stop`. It finds its port in `PORT`. */
   serve(command: string, port: number, stop: AbortSignal): Promise<CommandResult> {
     const line = process.platform === 'win32' ? command.replace(/\$PORT\b|\$\{PORT\}/g, '%PORT%') : command;
-    const job = this.jobFor(line, { timeoutSeconds: Number.MAX_SAFE_INTEGER, mostCharacters: 20_000 });
+    const job = this.jobFor(line, { timeoutSeconds: Number.MAX_SAFE_INTEGER, maxCharacters: 20_000 });
     return this.perform({ ...job, port, env: { ...job.env, PORT: String(port), BROWSER: 'none' } }, stop);
   }
 
   /** Output, without the paths that tell which copy it came from. */
   withoutPlaces(output: string): string {
-    const { folder, home, temporary } = this.quarters;
+    const { folder, home, temporary } = this.copyHome;
     return output.replaceAll(folder, '.').replaceAll(home, '~').replaceAll(temporary, '/tmp');
   }
 
   private async perform(job: Job, stop?: AbortSignal): Promise<CommandResult> {
-    const result = await this.lab.run(job, stop);
-    const { folder } = this.quarters;
+    const result = await this.commandRunner.run(job, stop);
+    const { folder } = this.copyHome;
     // On macOS a command can swap its own folder for a link, which the file tools would then follow.
     makeRealFolder(folder);
     // Installing dependencies brings back a reference that is one of them.
-    for (const path of this.lab.options.scope.hidden) this.remove(path);
+    for (const path of this.commandRunner.options.scope.hidden) this.remove(path);
     result.denials.forEach(this.onDenial);
     return result;
   }
 
   private jobFor(command: string, limits: Limits, outside = false): Job {
-    const { mode, scope, userFolder, forbidden } = this.lab.options;
-    const { quarters } = this;
-    [quarters.home, quarters.temporary].forEach(makeRealFolder);
+    const { mode, scope, userFolder, forbidden } = this.commandRunner.options;
+    const { copyHome } = this;
+    [copyHome.home, copyHome.temporary].forEach(makeRealFolder);
     const sandboxed = mode === 'sandboxed' && !outside;
-    const readOnly = scope.readOnly.map((path) => join(quarters.folder, path));
+    const readOnly = scope.readOnly.map((path) => join(copyHome.folder, path));
     return {
       ...limits,
       command,
-      folder: quarters.folder,
-      env: commandEnvironment(sandboxed, quarters, userFolder),
-      walls: sandboxed ? wallsAround(quarters, forbidden, readOnly) : null,
+      folder: copyHome.folder,
+      env: commandEnvironment(sandboxed, copyHome, userFolder),
+      filePolicy: sandboxed ? filePolicyFor(copyHome, forbidden, readOnly) : null,
     };
   }
 

@@ -5,7 +5,7 @@ import { searchPath } from '../storage/programs';
 import { toolchainVariables } from './toolchains';
 
 /** Where a command works. `home` and `temporary` belong to its copy alone. */
-export interface Quarters {
+export interface CopyHome {
   folder: string;
   home: string;
   temporary: string;
@@ -62,10 +62,10 @@ export function withoutSecrets(): Record<string, string> {
 /** A sandboxed command gets only what is named here. An unconfined one gets all but what looks like a secret. */
 export function commandEnvironment(
   sandboxed: boolean,
-  quarters: Quarters,
+  copyHome: CopyHome,
   userFolder: string,
 ): Record<string, string> {
-  const { folder, home, temporary } = quarters;
+  const { folder, home, temporary } = copyHome;
   const inherited = sandboxed
     ? {
         ...variables((name) => harmless.test(name)),

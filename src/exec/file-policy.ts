@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isInsideAny, realPath } from '../storage/files';
 import { searchPath } from '../storage/programs';
-import type { Quarters } from './environment';
-import type { Walls } from './protocol';
+import type { CopyHome } from './environment';
+import type { FilePolicy } from './protocol';
 import { toolchainFolders } from './toolchains';
 
 /** On Linux a command sees these, and nothing else of the machine. */
@@ -21,14 +21,14 @@ const systemSecrets = [
 const personalOnMac = ['/Users', '/Volumes', '/private/tmp', '/private/var/folders', '/private/var/root'];
 
 /**
- * What a command in these quarters can reach. `forbidden` are places that stay hidden wherever they lie, such as the
+ * Which files a sandboxed command in a copy can read and write. `forbidden` are places that stay hidden wherever they lie, such as the
  * user's folder and the reference. `readOnly` are paths in the copy.
  */
-export function wallsAround(
-  { folder, home, temporary }: Quarters,
+export function filePolicyFor(
+  { folder, home, temporary }: CopyHome,
   forbidden: readonly string[],
   readOnly: readonly string[],
-): Walls {
+): FilePolicy {
   const personal =
     process.platform === 'linux'
       ? readdirSync('/').flatMap((name) => (systemFolders.test(name) ? [] : [`/${name}`]))

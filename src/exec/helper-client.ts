@@ -7,7 +7,7 @@ import { helperEnvironment } from './environment';
 import type { FromHelper, Job, Network, ToHelper } from './protocol';
 
 /** Runs commands through a helper process, which ends them all when this process does. */
-export class Shell {
+export class HelperClient {
   private readonly waiting = new Map<string, (message: FromHelper) => void>();
   private readonly gone: Promise<void>;
 
@@ -24,7 +24,7 @@ export class Shell {
   }
 
   /** Throws a `UserError` if the sandbox is wanted and does not work. */
-  static async start(mode: Exclude<CommandMode, 'off'>): Promise<Shell> {
+  static async start(mode: Exclude<CommandMode, 'off'>): Promise<HelperClient> {
     // Detached, it outlives a signal to our process group for long enough to clean up.
     const helper = fork(shippedFile('command-helper.js'), [mode], {
       env: helperEnvironment(),
@@ -32,15 +32,15 @@ export class Shell {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       detached: true,
     });
-    const shell = new Shell(helper);
+    const client = new HelperClient(helper);
     const problem = await new Promise<string | null>((resolve) => {
       helper.once('message', (message: FromHelper) => resolve('problem' in message ? message.problem : null));
-      void shell.gone.then(() =>
+      void client.gone.then(() =>
         resolve('The process that runs commands does not start. Install Gauntlet again.'),
       );
     });
-    if (problem === null) return shell;
-    await shell.close();
+    if (problem === null) return client;
+    await client.close();
     throw new UserError(problem);
   }
 
@@ -77,10 +77,10 @@ export class Shell {
   }
 }
 
-/** Why commands cannot be sandboxed on this machine, and how to mend that. It tries a real one. */
+/** Why commands cannot be sandboxed on this machine, and how to fix that. It tries a real one. */
 export async function whyNoSandbox(): Promise<string | undefined> {
   try {
-    await (await Shell.start('sandboxed')).close();
+    await (await HelperClient.start('sandboxed')).close();
     return undefined;
   } catch (error) {
     return messageOf(error);

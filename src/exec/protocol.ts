@@ -1,6 +1,6 @@
 import type { CommandResult } from '../core/run/commands';
 
-/** What passes between a `Shell` and its helper process. Both come from one build, so neither parses it. */
+/** What passes between a `HelperClient` and its helper process. Both come from one build, so neither parses it. */
 
 export interface Job {
   command: string;
@@ -9,15 +9,15 @@ export interface Job {
   env: Record<string, string>;
   timeoutSeconds: number;
   /** How much of the output to keep. */
-  mostCharacters: number;
+  maxCharacters: number;
   /** For a server: the port on which this machine must be able to reach it. */
   port?: number;
   /** Null for a command that runs unconfined. */
-  walls: Walls | null;
+  filePolicy: FilePolicy | null;
 }
 
 /** Absolute paths, with links resolved. What none of them covers can be read, and not written. */
-export interface Walls {
+export interface FilePolicy {
   hidden: string[];
   /** Inside what is hidden. */
   readable: string[];

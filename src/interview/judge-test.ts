@@ -25,7 +25,7 @@ import { briefPanelist } from '../modes/loop/prompts/panelist';
 import { removeTree } from '../storage/files';
 
 export interface JudgeTest {
-  cleared: { plan: Pick<Launch, 'plan'>; presentation: Presentation; settings: RunSettings };
+  validated: { plan: Pick<Launch, 'plan'>; presentation: Presentation; settings: RunSettings };
   frozen: Frozen | null;
   provider: ModelProvider;
   stopped: AbortSignal;
@@ -44,9 +44,9 @@ export const judgeTestCalls = 2 * trials.length;
 
 /** Asks the panel's model questions whose answers are known, and reports as Markdown. */
 export async function testJudges(test: JudgeTest): Promise<{ passed: boolean; report: string }> {
-  const { cleared, frozen, provider, stopped } = test;
-  const { presentation, settings } = cleared;
-  const plan = loopPlan.safeParse(cleared.plan.plan).data;
+  const { validated, frozen, provider, stopped } = test;
+  const { presentation, settings } = validated;
+  const plan = loopPlan.safeParse(validated.plan.plan).data;
   if (plan?.panel !== 'blind') throw new UserError('Only a plan with a blind panel has judges to test.');
   if (!frozen) throw new UserError('This reference takes commands to see, and there is no sandbox for them.');
   const scratch = mkdtempSync(join(tmpdir(), 'gauntlet-judges-'));
@@ -75,7 +75,7 @@ export async function testJudges(test: JudgeTest): Promise<{ passed: boolean; re
       conversation: `${trial}-${round}`,
       brief,
       root: { ...folderRoot(folder), isOwnPicture: isPicture },
-      equipment: { camera },
+      toolset: { camera },
       transcript: new Transcript(`${folder}.jsonl`),
       temporaryFile: `${folder}.tmp`,
       settings,

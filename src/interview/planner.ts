@@ -24,7 +24,7 @@ export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background
   reference?: (camera: Camera) => Promise<Exhibit>;
 }
 
-const mostListed = 150;
+const maxListed = 150;
 
 /** It saves the request that every planner would begin with. */
 function describeFolder(files: readonly string[]): string {
@@ -32,17 +32,17 @@ function describeFolder(files: readonly string[]): string {
   const depthOf = (path: string) => path.split('/').length;
   const listed = files
     .toSorted((a, b) => depthOf(a) - depthOf(b))
-    .slice(0, mostListed)
+    .slice(0, maxListed)
     .sort();
-  const rest = files.length > mostListed ? [`and ${files.length - mostListed} more, deeper down`] : [];
+  const rest = files.length > maxListed ? [`and ${files.length - maxListed} more, deeper down`] : [];
   return `The user's folder holds:\n${bullets([...listed, ...rest])}`;
 }
 
-const mostAttachedBytes = 12_000;
+const maxAttachedBytes = 12_000;
 
 function isSmall(folder: string, files: readonly string[]): boolean {
-  if (files.length > mostListed) return false;
-  return files.reduce((sum, path) => sum + (statOf(join(folder, path))?.size ?? 0), 0) <= mostAttachedBytes;
+  if (files.length > maxListed) return false;
+  return files.reduce((sum, path) => sum + (statOf(join(folder, path))?.size ?? 0), 0) <= maxAttachedBytes;
 }
 
 export class Cancelled extends Error {}
@@ -118,7 +118,7 @@ export class Planner {
         ),
         isOwnPicture: (path) => extra.includes(path) && isPicture(path),
       },
-      equipment: { camera },
+      toolset: { camera },
       transcript,
       temporaryFile: join(this.transcripts, 'unused'),
       stopped: signal,

@@ -112,7 +112,7 @@ function toParameters(request: ModelRequest, features: Features): Anthropic.Mess
       : block.type !== 'redacted_thinking' || features.thinking;
   return {
     model: request.model,
-    max_tokens: Math.min(request.roomy ? 128_000 : 64_000, features.mostTokens),
+    max_tokens: Math.min(request.roomy ? 128_000 : 64_000, features.maxTokens),
     ...(features.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
     ...(features.effort && { output_config: { effort: request.effort } }),
     system: [{ type: 'text', text: request.system, ...cached }],

@@ -5,7 +5,7 @@ export interface Features {
   caching: boolean;
   strictTools: boolean;
   pictures: boolean;
-  mostTokens: number;
+  maxTokens: number;
 }
 
 export const allFeatures: Features = {
@@ -14,10 +14,10 @@ export const allFeatures: Features = {
   caching: true,
   strictTools: true,
   pictures: true,
-  mostTokens: 128_000,
+  maxTokens: 128_000,
 };
 
-const leastTokens = 4096;
+const minTokens = 4096;
 
 const optional = [
   { key: 'effort', name: 'an effort', named: /output_config|\beffort\b/i },
@@ -42,10 +42,10 @@ export function lessAfter(
   asked: number,
   blindly: boolean,
 ): { features: Features; dropped: string } | undefined {
-  if (/max_(output_|completion_)?tokens/i.test(message) && asked > leastTokens) {
+  if (/max_(output_|completion_)?tokens/i.test(message) && asked > minTokens) {
     const limits = (message.match(/\d{4,}/g) ?? []).map(Number).filter((limit) => limit < asked);
-    const mostTokens = limits.length > 0 ? Math.max(...limits) : Math.max(leastTokens, asked / 4);
-    return { features: { ...features, mostTokens }, dropped: `replies over ${mostTokens} tokens` };
+    const maxTokens = limits.length > 0 ? Math.max(...limits) : Math.max(minTokens, asked / 4);
+    return { features: { ...features, maxTokens }, dropped: `replies over ${maxTokens} tokens` };
   }
   const held = optional.filter(({ key }) => features[key]);
   const named = held.filter((feature) => feature.named.test(message));

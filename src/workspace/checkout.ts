@@ -18,7 +18,7 @@ export interface BranchRange extends Omit<Range, 'files' | 'pullRequest'> {
   files: { path: string; lines: number }[];
 }
 
-const mostMessages = 200;
+const maxMessages = 200;
 
 /** Runs git in the user's repository, with their configuration but not their hooks. */
 export function userGit(folder: string, args: readonly string[], options?: Partial<GitOptions>) {
@@ -122,7 +122,7 @@ export async function inspectRange(
     '--reverse',
     '--no-merges',
     '--no-show-signature',
-    `--max-count=${mostMessages}`,
+    `--max-count=${maxMessages}`,
     '--format=%B',
   ];
   const messages = outputFields(await userGit(folder, [...log, `${base}..${head}`, '--', '.']));

@@ -28,10 +28,10 @@ export async function undisturbed(mode) {
 }
 
 /**
- * Takes a run to its end and applies it, with up to `mostKills` kills and a fault on one request in five. `draw`
+ * Takes a run to its end and applies it, with up to `maxKills` kills and a fault on one request in five. `draw`
  * chooses them. Gives the numbers of each, and fails if anything was lost, doubled or left behind.
  */
-export async function disturbed(mode, calm, draw, mostKills) {
+export async function disturbed(mode, calm, draw, maxKills) {
   const work = await eventfulProject(mode);
   const { standIn } = work;
   const tally = { kills: 0, faults: 0 };
@@ -75,10 +75,10 @@ export async function disturbed(mode, calm, draw, mostKills) {
 
   for (let ended = false; !ended;) {
     const args = work.store.list(work.folder).length === 0 ? ['run', 'plan.md'] : ['resume'];
-    ended = await launch(args, tally.kills < mostKills - 1 && moment());
+    ended = await launch(args, tally.kills < maxKills - 1 && moment());
   }
   // The first half of an Apply's time goes into starting Node.
-  while (!(await launch(['apply'], tally.kills < mostKills && sleep(((1 + draw()) * calm.applyMs) / 2))));
+  while (!(await launch(['apply'], tally.kills < maxKills && sleep(((1 + draw()) * calm.applyMs) / 2))));
 
   assert.deepEqual(resultOf(work), calm.result);
   const answered = new Set();

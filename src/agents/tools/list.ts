@@ -3,7 +3,7 @@ import { pathMatcher } from '../../core/paths';
 import { innerPath } from '../root';
 import { defineTool } from './tool';
 
-const mostPaths = 500;
+const maxPaths = 500;
 
 export const list = defineTool(
   'List the files in a folder, or those that match a glob such as **/*.md.',
@@ -11,7 +11,7 @@ export const list = defineTool(
   ({ glob }, { root }) => {
     const paths = root.list().filter(pathMatcher([innerPath(glob)]));
     if (paths.length === 0) return '[No file matches. The glob ** lists them all.]';
-    const rest = paths.length > mostPaths ? [`[${paths.length - mostPaths} more. Use a narrower glob.]`] : [];
-    return [...paths.slice(0, mostPaths), ...rest].join('\n');
+    const rest = paths.length > maxPaths ? [`[${paths.length - maxPaths} more. Use a narrower glob.]`] : [];
+    return [...paths.slice(0, maxPaths), ...rest].join('\n');
   },
 );

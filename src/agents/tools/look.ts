@@ -14,7 +14,7 @@ export const look = defineTool(
     viewport: z.string().nullish().describe('desktop (the default), mobile, or WxH'),
     scheme: word(schemes).nullish(),
   }),
-  ({ route, actions, viewport, scheme }, { equipment }) => {
+  ({ route, actions, viewport, scheme }, { toolset }) => {
     const size = parseViewport(viewport ?? 'desktop');
     const unknown = actions?.find((line) => !parseAction(line));
     if (/^([a-z]+:|\/\/)/i.test(route))
@@ -28,6 +28,6 @@ export const look = defineTool(
       scheme: scheme ?? 'light',
       actions: actions ?? [],
     };
-    return expect(equipment.look, 'a page to look at')(request);
+    return expect(toolset.look, 'a page to look at')(request);
   },
 );

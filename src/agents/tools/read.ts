@@ -49,7 +49,7 @@ function excerpt(path: string, text: string, first: number): string {
 async function readSpecial(
   still: Still,
   first: number,
-  { root, equipment: { camera } }: ToolContext,
+  { root, toolset: { camera } }: ToolContext,
 ): Promise<Output> {
   const { path, bytes } = still;
   if (root.isOwnPicture?.(path))

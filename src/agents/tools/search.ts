@@ -5,7 +5,7 @@ import { linesOf, truncate } from '../../core/text/format';
 import { type Root, textIn, ToolError } from '../root';
 import { defineTool } from './tool';
 
-const mostMatches = 100;
+const maxMatches = 100;
 const deadlineMs = 5000;
 
 export const search = defineTool(
@@ -16,7 +16,7 @@ export const search = defineTool(
     const matches: string[] = [];
     const finished = withinDeadline(() => collect(root, expression, matches));
     if (!finished) matches.push('[The search took too long and was cut short. Use a simpler pattern.]');
-    else if (matches.length === mostMatches) matches.push('[There may be more. Use a narrower pattern.]');
+    else if (matches.length === maxMatches) matches.push('[There may be more. Use a narrower pattern.]');
     return matches.join('\n') || '[No line matches.]';
   },
 );
@@ -35,7 +35,7 @@ function collect(root: Root, expression: RegExp, matches: string[]): void {
   for (const path of root.list()) {
     for (const [index, line] of linesOf(textIn(root, path) ?? '').entries()) {
       if (expression.test(line)) matches.push(`${path}:${index + 1}: ${truncate(line.trim(), 300)}`);
-      if (matches.length === mostMatches) return;
+      if (matches.length === maxMatches) return;
     }
   }
 }

@@ -11,7 +11,7 @@ export interface Output {
 }
 
 /** What a tool needs besides files. An agent has the parts that its tools use. */
-export interface Equipment {
+export interface Toolset {
   /** For showing an image. */
   camera: Camera;
   /** Runs a command in the agent's root. */
@@ -30,7 +30,7 @@ export interface ToolContext {
   intent: string | undefined;
   /** Records on disk what the call is about to do, so that after a crash it can tell whether it did. */
   declare: (intent: string) => void;
-  equipment: Equipment;
+  toolset: Toolset;
 }
 
 export interface Tool {

@@ -6,7 +6,7 @@ import type { Change, Objection } from './change';
 const longPassage = { prose: 25, code: 40 };
 /** Matches are found in windows of this many words, so changing a word here and there does not hide one. */
 const windowWords = 8;
-const mostChangedWords = 2;
+const maxChangedWords = 2;
 
 const markup = /\.(html?|vue|svelte|astro|[jt]sx|svg)$/i;
 /** Files that are the same in many projects. */
@@ -62,7 +62,7 @@ function firstPassage(text: string, isCopied: (window: string) => boolean, enoug
   windowsOf(words).forEach((window, index) => {
     if (!isCopied(window)) return;
     const last = runs.at(-1);
-    if (last && index <= last.end + mostChangedWords) last.end = index + windowWords;
+    if (last && index <= last.end + maxChangedWords) last.end = index + windowWords;
     else runs.push({ first: index, end: index + windowWords });
   });
   const run = runs.find(({ first, end }) => end - first >= enough);

@@ -3,7 +3,7 @@ import { commaList, command, filled, flag, listOf, word } from '../plan/keys';
 import { actionForms, parseAction } from './actions';
 import { parseViewport, plainShot, type Presentation, schemes, viewsOf, type WorkForm } from './presentation';
 
-const mostViews = 24;
+const maxViews = 24;
 
 /** YAML reads `- click: Buy` as a map and `- click Buy` as text. Both mean the same. */
 const action = z
@@ -65,11 +65,11 @@ export const mediaKeys = z.object({
     .optional()
     .describe('the command of a dev server that listens on $PORT, such as `serve: npx vite --port $PORT`'),
   shots: listOf(shot)
-    .refine((shots) => viewsOf(shots).length <= mostViews)
+    .refine((shots) => viewsOf(shots).length <= maxViews)
     .default([])
     .describe(
       'a list of `{route: /path, viewport, scheme, actions, reference, reference_actions}`, where a viewport is desktop, mobile or WxH up to 2000, ' +
-        `a scheme is light or dark, and there are at most ${mostViews} combinations. The actions are ${actionForms}`,
+        `a scheme is light or dark, and there are at most ${maxViews} combinations. The actions are ${actionForms}`,
     ),
   start: z
     .preprocess(

@@ -76,7 +76,7 @@ export type Commit = z.infer<typeof commit>;
 
 /** Where an Apply put commits in the user's repository. */
 const landing = z.object({ branch: z.string(), tip: z.string(), checkedOut: z.boolean().optional() });
-export type Landing = z.infer<typeof landing>;
+export type TargetBranch = z.infer<typeof landing>;
 
 const build = z.object({
   commit: z.string(),

@@ -22,8 +22,8 @@ export class History {
   readonly rules: ModeRun;
   readonly ledger = new Ledger();
   readonly answered = new Map<string, string>();
-  /** The ids of the inbox's letters that have been acted on. */
-  readonly letters = new Set<string>();
+  /** The ids of the inbox's messages that have been acted on. */
+  readonly messages = new Set<string>();
   /** What the sandbox has stopped, by its text. */
   readonly denials = new Map<string, Denial & { step: string }>();
   /** The plan's, and those that the user has allowed since. */
@@ -76,7 +76,7 @@ export class History {
         this.delivered = null;
         break;
       case 'noted':
-        this.letters.add(entry.id);
+        this.messages.add(entry.id);
         break;
       case 'charged':
         this.ledger.add(entry.charge);
@@ -96,7 +96,7 @@ export class History {
         break;
       case 'budget-set':
         this.budget = entry.budget;
-        this.letters.add(entry.id);
+        this.messages.add(entry.id);
         if (isBudgetReason(this.pauseReason))
           this.pauseReason = this.ledger.exceeds(this.budget, 0) ?? `The budget is raised. ${readyToResume}`;
         break;
@@ -106,7 +106,7 @@ export class History {
       case 'host-allowed':
         if (!this.hosts.includes(entry.host)) this.hosts.push(entry.host);
         this.settleChecks((_, { host }) => host === entry.host, 'retry');
-        this.letters.add(entry.id);
+        this.messages.add(entry.id);
         break;
     }
   }

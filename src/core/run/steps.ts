@@ -77,7 +77,7 @@ export interface Form<Answer = unknown> {
   name: string;
   description: string;
   schema: z.ZodType<Answer>;
-  /** What the agent must mend before the answer counts. */
+  /** What the agent must fix before the answer counts. */
   problems(answer: Answer, textOf: TextOf): string[];
   /** What the answer quotes, for the engine to look for. */
   quotations?(answer: Answer): Quotation[];

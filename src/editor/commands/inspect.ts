@@ -9,7 +9,7 @@ import { toMarkdown } from '../../core/view/report';
 import { insideRun, transcriptFile } from '../../core/run/files';
 import { checkOut, requireBuild } from '../../engine/delivery/build';
 import { readPlanText } from '../../engine/launch/plan-file';
-import { showcase } from '../../engine/delivery/serve-build';
+import { serveBuild } from '../../engine/delivery/serve-build';
 import { addressesOf } from '../../engine/store/store';
 import type { Watcher } from '../../engine/store/watcher';
 import { statOf } from '../../storage/files';
@@ -133,7 +133,7 @@ export const openBuild = onRun(
 async function servePage(run: Watcher, copy: Copy, title: string): Promise<void> {
   requireTrust();
   await cancellable(`Serving the build of ${title}. Cancel ends the server.`, (stopped) =>
-    showcase(run, copy, stopped, (address) => vscode.env.openExternal(vscode.Uri.parse(address))),
+    serveBuild(run, copy, stopped, (address) => vscode.env.openExternal(vscode.Uri.parse(address))),
   );
 }
 

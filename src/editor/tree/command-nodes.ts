@@ -3,7 +3,7 @@ import { type CheckStatus, describeConfinement, statusWords } from '../../core/r
 import { joined } from '../../core/text/format';
 import { colors, icon, type Node } from './node';
 
-const mostRuns = 20;
+const maxRuns = 20;
 
 const statusIcons: Record<CheckStatus, [string, string]> = {
   pass: ['pass-filled', colors.good],
@@ -61,6 +61,6 @@ function checkNode(run: string, id: string, check: CheckHistory): Node {
     label: name,
     description: describeCurrentRun(check),
     hover: [command],
-    children: rows.slice(-mostRuns).reverse(),
+    children: rows.slice(-maxRuns).reverse(),
   };
 }

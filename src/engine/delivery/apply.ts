@@ -18,7 +18,7 @@ import {
 import { deliverIfEnded, requireBuild, type RunView } from './build';
 import { HeldRun, holding } from '../store/held-run';
 import { applierOf, isInterrupted, unresolvedIn } from './unfinished-apply';
-import { type NeedsBranch, prepareLanding } from './target-branch';
+import { type NeedsBranch, prepareTargetBranch } from './target-branch';
 import { recover } from '../store/recovery';
 import type { RunPaths, Store } from '../store/store';
 
@@ -73,7 +73,7 @@ export async function applyHeld(
   await deliverIfEnded(run);
   const build = await requireBuild(run, commit);
   const { checkout } = run.history.started;
-  const landing = checkout && (await prepareLanding(run, checkout, build, branch));
+  const landing = checkout && (await prepareTargetBranch(run, checkout, build, branch));
   if (landing && 'why' in landing) return { kind: 'needs-branch', ...landing };
   const { edits, conflicts } = landing ?? (await editsFor(run, build));
   if (conflicts.length > 0 && !resolution) return { kind: 'conflict', build, conflicts };

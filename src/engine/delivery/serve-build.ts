@@ -2,23 +2,27 @@ import { once } from 'node:events';
 import { UserError } from '../../core/errors';
 import { CaptureError } from '../../evidence/browser/camera';
 import { serveWork, withSite } from '../../evidence/browser/site';
-import { Bench } from '../../exec/copy-runner';
+import { CopyRunner } from '../../exec/copy-runner';
 import type { Copy } from '../../workspace/copy';
 import type { RunView } from './build';
-import { groundOf, labFor } from '../steps/context';
+import { commandScopeOf, commandRunnerFor } from '../steps/context';
 
 /** Serves the page in a copy for the user to try, confined as in the run, until `stopped`. */
-export async function showcase(
+export async function serveBuild(
   { paths, history }: RunView,
   copy: Copy,
   stopped: AbortSignal,
   onReady: (address: string) => PromiseLike<unknown>,
 ): Promise<void> {
   const { presentation } = history.started;
-  const lab = labFor(paths, groundOf(history), stopped, () => history.hosts);
+  const commandRunner = commandRunnerFor(paths, commandScopeOf(history), stopped, () => history.hosts);
   try {
     await withSite(
-      serveWork(copy.folder, lab && new Bench(lab, copy, false, () => undefined), presentation),
+      serveWork(
+        copy.folder,
+        commandRunner && new CopyRunner(commandRunner, copy, false, () => undefined),
+        presentation,
+      ),
       async ({ origin, home }) => {
         await onReady(origin + (presentation.shots[0]?.route ?? home));
         if (!stopped.aborted) await once(stopped, 'abort');
@@ -29,6 +33,6 @@ export async function showcase(
       ? new UserError(`This build does not start. ${error.message}`)
       : error;
   } finally {
-    await lab?.close();
+    await commandRunner?.close();
   }
 }

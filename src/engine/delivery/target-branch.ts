@@ -31,7 +31,7 @@ export interface Prepared {
   conflicts: Conflict[];
 }
 
-export async function prepareLanding(
+export async function prepareTargetBranch(
   run: HeldRun,
   checkout: NonNullable<Started['checkout']>,
   build: Build,

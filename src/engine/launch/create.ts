@@ -23,11 +23,11 @@ import { isHidden, isWithheld } from '../../workspace/scope';
 import { layOver, surveyFolder, takeSnapshot } from '../../workspace/snapshot';
 import type { Edit } from '../../workspace/three-way';
 import { writeVersion } from '../../workspace/versions';
-import type { Cleared } from './preflight';
-import { Rehearsal } from './dry-run';
+import type { Validated } from './preflight';
+import { DryRun } from './dry-run';
 import type { RunPaths, Store } from '../store/store';
 
-const mostNamed = 20;
+const maxNamed = 20;
 
 export interface Origins {
   /** What the interview spent on this run. */
@@ -41,14 +41,14 @@ export interface Origins {
 /** Freezes the folder and the reference, and writes the journal's first line. The run then exists, paused. */
 export async function createRun(
   store: Store,
-  cleared: Cleared,
+  validated: Validated,
   origins: Origins = {},
   stopped = new AbortController().signal,
 ): Promise<RunPaths> {
-  const paths = store.allocate(cleared.folder);
+  const paths = store.allocate(validated.folder);
   try {
     const draft = new JsonLines(`${paths.journal}.tmp`);
-    draft.append(await prepare(paths, cleared, origins, stopped));
+    draft.append(await prepare(paths, validated, origins, stopped));
     for (const charge of origins.planning ?? []) draft.append({ type: 'charged', at: Date.now(), charge });
     draft.flush();
     rename(draft.path, paths.journal);
@@ -61,8 +61,8 @@ export async function createRun(
 }
 
 /** Puts the user's folder into a run's repository. `seeded` lays the seed over a commit. */
-export async function copyFolder(paths: RunPaths, cleared: Cleared, seed: readonly Edit[]) {
-  const { folder, scope, checkout } = cleared;
+export async function copyFolder(paths: RunPaths, validated: Validated, seed: readonly Edit[]) {
+  const { folder, scope, checkout } = validated;
   const repository = await Repository.create(
     paths.repository,
     checkout?.head.length === 64 ? 'sha256' : 'sha1',
@@ -70,22 +70,26 @@ export async function copyFolder(paths: RunPaths, cleared: Cleared, seed: readon
   const skip = (path: string) => scope.hidden.some((hidden) => isWithin(path, hidden));
   await carry({ from: folder, to: paths.carried, paths: scope.carried, skip });
   const { commit, base, leftOut } = await (checkout
-    ? fromCommits(repository, cleared, checkout)
-    : fromDisk(repository, cleared));
+    ? fromCommits(repository, validated, checkout)
+    : fromDisk(repository, validated));
 
   const staged = { folder: join(paths.directory, 'seed'), files: seed.map(({ path }) => path) };
   mkdirSync(staged.folder);
   for (const { path, after } of seed) writeVersion(staged.folder, path, after);
   const seeded = async (over: string) =>
     seed.length === 0 ? over : layOver(repository, staged, { commit: over, isParent: true });
-  if (cleared.plan.needsDeliverable) await requireDeliverable(repository, cleared, await seeded(commit));
+  if (validated.plan.needsDeliverable) await requireDeliverable(repository, validated, await seeded(commit));
   return { repository, commit, base, leftOut, seeded };
 }
 
 /** It looks at the run's own copy, since a file on disk may be uncommitted, too large or a secret. */
-async function requireDeliverable(repository: Repository, cleared: Cleared, commit: string): Promise<void> {
-  const { plan, planPath, folder, checkout } = cleared;
-  const [missing] = await missingDeliverables({ ...cleared, repository }, commit);
+async function requireDeliverable(
+  repository: Repository,
+  validated: Validated,
+  commit: string,
+): Promise<void> {
+  const { plan, planPath, folder, checkout } = validated;
+  const [missing] = await missingDeliverables({ ...validated, repository }, commit);
   if (!missing) return;
   const advice =
     checkout && listDeliverable(folder, [missing.path]).length > 0
@@ -102,7 +106,7 @@ interface Copied {
   leftOut: string[];
 }
 
-async function fromDisk(repository: Repository, { folder, scope }: Cleared): Promise<Copied> {
+async function fromDisk(repository: Repository, { folder, scope }: Validated): Promise<Copied> {
   const { files, leftOut } = await surveyFolder(folder, {
     ...scope,
     deliverable: [...scope.deliverable, ...scope.readOnly],
@@ -112,7 +116,7 @@ async function fromDisk(repository: Repository, { folder, scope }: Cleared): Pro
 
 async function fromCommits(
   repository: Repository,
-  { folder, scope, range }: Cleared,
+  { folder, scope, range }: Validated,
   { head }: Checkout,
 ): Promise<Copied> {
   const base = range && (await fetchCommit(repository, folder, scope, { commit: range.base })).commit;
@@ -121,19 +125,19 @@ async function fromCommits(
 
 async function prepare(
   paths: RunPaths,
-  cleared: Cleared,
+  validated: Validated,
   { seed = [], frozen }: Origins,
   stopped: AbortSignal,
 ): Promise<Started> {
-  const { folder, plan, planPath, presentation, scope, commands, forbidden, settings, budget } = cleared;
-  const { checkout, range, included } = cleared;
-  const { repository, commit, base, leftOut, seeded } = await copyFolder(paths, cleared, seed);
-  const { value: reference, unseen } = await Rehearsal.hold(
+  const { folder, plan, planPath, presentation, scope, commands, forbidden, settings, budget } = validated;
+  const { checkout, range, included } = validated;
+  const { repository, commit, base, leftOut, seeded } = await copyFolder(paths, validated, seed);
+  const { value: reference, unseen } = await DryRun.hold(
     paths,
-    cleared,
+    validated,
     await seeded(commit),
     stopped,
-    async (rehearsal) => frozen ?? rehearsal.reference(),
+    async (dryRun) => frozen ?? dryRun.reference(),
   );
   writeExhibit(paths.reference.shown, reference?.shown ?? {});
   writeExhibit(paths.reference.texts, { texts: reference?.texts });
@@ -165,7 +169,8 @@ async function prepare(
       planText: plan.text,
       instructions: readInstructions(folder, scope),
       sharedReference:
-        (plan.reference?.shared && cleared.reference?.kind !== 'installed' && scope.readOnly.at(-1)) || null,
+        (plan.reference?.shared && validated.reference?.kind !== 'installed' && scope.readOnly.at(-1)) ||
+        null,
       commands,
       medium: presentation.medium,
       range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
@@ -185,7 +190,7 @@ async function prepare(
         title: 'Checks that were not run, because commands are off',
         entries: commands.mode === 'off' ? commands.checks.map(({ name }) => name) : [],
       },
-      { title: 'Uncommitted changes, which the run leaves out', entries: uncommittedIn(cleared) },
+      { title: 'Uncommitted changes, which the run leaves out', entries: uncommittedIn(validated) },
       { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },
     ],
     settings,
@@ -198,7 +203,7 @@ async function describeRange(folder: string, range: BranchRange, scope: Scope): 
   return { ...range, files, pullRequest: await pullRequestText(folder, range.branch) };
 }
 
-export function uncommittedIn({ checkout, scope }: Cleared): string[] {
+export function uncommittedIn({ checkout, scope }: Validated): string[] {
   const paths = checkout?.uncommitted.filter((path) => !isHidden(scope, path)) ?? [];
-  return atMost(mostNamed, paths);
+  return atMost(maxNamed, paths);
 }

@@ -12,7 +12,7 @@ export interface Finding {
   part: 'Git' | 'Key' | 'Model' | 'Sandbox' | 'Browser';
   /** No run starts while something has `failed`. Only some runs need what is `missing`. */
   state: 'ok' | 'failed' | 'missing' | 'not tested';
-  /** What was found, or what is wrong and how to mend it. */
+  /** What was found, or what is wrong and how to fix it. */
   text: string;
 }
 

@@ -6,7 +6,7 @@ import { expect, UserError } from '../../core/errors';
 import { isManifest } from '../../core/checks/manifests';
 import { isCaptured, needsBrowser } from '../../core/media/presentation';
 import { Camera, CaptureError } from '../../evidence/browser/camera';
-import { type Capture, capture, type Stage } from '../../evidence/media/capture';
+import { type Capture, capture, type LaneCopy } from '../../evidence/media/capture';
 import type { Exhibit } from '../../evidence/exhibit';
 import { freeze, type Frozen } from '../../evidence/reference/freeze';
 import { buildSide } from '../../evidence/blind/pair';
@@ -14,38 +14,38 @@ import { probe } from '../../evidence/media/program';
 import { deliverablePaths } from '../../evidence/blind/sides';
 import { serveWork } from '../../evidence/browser/site';
 import type { Source } from '../../evidence/reference/source';
-import { Bench } from '../../exec/copy-runner';
-import type { Lab } from '../../exec/command-runner';
+import { CopyRunner } from '../../exec/copy-runner';
+import type { CommandRunner } from '../../exec/command-runner';
 import { removeTree } from '../../storage/files';
 import { carry } from '../../workspace/carry';
 import { Copy } from '../../workspace/copy';
 import { Repository } from '../../workspace/repository';
-import type { Cleared } from './preflight';
+import type { Validated } from './preflight';
 import type { RunPaths } from '../store/store';
-import { labFor } from '../steps/context';
+import { commandRunnerFor } from '../steps/context';
 
 const unheard = () => undefined;
 
 /** A try of the work and of the reference before any model is called. It throws a `UserError` for whatever would waste a run. */
-export class Rehearsal {
-  private readonly lab: Lab | undefined;
+export class DryRun {
+  private readonly commandRunner: CommandRunner | undefined;
   private readonly copy: Copy;
-  private readonly stage: Stage;
+  private readonly laneCopy: LaneCopy;
 
   private constructor(
     private readonly paths: RunPaths,
-    private readonly cleared: Cleared,
+    private readonly validated: Validated,
     private readonly commit: string,
     private readonly stopped: AbortSignal,
   ) {
-    const { presentation, scope, commands, settings } = cleared;
+    const { presentation, scope, commands, settings } = validated;
     // The baseline uses this copy next, and finds it set up.
     const name = 'integration.scratch';
-    this.lab = labFor(paths, cleared, stopped);
+    this.commandRunner = commandRunnerFor(paths, validated, stopped);
     this.copy = new Copy(new Repository(paths.repository), name, join(paths.copies, name), scope);
-    this.stage = {
+    this.laneCopy = {
       folder: this.copy.folder,
-      bench: this.lab && new Bench(this.lab, this.copy, true, unheard),
+      copyRunner: this.commandRunner && new CopyRunner(this.commandRunner, this.copy, true, unheard),
       camera: new Camera(() => settings.browser, stopped),
       presentation,
       hosts: commands.hosts,
@@ -56,26 +56,26 @@ export class Rehearsal {
   /** Makes sure that the work starts, and then does `more`. For a run that may go unseen, a failure gives no value. */
   static async hold<T>(
     paths: RunPaths,
-    cleared: Cleared,
+    validated: Validated,
     commit: string,
     stopped: AbortSignal,
-    more: (rehearsal: Rehearsal) => Promise<T>,
+    more: (dryRun: DryRun) => Promise<T>,
   ): Promise<{ value?: T; unseen?: string }> {
-    const rehearsal = new Rehearsal(paths, cleared, commit, stopped);
+    const dryRun = new DryRun(paths, validated, commit, stopped);
     try {
-      if (isCaptured(cleared.presentation.medium)) await rehearsal.start();
-      return { value: await more(rehearsal), unseen: cleared.unseen };
+      if (isCaptured(validated.presentation.medium)) await dryRun.start();
+      return { value: await more(dryRun), unseen: validated.unseen };
     } catch (error) {
-      if (!(error instanceof UserError && cleared.plan.mayGoUnseen) || stopped.aborted) throw error;
+      if (!(error instanceof UserError && validated.plan.mayGoUnseen) || stopped.aborted) throw error;
       return { unseen: error.message };
     } finally {
-      await Promise.allSettled([rehearsal.lab?.close(), rehearsal.stage.camera.close()]);
+      await Promise.allSettled([dryRun.commandRunner?.close(), dryRun.laneCopy.camera.close()]);
     }
   }
 
   /** The work as judges would see it. It may well not show yet, and then says why. */
   async own(): Promise<Capture> {
-    const { presentation, scope } = this.cleared;
+    const { presentation, scope } = this.validated;
     if (!isCaptured(presentation.medium)) {
       const builds = {
         repository: this.copy.repository,
@@ -87,45 +87,45 @@ export class Rehearsal {
     }
     if (this.lacksCommands)
       return { texts: [], pictures: [], problem: 'It is tried once you have chosen how commands run.' };
-    return capture(this.stage, deliverablePaths(await this.copy.files(), presentation, scope));
+    return capture(this.laneCopy, deliverablePaths(await this.copy.files(), presentation, scope));
   }
 
   async reference(): Promise<Frozen | null> {
-    const { reference, presentation } = this.cleared;
-    const { folder, bench, camera } = this.stage;
+    const { reference, presentation } = this.validated;
+    const { folder, copyRunner, camera } = this.laneCopy;
     if (!reference || (this.lacksCommands && (reference.kind === 'route' || presentation.start))) return null;
     return freeze(reference, presentation, camera, {
-      serveOwnSite: () => serveWork(folder, bench, presentation),
-      probeReference: () => probeReference(this.paths, this.cleared, reference, this.stopped),
+      serveOwnSite: () => serveWork(folder, copyRunner, presentation),
+      probeReference: () => probeReference(this.paths, this.validated, reference, this.stopped),
     });
   }
 
   private get lacksCommands(): boolean {
-    const { serve, start } = this.cleared.presentation;
-    return !this.lab && (serve !== null || start !== null);
+    const { serve, start } = this.validated.presentation;
+    return !this.commandRunner && (serve !== null || start !== null);
   }
 
   /** A project that does not exist yet has nothing to set up or to serve. */
   private async start(): Promise<void> {
-    const { presentation, scope } = this.cleared;
-    const { folder, bench, camera } = this.stage;
+    const { presentation, scope } = this.validated;
+    const { folder, copyRunner, camera } = this.laneCopy;
     if (needsBrowser(presentation.medium)) await camera.open();
     await this.copy.wipe(this.commit);
     const files = await this.copy.files();
     const isProject = files.some(isManifest);
-    if (!bench) return;
+    if (!copyRunner) return;
 
-    const prepared = await bench.prepare();
-    if (prepared && prepared.exitCode !== 0 && !awaitsManifest(bench.setup ?? '', prepared, files))
+    const prepared = await copyRunner.prepare();
+    if (prepared && prepared.exitCode !== 0 && !awaitsManifest(copyRunner.setup ?? '', prepared, files))
       throw new UserError(
-        `The setup fails on your folder as it is.\n${describeSetup(bench.setup, prepared)}`,
+        `The setup fails on your folder as it is.\n${describeSetup(copyRunner.setup, prepared)}`,
       );
     if (
       presentation.serve === null ||
       (!isProject && deliverablePaths(files, presentation, scope).length === 0)
     )
       return;
-    const site = await serveWork(folder, bench, presentation).catch((error: unknown) => {
+    const site = await serveWork(folder, copyRunner, presentation).catch((error: unknown) => {
       throw error instanceof CaptureError
         ? new UserError(`The page does not start. ${error.message}`)
         : error;
@@ -137,14 +137,14 @@ export class Rehearsal {
 /** The reference runs under the same limits as the work, in a copy that is gone before any agent starts. */
 async function probeReference(
   paths: RunPaths,
-  cleared: Cleared,
+  validated: Validated,
   { place }: Source,
   stopped: AbortSignal,
 ): Promise<Exhibit> {
-  const { presentation, commands } = cleared;
+  const { presentation, commands } = validated;
   const scope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
-  const lab = expect(
-    labFor(paths, { ...cleared, scope, commands: { ...commands, setup: null } }, stopped),
+  const commandRunner = expect(
+    commandRunnerFor(paths, { ...validated, scope, commands: { ...commands, setup: null } }, stopped),
     'commands to be on',
   );
   const copy = new Copy(
@@ -167,9 +167,9 @@ async function probeReference(
         madeIn: from,
       });
     }
-    return await probe(new Bench(lab, copy, false, unheard), start, presentation);
+    return await probe(new CopyRunner(commandRunner, copy, false, unheard), start, presentation);
   } finally {
-    await lab.close();
-    for (const folder of [copy.folder, join(paths.quarters, copy.name)]) removeTree(folder);
+    await commandRunner.close();
+    for (const folder of [copy.folder, join(paths.homes, copy.name)]) removeTree(folder);
   }
 }

@@ -48,7 +48,7 @@ export interface RunRequest {
 }
 
 /** A plan that can be run on this folder. */
-export interface Cleared extends Opened {
+export interface Validated extends Opened {
   folder: string;
   planPath: string;
   plan: ReadPlan;
@@ -68,7 +68,7 @@ export interface Cleared extends Opened {
 export class NoSandboxError extends UserError {}
 
 /** Finds whatever would keep a run from starting. It writes nothing and spends nothing. */
-export async function preflight(store: Store, request: RunRequest): Promise<Cleared> {
+export async function preflight(store: Store, request: RunRequest): Promise<Validated> {
   const folder = realPath(request.folder);
   const planPath = resolve(folder, request.planPath);
   const name = basename(planPath);
@@ -171,7 +171,7 @@ function withDetectedChecks(folder: string, plan: ReadPlan): ReadPlan {
 async function findStart(
   folder: string,
   wish: CommitWish | undefined,
-): Promise<Pick<Cleared, 'checkout' | 'range'>> {
+): Promise<Pick<Validated, 'checkout' | 'range'>> {
   const checkout = wish && (await inspectCheckout(folder));
   if (checkout)
     return {

@@ -14,11 +14,11 @@ import { costOf } from '../../models/prices';
 import { removeTree } from '../../storage/files';
 import type { Edit } from '../../workspace/three-way';
 import { copyFolder, uncommittedIn } from './create';
-import { type Cleared, NoSandboxError, preflight, type RunRequest } from './preflight';
-import { Rehearsal } from './dry-run';
+import { type Validated, NoSandboxError, preflight, type RunRequest } from './preflight';
+import { DryRun } from './dry-run';
 import type { Store } from '../store/store';
 
-const mostShown = { characters: 20_000, pictures: 8 };
+const maxShown = { characters: 20_000, pictures: 8 };
 /** A screenshot costs about as many tokens as this much text. */
 const charactersPerPicture = 6000;
 /** How much of a project its agents are taken to read, where no deliverable says so. */
@@ -28,7 +28,7 @@ export interface Previewed {
   preview: Preview;
   /** The run must get this very copy, since it is the one that the user saw. */
   frozen: Frozen | null;
-  cleared: Cleared;
+  validated: Validated;
 }
 
 /** What the user should see of a run before they confirm it. It spends nothing, and leaves nothing behind. */
@@ -39,39 +39,39 @@ export async function preview(
   stopped = new AbortController().signal,
 ): Promise<Previewed> {
   let noSandbox: string | undefined;
-  const cleared = await preflight(store, request).catch((error: unknown) => {
+  const validated = await preflight(store, request).catch((error: unknown) => {
     if (!(error instanceof NoSandboxError)) throw error;
     noSandbox = error.message;
     return preflight(store, { ...request, commands: 'unconfined' });
   });
   // The user has not agreed to any command yet, so without a sandbox none is tried.
-  const { presentation, commands } = cleared;
+  const { presentation, commands } = validated;
   const tried =
-    noSandbox === undefined ? cleared : { ...cleared, commands: { ...commands, mode: 'off' as const } };
+    noSandbox === undefined ? validated : { ...validated, commands: { ...commands, mode: 'off' as const } };
 
-  const paths = store.allocate(cleared.folder);
+  const paths = store.allocate(validated.folder);
   try {
     const { commit, leftOut, seeded } = await copyFolder(
       paths,
-      isCaptured(presentation.medium) ? cleared : withoutCarrying(cleared),
+      isCaptured(presentation.medium) ? validated : withoutCarrying(validated),
       seed,
     );
-    const { value, unseen } = await Rehearsal.hold(
+    const { value, unseen } = await DryRun.hold(
       paths,
       tried,
       await seeded(commit),
       stopped,
-      async (rehearsal) => ({
-        frozen: await rehearsal.reference(),
-        own: hasSides(presentation) ? await rehearsal.own() : undefined,
+      async (dryRun) => ({
+        frozen: await dryRun.reference(),
+        own: hasSides(presentation) ? await dryRun.own() : undefined,
       }),
     );
     const { own, frozen = null } = value ?? {};
     const mayRunCommands = commands.mode === 'off' && request.usualCommands === 'sandboxed';
     return {
-      preview: { ...describe(cleared, { own, frozen, leftOut, noSandbox, unseen }), mayRunCommands },
+      preview: { ...describe(validated, { own, frozen, leftOut, noSandbox, unseen }), mayRunCommands },
       frozen,
-      cleared,
+      validated,
     };
   } finally {
     removeTree(paths.directory);
@@ -79,9 +79,9 @@ export async function preview(
 }
 
 /** Dependencies take long to copy, and only a capture needs them. */
-function withoutCarrying(cleared: Cleared): Cleared {
-  const { scope } = cleared;
-  return { ...cleared, scope: { ...scope, hidden: [...scope.hidden, ...scope.carried], carried: [] } };
+function withoutCarrying(validated: Validated): Validated {
+  const { scope } = validated;
+  return { ...validated, scope: { ...scope, hidden: [...scope.hidden, ...scope.carried], carried: [] } };
 }
 
 interface Findings {
@@ -93,10 +93,10 @@ interface Findings {
 }
 
 function describe(
-  cleared: Cleared,
+  validated: Validated,
   { own, frozen, leftOut, noSandbox, unseen }: Findings,
 ): Omit<Preview, 'mayRunCommands'> {
-  const { plan, presentation, settings } = cleared;
+  const { plan, presentation, settings } = validated;
   const reference =
     presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;
   const sizes = [own, reference].map((side) =>
@@ -113,10 +113,10 @@ function describe(
   const unused = [...leftOut, ...(frozen?.unused ?? [])];
   return {
     facts: [
-      ...describeStart(cleared),
+      ...describeStart(validated),
       ...(unseen === undefined ? [] : [{ label: 'Cannot be shown', value: unseen }]),
-      { label: 'Models', value: describeModels(cleared) },
-      ...describeCommands(cleared, noSandbox),
+      { label: 'Models', value: describeModels(validated) },
+      ...describeCommands(validated, noSandbox),
       { label: 'Estimated cost', value: `${range}. This is a rough estimate, not a limit.` },
       ...(unused.length > 0 ? [{ label: 'Not used', value: truncate(unused.join(', '), 600) }] : []),
     ],
@@ -127,28 +127,28 @@ function describe(
         : []),
     ],
     noSandbox: noSandbox !== undefined,
-    proof: plan.proof && cleared.commands.mode === 'sandboxed' ? commandsIn(plan.proof) : [],
+    proof: plan.proof && validated.commands.mode === 'sandboxed' ? commandsIn(plan.proof) : [],
     budget: usd ? { key: 'budget_usd', amount: usd.high } : { key: 'budget_requests', amount: requests.high },
   };
 }
 
 /** The first screen of each view is where a cookie wall or a login page would show. */
 function toShown(label: string, side: Exhibit, problem: string | null): Shown {
-  const tops = side.pictures.filter(({ path }) => partOf(path) === 1).slice(0, mostShown.pictures);
+  const tops = side.pictures.filter(({ path }) => partOf(path) === 1).slice(0, maxShown.pictures);
   return {
     label,
     text: truncate(
       paragraphs(problem !== null && `It cannot be shown yet. ${problem}`, printSide(side)),
-      mostShown.characters,
+      maxShown.characters,
     ),
     pictures: tops.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
   };
 }
 
-function describeStart(cleared: Cleared): Preview['facts'] {
-  const { checkout, range } = cleared;
+function describeStart(validated: Validated): Preview['facts'] {
+  const { checkout, range } = validated;
   if (!checkout) return [];
-  const uncommitted = uncommittedIn(cleared);
+  const uncommitted = uncommittedIn(validated);
   const lines = range?.files.reduce((sum, file) => sum + file.lines, 0) ?? 0;
   const beyond = range
     ? `: ${count(range.files.length, 'file')} and ${count(lines, 'line')} beyond ${range.baseName}`
@@ -162,7 +162,7 @@ function describeStart(cleared: Cleared): Preview['facts'] {
   ];
 }
 
-function describeModels({ plan, settings }: Cleared): string {
+function describeModels({ plan, settings }: Validated): string {
   const rolesByModel = new Map<string, string[]>();
   for (const { role } of plan.calls.filter(({ many }) => many > 0)) {
     const { model, effort } = modelFor(settings, role);
@@ -175,7 +175,7 @@ function describeModels({ plan, settings }: Cleared): string {
 }
 
 function describeCommands(
-  { commands, scope, presentation }: Cleared,
+  { commands, scope, presentation }: Validated,
   noSandbox: string | undefined,
 ): Preview['facts'] {
   const { mode, setup, checks } = commands;

@@ -7,7 +7,7 @@ import { messageOf, UserError } from '../../core/errors';
 import type { RunSettings } from '../../core/run/settings';
 import { type Step, stepId } from '../../core/run/steps';
 import { Camera } from '../../evidence/browser/camera';
-import type { Lab } from '../../exec/command-runner';
+import type { CommandRunner } from '../../exec/command-runner';
 import type { ModelProvider } from '../../models/model';
 import { explainFullDisk } from '../../storage/disk';
 import { requireUsableBudget } from './actions';
@@ -16,7 +16,7 @@ import { deliverIfEnded } from '../delivery/build';
 import { execute, type StepOutcome } from '../steps/execute';
 import type { HeldRun } from '../store/held-run';
 import { recover } from '../store/recovery';
-import { groundOf, labFor } from '../steps/context';
+import { commandScopeOf, commandRunnerFor } from '../steps/context';
 
 export interface RunnerOptions {
   provider: ModelProvider;
@@ -48,7 +48,7 @@ export class Runner {
   private readonly stopped = new AbortController();
   private readonly requester: Requester;
   private readonly activity: ActivityFile;
-  private readonly lab: Lab | undefined;
+  private readonly commandRunner: CommandRunner | undefined;
   private readonly camera: Camera;
   private halt: Halt | undefined;
   /** The rules in memory may be ahead of the journal, so nothing more may be concluded from them. */
@@ -61,7 +61,12 @@ export class Runner {
   ) {
     setMaxListeners(0, this.halted.signal, this.stopped.signal);
     this.activity = new ActivityFile(run.paths.activity);
-    this.lab = labFor(run.paths, groundOf(run.history), this.stopped.signal, () => run.history.hosts);
+    this.commandRunner = commandRunnerFor(
+      run.paths,
+      commandScopeOf(run.history),
+      this.stopped.signal,
+      () => run.history.hosts,
+    );
     this.camera = new Camera(() => run.history.settings.browser, this.stopped.signal);
     this.requester = new Requester({
       provider: options.provider,
@@ -91,7 +96,7 @@ export class Runner {
       return { board: this.run.history.board(true), halt: this.halt };
     } finally {
       clearInterval(poll);
-      await Promise.allSettled([this.lab?.close(), this.camera.close()]);
+      await Promise.allSettled([this.commandRunner?.close(), this.camera.close()]);
       this.run.release();
     }
   }
@@ -166,8 +171,11 @@ export class Runner {
     for (let tries = 1; ; tries++) {
       try {
         const onActivity = (text: string) => this.activity.set(step.lane, text);
-        const { run, requester, lab, camera, stopped } = this;
-        return await execute({ run, requester, lab, camera, stopped: stopped.signal, onActivity }, step);
+        const { run, requester, commandRunner, camera, stopped } = this;
+        return await execute(
+          { run, requester, commandRunner, camera, stopped: stopped.signal, onActivity },
+          step,
+        );
       } catch (error) {
         if (this.stopped.signal.aborted) return { kind: 'halted' };
         const halt = this.haltOn(error, `The step ${stepId(step)} failed ${triesPerStep} times`);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { callAgent, type CallOutcome } from '../../agents/conversation';
 import { findQuotations } from '../../agents/quotations';
 import { folderRoot, withRunFiles } from '../../agents/root';
-import { changedBy, type Desk } from '../../agents/tool-calls';
+import { changedBy, type CallContext } from '../../agents/tool-calls';
 import { type Call, Transcript } from '../../agents/transcript';
 import type { Charge } from '../../core/run/cost';
 import { expect } from '../../core/errors';
@@ -13,19 +13,19 @@ import { isPicture } from '../../evidence/exhibit';
 import { pairFolder } from '../../evidence/blind/pair';
 import { statOf } from '../../storage/files';
 import { attachmentsFor } from './attachments';
-import { equipmentOn } from './toolset';
-import { stageFor, type Workshop } from './context';
+import { toolsetFor } from './toolset';
+import { laneCopyFor, type StepContext } from './context';
 
 export type AgentStepOutcome =
   Exclude<CallOutcome, { kind: 'answered' }> | { kind: 'done'; result: AgentResult };
 
 /** Runs or resumes one agent call in its root, and commits what it wrote. */
 export async function runAgentStep(
-  workshop: Workshop,
+  context: StepContext,
   name: StepName,
   task: AgentTask,
 ): Promise<AgentStepOutcome> {
-  const { run, requester, stopped, onActivity } = workshop;
+  const { run, requester, stopped, onActivity } = context;
   const { ledger, settings } = run.history;
   const conversation = task.conversation ?? ownConversation(name);
   const transcriptPath = join(run.paths.transcripts, `${conversation}.jsonl`);
@@ -35,7 +35,7 @@ export async function runAgentStep(
   transcript.charges.slice(ledger.requestsOf(conversation)).forEach(onCharge);
 
   const { root } = task;
-  const { folder, reset, ...desk } = placeOf(workshop, name, task);
+  const { folder, reset, ...place } = placeOf(context, name, task);
   const subject = root.kind === 'pair' ? `${root.digest}/${root.arrangement}` : root.commit;
   const resuming = transcript.isAt(stepId(name), subject) && statOf(folder) !== undefined;
   if (!resuming) await reset?.();
@@ -51,7 +51,7 @@ export async function runAgentStep(
     conversation,
     subject,
     brief,
-    ...desk,
+    ...place,
     stopped,
     transcript,
     temporaryFile: `${transcriptPath}.tmp`,
@@ -64,13 +64,13 @@ export async function runAgentStep(
   transcript.flush();
   const { answer } = outcome;
   const call = expect(transcript.call, 'a call');
-  const found = findQuotations(task, answer, desk.root, call);
+  const found = findQuotations(task, answer, place.root, call);
   if (!copy || root.kind === 'pair')
     return { kind: 'done', result: { answer, commit: undefined, changes: new Map(), found } };
 
   const commit = await copy.commit([root.commit], stepId(name), writtenIn(call));
   // Only a command can leave something that the commit lacks.
-  if (!workshop.lab) copy.holds = commit;
+  if (!context.commandRunner) copy.holds = commit;
   const changes = await Promise.all(
     (task.compareWith ?? []).map(
       async (base) => [base, await run.repository.changedLines(base, commit)] as const,
@@ -79,23 +79,23 @@ export async function runAgentStep(
   return { kind: 'done', result: { answer, commit, changes: new Map(changes), found } };
 }
 
-interface Place extends Pick<Desk, 'root' | 'equipment' | 'restore'> {
+interface Place extends Pick<CallContext, 'root' | 'toolset' | 'restore'> {
   folder: string;
   reset?: () => Promise<void>;
 }
 
-function placeOf(workshop: Workshop, name: StepName, { root, tools }: AgentTask): Place {
-  const { run, camera } = workshop;
+function placeOf(context: StepContext, name: StepName, { root, tools }: AgentTask): Place {
+  const { run, camera } = context;
   const { directory } = run.paths;
   if (root.kind === 'pair') {
     const folder = pairFolder(directory, root.digest, root.arrangement);
-    return { folder, root: { ...folderRoot(folder), isOwnPicture: isPicture }, equipment: { camera } };
+    return { folder, root: { ...folderRoot(folder), isOwnPicture: isPicture }, toolset: { camera } };
   }
-  const stage = stageFor(workshop, name, root.kind, root.name);
-  const { folder } = stage;
+  const laneCopy = laneCopyFor(context, name, root.kind, root.name);
+  const { folder } = laneCopy;
   const files = folderRoot(folder, tools.includes('write') ? run.history.started.scope : undefined);
-  const place = { folder, root: withRunFiles(files, directory), equipment: equipmentOn(run, stage) };
-  const wipe = () => stage.wipe(root.commit);
+  const place = { folder, root: withRunFiles(files, directory), toolset: toolsetFor(run, laneCopy) };
+  const wipe = () => laneCopy.wipe(root.commit);
   return root.kind === 'scratch'
     ? { ...place, reset: wipe, restore: wipe }
     : { ...place, reset: () => run.copy(root.name).reset(root.commit) };

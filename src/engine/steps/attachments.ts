@@ -5,7 +5,7 @@ import { replaceFile, statOf } from '../../storage/files';
 import type { HeldRun } from '../store/held-run';
 
 /** Larger originals are there to be read, and are not sent unasked. */
-const mostOriginalBytes = 16_000;
+const maxOriginalBytes = 16_000;
 
 /** Writes what a task asks for from the run's repository into the run's folder, and gives all that is to be attached. */
 export async function attachmentsFor(
@@ -41,5 +41,5 @@ async function storeOriginals({ paths, repository, history }: HeldRun, commit: s
   for (const { file, object } of missing)
     replaceFile(file, contents.get(object) ?? '', join(paths.directory, `${originalsFolder}.tmp`));
   const bytes = originals.reduce((sum, { file }) => sum + (statOf(file)?.size ?? 0), 0);
-  return bytes <= mostOriginalBytes ? originals.map(({ inner }) => runFile(inner)) : [];
+  return bytes <= maxOriginalBytes ? originals.map(({ inner }) => runFile(inner)) : [];
 }

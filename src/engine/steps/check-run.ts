@@ -19,12 +19,12 @@ import type { Change } from '../../core/guards/change';
 import { insideRun, runFile } from '../../core/run/files';
 import type { ChecksResult, ChecksTask, Finding, StepName } from '../../core/run/steps';
 import { oneLine, paragraphs } from '../../core/text/format';
-import type { Bench } from '../../exec/copy-runner';
+import type { CopyRunner } from '../../exec/copy-runner';
 import { replaceFile } from '../../storage/files';
 import { compose } from '../../workspace/compose';
 import { filesOnDisk } from '../../workspace/versions';
 import type { HeldRun } from '../store/held-run';
-import type { Workshop } from './context';
+import type { StepContext } from './context';
 
 export const logCharacters = 1_000_000;
 
@@ -45,8 +45,8 @@ export class CheckRun {
   private project: ProjectFiles = { paths: [], textOf: () => undefined };
 
   constructor(
-    private readonly workshop: Workshop,
-    private readonly bench: Bench,
+    private readonly context: StepContext,
+    private readonly copyRunner: CopyRunner,
     private readonly step: StepName,
     private readonly task: ChecksTask,
     private readonly changes: readonly Change[],
@@ -54,8 +54,8 @@ export class CheckRun {
 
   /** It throws a `UserError` where only the user can make a check run. The step is then done again on Resume. */
   async perform(): Promise<Pick<ChecksResult, 'results' | 'findings'>> {
-    const { workshop, task } = this;
-    workshop.onActivity('preparing a copy');
+    const { context, task } = this;
+    context.onActivity('preparing a copy');
     await this.checkOut(task.commit);
     // They are read before any command can change the copy.
     const checks = task.checks.map((check) => ({ check, restorations: this.restorationsOf(check) }));
@@ -65,7 +65,7 @@ export class CheckRun {
     for (const { check, restorations } of checks) {
       const result = await this.judge(check, failedSetup);
       if (restorations.length > 0) result.redefined = true;
-      if (workshop.run.history.acceptedChecks.has(check.name)) result.accepted = true;
+      if (context.run.history.acceptedChecks.has(check.name)) result.accepted = true;
       outcomes.push({ check, result, restorations });
     }
 
@@ -82,9 +82,9 @@ export class CheckRun {
   }
 
   private async checkOut(commit: string): Promise<void> {
-    await this.bench.wipe(commit);
-    const paths = [...(await this.workshop.run.repository.tree(commit)).keys()];
-    this.project = filesOnDisk(this.bench.copy.folder, paths);
+    await this.copyRunner.wipe(commit);
+    const paths = [...(await this.context.run.repository.tree(commit)).keys()];
+    this.project = filesOnDisk(this.copyRunner.copy.folder, paths);
   }
 
   private restorationsOf({ run }: Check): Restoration[] {
@@ -94,26 +94,26 @@ export class CheckRun {
       paths: [...new Set([...project.paths, ...changed.keys()])],
       textOf: (path: string) => (changed.has(path) ? changed.get(path) : project.textOf(path)),
     };
-    const { deliverable } = this.workshop.run.history.started.scope;
+    const { deliverable } = this.context.run.history.started.scope;
     return changes.length === 0 ? [] : restorationsFor(definitionOf(run, before), changes, deliverable);
   }
 
   /** Nothing, unless the setup fails in a way that is the work's own fault. */
   private async setUp(): Promise<FailedSetup | undefined> {
-    const { workshop, bench, step, task } = this;
-    const { run, stopped } = workshop;
-    const result = await bench.prepare();
+    const { context, copyRunner, step, task } = this;
+    const { run, stopped } = context;
+    const result = await copyRunner.prepare();
     stopped.throwIfAborted();
-    if (bench.setup === null || !result || result.exitCode === 0) return undefined;
-    const isNewProject = awaitsManifest(bench.setup, result, this.project.paths);
+    if (copyRunner.setup === null || !result || result.exitCode === 0) return undefined;
+    const isNewProject = awaitsManifest(copyRunner.setup, result, this.project.paths);
     const lacksHost = task.pausesFor.includes('sandbox') && result.denials.some(({ host }) => host !== null);
     if (isNewProject || (task.commit !== task.base && !lacksHost))
-      return { report: describeSetup(bench.setup, result), isNewProject };
+      return { report: describeSetup(copyRunner.setup, result), isNewProject };
 
-    const log = storeLog(run, step, 'setup', `$ ${bench.setup}\n${describeResult(result)}`);
+    const log = storeLog(run, step, 'setup', `$ ${copyRunner.setup}\n${describeResult(result)}`);
     throw new UserError(
       `The setup fails on ${task.commit === task.base ? 'your folder as it is' : 'the base'}: ${oneLine(endOf(describeResult(result), 400))} ` +
-        `It is \`${bench.setup}\`, and its log is ${join(run.paths.directory, insideRun(log) ?? log)}. ` +
+        `It is \`${copyRunner.setup}\`, and its log is ${join(run.paths.directory, insideRun(log) ?? log)}. ` +
         'If the cause is a host or this machine, remove it and resume. If it is in a file or the plan, correct that and start a new run.',
     );
   }
@@ -125,8 +125,11 @@ export class CheckRun {
     const own = ran ? describeResult(ran.result) : '[It was not started.]';
     const label = `${this.task.checks.indexOf(check) + 1}-${name}`;
     const text = paragraphs(failedSetup?.report, `$ ${check.run}\n${own}`);
-    const log = storeLog(this.workshop.run, this.step, label, text);
-    const obstacle: Obstacle = { kind: 'setup', text: `The setup, \`${this.bench.setup ?? ''}\`, failed.` };
+    const log = storeLog(this.context.run, this.step, label, text);
+    const obstacle: Obstacle = {
+      kind: 'setup',
+      text: `The setup, \`${this.copyRunner.setup ?? ''}\`, failed.`,
+    };
     const judged =
       ran && (!failedSetup || ran.judged.status === 'pass')
         ? ran.judged
@@ -136,10 +139,10 @@ export class CheckRun {
   }
 
   private async execute({ name, run, timeoutSeconds }: Check) {
-    const { project, workshop } = this;
-    workshop.onActivity(`running the check ${name}`);
-    const given = await this.bench.run(run, { timeoutSeconds, mostCharacters: logCharacters });
-    workshop.stopped.throwIfAborted();
+    const { project, context } = this;
+    context.onActivity(`running the check ${name}`);
+    const given = await this.copyRunner.run(run, { timeoutSeconds, maxCharacters: logCharacters });
+    context.stopped.throwIfAborted();
     const result: CommandResult = { ...given, denials: given.denials.filter(({ harmless }) => !harmless) };
     return { result, judged: judgeRun(result, { project, definition: definitionOf(run, project) }) };
   }
@@ -152,7 +155,7 @@ export class CheckRun {
     if (cause === 'program' && commit !== base) {
       // A program that the work as it was does not miss is one that a builder has asked for.
       await this.checkOut(base);
-      if (((await this.bench.prepare())?.exitCode ?? 0) !== 0) return undefined;
+      if (((await this.copyRunner.prepare())?.exitCode ?? 0) !== 0) return undefined;
       if ((await this.execute(check)).judged.obstacle?.text !== obstacle?.text) return undefined;
     }
     const advice = {
@@ -168,13 +171,13 @@ export class CheckRun {
 
   /** A check that passes only by its new definition has been narrowed, whatever its tests are written in. */
   private async runAsDefinedBefore(check: Check, restorations: readonly Restoration[]): Promise<Finding[]> {
-    const { run } = this.workshop;
+    const { run } = this.context;
     const { commit, base } = this.task;
     const isWhole = ({ path, text }: Restoration) =>
       this.changes.some((change) => change.path === path && change.before === text);
     const edited = restorations.filter((each) => !isWhole(each));
     await this.checkOut(commit);
-    await this.bench.prepare();
+    await this.copyRunner.prepare();
     await this.checkOut(
       await compose(run.repository, `_${randomUUID()}`, {
         parent: commit,

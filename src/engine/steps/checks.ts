@@ -12,22 +12,22 @@ import { walk } from '../../workspace/listing';
 import { buildsOf } from '../delivery/build';
 import { applyGuards, changesBetween } from './guards';
 import { CheckRun } from './check-run';
-import { stageFor, type Workshop } from './context';
+import { laneCopyFor, type StepContext } from './context';
 
 /** Runs the checks on a commit, holds it against the guards, and takes what judges would see of it. */
 export async function runChecksStep(
-  workshop: Workshop,
+  context: StepContext,
   name: StepName,
   task: ChecksTask,
 ): Promise<ChecksResult> {
-  const { run, stopped } = workshop;
-  const stage = stageFor(workshop, name, 'scratch', task.copy);
+  const { run, stopped } = context;
+  const laneCopy = laneCopyFor(context, name, 'scratch', task.copy);
   const changes = await changesBetween(run, task.base, task.commit);
   const { results, findings } =
-    stage.bench && (task.checks.length > 0 || task.commit === task.base)
-      ? await new CheckRun(workshop, stage.bench, name, task, changes).perform()
+    laneCopy.copyRunner && (task.checks.length > 0 || task.commit === task.base)
+      ? await new CheckRun(context, laneCopy.copyRunner, name, task, changes).perform()
       : { results: [], findings: [] };
-  const capture = task.capture ? await captureCommit(workshop, stage, task.commit) : null;
+  const capture = task.capture ? await captureCommit(context, laneCopy, task.commit) : null;
   stopped.throwIfAborted();
 
   const objections = await applyGuards(run, task, changes);
@@ -42,8 +42,8 @@ export async function runChecksStep(
 }
 
 async function captureCommit(
-  { run, stopped, onActivity }: Workshop,
-  stage: ReturnType<typeof stageFor>,
+  { run, stopped, onActivity }: StepContext,
+  laneCopy: ReturnType<typeof laneCopyFor>,
   commit: string,
 ): Promise<Captured> {
   const { repository, paths, history } = run;
@@ -51,12 +51,12 @@ async function captureCommit(
   let problem: string | null = null;
   if (!statOf(join(paths.directory, folder))) {
     onActivity('capturing');
-    await stage.wipe(commit);
+    await laneCopy.wipe(commit);
     const seen = await capture(
-      stage,
+      laneCopy,
       deliverablePaths(
         [...(await repository.tree(commit)).keys()],
-        stage.presentation,
+        laneCopy.presentation,
         history.started.scope,
       ),
     );

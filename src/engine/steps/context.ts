@@ -4,43 +4,43 @@ import { originalFolder, type Started } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import { stepId, type StepName } from '../../core/run/steps';
 import type { Camera } from '../../evidence/browser/camera';
-import type { Stage } from '../../evidence/media/capture';
-import { Bench } from '../../exec/copy-runner';
-import { Lab } from '../../exec/command-runner';
+import type { LaneCopy } from '../../evidence/media/capture';
+import { CopyRunner } from '../../exec/copy-runner';
+import { CommandRunner } from '../../exec/command-runner';
 import type { Copy } from '../../workspace/copy';
 import type { HeldRun } from '../store/held-run';
 import type { RunPaths } from '../store/store';
 
-/** What a step works with. */
-export interface Workshop {
+/** What the runner hands to every step: the run itself, and its means to call models, run commands and take screenshots. */
+export interface StepContext {
   run: HeldRun;
   requester: Requester;
   /** Absent while commands are off. */
-  lab: Lab | undefined;
+  commandRunner: CommandRunner | undefined;
   camera: Camera;
   stopped: AbortSignal;
   onActivity: (text: string) => void;
 }
 
 /** A command that keeps probing must not fill the journal. Its agent still hears of every denial. */
-const mostDenials = 50;
+const maxDenials = 50;
 
-/** What a lab must know of a run, which may not have started yet. */
-export type Ground = Pick<Started, 'scope' | 'forbidden' | 'presentation'> & { commands: RunCommands };
+/** The parts of a run that decide how its commands are confined. They are known before the run starts. */
+export type CommandScope = Pick<Started, 'scope' | 'forbidden' | 'presentation'> & { commands: RunCommands };
 
-export function groundOf({ started }: History): Ground {
+export function commandScopeOf({ started }: History): CommandScope {
   return { ...started, commands: started.start.commands };
 }
 
-export function labFor(
+export function commandRunnerFor(
   paths: RunPaths,
-  { commands, scope, forbidden, presentation }: Ground,
+  { commands, scope, forbidden, presentation }: CommandScope,
   stopped: AbortSignal,
   hosts = () => commands.hosts,
-): Lab | undefined {
+): CommandRunner | undefined {
   const { mode, setup } = commands;
   if (mode === 'off') return undefined;
-  return new Lab({
+  return new CommandRunner({
     mode,
     setup,
     hosts,
@@ -50,7 +50,7 @@ export function labFor(
     carriedFrom: originalFolder({ forbidden }) ?? paths.folder,
     forbidden,
     carriedFolder: paths.carried,
-    quartersFolder: paths.quarters,
+    homesFolder: paths.homes,
     stopped,
   });
 }
@@ -59,28 +59,28 @@ function copyFor(run: HeldRun, kind: 'copy' | 'scratch', name: string): Copy {
   return run.copy(kind === 'scratch' ? `${name}.scratch` : name);
 }
 
-/** A lane's copy, with what it takes to run it and to look at it. */
-export function stageFor(
-  { run, lab, camera }: Workshop,
+/** Opens a lane's private checkout for one step. What the sandbox denies there is written to the journal. */
+export function laneCopyFor(
+  { run, commandRunner, camera }: StepContext,
   step: StepName,
   kind: 'copy' | 'scratch',
   name: string,
-): Stage & { wipe: (commit: string) => Promise<void> } {
+): LaneCopy & { wipe: (commit: string) => Promise<void> } {
   const { denials, hosts, started } = run.history;
   const onDenial = (denial: Denial) => {
     const alike = [...denials.values()].filter(({ host }) => (host === null) === (denial.host === null));
-    if (!denials.has(denial.text) && alike.length < mostDenials)
+    if (!denials.has(denial.text) && alike.length < maxDenials)
       run.record({ type: 'denied', at: Date.now(), step: stepId(step), denial });
   };
   const copy = copyFor(run, kind, name);
-  const bench = lab && new Bench(lab, copy, kind === 'scratch', onDenial);
+  const copyRunner = commandRunner && new CopyRunner(commandRunner, copy, kind === 'scratch', onDenial);
   return {
     folder: copy.folder,
-    bench,
+    copyRunner,
     camera,
     presentation: started.presentation,
     hosts,
     onDenial,
-    wipe: (commit) => (bench ?? copy).wipe(commit),
+    wipe: (commit) => (copyRunner ?? copy).wipe(commit),
   };
 }

@@ -11,20 +11,20 @@ import { runChecksStep } from './checks';
 import { buildsOf } from '../delivery/build';
 import { runProveStep } from './prove';
 import { poll, publish } from './pull-request';
-import type { Workshop } from './context';
+import type { StepContext } from './context';
 
 export type StepOutcome =
   /** `conclude` hands the result to the mode. */
   { kind: 'done'; conclude: () => void } | { kind: 'halted' } | { kind: 'failed'; reason: string };
 
 /** Does a step's work. Every kind of step is safe to do again after a crash. */
-export async function execute(workshop: Workshop, step: Step): Promise<StepOutcome> {
-  const { run, onActivity } = workshop;
+export async function execute(context: StepContext, step: Step): Promise<StepOutcome> {
+  const { run, onActivity } = context;
   // Nothing is spent on a run whose commands cannot be run in the way that the user chose.
-  await workshop.lab?.open();
+  await context.commandRunner?.open();
   switch (step.kind) {
     case 'agent': {
-      const outcome = await runAgentStep(workshop, step, step.task());
+      const outcome = await runAgentStep(context, step, step.task());
       if (outcome.kind === 'failed' && outcome.unanswered && step.unanswered)
         return { kind: 'done', conclude: step.unanswered };
       return outcome.kind === 'done' ? done(step, outcome.result) : outcome;
@@ -35,21 +35,21 @@ export async function execute(workshop: Workshop, step: Step): Promise<StepOutco
       return done(step, await mergeParts(run.copy(task.copy), task));
     }
     case 'checks':
-      return done(step, await runChecksStep(workshop, step, step.task()));
+      return done(step, await runChecksStep(context, step, step.task()));
     case 'pair':
-      return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(workshop)));
+      return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(context)));
     case 'commit':
       return done(step, { commit: await compose(run.repository, `_${randomUUID()}`, step.task()) });
     case 'prove':
-      return done(step, await runProveStep(workshop, step, step.task()));
+      return done(step, await runProveStep(context, step, step.task()));
     case 'publish':
-      return done(step, await publish(workshop, step.task()));
+      return done(step, await publish(context, step.task()));
     case 'poll':
-      return done(step, await poll(workshop, step.task()));
+      return done(step, await poll(context, step.task()));
   }
 }
 
-async function referenceFor({ run: { paths, history }, camera, onActivity }: Workshop): Promise<Exhibit> {
+async function referenceFor({ run: { paths, history }, camera, onActivity }: StepContext): Promise<Exhibit> {
   const { presentation, reference } = history.started;
   if (!presentation.live || reference === null) return readExhibit(paths.reference.shown);
   onActivity('capturing the reference');

@@ -15,7 +15,7 @@ import type { ProveResult, ProveTask, StepName } from '../../core/run/steps';
 import { paragraphs } from '../../core/text/format';
 import { unlessMissing } from '../../storage/files';
 import { logCharacters, storeLog } from './check-run';
-import { stageFor, type Workshop } from './context';
+import { laneCopyFor, type StepContext } from './context';
 
 const shortestSecret = 8;
 
@@ -28,24 +28,24 @@ export function variablesFor(folder: string, { envFile }: Proof): Record<string,
 }
 
 export async function runProveStep(
-  workshop: Workshop,
+  context: StepContext,
   name: StepName,
   { copy, commit, proof }: ProveTask,
 ): Promise<ProveResult> {
-  const { run, stopped, onActivity } = workshop;
+  const { run, stopped, onActivity } = context;
   const variables = variablesFor(run.paths.folder, proof);
   const refusal = whyNoReset(proof, variables);
   if (refusal !== undefined) return { refusal };
 
-  const bench = expect(stageFor(workshop, name, 'scratch', copy).bench, 'commands to be on');
-  await bench.wipe(commit);
-  const setup = withoutValues(describeSetup(bench.setup, await bench.prepare()), variables);
+  const copyRunner = expect(laneCopyFor(context, name, 'scratch', copy).copyRunner, 'commands to be on');
+  await copyRunner.wipe(commit);
+  const setup = withoutValues(describeSetup(copyRunner.setup, await copyRunner.prepare()), variables);
   const told: string[] = [];
   const perform = async (command: string): Promise<CommandResult> => {
     onActivity(`running ${command}`);
     const outside = run.history.started.start.commands.outside?.includes(command);
-    const limits = { timeoutSeconds: defaultTimeoutSeconds, mostCharacters: logCharacters };
-    const result = await bench.run(command, limits, { variables, outside });
+    const limits = { timeoutSeconds: defaultTimeoutSeconds, maxCharacters: logCharacters };
+    const result = await copyRunner.run(command, limits, { variables, outside });
     stopped.throwIfAborted();
     told.push(`$ ${command}\n${withoutValues(describeResult(result), variables)}`);
     return result;

@@ -4,10 +4,10 @@ import type { PollResult, PollTask, PublishResult, PublishTask } from '../../cor
 import { isDefaultBranch, mainRemote, userGit } from '../../workspace/checkout';
 import { botComments, createPullRequest, findPullRequest, leaveComment } from '../../workspace/gh';
 import { applyHeld } from '../delivery/apply';
-import type { Workshop } from './context';
+import type { StepContext } from './context';
 
 export async function publish(
-  { run, onActivity }: Workshop,
+  { run, onActivity }: StepContext,
   { title, body, bot }: PublishTask,
 ): Promise<PublishResult> {
   const { folder } = run.paths;
@@ -30,7 +30,7 @@ export async function publish(
   onActivity(`pushing ${branch}`);
   await userGit(folder, ['push', '--quiet', '--no-follow-tags', remote, `${tip}:refs/heads/${branch}`]).catch(
     (error: unknown) => {
-      throw new UserError(`${branch} could not be pushed. Mend the cause, and resume. ${messageOf(error)}`);
+      throw new UserError(`${branch} could not be pushed. Fix the cause, and resume. ${messageOf(error)}`);
     },
   );
   const { number, url } = open ?? (await createPullRequest(folder, branch, title, body));
@@ -38,7 +38,7 @@ export async function publish(
 }
 
 export async function poll(
-  { run, stopped, onActivity }: Workshop,
+  { run, stopped, onActivity }: StepContext,
   { number, bot, afterSeconds, nudge }: PollTask,
 ): Promise<PollResult> {
   const { folder } = run.paths;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { ToolError } from '../../agents/root';
-import type { Equipment, LookRequest, Output } from '../../agents/tools/tool';
+import type { Toolset, LookRequest, Output } from '../../agents/tools/tool';
 import {
   defaultTimeoutSeconds,
   describeResult,
@@ -10,48 +10,52 @@ import {
 import { runFile } from '../../core/run/files';
 import { bullets, paragraphs } from '../../core/text/format';
 import { CaptureError } from '../../evidence/browser/camera';
-import { named, type Stage, visitWork } from '../../evidence/media/capture';
+import { named, type LaneCopy, visitWork } from '../../evidence/media/capture';
 import { writeExhibit } from '../../evidence/exhibit';
 import { serveWork, withSite } from '../../evidence/browser/site';
-import type { Bench } from '../../exec/copy-runner';
+import type { CopyRunner } from '../../exec/copy-runner';
 import type { HeldRun } from '../store/held-run';
 
 const screensPerLook = 8;
 
-/** What an agent's `run` and `look` do on a stage. */
-export function equipmentOn({ paths, history }: HeldRun, stage: Stage): Equipment {
-  const { bench, camera } = stage;
+/** Connects an agent's `run` tool to the commands of its lane's checkout, and its `look` tool to the browser. */
+export function toolsetFor({ paths, history }: HeldRun, laneCopy: LaneCopy): Toolset {
+  const { copyRunner, camera } = laneCopy;
   return {
     camera,
-    run: bench && ((command) => runCommand(bench, history.started.start.commands, command)),
-    look: (request) => look(paths.directory, stage, request),
+    run: copyRunner && ((command) => runCommand(copyRunner, history.started.start.commands, command)),
+    look: (request) => look(paths.directory, laneCopy, request),
   };
 }
 
-async function runCommand(bench: Bench, { setup, checks }: RunCommands, command: string): Promise<string> {
+async function runCommand(
+  copyRunner: CopyRunner,
+  { setup, checks }: RunCommands,
+  command: string,
+): Promise<string> {
   const timeoutSeconds = Math.max(defaultTimeoutSeconds, ...checks.map((check) => check.timeoutSeconds));
-  const prepared = await bench.prepare();
-  const result = await bench.run(command, { timeoutSeconds, mostCharacters: 24_000 });
+  const prepared = await copyRunner.prepare();
+  const result = await copyRunner.run(command, { timeoutSeconds, maxCharacters: 24_000 });
   return paragraphs(describeSetup(setup, prepared), describeResult(result));
 }
 
-async function look(directory: string, stage: Stage, request: LookRequest): Promise<Output> {
+async function look(directory: string, laneCopy: LaneCopy, request: LookRequest): Promise<Output> {
   const denied = new Set<string>();
-  const watched: Stage = {
-    ...stage,
+  const watched: LaneCopy = {
+    ...laneCopy,
     onDenial(denial) {
       denied.add(denial.text);
-      stage.onDenial(denial);
+      laneCopy.onDenial(denial);
     },
   };
   const { screens, cutShort, errors, failedAction } = await withSite(
-    serveWork(stage.folder, stage.bench, stage.presentation),
+    serveWork(laneCopy.folder, laneCopy.copyRunner, laneCopy.presentation),
     (site) =>
       visitWork(watched, site, {
         ...request,
         route: request.route === '/' ? site.home : request.route,
         mask: [],
-        mostScreens: screensPerLook,
+        maxScreens: screensPerLook,
       }),
   ).catch((error: unknown) => {
     throw error instanceof CaptureError

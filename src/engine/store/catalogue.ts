@@ -148,7 +148,7 @@ export class Catalogue {
       applies: inside('applies'),
       rescued: join(this.rescuedFolder, id),
       carried: inside('carried'),
-      quarters: inside('quarters'),
+      homes: inside('quarters'),
     };
   }
 }

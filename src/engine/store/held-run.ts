@@ -6,7 +6,7 @@ import type { Mode } from '../../core/run/mode';
 import { replaceFile, statOf } from '../../storage/files';
 import { Copy } from '../../workspace/copy';
 import { Repository } from '../../workspace/repository';
-import { Inbox, type Letter } from './inbox';
+import { Inbox, type InboxMessage } from './inbox';
 import { Journal } from './journal';
 import { liveHolder, predatesBoot, takeLock } from './lock';
 import type { RunPaths } from './store';
@@ -86,30 +86,30 @@ export class HeldRun {
 
   /** Records the answers, notes, budgets and hosts that are waiting. */
   readInbox(): void {
-    for (const letter of this.inbox.readNew()) {
+    for (const message of this.inbox.readNew()) {
       const entry =
-        this.history.rules.ended() && letter.type !== 'answer'
+        this.history.rules.ended() && message.type !== 'answer'
           ? undefined
-          : this.entryFor(letter, Date.now());
+          : this.entryFor(message, Date.now());
       if (entry) this.record(entry);
       if (entry?.type === 'answered') this.writePlanRevisions();
     }
   }
 
-  /** `undefined` for a letter that was acted on before, or that has been overtaken. */
-  private entryFor(letter: Letter, at: number): Entry | undefined {
-    const { rules, letters } = this.history;
-    if (letter.type === 'answer') {
-      const { decision, choice } = letter;
+  /** `undefined` for a message that was acted on before, or that has been overtaken. */
+  private entryFor(message: InboxMessage, at: number): Entry | undefined {
+    const { rules, messages } = this.history;
+    if (message.type === 'answer') {
+      const { decision, choice } = message;
       if (!this.history.answerable().some(({ id, choices }) => id === decision && choices.includes(choice)))
         return undefined;
-      return { type: 'answered', at, decision, choice, ...this.history.answer(letter) };
+      return { type: 'answered', at, decision, choice, ...this.history.answer(message) };
     }
-    const { id } = letter;
-    if (letters.has(id)) return undefined;
-    if (letter.type === 'budget') return { type: 'budget-set', at, id, budget: letter.budget };
-    if (letter.type === 'host') return { type: 'host-allowed', at, id, host: letter.host };
-    return { type: 'noted', at, id, ...rules.conclude(() => rules.note(letter.lane, letter.text)) };
+    const { id } = message;
+    if (messages.has(id)) return undefined;
+    if (message.type === 'budget') return { type: 'budget-set', at, id, budget: message.budget };
+    if (message.type === 'host') return { type: 'host-allowed', at, id, host: message.host };
+    return { type: 'noted', at, id, ...rules.conclude(() => rules.note(message.lane, message.text)) };
   }
 
   /** The run's own copy of the plan is `plan-1.md`, and each change during the run adds the next number. */

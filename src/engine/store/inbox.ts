@@ -6,7 +6,7 @@ import { type Budget, budget } from '../../core/run/cost';
 import type { Answer } from '../../core/run/mode';
 import { createOnce, readJson, statOf, unlessMissing } from '../../storage/files';
 
-const letter = z.discriminatedUnion('type', [
+const message = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('answer'),
     decision: z.string(),
@@ -17,7 +17,7 @@ const letter = z.discriminatedUnion('type', [
   z.object({ type: z.literal('budget'), id: z.string(), budget }),
   z.object({ type: z.literal('host'), id: z.string(), host: z.string() }),
 ]);
-export type Letter = z.infer<typeof letter>;
+export type InboxMessage = z.infer<typeof message>;
 
 /** How any process speaks to the one that holds a run. Letters stay, so that a second answer finds the first. */
 export class Inbox {
@@ -55,20 +55,20 @@ export class Inbox {
     return asked;
   }
 
-  /** The letters that this reader has not seen yet. */
-  readNew(): Letter[] {
+  /** The messages that this reader has not seen yet. */
+  readNew(): InboxMessage[] {
     return (unlessMissing(() => readdirSync(this.folder)) ?? [])
       .filter((name) => name.endsWith('.json') && !this.read.has(name))
       .sort()
       .flatMap((name) => {
         this.read.add(name);
-        const found = letter.optional().parse(readJson(join(this.folder, name)));
+        const found = message.optional().parse(readJson(join(this.folder, name)));
         if (!found) rmSync(join(this.folder, name), { force: true });
         return found ?? [];
       });
   }
 
-  private post(name: string, content: Letter): boolean {
+  private post(name: string, content: InboxMessage): boolean {
     return createOnce(join(this.folder, `${name}.json`), JSON.stringify(content));
   }
 }

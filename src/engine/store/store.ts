@@ -24,7 +24,7 @@ export interface RunPaths {
   /** Versions of the user's files that Undo could not leave in their folder. They outlast the run. */
   rescued: string;
   carried: string;
-  quarters: string;
+  homes: string;
 }
 
 export function addressesOf({ folder, directory }: RunPaths): Addresses {

@@ -8,7 +8,7 @@ import type { Exhibit, Picture } from '../exhibit';
 
 /** Every third line is cut in half and every seventh is gone. Pictures are smeared, washed out and askew. */
 export async function damaged({ texts, pictures }: Exhibit, camera: Camera): Promise<Exhibit> {
-  const spoil = (text: string) => {
+  const damage = (text: string) => {
     let filled = 0;
     return linesOf(text).flatMap((line) =>
       line.trim() === ''
@@ -19,12 +19,12 @@ export async function damaged({ texts, pictures }: Exhibit, camera: Camera): Pro
     );
   };
   const style = 'filter: blur(2px) contrast(0.5) hue-rotate(120deg); transform: rotate(3deg) translateX(12%)';
-  const spoiled: Picture[] = [];
+  const damagedPictures: Picture[] = [];
   for (const { path, base64 } of pictures)
-    spoiled.push({ path, base64: await restyle(camera, base64, style) });
+    damagedPictures.push({ path, base64: await restyle(camera, base64, style) });
   return {
-    texts: texts.map(({ path, text }) => ({ path, text: `${spoil(text).join('\n')}\n` })),
-    pictures: spoiled,
+    texts: texts.map(({ path, text }) => ({ path, text: `${damage(text).join('\n')}\n` })),
+    pictures: damagedPictures,
   };
 }
 

@@ -5,7 +5,7 @@ import { withoutSecrets } from '../../exec/environment';
 import { shippedFile } from '../../storage/shipped';
 import { findBrowser } from './find';
 
-/** A page that could not be shown. The message names the cause, and is for whoever can mend the page. */
+/** A page that could not be shown. The message names the cause, and is for whoever can fix the page. */
 export class CaptureError extends Error {}
 
 const flags = [

@@ -3,8 +3,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import type { BrowserContextOptions, Page, Route } from 'playwright-core';
 import { type Denial, hostDenial } from '../../core/run/commands';
 
-/** What a page under test may reach. The browser runs outside the sandbox, so it needs a fence of its own. */
-export interface Fence {
+/** What a page under test may reach. The browser runs outside the sandbox, so it needs limits of its own. */
+export interface NetworkPolicy {
   /** The page's own server. */
   origin: string;
   /** What it may read from besides. */
@@ -12,10 +12,10 @@ export interface Fence {
   onDenial: (denial: Denial) => void;
 }
 
-/** A proxy that refuses everything. Only the page's own server is exempt from it, so whatever slips past `guard` goes nowhere. */
-export async function deadEnd({
+/** A proxy that refuses everything. Only the page's own server is exempt from it, so whatever slips past `enforce` goes nowhere. */
+export async function refusingProxy({
   origin,
-}: Fence): Promise<{ proxy: BrowserContextOptions['proxy']; close: () => void }> {
+}: NetworkPolicy): Promise<{ proxy: BrowserContextOptions['proxy']; close: () => void }> {
   const server = createServer((socket) => socket.destroy());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const proxy = {
@@ -26,16 +26,16 @@ export async function deadEnd({
 }
 
 /** Fetches what the page may read on its behalf, and reports the rest. */
-export async function guard(page: Page, fence: Fence): Promise<void> {
-  const isForeign = (url: URL) => /^https?:$/.test(url.protocol) && url.origin !== fence.origin;
+export async function enforce(page: Page, networkPolicy: NetworkPolicy): Promise<void> {
+  const isForeign = (url: URL) => /^https?:$/.test(url.protocol) && url.origin !== networkPolicy.origin;
   await page
     .context()
     .route(isForeign, (route) =>
-      relay(route, fence).catch(() => route.abort('failed').catch(() => undefined)),
+      relay(route, networkPolicy).catch(() => route.abort('failed').catch(() => undefined)),
     );
 }
 
-async function relay(route: Route, { hosts, onDenial }: Fence): Promise<void> {
+async function relay(route: Route, { hosts, onDenial }: NetworkPolicy): Promise<void> {
   const request = route.request();
   const refuse = (denial: Denial) => {
     onDenial(denial);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 
 /** With screens that overlap by a tenth, this reaches 16,000 px at 1440×900. */
-export const mostScreens = 20;
+export const maxScreens = 20;
 const settleMs = 1500;
 
 /** The page as it is at this instant. */
@@ -26,7 +26,7 @@ export async function snapSettled(page: Page, mask: readonly string[]): Promise<
 }
 
 /** The one rule by which anything tall is tiled: screen by screen, as a person would scroll through it. */
-export async function snapScreens(page: Page, mask: readonly string[], most = mostScreens) {
+export async function snapScreens(page: Page, mask: readonly string[], most = maxScreens) {
   const screens: string[] = [];
   let more = true;
   while (more && screens.length < most) {

@@ -10,7 +10,7 @@ import { expect } from '../../core/errors';
 import type { Presentation } from '../../core/media/presentation';
 import { ancestors, globBase, pathMatcher, sharedFolder } from '../../core/paths';
 import { paragraphs } from '../../core/text/format';
-import type { Bench } from '../../exec/copy-runner';
+import type { CopyRunner } from '../../exec/copy-runner';
 import { pathInside, realPath } from '../../storage/files';
 import { walk } from '../../workspace/listing';
 import { looksSecret, touchesGit } from '../../workspace/scope';
@@ -30,10 +30,10 @@ const startDeadlineMs = 120_000;
 /** Serves the work in a copy: with the plan's `serve`, or else as plain files. It throws a `CaptureError` if that fails. */
 export async function serveWork(
   folder: string,
-  bench: Bench | undefined,
+  copyRunner: CopyRunner | undefined,
   { serve, deliverable }: Presentation,
 ): Promise<Site> {
-  if (serve !== null) return startServer(expect(bench, 'commands to be on'), serve);
+  if (serve !== null) return startServer(expect(copyRunner, 'commands to be on'), serve);
   const pages = deliverable
     .flatMap((pattern) => walk(folder, globBase(pattern)).filter(pathMatcher([pattern])))
     .filter(isHtmlPath);
@@ -92,12 +92,12 @@ function safeDecode(path: string): string {
   }
 }
 
-async function startServer(bench: Bench, command: string): Promise<Site> {
-  const prepared = await bench.prepare();
+async function startServer(copyRunner: CopyRunner, command: string): Promise<Site> {
+  const prepared = await copyRunner.prepare();
   const port = await freePort();
   const origin = `http://localhost:${port}`;
   const stop = new AbortController();
-  const ended = bench.serve(command, port, stop.signal);
+  const ended = copyRunner.serve(command, port, stop.signal);
   const over = new AbortController();
   ended.then(
     () => over.abort(),
@@ -122,7 +122,7 @@ async function startServer(bench: Bench, command: string): Promise<Site> {
     : 'ended before it served anything';
   const said = deadline.aborted ? result.output : describeResult(result);
   throw new CaptureError(
-    paragraphs(`\`${command}\` ${fault}.`, describeSetup(bench.setup, prepared), endOf(said, 2000)),
+    paragraphs(`\`${command}\` ${fault}.`, describeSetup(copyRunner.setup, prepared), endOf(said, 2000)),
   );
 }
 

@@ -4,17 +4,17 @@ import { parseAction } from '../../core/media/actions';
 import type { View } from '../../core/media/presentation';
 import { oneLine, truncate } from '../../core/text/format';
 import { type Camera, CaptureError, causeOf } from './camera';
-import { deadEnd, type Fence, guard } from './network-policy';
+import { refusingProxy, type NetworkPolicy, enforce } from './network-policy';
 import { perform } from './perform';
-import { mostScreens, snap, snapScreens, snapSettled } from './screens';
+import { maxScreens, snap, snapScreens, snapSettled } from './screens';
 
 export interface Visit extends Omit<View, 'name' | 'shot'> {
   url: string;
   actions: readonly string[];
   mask: readonly string[];
   /** Null for a page that the user chose, which may load what it likes. */
-  fence: Fence | null;
-  mostScreens?: number;
+  networkPolicy: NetworkPolicy | null;
+  maxScreens?: number;
 }
 
 export interface Seen {
@@ -28,13 +28,13 @@ export interface Seen {
   failedAction: string | undefined;
 }
 
-const mostErrors = 10;
+const maxErrors = 10;
 const quietNetworkMs = 3000;
 
 /** Loads a page afresh, acts on it, and photographs it. It throws a `CaptureError` for a page that does not load. */
 export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
-  const { url, width, height, scheme, fence, mask } = asked;
-  const end = fence && (await deadEnd(fence));
+  const { url, width, height, scheme, networkPolicy, mask } = asked;
+  const end = networkPolicy && (await refusingProxy(networkPolicy));
   const options = {
     viewport: { width, height },
     colorScheme: scheme,
@@ -45,7 +45,7 @@ export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
     .withPage(options, async (page) => {
       const errors = new Set<string>();
       const note = (text: string) =>
-        errors.size < mostErrors &&
+        errors.size < maxErrors &&
         errors.add(truncate(oneLine(text.replaceAll(new URL(url).origin, '')), 400));
       page.on('pageerror', ({ message }) => note(message));
       page.on('console', (message) => {
@@ -53,7 +53,7 @@ export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
         if (message.type() === 'error' && !source.endsWith('/favicon.ico'))
           note(`${message.text()}${source && ` (${source})`}`);
       });
-      if (fence) await guard(page, fence);
+      if (networkPolicy) await enforce(page, networkPolicy);
       if (mask.length > 0) await page.addInitScript((words) => gauntlet.maskCanvases(words), mask);
 
       await load(page, url);
@@ -61,7 +61,7 @@ export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
       const seen =
         asked.actions.length > 0
           ? await act(page, asked)
-          : { ...(await snapScreens(page, mask, asked.mostScreens)), failedAction: undefined };
+          : { ...(await snapScreens(page, mask, asked.maxScreens)), failedAction: undefined };
       return { ...seen, text, errors: [...errors] };
     })
     .finally(() => end?.close());
@@ -75,7 +75,7 @@ export async function load(page: Page, url: string): Promise<void> {
   await page.waitForLoadState('networkidle', { timeout: quietNetworkMs }).catch(() => undefined);
 }
 
-async function act(page: Page, { actions, mask, mostScreens: most = mostScreens }: Visit) {
+async function act(page: Page, { actions, mask, maxScreens: most = maxScreens }: Visit) {
   const screens: string[] = [];
   let failedAction: string | undefined;
   for (const line of actions) {

@@ -1,22 +1,22 @@
 import type { Denial } from '../../core/run/commands';
 import { expect } from '../../core/errors';
 import { isImagePath, partName, type Presentation, type View, viewsOf } from '../../core/media/presentation';
-import type { Bench } from '../../exec/copy-runner';
+import type { CopyRunner } from '../../exec/copy-runner';
 import { versionOnDisk } from '../../workspace/versions';
 import { type Camera, CaptureError } from '../browser/camera';
 import { imageFrame, photograph, type Still } from '../browser/stills';
 import { type Seen, visit, type Visit } from '../browser/visit';
-import { type Exhibit, mostPicturesPerSide, type Picture } from '../exhibit';
+import { type Exhibit, maxPicturesPerSide, type Picture } from '../exhibit';
 import { probe } from './program';
 import { exchange } from './requests';
 import { serveWork, type Site, withSite } from '../browser/site';
 import { tabulateStrings } from './strings';
 
 /** A copy of the work, with all that it takes to see it. */
-export interface Stage {
+export interface LaneCopy {
   folder: string;
   /** Absent while commands are off. */
-  bench: Bench | undefined;
+  copyRunner: CopyRunner | undefined;
   camera: Camera;
   presentation: Presentation;
   hosts: readonly string[];
@@ -29,20 +29,22 @@ export interface Capture extends Exhibit {
 }
 
 /** What judges see of work that they do not judge by its files. `paths` are the deliverable's files. */
-export async function capture(stage: Stage, paths: readonly string[]): Promise<Capture> {
-  const { folder, bench, camera, presentation } = stage;
+export async function capture(laneCopy: LaneCopy, paths: readonly string[]): Promise<Capture> {
+  const { folder, copyRunner, camera, presentation } = laneCopy;
   try {
     if (presentation.medium === 'page')
-      return await withSite(serveWork(folder, bench, presentation), (site) => capturePage(stage, site));
+      return await withSite(serveWork(folder, copyRunner, presentation), (site) =>
+        capturePage(laneCopy, site),
+      );
     if (presentation.medium === 'requests') {
       const ask = (site: Site) => exchange(site, presentation.requests ?? []);
-      return { ...(await withSite(serveWork(folder, bench, presentation), ask)), problem: null };
+      return { ...(await withSite(serveWork(folder, copyRunner, presentation), ask)), problem: null };
     }
     if (presentation.medium === 'strings') return { ...tabulateStrings(folder, paths), problem: null };
     if (presentation.medium === 'program')
       return {
         ...(await probe(
-          expect(bench, 'commands to be on'),
+          expect(copyRunner, 'commands to be on'),
           expect(presentation.start, 'a way to start').build,
           presentation,
         )),
@@ -60,18 +62,18 @@ export async function capture(stage: Stage, paths: readonly string[]): Promise<C
   }
 }
 
-async function capturePage(stage: Stage, site: Site): Promise<Capture> {
+async function capturePage(laneCopy: LaneCopy, site: Site): Promise<Capture> {
   const pictures: Picture[] = [];
   const problems = new Map<string, string>();
-  for (const view of viewsOf(stage.presentation.shots)) {
+  for (const view of viewsOf(laneCopy.presentation.shots)) {
     const route = view.shot.route ?? site.home;
     if (problems.has(route)) continue;
     try {
-      const { screens, failedAction } = await visitWork(stage, site, {
+      const { screens, failedAction } = await visitWork(laneCopy, site, {
         ...view,
         route,
         actions: view.shot.actions,
-        mask: stage.presentation.mask,
+        mask: laneCopy.presentation.mask,
       });
       pictures.push(...named(view, screens));
       if (failedAction !== undefined)
@@ -86,11 +88,11 @@ async function capturePage(stage: Stage, site: Site): Promise<Capture> {
 
 /** Visits a route of the work, which can reach nothing but its own server and the run's hosts. */
 export function visitWork(
-  { camera, hosts, onDenial }: Stage,
+  { camera, hosts, onDenial }: LaneCopy,
   { origin }: Site,
-  asked: Omit<Visit, 'url' | 'fence'> & { route: string },
+  asked: Omit<Visit, 'url' | 'networkPolicy'> & { route: string },
 ): Promise<Seen> {
-  return visit(camera, { ...asked, url: origin + asked.route, fence: { origin, hosts, onDenial } });
+  return visit(camera, { ...asked, url: origin + asked.route, networkPolicy: { origin, hosts, onDenial } });
 }
 
 export function named({ name }: Pick<View, 'name'>, screens: readonly string[]): Picture[] {
@@ -113,8 +115,8 @@ export async function photographAll(
 }
 
 function requireRoom(pictures: number): void {
-  if (pictures > mostPicturesPerSide)
+  if (pictures > maxPicturesPerSide)
     throw new CaptureError(
-      `That makes more than ${mostPicturesPerSide} pictures, which is the most that a judge can take in.`,
+      `That makes more than ${maxPicturesPerSide} pictures, which is the most that a judge can take in.`,
     );
 }

@@ -4,29 +4,33 @@ import { describeResult } from '../../core/run/commands';
 import { maskWords } from '../../core/text/mask';
 import type { Presentation } from '../../core/media/presentation';
 import { escapeRegExp, paragraphs } from '../../core/text/format';
-import type { Bench } from '../../exec/copy-runner';
+import type { CopyRunner } from '../../exec/copy-runner';
 import { quote } from '../../exec/quote';
 import { CaptureError } from '../browser/camera';
 import type { Exhibit } from '../exhibit';
 
-const limits = { timeoutSeconds: 60, mostCharacters: 12_000 };
+const limits = { timeoutSeconds: 60, maxCharacters: 12_000 };
 const timeMark = '\u001f';
 
 /** Runs every probe on one side, and writes down what a user at a terminal would have seen. */
-export async function probe(bench: Bench, start: string, presentation: Presentation): Promise<Exhibit> {
-  await bench.prepare();
+export async function probe(
+  copyRunner: CopyRunner,
+  start: string,
+  presentation: Presentation,
+): Promise<Exhibit> {
+  await copyRunner.prepare();
   const sections: string[] = [];
   const unstartable: string[] = [];
   for (const [index, { run, stdin }] of presentation.probes.entries()) {
     const input = stdin === null ? '' : `printf %s ${quote(stdin)} | `;
     // The shell's own clock leaves out the time that the sandbox takes to start.
     const script = `program() { ${start} "$@"; }\nTIMEFORMAT=${quote(`${timeMark}%R`)}\ntime { ${input}{ ${run}\n}; }`;
-    const result = await bench.run(script, limits);
+    const result = await copyRunner.run(script, limits);
     const [output = '', seconds] = result.output.split(new RegExp(`${timeMark}([\\d.,]+)\\n$`));
     const kind = judgeRun({ ...result, output, denials: [] }).obstacle?.kind;
     if (kind === 'program' || (kind === 'script' && /: line \d+: /.test(output)))
       unstartable.push(output.trim());
-    const said = neutral(describeResult({ ...result, output, denials: [] }), bench, presentation);
+    const said = neutral(describeResult({ ...result, output, denials: [] }), copyRunner, presentation);
     const given = stdin !== null && `With this input:\n${stdin.trimEnd().replace(/^/gm, '    ')}`;
     sections.push(
       paragraphs(`## Probe ${index + 1}`, `$ ${run}`, given, `${said}\n[${describeTime(seconds)}]`),
@@ -47,7 +51,7 @@ function describeTime(seconds: string | undefined): string {
 }
 
 /** Takes out where a side lies, and what either side is called. */
-function neutral(output: string, bench: Bench, { start }: Presentation): string {
+function neutral(output: string, copyRunner: CopyRunner, { start }: Presentation): string {
   const launchers =
     /^(node|python[\d.]*|ruby|perl|bash|sh|npx|npm|pnpm|yarn|uv|deno|bun|java|cargo|go|env|run|exec|start|\.)$|^-|=/;
   const names = [start?.build, start?.reference].flatMap((command) => {
@@ -57,7 +61,7 @@ function neutral(output: string, bench: Bench, { start }: Presentation): string 
       .find((word) => !launchers.test(word));
     return name ? [name] : [];
   });
-  const placeless = bench.withoutPlaces(output);
+  const placeless = copyRunner.withoutPlaces(output);
   return names.reduce(
     (text, name) =>
       text.split(new RegExp(`(?:[\\w.-]*/)*(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`)).join('program'),

@@ -5,7 +5,7 @@ import type { Exhibit } from '../exhibit';
 import type { Site } from '../browser/site';
 
 const deadlineMs = 20_000;
-const mostCharacters = 8000;
+const maxCharacters = 8000;
 /** These say nothing about the work, and differ from one capture to the next. */
 const noise = ['date', 'connection', 'keep-alive', 'transfer-encoding'];
 
@@ -48,7 +48,7 @@ async function startOf({ body }: Response): Promise<string> {
   let text = '';
   for await (const part of body?.pipeThrough(new TextDecoderStream()) ?? []) {
     text += part;
-    if (text.length > mostCharacters) break;
+    if (text.length > maxCharacters) break;
   }
-  return truncate(text, mostCharacters);
+  return truncate(text, maxCharacters);
 }

@@ -4,7 +4,7 @@ import { atMost, lineAt, oneLine } from '../../core/text/format';
 import { versionOnDisk } from '../../workspace/versions';
 import type { Exhibit } from '../exhibit';
 
-const mostRows = 3000;
+const maxRows = 3000;
 
 const literal = /(?<![\w\\])(["'`])(?<text>(?:\\.|(?!\1)[^\\\n]){2,500})\1(?!\s*:\s)/g;
 const betweenTags = /(?<!=)>\s*(?<text>[^<>{}=;]{2,500})</g;
@@ -22,7 +22,7 @@ export function tabulateStrings(folder: string, paths: readonly string[]): Exhib
       return stringsIn(path, text).map(({ at, words }) => `${path}:${lineAt(text, at)}\t${words}`);
     });
   return {
-    texts: [{ path: 'strings.txt', text: ['Place\tString', ...atMost(mostRows, rows), ''].join('\n') }],
+    texts: [{ path: 'strings.txt', text: ['Place\tString', ...atMost(maxRows, rows), ''].join('\n') }],
     pictures: [],
   };
 }

@@ -3,12 +3,12 @@ import * as z from 'zod';
 import { expect, UserError } from '../../core/errors';
 import { pairedShots, type Presentation, type Shot, viewports, viewsOf } from '../../core/media/presentation';
 import { type Camera, CaptureError } from '../browser/camera';
-import { mostScreens } from '../browser/screens';
+import { maxScreens } from '../browser/screens';
 import { photograph } from '../browser/stills';
 import { load, visit } from '../browser/visit';
 import { named, photographAll } from '../media/capture';
 import { htmlToMarkdown, isHtmlPath } from './documents';
-import { type Exhibit, exhibit, mostPicturesPerSide, type TextFile } from '../exhibit';
+import { type Exhibit, exhibit, maxPicturesPerSide, type TextFile } from '../exhibit';
 import { asProse } from '../blind/sides';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import type { Source } from './source';
@@ -82,9 +82,9 @@ export async function freeze(
   const { texts, pictures } = result.shown;
   if (texts.reduce((sum, { text }) => sum + text.length, 0) > largestTextKb * 1000)
     throw refusal(`has more than ${largestTextKb} KB of text. Name the part that matters.`);
-  if (pictures.length > mostPicturesPerSide)
+  if (pictures.length > maxPicturesPerSide)
     throw refusal(
-      `makes ${pictures.length} pictures, and a judge can take in ${mostPicturesPerSide}. Take fewer shots.`,
+      `makes ${pictures.length} pictures, and a judge can take in ${maxPicturesPerSide}. Take fewer shots.`,
     );
   if (pictures.length === 0 && texts.every(({ text }) => text.trim() === '') && presentation.withReference)
     throw refusal('has nothing to show the panel.');
@@ -182,7 +182,7 @@ async function freezeSite(
       url,
       actions: referenceActions ?? actions,
       mask,
-      fence: null,
+      networkPolicy: null,
     }).catch((error: unknown) => {
       throw error instanceof CaptureError
         ? new CaptureError(`${url.replace(origin, '')}: ${error.message}`)
@@ -221,4 +221,4 @@ async function freezeStills(
   return result;
 }
 
-const belowTheEnd = (name: string) => `${name} of the reference, below its first ${mostScreens} screens`;
+const belowTheEnd = (name: string) => `${name} of the reference, below its first ${maxScreens} screens`;

@@ -9,7 +9,7 @@ import { listProject } from '../../workspace/listing';
 import { largestFileMb, looksSecret } from '../../workspace/scope';
 import type { Still } from '../browser/stills';
 import { isDocumentPath, isHtmlPath, readDocument } from './documents';
-import { mostPicturesPerSide, type TextFile } from '../exhibit';
+import { maxPicturesPerSide, type TextFile } from '../exhibit';
 import { download } from './download';
 
 /** A reference as it was found, before it is put into any medium. */
@@ -32,9 +32,9 @@ export interface Source {
 /** Where agents who may read the reference find it, if it has no place in the workspace folder. */
 export const sharedReferenceFolder = '.gauntlet-reference';
 
-const mostFiles = 5000;
+const maxFiles = 5000;
 /** One more than a judge can take in, so that a longer scan is refused and not cut. */
-const mostScannedPages = mostPicturesPerSide + 1;
+const maxScannedPages = maxPicturesPerSide + 1;
 
 /** A name with no extension, such as README, counts too. */
 const isWritten = (path: string) => isProsePath(path) || /\.(pdf|docx)$|(^|\/)[^./]+$/i.test(path);
@@ -93,9 +93,9 @@ export async function openSource(folder: string, location: string): Promise<Sour
   source.innerPaths = [...new Set([named, real].flatMap((path) => pathInside(folder, path) ?? []))];
 
   const paths = stats.isDirectory() ? await listProject(real) : [basename(real)];
-  if (paths.length > mostFiles)
+  if (paths.length > maxFiles)
     throw new UserError(
-      `The reference "${location}" has more than ${mostFiles} files. Name the part that matters.`,
+      `The reference "${location}" has more than ${maxFiles} files. Name the part that matters.`,
     );
   for (const path of paths)
     await addFile(source, path, () => readBytes(stats.isDirectory() ? join(real, path) : real, path));
@@ -114,7 +114,7 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
   try {
     const bytes = read();
     if (isImagePath(path)) return void source.stills.push({ path, bytes });
-    const { text, scans } = await readDocument(path, bytes, { pages: mostScannedPages });
+    const { text, scans } = await readDocument(path, bytes, { pages: maxScannedPages });
     if (text === undefined && scans.length === 0) throw new UserError('neither text nor an image');
     if (text !== undefined) source.texts.push({ path: isDocumentPath(path) ? `${path}.md` : path, text });
     source.stills.push(...scans);

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { type Denial, hostDenial } from '../../core/run/commands';
 import { oneLine, truncate } from '../../core/text/format';
 import { isInsideAny } from '../../storage/files';
-import type { Job, Walls } from '../protocol';
+import type { Job, FilePolicy } from '../protocol';
 
 /** Puts what the sandbox stopped into words for the agent and the user. */
 
-const mostDenials = 5;
+const maxDenials = 5;
 
 /** From the lines that the library's proxy logged. */
 export function networkDenials(lines: readonly string[]): Denial[] {
@@ -27,9 +27,10 @@ export function networkDenials(lines: readonly string[]): Denial[] {
 }
 
 /** The system logs no refused file or socket, so these are read from what the command printed. */
-export function fileDenials({ walls }: Job & { walls: Walls }, output: string): Denial[] {
+export function fileDenials({ filePolicy }: Job & { filePolicy: FilePolicy }, output: string): Denial[] {
   const isHidden = (path: string) =>
-    isInsideAny(walls.hidden, path) && !isInsideAny([...walls.readable, ...walls.writable], path);
+    isInsideAny(filePolicy.hidden, path) &&
+    !isInsideAny([...filePolicy.readable, ...filePolicy.writable], path);
   // Python and Rust name the socket on another line than the refusal.
   const speaksOfSockets = /\b(listen|connect) EPERM|socket|unix/i.test(output);
   const explain = (line: string): { why: string; harmless?: boolean } | undefined => {
@@ -58,5 +59,5 @@ export function fileDenials({ walls }: Job & { walls: Walls }, output: string): 
 
 function distinct(denials: Denial[]): Denial[] {
   const all = [...new Map(denials.map((denial) => [denial.text, denial])).values()];
-  return all.sort((a, b) => Number(a.harmless ?? false) - Number(b.harmless ?? false)).slice(0, mostDenials);
+  return all.sort((a, b) => Number(a.harmless ?? false) - Number(b.harmless ?? false)).slice(0, maxDenials);
 }

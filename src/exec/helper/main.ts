@@ -27,8 +27,8 @@ function send(message: FromHelper): void {
 }
 
 async function run(id: string, job: Job, network: Network, stopped: AbortSignal): Promise<CommandResult> {
-  const { walls, command, folder: cwd, env } = job;
-  if (walls) return runSandboxed(scratch, id, { ...job, walls }, network, stopped);
+  const { filePolicy, command, folder: cwd, env } = job;
+  if (filePolicy) return runSandboxed(scratch, id, { ...job, filePolicy }, network, stopped);
   const shell =
     process.platform === 'win32'
       ? { program: command }

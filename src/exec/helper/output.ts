@@ -8,9 +8,9 @@ export class BoundedOutput {
   private readonly headRoom: number;
   private readonly tailRoom: number;
 
-  constructor(mostCharacters: number) {
-    this.headRoom = Math.floor(mostCharacters / 3);
-    this.tailRoom = mostCharacters - this.headRoom;
+  constructor(maxCharacters: number) {
+    this.headRoom = Math.floor(maxCharacters / 3);
+    this.tailRoom = maxCharacters - this.headRoom;
   }
 
   add(text: string): void {

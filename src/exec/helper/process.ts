@@ -24,7 +24,7 @@ const drainMs = 200;
 /** Runs a program with no input. When it ends, or is ended, so does all that it started. */
 export async function runProcess(
   { program, args, cwd, env, relayedPort }: Launch,
-  { timeoutSeconds, mostCharacters }: Job,
+  { timeoutSeconds, maxCharacters }: Job,
   stopped: AbortSignal,
 ): Promise<Omit<CommandResult, 'denials'>> {
   const startedAt = performance.now();
@@ -39,7 +39,7 @@ export async function runProcess(
     windowsHide: true,
   });
   if (pipe) closeSync(pipe.writeEnd);
-  const output = new BoundedOutput(mostCharacters);
+  const output = new BoundedOutput(maxCharacters);
   const streams = [pipe?.reader ?? child.stderr, relayedPort === undefined ? child.stdout : null].filter(
     (stream) => stream !== null,
   );

@@ -6,7 +6,7 @@ import { messageOf } from '../../core/errors';
 import { oneLine, truncate } from '../../core/text/format';
 import { realPath, statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
-import type { Job, Network, Walls } from '../protocol';
+import type { Job, Network, FilePolicy } from '../protocol';
 import { quote } from '../quote';
 import { fileDenials, networkDenials } from './denials';
 import { runProcess } from './process';
@@ -78,7 +78,7 @@ function isExecutable(path: string): boolean {
   }
 }
 
-/** A command must run, and a write outside its walls must fail. */
+/** A command must run, and a write outside its own folders must fail. */
 async function proveSandbox(scratch: string): Promise<void> {
   const outside = join(scratch, 'outside');
   const job = {
@@ -86,13 +86,13 @@ async function proveSandbox(scratch: string): Promise<void> {
     folder: scratch,
     env: { PATH: process.env.PATH ?? '' },
     timeoutSeconds: 30,
-    mostCharacters: 2000,
+    maxCharacters: 2000,
   };
-  const walls = { hidden: [], readable: [], writable: [], readOnly: [] };
+  const filePolicy = { hidden: [], readable: [], writable: [], readOnly: [] };
   const { output } = await runSandboxed(
     scratch,
     'proof',
-    { ...job, walls },
+    { ...job, filePolicy },
     noNetwork,
     new AbortController().signal,
   );
@@ -103,7 +103,7 @@ async function proveSandbox(scratch: string): Promise<void> {
 export async function runSandboxed(
   scratch: string,
   id: string,
-  job: Job & { walls: Walls },
+  job: Job & { filePolicy: FilePolicy },
   network: Network,
   stopped: AbortSignal,
 ): Promise<CommandResult> {
@@ -119,7 +119,7 @@ export async function runSandboxed(
       ...(relayedPort === undefined ? [] : relayFiles()),
       ...sockets.map((name) => join(scratch, name)),
     ];
-    const config = { filesystem: filesystemFor(job.walls, own) };
+    const config = { filesystem: filesystemFor(job.filePolicy, own) };
     const line = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`, 'bash', config, undefined, {
       commandId: id,
     });
@@ -143,7 +143,7 @@ export async function runSandboxed(
   }
 }
 
-function filesystemFor({ hidden, readable, writable, readOnly }: Walls, own: string[]) {
+function filesystemFor({ hidden, readable, writable, readOnly }: FilePolicy, own: string[]) {
   const literal = (...paths: string[]) => paths.map((path) => ({ path, literal: true as const }));
   const shared = sharedTemporaryFolders.filter((path) => statOf(path));
   return {

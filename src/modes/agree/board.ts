@@ -160,7 +160,7 @@ function lanes(state: State, due: readonly StepName[]): Lane[] {
           }),
         ],
   );
-  const working = state.ending ? 'done' : state.stage === 'ask' ? 'stalled' : 'running';
+  const working = state.ending ? 'done' : state.phase === 'ask' ? 'stalled' : 'running';
   const detail = `${findings.filter(isConfirmed).length} of ${findings.length} confirmed`;
   return [
     lane({

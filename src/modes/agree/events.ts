@@ -67,7 +67,7 @@ const stage = z.enum([
   'publish',
   'poll',
 ]);
-export type Stage = z.infer<typeof stage>;
+export type AgreePhase = z.infer<typeof stage>;
 
 const ending = z.object({ word: z.enum(['AGREED', 'NOT AGREED', 'BOT NOT SATISFIED']), why: z.string() });
 export type Ending = z.infer<typeof ending>;

@@ -50,5 +50,5 @@ function due(agree: Agree): Step[] {
     publish: publishStep,
     poll: pollStep,
   };
-  return [steps[agree.state.stage](agree)].flat();
+  return [steps[agree.state.phase](agree)].flat();
 }

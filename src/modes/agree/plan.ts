@@ -11,7 +11,7 @@ import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse
 
 export const usual = { auditors: 3, rounds: 5, bar: 'poc' } as const;
 const bars = ['poc', 'production'] as const;
-const mostAuditors = 9;
+const maxAuditors = 9;
 
 const seconds = (usually: number) => z.number().positive().default(usually);
 const bot = z.strictObject({
@@ -29,9 +29,9 @@ const agreeKeys = sharedKeys.extend({
   auditors: z
     .int()
     .min(1)
-    .max(mostAuditors)
+    .max(maxAuditors)
     .default(usual.auditors)
-    .describe(`a whole number from 1 to ${mostAuditors}`),
+    .describe(`a whole number from 1 to ${maxAuditors}`),
   rounds: amount('rounds', usual.rounds),
   bar: word(bars).default(usual.bar).describe('`bar: poc` or `bar: production`'),
   harness: word(['shared', 'orchestrator-only'])

@@ -7,7 +7,7 @@ import type { Start } from '../../core/run/start';
 import type { StepName } from '../../core/run/steps';
 import type { CheckRecord } from '../shared/check-rule';
 import { isSameFinding } from '../shared/duplicates';
-import type { AgreeEvent, Ending, Merged, Question, Report, Stage, Verification } from './events';
+import type { AgreeEvent, Ending, Merged, Question, Report, AgreePhase, Verification } from './events';
 import type { AgreePlan } from './plan';
 
 export interface Finding extends Merged {
@@ -45,7 +45,7 @@ export interface Try extends PublishResult {
 export interface State {
   readonly plan: AgreePlan;
   readonly start: Start;
-  stage: Stage;
+  phase: AgreePhase;
   commits: Commit[];
   baseline: CheckResult[] | null;
   builds: number;
@@ -72,7 +72,7 @@ export function initialState(plan: AgreePlan, start: Start): State {
     ...empty,
     plan,
     start,
-    stage: 'contract',
+    phase: 'contract',
     baseline: null,
     builds: 0,
     unaudited: null,
@@ -124,7 +124,7 @@ export function dissentIn({ audits }: Round): { by: StepName; reason: string }[]
 export function fold(state: State, event: AgreeEvent): void {
   switch (event.type) {
     case 'stage-entered':
-      state.stage = event.stage;
+      state.phase = event.stage;
       break;
     case 'note-added':
       state.notes.push(event.text);
@@ -153,11 +153,11 @@ export function fold(state: State, event: AgreeEvent): void {
         judged: null,
       });
       state.unaudited = null;
-      state.stage = 'harness';
+      state.phase = 'harness';
       break;
     case 'harness-run':
       currentRound(state).harness = event;
-      state.stage = 'audit';
+      state.phase = 'audit';
       break;
     case 'audited':
       currentRound(state).audits.push(event);
@@ -173,7 +173,7 @@ export function fold(state: State, event: AgreeEvent): void {
           misses: 0,
         })),
       );
-      state.stage = 'verify';
+      state.phase = 'verify';
       break;
     case 'verified':
       findingOf(state, event.finding).verification = event.verification;
@@ -183,7 +183,7 @@ export function fold(state: State, event: AgreeEvent): void {
       break;
     case 'asked':
       state.asked.push(event.question);
-      state.stage = 'ask';
+      state.phase = 'ask';
       if (event.question.finding !== null) findingOf(state, event.question.finding).misses = 0;
       break;
     case 'answered':
@@ -196,7 +196,7 @@ export function fold(state: State, event: AgreeEvent): void {
       break;
     case 'published':
       state.tries.push({ ...event, since: event.at, polls: 0, waitedSeconds: 0, nudged: false, score: null });
-      state.stage = 'poll';
+      state.phase = 'poll';
       break;
     case 'polled': {
       const attempt = currentTry(state);

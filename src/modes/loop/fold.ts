@@ -36,7 +36,7 @@ const folds: Folds = {
       results,
       bent: false,
     });
-    state.stage = 'aspects';
+    state.phase = 'aspects';
   },
   'aspect-created'(state, { lane: id, brief, item: text }) {
     state.lanes.set(id, newLane({ id, brief, items: [id], after: [] }, state.start.snapshot));
@@ -194,34 +194,34 @@ const folds: Folds = {
       items: allItems(state).map((item) => ({ ...item })),
       rounds: new Map([...state.lanes].map(([id, { rounds }]) => [id, rounds.length])),
     });
-    state.stage = 'merging';
+    state.phase = 'merging';
   },
   'aspects-merged'(state, { commit, conflicts }) {
     Object.assign(currentMerge(state), { commit, conflicts });
-    state.stage = 'integrating';
+    state.phase = 'integrating';
   },
   'integrator-returned'(state, { commit, summary }) {
     Object.assign(currentMerge(state), { commit, summary });
   },
   'merge-integrated'(state) {
-    state.stage = 'checking';
+    state.phase = 'checking';
   },
   'merge-checked'(state, { results, capture, passed, bent = false }) {
     const on = `merge ${state.merges.length}`;
     if (results.length > 0)
       state.checked.push({ on, commit: mergedCommit(state), lane: null, results, bent });
     Object.assign(currentMerge(state), { checked: passed, capture });
-    state.stage = 'reviewing';
+    state.phase = 'reviewing';
   },
   'merge-passed'(state) {
     currentMerge(state).defects = [];
-    state.stage = 'pairing';
+    state.phase = 'pairing';
     for (const item of allItems(state)) item.returnsInARow.integration = 0;
   },
   'merge-sent-back'(state, { by, defects }) {
     if (by === 'integration') currentMerge(state).defects = defects;
     state.mergesSentBack += 1;
-    state.stage = 'aspects';
+    state.phase = 'aspects';
     for (const item of allItems(state)) {
       item.returnsInARow[by] = isSentBack(state, item, defects) ? item.returnsInARow[by] + 1 : 0;
     }
@@ -236,7 +236,7 @@ const folds: Folds = {
   'panel-opened'(state, { digest, origins, buildFirst }) {
     const [commit, revision, votes] = [mergedCommit(state), state.rewrites.length, [nextVote(state)]];
     state.panels.push({ commit, digest, revision, origins, buildFirst, votes, won: null });
-    state.stage = 'voting';
+    state.phase = 'voting';
   },
   'verdict-returned'(state, { slice, verdict }) {
     currentVote(state).verdicts[slice] = verdict;
@@ -249,7 +249,7 @@ const folds: Folds = {
     state.panelsLost += won ? 0 : 1;
   },
   'panel-skipped'(state) {
-    state.stage = 'aspects';
+    state.phase = 'aspects';
   },
   ended(state, { ending }) {
     state.ending = ending;

@@ -67,7 +67,7 @@ function advance(loop: Loop): void {
 }
 
 function due(loop: Loop): Step[] {
-  switch (loop.state.stage) {
+  switch (loop.state.phase) {
     case 'baseline':
       return [baselineStep(loop)];
     case 'aspects':

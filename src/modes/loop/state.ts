@@ -15,7 +15,7 @@ export interface State {
   /** Both in priority order. */
   lanes: Map<string, Lane>;
   items: Map<string, Item>;
-  stage: 'baseline' | 'aspects' | 'merging' | 'integrating' | 'checking' | 'reviewing' | 'pairing' | 'voting';
+  phase: 'baseline' | 'aspects' | 'merging' | 'integrating' | 'checking' | 'reviewing' | 'pairing' | 'voting';
   /** Every time that checks ran, oldest first. The first is on the run's snapshot. */
   checked: Checked[];
   /** By guard, the files for which the user has accepted it. */
@@ -149,7 +149,7 @@ export function initialState(plan: LoopPlan, start: Start): State {
     start,
     lanes: new Map([...byPriority].map((a) => [a.id, newLane({ ...a, items: inOrder(a) }, start.snapshot)])),
     items: new Map(rubric.map((item) => [item.id, newItem(item, ownerOf(item.id).id)])),
-    stage: 'baseline',
+    phase: 'baseline',
     checked: [],
     excused: new Map(),
     merges: [],

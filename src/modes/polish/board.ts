@@ -75,7 +75,7 @@ function toItem({ of, group: { id, title, issues }, standing: word }: Listed): I
   });
 }
 
-function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
+function lanes({ plan, rounds, phase, ending, head, start }: State): Lane[] {
   const stateAt = (working: boolean, hasWorked: boolean): Lane['state'] =>
     working && !ending ? 'running' : hasWorked ? 'done' : 'pending';
   const critics = plan.critics.map(nameOf).map((id) => {
@@ -96,7 +96,7 @@ function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
       id,
       title: `Critic: ${id}`,
       kind: 'review',
-      state: stateAt(stage === 'critics' && history.length < rounds.length, history.length > 0),
+      state: stateAt(phase === 'critics' && history.length < rounds.length, history.length > 0),
       history,
     });
   });
@@ -121,7 +121,7 @@ function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
       id: 'agreed',
       title: 'Agreed issues',
       kind: 'list',
-      state: stateAt(stage === 'grouping', true),
+      state: stateAt(phase === 'grouping', true),
       items: agreed,
       detail: String(agreed.length),
     }),
@@ -141,7 +141,7 @@ function lanes({ plan, rounds, stage, ending, head, start }: State): Lane[] {
       id: 'fix',
       title: 'Fixer',
       kind: 'work',
-      state: stateAt(stage === 'fix' || stage === 'checks', fixes.length > 0),
+      state: stateAt(phase === 'fix' || phase === 'checks', fixes.length > 0),
       history: fixes,
       commit,
     }),

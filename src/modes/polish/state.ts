@@ -29,7 +29,7 @@ export interface Round {
 export interface State {
   readonly plan: PolishPlan;
   readonly start: Start;
-  stage: 'baseline' | 'critics' | 'grouping' | 'fix' | 'checks';
+  phase: 'baseline' | 'critics' | 'grouping' | 'fix' | 'checks';
   baseline: CheckResult[];
   /** The latest work that passed, and how it looks. */
   head: { commit: string; capture: Captured | null };
@@ -44,7 +44,7 @@ export function initialState(plan: PolishPlan, start: Start): State {
   return {
     plan,
     start,
-    stage: 'baseline',
+    phase: 'baseline',
     baseline: [],
     head: { commit: start.snapshot, capture: null },
     rounds: [],
@@ -98,24 +98,24 @@ export function fold(state: State, given: PolishEvent): void {
         groups: [],
         fix: null,
       });
-      state.stage = 'critics';
+      state.phase = 'critics';
       break;
     case 'reviewed':
       currentRound(state).reviews.push(given.review);
       break;
     case 'scored':
       currentRound(state).scored = given;
-      state.stage = 'grouping';
+      state.phase = 'grouping';
       break;
     case 'grouped':
       currentRound(state).groups = given.groups;
       break;
     case 'fix-due':
-      state.stage = 'fix';
+      state.phase = 'fix';
       break;
     case 'fix-returned':
       currentRound(state).fix = { ...given, results: [], faults: null };
-      state.stage = 'checks';
+      state.phase = 'checks';
       break;
     case 'fix-judged': {
       const { commit } = Object.assign(expect(currentRound(state).fix, 'a fix'), {

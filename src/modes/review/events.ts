@@ -34,7 +34,7 @@ const standing = z.enum(['open', 'fixed', 'refuted', 'unreproduced', 'deferred']
 export type Standing = z.infer<typeof standing>;
 
 const stage = z.enum(['base', 'checks', 'critics', 'challenge', 'pair', 'score', 'fix', 'tests', 'proof']);
-export type Stage = z.infer<typeof stage>;
+export type ReviewPhase = z.infer<typeof stage>;
 
 export const verdicts = ['PASS', 'FAIL'] as const;
 const verdict = z.enum(verdicts);

@@ -8,7 +8,7 @@ export function fold(state: State, event: ReviewEvent): void {
       state.scope = event;
       break;
     case 'stage-entered':
-      state.stage = event.stage;
+      state.phase = event.stage;
       break;
     case 'ruled':
       state.rulings.push(event.ruling);

@@ -71,7 +71,7 @@ function due(review: Review): Step[] {
     tests: testStep,
     proof: proofStep,
   };
-  return [steps[review.state.stage](review)].flat();
+  return [steps[review.state.phase](review)].flat();
 }
 
 /** The fixes that a critic has reviewed. */

@@ -5,7 +5,17 @@ import type { Start } from '../../core/run/start';
 import type { Captured, StepName } from '../../core/run/steps';
 import type { CheckRecord } from '../shared/check-rule';
 import type { Place } from '../shared/events';
-import type { BarState, Report, ReviewEvent, Ruling, Scores, Stage, Standing, Stop, Verdict } from './events';
+import type {
+  BarState,
+  Report,
+  ReviewEvent,
+  Ruling,
+  Scores,
+  ReviewPhase,
+  Standing,
+  Stop,
+  Verdict,
+} from './events';
 import type { ReviewPlan } from './plan/schema';
 
 type Payload<Type> = Omit<Extract<ReviewEvent, { type: Type }>, 'type'>;
@@ -55,7 +65,7 @@ export interface State {
   readonly start: Start;
   readonly range: NonNullable<Start['range']>;
   scope: Payload<'scoped'> | null;
-  stage: Stage;
+  phase: ReviewPhase;
   base: CheckResult[];
   rounds: Round[];
   findings: Map<string, Finding>;
@@ -75,7 +85,7 @@ export function initialState(plan: ReviewPlan, start: Start): State {
     start,
     range: expect(start.range, 'a range of commits'),
     scope: null,
-    stage: 'base',
+    phase: 'base',
     base: [],
     rounds: [newRound(1, start.snapshot, null)],
     findings: new Map(),

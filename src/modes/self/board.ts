@@ -17,7 +17,7 @@ const scoreFor = (iteration: Iteration | undefined, id: string) =>
   iteration?.scores.find(({ criterion }) => criterion === id);
 
 export function board(state: State): ModeBoard {
-  const { plan, ending, iterations, criteria, stage } = state;
+  const { plan, ending, iterations, criteria, phase } = state;
   const judged = iterations.filter((each) => each.judged);
   const shown = ending ? bestIteration(state) : judged.at(-1);
   const defectsIn = ({ scores, commit }: Iteration) =>
@@ -60,7 +60,7 @@ export function board(state: State): ModeBoard {
       items: Object.fromEntries(criteria.map(({ id }) => [id, stateOf(scoreFor(each, id))])),
     }),
   );
-  const isWorking = !ending && (stage === 'build' || stage === 'check');
+  const isWorking = !ending && (phase === 'build' || phase === 'check');
   const closed = items.filter((each) => each.state === 'closed').length;
   return {
     title: plan.title,

@@ -28,7 +28,7 @@ export interface State {
   readonly start: Start;
   /** The plan's, with the words that they were tightened to. */
   criteria: SelfPlan['criteria'];
-  stage: 'build' | 'check' | 'grade' | 'tighten';
+  phase: 'build' | 'check' | 'grade' | 'tighten';
   /** The checks' results on the folder as it was. Null until they have run. */
   baseline: CheckResult[] | null;
   iterations: Iteration[];
@@ -45,7 +45,7 @@ export function initialState(plan: SelfPlan, start: Start): State {
     plan,
     start,
     criteria: plan.criteria,
-    stage: 'build',
+    phase: 'build',
     baseline: null,
     iterations: [],
     gradings: 0,
@@ -86,7 +86,7 @@ export function fold(state: State, given: SelfEvent): void {
         scores: [],
         judged: false,
       });
-      state.stage = 'check';
+      state.phase = 'check';
       break;
     }
     case 'checked':
@@ -96,7 +96,7 @@ export function fold(state: State, given: SelfEvent): void {
         breaches: given.breaches,
         faults: given.faults ?? [],
       });
-      state.stage = 'grade';
+      state.phase = 'grade';
       break;
     case 'graded': {
       const all = [...given.scores, ...latest(state).scores];
@@ -107,7 +107,7 @@ export function fold(state: State, given: SelfEvent): void {
       break;
     }
     case 'tightening-due':
-      state.stage = 'tighten';
+      state.phase = 'tighten';
       break;
     case 'tightened':
       state.criteria = state.criteria.map((each) => ({
@@ -115,12 +115,12 @@ export function fold(state: State, given: SelfEvent): void {
         ...given.criteria.find(({ id }) => id === each.id),
       }));
       state.tightened = true;
-      state.stage = 'grade';
+      state.phase = 'grade';
       break;
     case 'judged':
       latest(state).judged = true;
       state.ending = given.ending;
-      state.stage = 'build';
+      state.phase = 'build';
       break;
   }
 }

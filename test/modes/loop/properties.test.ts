@@ -45,8 +45,8 @@ const casts = fc.record({
  * In one entry a three-item aspect has at most 3 items × 3 openings × 3 rounds, and an unattended one gets that three
  * times. No stretch between two of the user's decisions comes near that in all its entries, let alone this.
  */
-const mostCallsUnasked = 1000;
-const mostAnswers = 8;
+const maxCallsUnasked = 1000;
+const maxAnswers = 8;
 
 /** Plays a run with steps in random order, and gives every vote that was cast. */
 function play(cast, seen) {
@@ -110,7 +110,7 @@ function play(cast, seen) {
     );
     if (decisions.length > 0 && (due.length === 0 || happens(cast.hastyUser))) {
       const index = roll(decisions.length);
-      const wanted = ++answers > mostAnswers ? 'finish' : pick(cast.answers);
+      const wanted = ++answers > maxAnswers ? 'finish' : pick(cast.answers);
       seen.add(decisions[index].lane === null ? 'run' : decisions[index].item === null ? 'aspect' : 'item');
       table.answer(
         table.asked[index],
@@ -119,7 +119,7 @@ function play(cast, seen) {
       );
       unasked = 0;
     } else {
-      assert.ok(++unasked < mostCallsUnasked, 'the run spends without ever asking');
+      assert.ok(++unasked < maxCallsUnasked, 'the run spends without ever asking');
       const step = pick(due);
       moves[step.role](step.lane, step);
     }

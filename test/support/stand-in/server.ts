@@ -9,7 +9,7 @@ export const dummyKey = 'dummy-key-for-the-stand-in';
 
 const pingMs = 30_000;
 /** Gauntlet's own limit, which every request of every test is held to. */
-const mostFixedBytes = 8000;
+const maxFixedBytes = 8000;
 
 /**
  * A stand-in for the Messages API on loopback.
@@ -54,7 +54,7 @@ export async function startStandIn(script, port = 0) {
 
     const request = new Request(body, incoming.headers['x-gauntlet-step']);
     standIn.requests.push(Object.assign(request, { arrivedAt }));
-    if (request.fixedBytes > mostFixedBytes)
+    if (request.fixedBytes > maxFixedBytes)
       standIn.faults.push(`${request.step}: its instructions and tools have ${request.fixedBytes} bytes`);
     const { usage, commit } = cache.charge(body, standIn.now());
     // A person takes longer to answer than a client waits in silence.

@@ -77,7 +77,7 @@ function tradeOff(state: State, id: string | null): string {
 }
 
 export function decisions(state: State): Decision[] {
-  const question = state.stage === 'ask' && !state.ending ? state.asked.at(-1) : undefined;
+  const question = state.phase === 'ask' && !state.ending ? state.asked.at(-1) : undefined;
   if (!question) return [];
   const options = optionsFor(state, question);
   const attempts = state.rounds.flatMap(({ number, build }) =>

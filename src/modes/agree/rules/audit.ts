@@ -7,7 +7,7 @@ import { type Agree, currentRound, isSameBehaviour, type State, toFix } from '..
 import { afterVerifying } from './next';
 
 /** A harness that only the engine may run is kept from judges by giving them no commands at all. */
-function desk(state: State, copy: string) {
+function access(state: State, copy: string) {
   const { plan, start } = state;
   const { commit } = currentRound(state);
   return {
@@ -33,7 +33,7 @@ export function auditorSteps(agree: Agree): Step[] {
       };
       const task = () => ({
         ...briefAuditor(state, lens),
-        ...desk(state, lane),
+        ...access(state, lane),
         diff: { from: state.start.snapshot, to: commit },
       });
       return {
@@ -78,7 +78,7 @@ export function verifierSteps(agree: Agree): Step[] {
       const by = { lane: 'verification', round: blocking.indexOf(finding) + 1, role: 'verifier' };
       const task = () => ({
         ...briefVerifier(state, finding),
-        ...desk(state, `verifier-${ofThisRound.indexOf(finding) + 1}`),
+        ...access(state, `verifier-${ofThisRound.indexOf(finding) + 1}`),
       });
       return agentStep(by, verificationForm, task, (answer) => {
         emit({ type: 'verified', finding: finding.id, verification: { ...answer, by } });

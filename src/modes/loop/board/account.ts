@@ -5,7 +5,7 @@ import { bestBuild } from '../rules/best-build';
 import { isGate, type Item, type Lane, type State } from '../state';
 import { itemsInBestBuild } from './delivered';
 
-const mostCharacters = 600;
+const maxCharacters = 600;
 
 /** What the best build gains over the work as it was, and what is still wrong with it. */
 export function account(state: State): Chapter[] {
@@ -42,7 +42,7 @@ function improvement(lane: Lane, { id, text, changedAt }: Item): Claim {
     .flatMap(({ defects }) => defects ?? [])
     .find(({ item }) => item === id);
   return claim(
-    `${id}: ${text}${first ? ` No longer found: ${truncate(oneLine(first.problem), mostCharacters)}` : ''}`,
+    `${id}: ${text}${first ? ` No longer found: ${truncate(oneLine(first.problem), maxCharacters)}` : ''}`,
     ...changedAt.map((place) => toPlace(place, place.commit ?? lane.head)),
   );
 }
@@ -51,6 +51,6 @@ function shortcomings(lane: Lane, { id, text, state, defects, raisedAt }: Item):
   const name = state === 'accepted' ? `${id} (accepted)` : id;
   if (defects.length === 0) return [claim(`${name}: ${text} No critic has passed this.`)];
   return defects.map((defect) =>
-    claim(`${name}: ${truncate(defect.problem, mostCharacters)}`, toPlace(defect, raisedAt ?? lane.head)),
+    claim(`${name}: ${truncate(defect.problem, maxCharacters)}`, toPlace(defect, raisedAt ?? lane.head)),
   );
 }

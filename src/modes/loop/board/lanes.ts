@@ -87,7 +87,7 @@ function boardItem(item: Item, lane: Lane): Board.Item {
 }
 
 function integrationLane(state: State): Board.Lane {
-  const { merges, stage, ending } = state;
+  const { merges, phase, ending } = state;
   const shown = ending === null ? undefined : roundInBestBuild(state);
   const history = merges.flatMap(({ commit, summary, capture, defects }, index): Board.Round[] => {
     if (commit === null || defects === null) return [];
@@ -104,8 +104,8 @@ function integrationLane(state: State): Board.Lane {
       },
     ];
   });
-  const underWay = ending === null && ['merging', 'integrating', 'checking', 'reviewing'].includes(stage);
-  const passed = merges.at(-1)?.defects?.length === 0 && (stage !== 'aspects' || ending !== null);
+  const underWay = ending === null && ['merging', 'integrating', 'checking', 'reviewing'].includes(phase);
+  const passed = merges.at(-1)?.defects?.length === 0 && (phase !== 'aspects' || ending !== null);
   return {
     id: 'integration',
     title: 'Integration',

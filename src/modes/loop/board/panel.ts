@@ -20,7 +20,7 @@ export function describePanel(state: State): string {
 
 export function panelLanes(state: State): Lane[] {
   const vote =
-    state.stage === 'voting' && state.ending === null ? state.panels.at(-1)?.votes.at(-1) : undefined;
+    state.phase === 'voting' && state.ending === null ? state.panels.at(-1)?.votes.at(-1) : undefined;
   const panel = vote ? state.panels.at(-1) : shownPanel(state);
   const verdicts = panel ? sliceVerdicts(panel) : [];
   return state.plan.slices.map((slice, index) => {

@@ -3,7 +3,7 @@ import type { PlanProblem } from '../../../core/plan/problems';
 import { oneLine, sameName } from '../../../core/text/format';
 import { type Aspect, crossCutting } from './schema';
 
-const mostAspects = 100;
+const maxAspects = 100;
 const example = '`- **guide** (R1, R2; after outline): What its builder does.`';
 const aspectLine = /^(\*\*|__|`|)([^\s*`(][^*`(]*?)\1\s*\(([^)]*)\)\s*[:–—-]?\s*([^]*)$/;
 
@@ -52,11 +52,11 @@ export type AspectFault = { message: string } & ({ aspect: number } | { item: st
 
 /** What keeps a split into aspects from being run. `aspect` is an index into `aspects`. */
 export function aspectFaults(aspects: readonly Aspect[], itemIds: readonly string[]): AspectFault[] {
-  if (aspects.length > mostAspects)
+  if (aspects.length > maxAspects)
     return [
       {
-        aspect: mostAspects,
-        message: `There are ${aspects.length} aspects. Join some: a plan can have ${mostAspects}.`,
+        aspect: maxAspects,
+        message: `There are ${aspects.length} aspects. Join some: a plan can have ${maxAspects}.`,
       },
     ];
   const faults: AspectFault[] = [];

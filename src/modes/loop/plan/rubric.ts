@@ -12,7 +12,7 @@ export interface WrittenSlice extends Slice {
   items: WrittenItem[];
 }
 
-const mostItems = 1000;
+const maxItems = 1000;
 const example = '`- **R1** What the work must do.`';
 
 /** Every heading that holds items is a slice. */
@@ -24,11 +24,11 @@ export function readRubric(rubric: Section, problems: PlanProblem[]): WrittenSli
   const slices = rubric.subsections.flatMap((section) => readSlices(section, [], problems));
 
   const items = slices.flatMap((slice) => slice.items);
-  const excess = items[mostItems];
+  const excess = items[maxItems];
   if (excess) {
     problems.push({
       line: excess.passage.line,
-      message: `There are ${items.length} items. Keep the most important: a rubric can have ${mostItems}.`,
+      message: `There are ${items.length} items. Keep the most important: a rubric can have ${maxItems}.`,
     });
     return [];
   }

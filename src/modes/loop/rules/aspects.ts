@@ -6,7 +6,7 @@ import { atCap, stallAspect } from './stalls';
 /** Starts each aspect that can start, and takes each that is between rounds into its next one or to its end. */
 export function advanceAspects(loop: Loop): void {
   const { state, emit } = loop;
-  if (state.stage === 'baseline') return;
+  if (state.phase === 'baseline') return;
   for (const lane of state.lanes.values()) {
     if (lane.phase === 'waiting' && lane.after.length === 0) {
       emit({ type: 'aspect-entered', lane: lane.id, commit: state.start.snapshot, conflicts: [] });

@@ -79,7 +79,7 @@ function mustShow(lane: Lane | null): boolean {
 
 /** No model is called before it is known which checks pass on the folder as it is. */
 export function advanceBaseline({ state, emit }: Loop): void {
-  if (state.stage === 'baseline' && !needsBaseline(state.start))
+  if (state.phase === 'baseline' && !needsBaseline(state.start))
     emit({ type: 'baseline-checked', results: [] });
 }
 

@@ -17,11 +17,11 @@ const lane = 'integration';
 export function advanceIntegration(loop: Loop): void {
   const { state, emit } = loop;
   const allDone = [...state.lanes.values()].every(({ phase }) => phase === 'done');
-  if (state.stage === 'aspects' && allDone && state.stalls.length === 0)
+  if (state.phase === 'aspects' && allDone && state.stalls.length === 0)
     emit({ type: 'integration-started' });
-  if (state.stage === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-integrated' });
+  if (state.phase === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-integrated' });
 
-  if (state.stage === 'reviewing' && state.plan.aspects.length === 1) judgeMerge(loop, []);
+  if (state.phase === 'reviewing' && state.plan.aspects.length === 1) judgeMerge(loop, []);
 }
 
 export function mergeStep({ state, emit }: Loop): Step {

@@ -35,7 +35,7 @@ export function dueSteps(polish: Polish): Step[] {
     fix: fixerStep,
     checks: checksStep,
   };
-  return [steps[polish.state.stage](polish)].flat();
+  return [steps[polish.state.phase](polish)].flat();
 }
 
 /** Nobody is there to write a script that is missing, so that pauses the run too. */

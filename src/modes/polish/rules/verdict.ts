@@ -4,7 +4,7 @@ import { agreedIn, checkFaults, currentRound, hasFailed, type State } from '../s
 
 const nearWithin = 4;
 const passesInARow = 3;
-const plateau = { rounds: 3, leastGain: 2 };
+const plateau = { rounds: 3, minGain: 2 };
 const failuresInARow = 2;
 
 export function scoreRound(
@@ -44,7 +44,7 @@ export function endingAfterRound(state: State): Ending | undefined {
   if (rounds.length >= failuresInARow && rounds.slice(-failuresInARow).every(hasFailed))
     return 'FAILED ROUNDS';
   // A round that passes is on its way to three in a row, and has nothing more to gain.
-  if (!reaches(gain, plateau.leastGain) && agreedIn(round).length === 0 && round.scored?.verdict !== 'PASS')
+  if (!reaches(gain, plateau.minGain) && agreedIn(round).length === 0 && round.scored?.verdict !== 'PASS')
     return 'PLATEAU';
   return rounds.length >= plan.cap ? 'CAP REACHED' : undefined;
 }

@@ -145,7 +145,7 @@ function forTheUser(state: State): Claim[] {
         ),
       ),
     ...(graded?.bar === 'could-not-run'
-      ? [claim(`The graded bar could not run. ${graded.why} Recommended: Mend that, and review again.`)]
+      ? [claim(`The graded bar could not run. ${graded.why} Recommended: Fix that, and review again.`)]
       : []),
     ...(tie
       ? [

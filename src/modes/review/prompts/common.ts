@@ -3,7 +3,7 @@ import { atMost, bullets, capitalized, paragraphs, truncate } from '../../../cor
 import { describeCommands, listed, tagged } from '../../shared/prompts';
 import { type Finding, scopeOf, type State } from '../state';
 
-const mostFiles = 300;
+const maxFiles = 300;
 
 export function describeBranch(state: State): string {
   const { plan, range, start } = state;
@@ -16,7 +16,7 @@ export function describeBranch(state: State): string {
         : 'The bar, as the user set it:',
       scopeOf(state).criteria.map(({ id, text }) => `${id}: ${text}`),
     ),
-    listed('The files that the branch changes:', atMost(mostFiles, files)),
+    listed('The files that the branch changes:', atMost(maxFiles, files)),
     describeCommands(start.commands),
   );
 }

@@ -1,7 +1,7 @@
 import type { Range } from '../../../core/run/start';
 import { oneLine, truncate } from '../../../core/text/format';
 
-const mostCriteria = 8;
+const maxCriteria = 8;
 const saysNothing =
   /^(wip\b|fixup!|squash!|amend!|merge\b|typo|fix typo|lint|format|cleanup$|fix(es)?$|updates?$|address(ed)? (review|comments))/i;
 
@@ -17,7 +17,7 @@ export function inferBar({ pullRequest, messages }: Pick<Range, 'pullRequest' | 
   ];
   const claims = [...new Set(said.map(oneLine))].filter((text) => text !== '' && !saysNothing.test(text));
   return [
-    ...claims.slice(0, mostCriteria).map((text) => `The branch does what it says: "${truncate(text, 200)}"`),
+    ...claims.slice(0, maxCriteria).map((text) => `The branch does what it says: "${truncate(text, 200)}"`),
     'What worked before the branch still works, unless the branch means to change it.',
   ];
 }

@@ -22,14 +22,14 @@ type Judgement = z.output<ReturnType<typeof reviewForm>['schema']>;
 export function criticSteps(review: Review): Step[] {
   const { state } = review;
   const { number, commit, fix, reviews } = currentRound(state);
-  const desk = (lane: string) => ({
+  const access = (lane: string) => ({
     tools: toolsFor(state.start, 'read'),
     root: judgeRoot(state.start, lane, commit),
     diff: { from: fix?.parent ?? state.range.base, to: commit },
   });
   if (fix) {
     const name = { lane: 'recheck', round: number - 1, role: 'critic' };
-    const task = () => ({ ...briefFixCritic(state), ...desk(name.lane) });
+    const task = () => ({ ...briefFixCritic(state), ...access(name.lane) });
     return [
       agentStep(name, reviewForm(state, touchedFindings(state)), task, (given) =>
         takeJudgement(review, name, given),
@@ -40,7 +40,7 @@ export function criticSteps(review: Review): Step[] {
     .critics.filter(({ lane }) => !reviews.some(({ by }) => by.lane === lane))
     .map(({ lane, lenses }) => {
       const name = { lane, round: 1, role: 'critic' };
-      const task = () => ({ ...briefCritic(state, lenses), ...desk(lane) });
+      const task = () => ({ ...briefCritic(state, lenses), ...access(lane) });
       if (lenses.includes('requirements'))
         return agentStep(name, reviewForm(state, []), task, (given) => takeJudgement(review, name, given));
       return agentStep(name, findingsForm(state), task, ({ summary, findings }) => {

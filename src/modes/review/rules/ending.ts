@@ -13,7 +13,7 @@ import {
 } from '../state';
 
 const idleRounds = 2;
-const leastGain = 0.2;
+const minGain = 0.2;
 /** A fixer's, and the one that is held back for the critic who reviews the fix. */
 export const callsPerFix = 2;
 
@@ -62,9 +62,7 @@ function reasonToStop(state: State): Stop | undefined {
 function hasProgressed(now: Round, earlier: readonly Round[]): boolean {
   const meanOf = (round: Round | undefined) => mean(round?.scores.at(-1)?.ours ?? []);
   const lastScored = earlier.findLast(({ scores }) => scores.length > 0);
-  return (
-    (now.open ?? 0) < (earlier.at(-1)?.open ?? 0) || reaches(meanOf(now), meanOf(lastScored) + leastGain)
-  );
+  return (now.open ?? 0) < (earlier.at(-1)?.open ?? 0) || reaches(meanOf(now), meanOf(lastScored) + minGain);
 }
 
 /** All that keeps the branch from being ready. */

@@ -83,7 +83,7 @@ function untested(state: State) {
 
 function afterTest({ state, emit }: Review): void {
   const stage = untested(state).length > 0 ? 'tests' : 'checks';
-  if (state.stage !== stage) emit({ type: 'stage-entered', stage });
+  if (state.phase !== stage) emit({ type: 'stage-entered', stage });
 }
 
 /** One at a time, since they share a copy. */

@@ -13,7 +13,7 @@ export const workLane = 'work';
 
 export function dueStep(self: Self): Step {
   if (self.state.baseline === null && needsBaseline(self.state.start)) return baselineStep(self);
-  return { build: buildStep, check: checkStep, grade: gradeStep, tighten: tightenStep }[self.state.stage](
+  return { build: buildStep, check: checkStep, grade: gradeStep, tighten: tightenStep }[self.state.phase](
     self,
   );
 }
@@ -86,7 +86,7 @@ function checkStep(self: Self): Step {
   };
 }
 
-function desk({ state }: Self) {
+function access({ state }: Self) {
   return {
     tools: toolsFor(state.start, 'read'),
     root: judgeRoot(state.start, 'integration', latest(state).commit),
@@ -99,7 +99,7 @@ function gradeStep(self: Self): Step {
   return agentStep(
     name,
     gradesForm(forGrader(state).map(({ id }) => id)),
-    () => ({ ...briefGrader(state), ...desk(self) }),
+    () => ({ ...briefGrader(state), ...access(self) }),
     (answer, { found }) => {
       emit({ type: 'graded', scores: graderScores(answer, found, name) });
       judge(self);
@@ -114,7 +114,7 @@ function tightenStep(self: Self): Step {
   return agentStep(
     tightener,
     tighteningForm(forGrader(state)),
-    () => ({ ...briefTightener(state), ...desk(self) }),
+    () => ({ ...briefTightener(state), ...access(self) }),
     ({ criteria }) => emit({ type: 'tightened', criteria }),
   );
 }
