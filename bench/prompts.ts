@@ -1,4 +1,4 @@
-import { modes } from '../src/modes';
+import { modes } from '../src/registry';
 import { eventfulProject } from '../test/support/eventful';
 
 /** The stand-in holds every request of every test to the same limit, which covers the roles that are missing here. */

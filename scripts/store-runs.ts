@@ -2,7 +2,7 @@ import { cleanUp } from '../test/support/hooks';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../package.json';
-import { modes } from '../src/modes';
+import { modes } from '../src/registry';
 import { eventfulProject } from '../test/support/eventful';
 import { pack, publicPart, storedRuns } from '../test/support/stored-runs';
 

@@ -8,7 +8,7 @@ import { isDocumentPath } from '../evidence/reference/documents';
 import type { Picture } from '../evidence/exhibit';
 import { type Root, textIn } from './root';
 import { changedBy, type CallContext } from './tool-calls';
-import { tools } from './tools';
+import { toolsIn } from './tools';
 import { numbered } from './tools/text-file';
 import { toDefinition } from './tools/tool';
 
@@ -23,7 +23,7 @@ export function startAgent(
   step: string,
   attempt: number,
 ): void {
-  const definitions = brief.tools.map((name) => toDefinition(name, tools[name], false));
+  const definitions = toolsIn(brief.tools).map((tool) => toDefinition(tool, false));
   const changed = transcript.isAt(step, subject) ? changedBy(transcript.call?.done ?? []) : [];
   const handover =
     changed.length > 0 &&
@@ -35,7 +35,7 @@ export function startAgent(
     subject,
     attempt,
     ...transcript.store(pictures),
-    setup: { system: brief.system, tools: [...definitions, toDefinition(brief.form.name, brief.form, true)] },
+    setup: { system: brief.system, tools: [...definitions, toDefinition(brief.form, true)] },
     texts: wellFormed(
       paragraphs(brief.background, attachments(root, brief.attach), unshown),
       paragraphs(brief.request, handover),

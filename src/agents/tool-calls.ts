@@ -3,7 +3,7 @@ import type { Brief } from '../core/run/steps';
 import { bullets, oneLine, truncate } from '../core/text/format';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
-import { tools } from './tools';
+import { toolsIn } from './tools';
 import { type Toolset, parseInput } from './tools/tool';
 import type { Transcript } from './transcript';
 
@@ -61,14 +61,15 @@ async function runTool(
   call: ToolCall,
   intent: string | undefined,
 ) {
-  const name = brief.tools.find((offered) => offered === call.name);
-  if (name === undefined) {
-    const offered = [...brief.tools, brief.form.name].join(', ');
+  const tools = toolsIn(brief.tools);
+  const tool = tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    const offered = [...tools, brief.form].map(({ name }) => name).join(', ');
     return { outcome: 'failed', text: `You have no tool "${call.name}". Yours are: ${offered}.` } as const;
   }
   const declare = (fingerprint: string) => transcript.append({ type: 'intent', call: call.id, fingerprint });
   try {
-    const output = await tools[name].run(call.input, { root, temporaryFile, intent, declare, toolset });
+    const output = await tool.run(call.input, { root, temporaryFile, intent, declare, toolset });
     return { outcome: 'done', ...(typeof output === 'string' ? { text: output } : output) } as const;
   } catch (error) {
     // The system's own message would show where the root lies on disk.

@@ -3,7 +3,7 @@ import { UserError } from '../core/errors';
 import { gauntletHome } from '../engine/store/catalogue';
 import { applierOf } from '../engine/delivery/unfinished-apply';
 import { Store } from '../engine/store/store';
-import { modes } from '../modes';
+import { modes } from '../registry';
 import { explainFullDisk } from '../storage/disk';
 import { checkSignature, misuse, parseArguments, usage } from './arguments';
 import { commands } from './commands';

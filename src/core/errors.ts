@@ -15,3 +15,8 @@ export function expect<T>(value: T | null | undefined, what: string): T {
   if (value === null || value === undefined) throw new Error(`Expected ${what}, but there is none.`);
   return value;
 }
+
+/** For a stored run that has something which this release does not know. */
+export function newerRelease(sign: string): UserError {
+  return new UserError(`This run was made by a newer Gauntlet: ${sign}. Update Gauntlet to open it.`);
+}

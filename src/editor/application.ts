@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { interruptedApplyNotice } from '../core/view/applied';
 import { gauntletHome } from '../engine/store/catalogue';
 import { Store } from '../engine/store/store';
-import { modes } from '../modes';
+import { modes } from '../registry';
 import { execute } from './commands';
 import { registerDocuments } from './documents';
 import { registerFindings } from './findings';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { canApply, canUndo } from '../core/view/applied';
 import type { Board } from '../core/view/board';
-import { hasSides } from '../core/media/presentation';
+import { hasSides } from '../evidence/media';
 import { reportMessage, type ReportView } from '../core/view/report';
 import { shownReferenceFolder } from '../core/run/files';
 import { truncate } from '../core/text/format';

@@ -3,7 +3,7 @@ import { type CommandMode, commandModes } from '../core/run/commands';
 import { UserError } from '../core/errors';
 import type { PlanDefaults } from '../core/plan/read';
 import { runSettings, type RunSettings } from '../core/run/settings';
-import { modes } from '../modes';
+import { modes } from '../registry';
 
 export function readSettings(): RunSettings {
   const setting = (name: string) => vscode.workspace.getConfiguration('gauntlet').get<unknown>(name);

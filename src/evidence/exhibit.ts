@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
+import { partName } from '../core/media/presentation';
+import type { Origin } from '../core/run/steps';
 import { walk } from '../workspace/listing';
 
 const textFile = z.object({ path: z.string(), text: z.string() });
@@ -16,6 +18,27 @@ export const maxPicturesPerSide = 120;
 /** What there is to see of a build or of a reference. */
 export const exhibit = z.object({ texts: z.array(textFile), pictures: z.array(picture) });
 export type Exhibit = z.infer<typeof exhibit>;
+
+/** An exhibit in the form that judges get, with the place in the work that each part of it came from. */
+export interface Side extends Exhibit {
+  origins: Origin[];
+}
+
+/** A reference as the run keeps it. Nothing that happens to the original afterwards changes it. */
+export const frozen = z.object({
+  /** What the panel gets. */
+  shown: exhibit,
+  /** Its words, for agents who may read it and for the copying check. */
+  texts: exhibit.shape.texts,
+  /** What of it the panel does not get. */
+  unused: z.array(z.string()),
+});
+export type Frozen = z.infer<typeof frozen>;
+
+/** Names the screens of one view, each a JPEG in base 64, in their order. */
+export function namePictures(view: string, screens: readonly string[]): Picture[] {
+  return screens.map((base64, index) => ({ path: partName(view, index + 1), base64 }));
+}
 
 export function writeExhibit(folder: string, { texts = [], pictures = [] }: Partial<Exhibit>): void {
   mkdirSync(folder, { recursive: true });

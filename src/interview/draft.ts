@@ -3,8 +3,32 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { charge } from '../core/run/cost';
 import { answers, preview } from '../core/view/wizard';
-import { type Frozen, frozen } from '../evidence/reference/freeze';
+import { type Frozen, frozen } from '../evidence/exhibit';
 import { readJson, replaceFile, sha256, statOf } from '../storage/files';
+
+/** What the interview found out or was proposed, as opposed to what the user can edit. */
+const found = z
+  .object({
+    title: z.string(),
+    audience: z.string(),
+    /** The medium, the kind of work, the depth of review and the bar that are recommended. */
+    medium: z.string(),
+    kind: z.string(),
+    depth: z.string(),
+    bar: z.string(),
+    branch: z.string(),
+    /** With commas between them: the media that the reference allows, and those that the deliverable allowed then. */
+    media: z.string(),
+    wanted: z.string(),
+    /** Why the reference cannot be opened, and why it cannot be compared with the deliverable. */
+    referenceProblem: z.string(),
+    mismatch: z.string(),
+    /** Not empty while a rubric with too few slices waits to be split. */
+    split: z.string(),
+    /** A fingerprint of the answers that Playback's preview was made from. */
+    previewed: z.string(),
+  })
+  .partial();
 
 const draft = z.object({
   step: z.string().nullable(),
@@ -12,8 +36,7 @@ const draft = z.object({
   /** Steps on which the user has answered for themselves. "Just Proceed" keeps those answers. */
   touched: z.array(z.string()),
   answers,
-  /** What the interview found out or was proposed, as opposed to what the user can edit. */
-  found: z.record(z.string(), z.string()),
+  found,
   suggestions: z.array(z.object({ value: z.string(), detail: z.string() })),
   /** By step, what "Just Proceed" chose for the user. */
   assumptions: z.record(z.string(), z.string()),

@@ -15,7 +15,8 @@ import { readingTools } from '../core/run/steps';
 import { bullets, paragraphs } from '../core/text/format';
 import { Camera } from '../evidence/browser/camera';
 import { type Exhibit, isPicture, writeExhibit } from '../evidence/exhibit';
-import type { Frozen } from '../evidence/reference/freeze';
+import type { Frozen } from '../evidence/exhibit';
+import { mediumOf } from '../evidence/media';
 import { neutralSide } from '../evidence/blind/sides';
 import { damaged, padded } from '../evidence/blind/damaged-copies';
 import type { ModelProvider } from '../models/model';
@@ -52,7 +53,7 @@ export async function testJudges(test: JudgeTest): Promise<{ passed: boolean; re
   const scratch = mkdtempSync(join(tmpdir(), 'gauntlet-judges-'));
   const items = plan.slices.flatMap((slice) => slice.items);
   const brief = {
-    ...briefPanelist(plan, { headings: ['The whole'], items }, items),
+    ...briefPanelist(plan, mediumOf(presentation), { headings: ['The whole'], items }, items),
     tools: readingTools,
     form: verdictForm('blind', items),
   };

@@ -8,6 +8,7 @@ import { printPlan } from '../modes/shared/plan';
 import { askGit } from '../workspace/checkout';
 import { detectCommands } from '../workspace/detect';
 import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
+import { media } from '../evidence/media';
 import type { Draft } from './draft';
 import { field, inBrief, pathsIn, recommending, required, requireReadable, wholeNumberIn } from './fields';
 import type { Questionnaire } from './interview';
@@ -99,8 +100,7 @@ const mediumOptions = ({ found }: Draft): Choice[] =>
     { value: 'code', label: 'As code', detail: 'Its files, and what changed.' },
     { value: 'text', label: 'As prose', detail: '' },
     { value: 'page', label: 'As a page', detail: 'Screenshots, taken anew in each round.' },
-    { value: 'requests', label: 'As an API', detail: 'Requests with their responses.' },
-    { value: 'strings', label: 'As copy', detail: 'A table of the strings that users see.' },
+    ...media.filter(({ isComparable }) => !isComparable).map(({ id, choice }) => ({ value: id, ...choice })),
     { value: 'image', label: 'As images', detail: '' },
   ]);
 

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderRoot, ToolError } from '../../src/agents/root';
-import { tools } from '../../src/agents/tools';
+import { toolsIn } from '../../src/agents/tools';
 import { everythingIn, readFile, temporaryFolder } from '../support/folders';
 
-function desk(files) {
+function toolsOn(files) {
   const folder = temporaryFolder(files);
   const root = folderRoot(folder, {
     deliverable: [],
@@ -15,7 +15,14 @@ function desk(files) {
   });
   const declared = [];
   const context = { root, temporaryFile: `${folder}.tmp`, declare: (intent) => declared.push(intent) };
-  return { folder, declared, run: (name, input, intent) => tools[name].run(input, { ...context, intent }) };
+  return {
+    folder,
+    declared,
+    run: (name, input, intent) =>
+      toolsIn(['read', 'write'])
+        .find((tool) => tool.name === name)
+        .run(input, { ...context, intent }),
+  };
 }
 
 const refusal = (says) => (error) => error instanceof ToolError && says.test(error.message);
@@ -23,14 +30,14 @@ const bytes = (text, encoding = 'latin1') => Buffer.from(text, encoding);
 
 describe('the file tools', () => {
   it('read numbered lines, and say how to read on', () => {
-    const { run } = desk({ 'a.txt': 'one\r\ntwo\r\n', 'long.txt': `${'x'.repeat(99)}\n`.repeat(1000) });
+    const { run } = toolsOn({ 'a.txt': 'one\r\ntwo\r\n', 'long.txt': `${'x'.repeat(99)}\n`.repeat(1000) });
     assert.equal(run('read', { path: './a.txt' }), '1\tone\n2\ttwo');
     const offset = Number(/Read on with offset (\d+)/.exec(run('read', { path: 'long.txt' }))[1]);
     assert.ok(run('read', { path: 'long.txt', offset }).startsWith(`${offset}\t`));
   });
 
   it('list a path a line, and search with places', () => {
-    const { run } = desk({ 'a.md': 'Alpha', 'src/b.ts': 'x\nalpha()', 'src/.c': '', 'p.png': 'alpha\0' });
+    const { run } = toolsOn({ 'a.md': 'Alpha', 'src/b.ts': 'x\nalpha()', 'src/.c': '', 'p.png': 'alpha\0' });
     assert.equal(run('list', { glob: '**/*' }), 'a.md\np.png\nsrc/.c\nsrc/b.ts');
     assert.equal(run('list', { glob: 'src/' }), 'src/.c\nsrc/b.ts');
     assert.equal(run('search', { pattern: 'alpha' }), 'a.md:1: Alpha\nsrc/b.ts:2: alpha()');
@@ -38,7 +45,7 @@ describe('the file tools', () => {
   });
 
   it('end a search that would backtrack for ever', () => {
-    assert.match(desk({ a: `${'a'.repeat(80)}!` }).run('search', { pattern: '^(a+)+$' }), /took too long/);
+    assert.match(toolsOn({ a: `${'a'.repeat(80)}!` }).run('search', { pattern: '^(a+)+$' }), /took too long/);
   });
 
   for (const path of [
@@ -60,7 +67,7 @@ describe('the file tools', () => {
         'file-link': { link: join(outside, 'x.txt') },
         dangling: { link: join(outside, 'none') },
       };
-      const { run, folder } = desk({ '.git/config': 'private', ...links });
+      const { run, folder } = toolsOn({ '.git/config': 'private', ...links });
       const before = [everythingIn(folder), everythingIn(outside)];
       for (const name of ['read', 'write', 'edit', 'delete']) {
         assert.throws(() => run(name, { path, content: 'x', old: 'private', new: 'x' }), ToolError, name);
@@ -72,7 +79,7 @@ describe('the file tools', () => {
 
   for (const path of ['.env', 'deploy/id_rsa', 'refs/secret.md', 'REFS/Secret.md', 'shared/a.md']) {
     it(`refuse to write ${path}, which no commit would keep`, () => {
-      assert.throws(() => desk({}).run('write', { path, content: 'x' }), refusal(/You cannot change/));
+      assert.throws(() => toolsOn({}).run('write', { path, content: 'x' }), refusal(/You cannot change/));
     });
   }
 
@@ -99,14 +106,14 @@ describe('the file tools', () => {
   ];
   for (const [name, before, old, replacement, after] of edits) {
     it(`edit only what is named, in a file with ${name}`, () => {
-      const { run, folder } = desk({ f: before });
+      const { run, folder } = toolsOn({ f: before });
       run('edit', { path: 'f', old, new: replacement });
       assert.deepEqual(readFileSync(join(folder, 'f')), after);
     });
   }
 
   it('refuse an edit that is ambiguous, absent, binary or not encodable, with the reason', () => {
-    const { run } = desk({ f: 'a a', bin: 'a\0', legacy: bytes('\xe9 a') });
+    const { run } = toolsOn({ f: 'a a', bin: 'a\0', legacy: bytes('\xe9 a') });
     assert.throws(() => run('edit', { path: 'f', old: 'a', new: 'b' }), refusal(/more than once/));
     assert.throws(() => run('edit', { path: 'f', old: 'z', new: 'b' }), refusal(/does not occur/));
     assert.throws(() => run('edit', { path: 'bin', old: 'a', new: 'b' }), refusal(/binary/));
@@ -114,7 +121,7 @@ describe('the file tools', () => {
   });
 
   it("keep a rewritten file's mode, BOM and line ends", () => {
-    const { run, folder } = desk({ f: '\ufeffa\r\n' });
+    const { run, folder } = toolsOn({ f: '\ufeffa\r\n' });
     chmodSync(join(folder, 'f'), 0o755);
     run('write', { path: 'f', content: 'b\nc\n' });
     assert.deepEqual(
@@ -124,13 +131,13 @@ describe('the file tools', () => {
   });
 
   it('delete a link and not its target', () => {
-    const { run, folder } = desk({ target: 'x', 'dir/link': { link: '../target' } });
+    const { run, folder } = toolsOn({ target: 'x', 'dir/link': { link: '../target' } });
     run('delete', { path: 'dir/link' });
     assert.deepEqual([existsSync(join(folder, 'dir')), readFile(folder, 'target')], [false, 'x']);
   });
 
   it('do not double an edit or fail a delete that a crash interrupted', () => {
-    const { run, folder, declared } = desk({ f: 'a', g: '' });
+    const { run, folder, declared } = toolsOn({ f: 'a', g: '' });
     const edit = { path: 'f', old: 'a', new: 'a b' };
     run('edit', edit);
     run('edit', edit, declared[0]);
@@ -138,7 +145,7 @@ describe('the file tools', () => {
     run('delete', { path: 'g' });
     assert.equal(run('delete', { path: 'g' }, declared[1]), 'Deleted g.');
 
-    const notYetWritten = desk({ f: 'a' });
+    const notYetWritten = toolsOn({ f: 'a' });
     notYetWritten.run('edit', edit, declared[0]);
     assert.equal(readFile(notYetWritten.folder, 'f'), 'a b');
   });

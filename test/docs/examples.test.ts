@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { modes } from '../../src/modes';
+import { modes } from '../../src/registry';
 import { refusals } from '../modes/paper';
 import { readFile, writeFiles } from '../support/folders';
 import { projectIn } from '../support/modes';

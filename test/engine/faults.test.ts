@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { modes } from '../../src/modes';
+import { modes } from '../../src/registry';
 import { random } from '../support/random';
 import { disturbed, undisturbed } from '../support/soak';
 

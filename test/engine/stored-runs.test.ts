@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { modes } from '../../src/modes';
+import { modes } from '../../src/registry';
 import { eventfulProject } from '../support/eventful';
 import { temporaryFolder } from '../support/folders';
 import { publicPart, storedRuns, unpack } from '../support/stored-runs';

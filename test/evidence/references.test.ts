@@ -3,7 +3,9 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { defaultSettings } from '../../src/core/run/settings';
 import { preview } from '../../src/engine/launch/preview';
-import { mediaOf, openSource } from '../../src/evidence/reference/source';
+import { idsOf } from '../../src/core/media/medium';
+import { mediaForReference } from '../../src/evidence/media/matching';
+import { openSource } from '../../src/evidence/reference/source';
 import { oneAspect } from '../support/commands';
 import { temporaryFolder } from '../support/folders';
 import {
@@ -147,7 +149,7 @@ describe('a reference', function () {
     chmodSync(join(folder, 'tool'), 0o755);
     const media = {};
     for (const name of ['spec.md', 'shot.png', 'a.js', 'a.html', 'tool', 'sort', 'route:/x'])
-      media[name] = mediaOf(await openSource(folder, name)).join();
+      media[name] = idsOf(mediaForReference(await openSource(folder, name))).join();
     assert.deepEqual(media, {
       'spec.md': 'text',
       'shot.png': 'image,page',

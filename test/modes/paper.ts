@@ -3,7 +3,7 @@ import { commandsOf } from '../../src/core/plan/keys';
 import { valueOrThrow } from '../../src/core/plan/problems';
 import { readPlan } from '../../src/core/plan/read';
 import { stepId } from '../../src/core/run/steps';
-import { modes } from '../../src/modes';
+import { modes } from '../../src/registry';
 import { itemStates } from '../support/project';
 
 /**

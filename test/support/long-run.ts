@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { stepId } from '../../src/core/run/steps';
 import { HeldRun } from '../../src/engine/store/held-run';
-import { modes } from '../../src/modes';
+import { modes } from '../../src/registry';
 
 export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 

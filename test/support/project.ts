@@ -14,7 +14,7 @@ import { preflight } from '../../src/engine/launch/preflight';
 import { Runner } from '../../src/engine/runner/runner';
 import { Store } from '../../src/engine/store/store';
 import { anthropicProvider } from '../../src/models/anthropic';
-import { modes } from '../../src/modes';
+import { modes } from '../../src/registry';
 import { readFile, temporaryFolder } from './folders';
 import { afterThisTest } from './hooks';
 import { sampleFiles, winning } from './scripts';

@@ -5,6 +5,7 @@ import { encodeLike, type OpenedText, openText, withLineEndsOf } from './text-fi
 import { defineTool } from './tool';
 
 export const edit = defineTool(
+  { name: 'edit', group: 'write' },
   'Replace one passage of a file. `old` must occur exactly once.',
   z.object({ path: z.string(), old: z.string().min(1), new: z.string() }),
   ({ path, old, new: replacement }, { root, temporaryFile, intent, declare }) => {

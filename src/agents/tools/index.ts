@@ -1,4 +1,4 @@
-import type { ToolName } from '../../core/run/steps';
+import type { ToolGroup } from '../../core/run/steps';
 import { remove } from './delete';
 import { edit } from './edit';
 import { list } from './list';
@@ -9,13 +9,8 @@ import { search } from './search';
 import type { Tool } from './tool';
 import { write } from './write';
 
-export const tools: Readonly<Record<ToolName, Tool>> = {
-  read,
-  list,
-  search,
-  write,
-  edit,
-  delete: remove,
-  run,
-  look,
-};
+const tools: readonly Tool[] = [read, list, search, write, edit, remove, run, look];
+
+export function toolsIn(groups: readonly ToolGroup[]): Tool[] {
+  return tools.filter(({ group }) => groups.includes(group));
+}

@@ -6,6 +6,7 @@ import { defineTool } from './tool';
 const maxPaths = 500;
 
 export const list = defineTool(
+  { name: 'list', group: 'read' },
   'List the files in a folder, or those that match a glob such as **/*.md.',
   z.object({ glob: z.string() }),
   ({ glob }, { root }) => {

@@ -7,6 +7,7 @@ import { ToolError } from '../root';
 import { defineTool } from './tool';
 
 export const look = defineTool(
+  { name: 'look', group: 'look' },
   'Open the page in a new browser, as its files are now, and get screenshots and console errors. With no actions you get the page from the top, screen by screen. With actions, you get the screen after the last one.',
   z.object({
     route: z.string().describe('Such as /pricing'),

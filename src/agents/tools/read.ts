@@ -16,6 +16,7 @@ const charactersPerRead = 50_000;
 const picturesPerRead = 8;
 
 export const read = defineTool(
+  { name: 'read', group: 'read' },
   'Read a text file, a PDF, a .docx or an image. Each line comes after its number and a tab, which are not part of the file.',
   z.object({ path: z.string(), offset: z.int().nullish().describe('The line to start at.') }),
   ({ path, offset }, context) => {

@@ -5,6 +5,7 @@ import { ToolError } from '../root';
 import { defineTool } from './tool';
 
 export const run = defineTool(
+  { name: 'run', group: 'run' },
   `Run a ${process.platform === 'win32' ? 'cmd.exe' : 'bash'} command in your folder, and get its output and exit code. It has no input, and a deadline of ten minutes or more. ` +
     'Whatever it leaves running is ended, so start a server and use it in one command.',
   z.object({ command: z.string().min(1) }),

@@ -9,6 +9,7 @@ const maxMatches = 100;
 const deadlineMs = 5000;
 
 export const search = defineTool(
+  { name: 'search', group: 'read' },
   'Find the lines, in all files, that match a JavaScript regular expression. Without capitals it ignores case.',
   z.object({ pattern: z.string().min(1) }),
   ({ pattern }, { root }) => {

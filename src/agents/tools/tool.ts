@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Viewport } from '../../core/media/presentation';
+import type { ToolGroup } from '../../core/run/steps';
 import type { Camera } from '../../evidence/browser/camera';
 import type { Picture } from '../../evidence/exhibit';
 import type { ToolDefinition } from '../../models/model';
@@ -34,6 +35,9 @@ export interface ToolContext {
 }
 
 export interface Tool {
+  name: string;
+  /** Which agents get it. Judges and panelists have `read`, so a tool of that group must change nothing. */
+  group: ToolGroup;
   description: string;
   schema: z.ZodType;
   /** Throws a `ToolError` for whatever the agent should hear about. */
@@ -41,11 +45,18 @@ export interface Tool {
 }
 
 export function defineTool<Input>(
+  { name, group }: Pick<Tool, 'name' | 'group'>,
   description: string,
   schema: z.ZodType<Input>,
   run: (input: Input, context: ToolContext) => string | Promise<string | Output>,
 ): Tool {
-  return { description, schema, run: (input, context) => run(parseInput(schema, input), context) };
+  return {
+    name,
+    group,
+    description,
+    schema,
+    run: (input, context) => run(parseInput(schema, input), context),
+  };
 }
 
 export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
@@ -54,7 +65,7 @@ export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Inp
   throw new ToolError(`The input does not fit the tool's schema.\n${z.prettifyError(parsed.error)}`);
 }
 
-export function toDefinition(name: string, tool: Omit<Tool, 'run'>, strict: boolean): ToolDefinition {
+export function toDefinition(tool: Omit<Tool, 'run' | 'group'>, strict: boolean): ToolDefinition {
   const schema = z.toJSONSchema(tool.schema, {
     // Zod gives every integer the bounds of a double, which tell a model nothing.
     override({ jsonSchema }) {
@@ -63,5 +74,5 @@ export function toDefinition(name: string, tool: Omit<Tool, 'run'>, strict: bool
     },
   });
   delete schema.$schema;
-  return { name, description: tool.description, schema: { ...schema }, strict };
+  return { name: tool.name, description: tool.description, schema: { ...schema }, strict };
 }

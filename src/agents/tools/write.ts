@@ -4,6 +4,7 @@ import { encodeLike, openText, withLineEndsOf } from './text-file';
 import { defineTool } from './tool';
 
 export const write = defineTool(
+  { name: 'write', group: 'write' },
   'Create a text file, or replace all of one. Folders are made as needed.',
   z.object({ path: z.string(), content: z.string() }),
   ({ path, content }, { root, temporaryFile }) => {

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { commaList, command, filled, flag, listOf, word } from '../plan/keys';
+import { capitalized } from '../text/format';
 import { actionForms, parseAction } from './actions';
-import { parseViewport, plainShot, type Presentation, schemes, viewsOf, type WorkForm } from './presentation';
+import { idsOf, type MediumTraits, showingKeys } from './medium';
+import { parseViewport, plainShot, type Presentation, schemes, viewsOf } from './presentation';
 
 const maxViews = 24;
 
@@ -86,21 +88,26 @@ export const mediaKeys = z.object({
 });
 export type MediaKeys = z.output<typeof mediaKeys>;
 
+/** The key `medium`, for a mode that offers these. */
+export function mediumKey(media: readonly MediumTraits[]) {
+  return word(idsOf(media)).describe(`one of: ${idsOf(media).join(', ')}`);
+}
+
 export function presentationOf(
   keys: MediaKeys,
-  medium: WorkForm,
+  medium: Pick<MediumTraits, 'id' | 'keys'>,
   deliverable: string[],
   withReference: boolean,
 ): Presentation {
   const { mask, live_reference: live, serve = null, shots, start, probes } = keys;
   return {
-    medium,
+    medium: medium.id,
     deliverable,
     mask,
     withReference,
     live,
     serve,
-    shots: shots.length === 0 && medium === 'page' ? [plainShot] : shots,
+    shots: shots.length === 0 && medium.keys?.shots ? [plainShot] : shots,
     start: start ? { build: start.build, reference: start.reference ?? null } : null,
     probes,
   };
@@ -108,34 +115,23 @@ export function presentationOf(
 
 /** Keys that the medium needs and lacks, or has no use for. */
 export function mediaFaults(
-  { serve, shots, start, probes }: MediaKeys,
-  medium: WorkForm,
+  given: MediaKeys,
+  medium: MediumTraits,
+  media: readonly MediumTraits[],
 ): { key: string; message: string }[] {
-  const given = {
-    serve: serve !== undefined,
-    shots: shots.length > 0,
-    start: start !== undefined,
-    probes: probes.length > 0,
-  };
-  const owners = { serve: 'page', shots: 'page', start: 'program', probes: 'program' };
-  return (['serve', 'shots', 'start', 'probes'] as const).flatMap((key) => {
-    if (given[key] && owners[key] !== medium && !(key === 'serve' && medium === 'requests'))
-      return [
-        { key, message: `\`${key}\` is for \`medium: ${owners[key]}\`. Remove it, or change the medium.` },
-      ];
-    const lacking = medium === 'program' && owners[key] === medium && !given[key];
-    return lacking
-      ? [
-          {
-            key: 'medium',
-            message: `A program needs \`${key}\`. Write ${mediaKeys.shape[key].description ?? ''}.`,
-          },
-        ]
-      : [];
+  return showingKeys.flatMap((key) => {
+    const isGiven = [given[key] ?? []].flat().length > 0;
+    if (isGiven && !medium.keys?.[key]) {
+      const owner = media.find(({ keys }) => keys?.[key])?.id ?? '';
+      return { key, message: `\`${key}\` is for \`medium: ${owner}\`. Remove it, or change the medium.` };
+    }
+    if (isGiven || medium.keys?.[key] !== 'required') return [];
+    const example = mediaKeys.shape[key].description ?? '';
+    return { key: 'medium', message: `${capitalized(medium.noun)} needs \`${key}\`. Write ${example}.` };
   });
 }
 
 /** For work that is judged by its files, and never against a reference. */
-export function plainPresentation(medium: 'text' | 'code', deliverable: string[] = []): Presentation {
-  return presentationOf(mediaKeys.parse({}), medium, deliverable, false);
+export function plainPresentation(id: 'text' | 'code', deliverable: string[] = []): Presentation {
+  return presentationOf(mediaKeys.parse({}), { id }, deliverable, false);
 }

@@ -1,12 +1,5 @@
 import * as z from 'zod';
 
-export const media = ['text', 'code', 'page', 'image', 'program'] as const;
-export type Medium = (typeof media)[number];
-
-/** Beyond the media in which two works can be compared: a server's answers to requests, and the strings that users see. */
-export const forms = [...media, 'requests', 'strings'] as const;
-export type WorkForm = (typeof forms)[number];
-
 const viewport = z.object({ width: z.int(), height: z.int() });
 export type Viewport = z.infer<typeof viewport>;
 
@@ -44,7 +37,7 @@ export type Probe = z.infer<typeof probe>;
 
 /** How a build, and the reference beside it, are put before judges. Stored runs depend on this shape. */
 export const presentation = z.object({
-  medium: z.enum(forms),
+  medium: z.string(),
   deliverable: z.array(z.string()),
   mask: z.array(z.string()),
   withReference: z.boolean(),
@@ -62,20 +55,6 @@ export const presentation = z.object({
   probes: z.array(probe),
 });
 export type Presentation = z.infer<typeof presentation>;
-
-/** Whether judges see what the work does or looks like, and not its files. */
-export function isCaptured(medium: WorkForm): boolean {
-  return medium !== 'text' && medium !== 'code';
-}
-
-/** Whether the work is one thing that can be shown, and not a whole project. */
-export function hasSides({ medium, deliverable }: Presentation): boolean {
-  return isCaptured(medium) || deliverable.length > 0;
-}
-
-export function needsBrowser(medium: WorkForm): boolean {
-  return medium === 'page' || medium === 'image';
-}
 
 export function pairedShots({ shots, pairsFirstShot }: Presentation): Shot[] {
   return pairsFirstShot ? shots.slice(0, 1) : shots;

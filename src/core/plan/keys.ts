@@ -6,7 +6,7 @@ import { splitList } from '../text/format';
 export const planFormat = 1;
 
 /** One of a fixed set of words, in any letter case. */
-export function word<const Word extends string>(words: readonly [Word, ...Word[]]) {
+export function word<const Word extends string>(words: readonly Word[]) {
   const canonical = (value: unknown) =>
     words.find((known) => typeof value === 'string' && known.toLowerCase() === value.trim().toLowerCase());
   return z.preprocess((value) => canonical(value) ?? value, z.enum(words));

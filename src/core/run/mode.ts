@@ -1,12 +1,13 @@
 import type * as z from 'zod';
 import type { Decision, ModeBoard } from '../view/board';
 import type { Commit } from './entries';
+import { findMedium, type MediumTraits } from '../media/medium';
 import type { Presentation } from '../media/presentation';
 import type { PlanDocument } from '../plan/document';
 import type { SharedKeys } from '../plan/keys';
 import type { Reading } from '../plan/problems';
 import type { Proof } from '../checks/proof';
-import type { Start } from './start';
+import type { Start, StoredStart } from './start';
 import type { MergePart, Step } from './steps';
 
 /** What the engine must know of a plan to start a run, whatever its mode. */
@@ -84,7 +85,7 @@ export type Roles = Readonly<Record<string, 'builds' | 'advises' | 'decides'>>;
 export interface Rulebook<Plan, State, Event> {
   id: string;
   roles: Roles;
-  readPlan(document: PlanDocument): Reading<Launch>;
+  readPlan(document: PlanDocument, media: readonly MediumTraits[]): Reading<Launch>;
   storedPlan: z.ZodType<Plan>;
   event: z.ZodType<Event>;
   initial(plan: Plan, start: Start): State;
@@ -115,7 +116,7 @@ export interface Mode {
   id: string;
   roles: Roles;
   readPlan(document: PlanDocument): Reading<Launch>;
-  open(storedPlan: unknown, start: Start): ModeRun;
+  open(storedPlan: unknown, start: StoredStart): ModeRun;
 }
 
 export interface ModeRun {
@@ -134,13 +135,17 @@ export interface ModeRun {
   planRevisions(): string[];
 }
 
-export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Event>): Mode {
-  return {
+/** A mode that has yet to be told which media there are. It cannot import them, since they do I/O. */
+export type ModeFactory = (media: readonly MediumTraits[]) => Mode;
+
+export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Event>): ModeFactory {
+  return (media) => ({
     id: rules.id,
     roles: rules.roles,
-    readPlan: (document) => rules.readPlan(document),
+    readPlan: (document) => rules.readPlan(document, media),
     open(storedPlan, start) {
-      const state = rules.initial(rules.storedPlan.parse(storedPlan), start);
+      const medium = findMedium(media, start.medium);
+      const state = rules.initial(rules.storedPlan.parse(storedPlan), { ...start, medium });
       let collected: Conclusions = { events: [], notices: [] };
       const context: Context<State, Event> = {
         state,
@@ -169,5 +174,5 @@ export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Even
         planRevisions: () => rules.planRevisions?.(state) ?? [],
       };
     },
-  };
+  });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { runCommands } from './commands';
-import { forms } from '../media/presentation';
+import type { MediumTraits } from '../media/medium';
 
 /** The commits that a branch has beyond its base. */
 export const range = z.object({
@@ -25,7 +25,7 @@ export const start = z.object({
   /** Where agents can read the reference, if it is shared with them. */
   sharedReference: z.string().nullable(),
   commands: runCommands,
-  medium: z.enum(forms),
+  medium: z.string(),
   /** `base` is the commit of the run's repository that the snapshot is compared with. */
   range: range.extend({ base: z.string() }).optional(),
   /** The text of each file that the plan includes, by its path. */
@@ -35,4 +35,7 @@ export const start = z.object({
   /** Why the work or the reference could not be shown, in a run that goes on all the same. */
   unseen: z.string().optional(),
 });
-export type Start = z.infer<typeof start>;
+export type StoredStart = z.infer<typeof start>;
+
+/** The same as a mode's rules get it, with the medium looked up. */
+export type Start = Omit<StoredStart, 'medium'> & { medium: MediumTraits };

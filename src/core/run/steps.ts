@@ -43,21 +43,17 @@ export function stepId({ lane, round, role }: StepName): string {
   return `${lane}/${round}/${role}`;
 }
 
-export type ToolName = 'read' | 'list' | 'search' | 'write' | 'edit' | 'delete' | 'run' | 'look';
-export const readingTools: readonly ToolName[] = ['read', 'list', 'search'];
+/** Each tool belongs to one group, and an agent gets all tools of the groups that its task names. */
+export type ToolGroup = 'read' | 'write' | 'run' | 'look';
+export const readingTools: readonly ToolGroup[] = ['read'];
 
-/** An agent's tools, in a run whose commands may be off. */
-export function toolsFor(
-  { commands, medium }: Pick<Start, 'commands' | 'medium'>,
-  access: 'read' | 'write',
-): ToolName[] {
-  const writing = access === 'write' ? (['write', 'edit', 'delete'] as const) : [];
-  return [
-    ...readingTools,
-    ...writing,
-    ...(commands.mode === 'off' ? [] : (['run'] as const)),
-    ...(medium === 'page' ? (['look'] as const) : []),
-  ];
+/** The groups for an agent that may or may not change files, in a run whose commands may be off. */
+export function toolsFor({ commands, medium }: Start, access: 'read' | 'write'): ToolGroup[] {
+  const groups: ToolGroup[] = ['read'];
+  if (access === 'write') groups.push('write');
+  if (commands.mode !== 'off') groups.push('run');
+  if (medium.isBrowsable) groups.push('look');
+  return groups;
 }
 
 /** Where a judge looks at a lane's commit. With commands on, it must neither change the lane's copy nor find leftovers. */
@@ -102,7 +98,7 @@ export interface Brief {
   attach: readonly string[];
   /** Pictures that Gauntlet has made, which come with it too. */
   show?: readonly string[];
-  tools: readonly ToolName[];
+  tools: readonly ToolGroup[];
   form: Form;
 }
 

@@ -9,6 +9,7 @@ import { toMarkdown } from '../../core/view/report';
 import { insideRun, transcriptFile } from '../../core/run/files';
 import { checkOut, requireBuild } from '../../engine/delivery/build';
 import { readPlanText } from '../../engine/launch/plan-file';
+import { mediumOf } from '../../evidence/media';
 import { serveBuild } from '../../engine/delivery/serve-build';
 import { addressesOf } from '../../engine/store/store';
 import type { Watcher } from '../../engine/store/watcher';
@@ -121,7 +122,7 @@ export const openBuild = onRun(
           );
     if (!lane?.commit) return;
     const copy = await checkOut(run, lane.id, lane.commit);
-    if (run.history.started.presentation.medium === 'page') await servePage(run, copy, lane.title);
+    if (mediumOf(history.started.presentation).isBrowsable) await servePage(run, copy, lane.title);
     else
       await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(copy.folder), {
         forceNewWindow: true,

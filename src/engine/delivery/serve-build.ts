@@ -18,11 +18,11 @@ export async function serveBuild(
   const commandRunner = commandRunnerFor(paths, commandScopeOf(history), stopped, () => history.hosts);
   try {
     await withSite(
-      serveWork(
-        copy.folder,
-        commandRunner && new CopyRunner(commandRunner, copy, false, () => undefined),
+      serveWork({
+        folder: copy.folder,
+        copyRunner: commandRunner && new CopyRunner(commandRunner, copy, false, () => undefined),
         presentation,
-      ),
+      }),
       async ({ origin, home }) => {
         await onReady(origin + (presentation.shots[0]?.route ?? home));
         if (!stopped.aborted) await once(stopped, 'abort');

@@ -7,7 +7,7 @@ import { isWithin } from '../../core/paths';
 import type { Range } from '../../core/run/start';
 import { atMost } from '../../core/text/format';
 import { writeExhibit } from '../../evidence/exhibit';
-import type { Frozen } from '../../evidence/reference/freeze';
+import type { Frozen } from '../../evidence/exhibit';
 import { missingDeliverables } from '../../evidence/blind/missing';
 import { sharedReferenceFolder } from '../../evidence/reference/source';
 import { flush, removeTree, rename } from '../../storage/files';

@@ -4,13 +4,12 @@ import { awaitsManifest } from '../../core/checks/obstacle';
 import { describeSetup } from '../../core/run/commands';
 import { expect, UserError } from '../../core/errors';
 import { isManifest } from '../../core/checks/manifests';
-import { isCaptured, needsBrowser } from '../../core/media/presentation';
 import { Camera, CaptureError } from '../../evidence/browser/camera';
-import { type Capture, capture, type LaneCopy } from '../../evidence/media/capture';
-import type { Exhibit } from '../../evidence/exhibit';
-import { freeze, type Frozen } from '../../evidence/reference/freeze';
+import { capture, mediumOf } from '../../evidence/media';
+import type { Capture, LaneCopy } from '../../evidence/media/medium';
+import type { Exhibit, Frozen } from '../../evidence/exhibit';
+import { freeze } from '../../evidence/reference/freeze';
 import { buildSide } from '../../evidence/blind/pair';
-import { probe } from '../../evidence/media/program';
 import { deliverablePaths } from '../../evidence/blind/sides';
 import { serveWork } from '../../evidence/browser/site';
 import type { Source } from '../../evidence/reference/source';
@@ -63,7 +62,7 @@ export class DryRun {
   ): Promise<{ value?: T; unseen?: string }> {
     const dryRun = new DryRun(paths, validated, commit, stopped);
     try {
-      if (isCaptured(validated.presentation.medium)) await dryRun.start();
+      if (mediumOf(validated.presentation).isCaptured) await dryRun.start();
       return { value: await more(dryRun), unseen: validated.unseen };
     } catch (error) {
       if (!(error instanceof UserError && validated.plan.mayGoUnseen) || stopped.aborted) throw error;
@@ -76,14 +75,14 @@ export class DryRun {
   /** The work as judges would see it. It may well not show yet, and then says why. */
   async own(): Promise<Capture> {
     const { presentation, scope } = this.validated;
-    if (!isCaptured(presentation.medium)) {
+    if (!mediumOf(presentation).isCaptured) {
       const builds = {
         repository: this.copy.repository,
         scope,
         presentation,
         directory: this.paths.directory,
       };
-      return { ...(await buildSide(builds, this.commit)), problem: null };
+      return buildSide(builds, this.commit);
     }
     if (this.lacksCommands)
       return { texts: [], pictures: [], problem: 'It is tried once you have chosen how commands run.' };
@@ -92,11 +91,14 @@ export class DryRun {
 
   async reference(): Promise<Frozen | null> {
     const { reference, presentation } = this.validated;
-    const { folder, copyRunner, camera } = this.laneCopy;
     if (!reference || (this.lacksCommands && (reference.kind === 'route' || presentation.start))) return null;
-    return freeze(reference, presentation, camera, {
-      serveOwnSite: () => serveWork(folder, copyRunner, presentation),
-      probeReference: () => probeReference(this.paths, this.validated, reference, this.stopped),
+    return freeze(reference, {
+      presentation,
+      camera: this.laneCopy.camera,
+      commands: {
+        serveOwnSite: () => serveWork(this.laneCopy),
+        inReferenceCopy: (work) => inReferenceCopy(this.paths, this.validated, reference, this.stopped, work),
+      },
     });
   }
 
@@ -108,8 +110,8 @@ export class DryRun {
   /** A project that does not exist yet has nothing to set up or to serve. */
   private async start(): Promise<void> {
     const { presentation, scope } = this.validated;
-    const { folder, copyRunner, camera } = this.laneCopy;
-    if (needsBrowser(presentation.medium)) await camera.open();
+    const { copyRunner, camera } = this.laneCopy;
+    if (mediumOf(presentation).needsBrowser) await camera.open();
     await this.copy.wipe(this.commit);
     const files = await this.copy.files();
     const isProject = files.some(isManifest);
@@ -125,7 +127,7 @@ export class DryRun {
       (!isProject && deliverablePaths(files, presentation, scope).length === 0)
     )
       return;
-    const site = await serveWork(folder, copyRunner, presentation).catch((error: unknown) => {
+    const site = await serveWork(this.laneCopy).catch((error: unknown) => {
       throw error instanceof CaptureError
         ? new UserError(`The page does not start. ${error.message}`)
         : error;
@@ -135,13 +137,14 @@ export class DryRun {
 }
 
 /** The reference runs under the same limits as the work, in a copy that is gone before any agent starts. */
-async function probeReference(
+async function inReferenceCopy(
   paths: RunPaths,
   validated: Validated,
   { place }: Source,
   stopped: AbortSignal,
+  work: (copyRunner: CopyRunner) => Promise<Exhibit>,
 ): Promise<Exhibit> {
-  const { presentation, commands } = validated;
+  const { commands } = validated;
   const scope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
   const commandRunner = expect(
     commandRunnerFor(paths, { ...validated, scope, commands: { ...commands, setup: null } }, stopped),
@@ -153,7 +156,6 @@ async function probeReference(
     join(paths.copies, '_reference'),
     scope,
   );
-  const start = expect(presentation.start?.reference, 'a way to start the reference');
   try {
     mkdirSync(copy.folder, { recursive: true });
     if (place) {
@@ -167,7 +169,7 @@ async function probeReference(
         madeIn: from,
       });
     }
-    return await probe(new CopyRunner(commandRunner, copy, false, unheard), start, presentation);
+    return await work(new CopyRunner(commandRunner, copy, false, unheard));
   } finally {
     await commandRunner.close();
     for (const folder of [copy.folder, join(paths.homes, copy.name)]) removeTree(folder);

@@ -1,10 +1,9 @@
-import { basename } from 'node:path';
 import { UserError } from '../../core/errors';
-import { isCaptured, media, pairedShots, type Presentation } from '../../core/media/presentation';
+import type { Presentation } from '../../core/media/presentation';
 import type { Launch } from '../../core/run/mode';
-import { shotsAgainst } from '../../evidence/reference/freeze';
-import { isAddress, openSource, type Source, whyNotComparable } from '../../evidence/reference/source';
-import { quote } from '../../exec/quote';
+import { mediumOf } from '../../evidence/media';
+import { comparableMedia, whyNotComparable } from '../../evidence/media/matching';
+import { isAddress, openSource, type Source } from '../../evidence/reference/source';
 
 export interface Opened {
   reference: Source | null;
@@ -31,31 +30,14 @@ export async function openReference(folder: string, launch: Launch): Promise<Ope
 }
 
 function against(reference: Source, presentation: Presentation): Presentation {
-  const { medium, live, shots, start } = presentation;
-  const { place, location, kind } = reference;
+  const { location, kind } = reference;
+  const medium = mediumOf(presentation);
   // Whether a file is prose or code is only a guess from its name, so the plan has the last word on that.
-  const fitting = media.filter(
-    (each) => each === medium || (!isCaptured(medium) && !isCaptured(each) && kind !== 'site'),
-  );
-  const obstacle = whyNotComparable(
-    reference,
-    fitting.toSorted((a, b) => Number(b === medium) - Number(a === medium)),
-  );
+  const alike = comparableMedia.filter(({ files }) => files && medium.files && kind !== 'site');
+  const obstacle = whyNotComparable(reference, [medium, ...alike]);
   if (obstacle)
     throw new UserError(`${obstacle} Name another reference, or in a loop write \`panel: rubric\`.`);
-  if (live && (!isAddress(location) || kind === 'route'))
+  if (presentation.live && (!isAddress(location) || kind === 'route'))
     throw new UserError('Only a reference at an address can be live. Remove `live_reference`.');
-  if (start?.reference === null && place?.isFolder)
-    throw new UserError(
-      'The reference is a folder, so say how to start it: `start: {build: …, reference: …}`.',
-    );
-  const paired = shotsAgainst(reference, pairedShots(presentation));
-  return {
-    ...presentation,
-    start: start && {
-      ...start,
-      reference: start.reference ?? (place ? quote(`./${basename(place.path)}`) : location),
-    },
-    shots: [...paired, ...shots.slice(paired.length)],
-  };
+  return medium.reference?.pair?.(reference, presentation) ?? presentation;
 }

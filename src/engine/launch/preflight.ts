@@ -11,6 +11,7 @@ import { valueOrThrow } from '../../core/plan/problems';
 import { type PlanDefaults, readPlan, type ReadPlan } from '../../core/plan/read';
 import { commandsIn, whyNoReset } from '../../core/checks/proof';
 import { modelsInUse, type RunSettings } from '../../core/run/settings';
+import { mediumOf } from '../../evidence/media';
 import { sharedReferenceFolder, type Source } from '../../evidence/reference/source';
 import { whyNoSandbox } from '../../exec/helper-client';
 import { priceOf } from '../../models/prices';
@@ -183,9 +184,10 @@ async function findStart(
 }
 
 function commandsFor({ presentation, keys, proof }: ReadPlan, request: RunRequest): RunCommands {
-  // Prose needs none, unless its plan names some.
   const wanted =
-    presentation.medium !== 'text' || keys.setup !== undefined || Object.keys(keys.checks).length > 0;
+    !mediumOf(presentation).needsNoCommands ||
+    keys.setup !== undefined ||
+    Object.keys(keys.checks).length > 0;
   const commands = commandsOf(
     keys,
     request.commands ?? (wanted ? (request.usualCommands ?? 'sandboxed') : 'off'),

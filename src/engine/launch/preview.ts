@@ -1,14 +1,15 @@
 import { describeConfinement } from '../../core/run/commands';
 import { formatUsd } from '../../core/run/cost';
 import { estimate } from '../../core/run/estimate';
-import { hasSides, isCaptured, partOf } from '../../core/media/presentation';
+import { partOf } from '../../core/media/presentation';
 import { commandsIn } from '../../core/checks/proof';
 import { isEditorModel, modelFor } from '../../core/run/settings';
 import { count, paragraphs, truncate } from '../../core/text/format';
 import type { Preview, Shown } from '../../core/view/wizard';
-import type { Capture } from '../../evidence/media/capture';
+import { hasSides, mediumOf } from '../../evidence/media';
+import type { Capture } from '../../evidence/media/medium';
 import type { Exhibit } from '../../evidence/exhibit';
-import type { Frozen } from '../../evidence/reference/freeze';
+import type { Frozen } from '../../evidence/exhibit';
 import { neutralSide, printSide } from '../../evidence/blind/sides';
 import { costOf } from '../../models/prices';
 import { removeTree } from '../../storage/files';
@@ -53,7 +54,7 @@ export async function preview(
   try {
     const { commit, leftOut, seeded } = await copyFolder(
       paths,
-      isCaptured(presentation.medium) ? validated : withoutCarrying(validated),
+      mediumOf(presentation).isCaptured ? validated : withoutCarrying(validated),
       seed,
     );
     const { value, unseen } = await DryRun.hold(
@@ -123,7 +124,7 @@ function describe(
     sides: [
       ...(own ? [toShown('Yours, as the run starts', own, own.problem)] : []),
       ...(reference
-        ? [toShown(presentation.live ? 'The reference, as it is now' : 'The reference', reference, null)]
+        ? [toShown(presentation.live ? 'The reference, as it is now' : 'The reference', reference)]
         : []),
     ],
     noSandbox: noSandbox !== undefined,
@@ -133,12 +134,12 @@ function describe(
 }
 
 /** The first screen of each view is where a cookie wall or a login page would show. */
-function toShown(label: string, side: Exhibit, problem: string | null): Shown {
+function toShown(label: string, side: Exhibit, problem?: string): Shown {
   const tops = side.pictures.filter(({ path }) => partOf(path) === 1).slice(0, maxShown.pictures);
   return {
     label,
     text: truncate(
-      paragraphs(problem !== null && `It cannot be shown yet. ${problem}`, printSide(side)),
+      paragraphs(problem !== undefined && `It cannot be shown yet. ${problem}`, printSide(side)),
       maxShown.characters,
     ),
     pictures: tops.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),

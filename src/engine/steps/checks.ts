@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { runFile } from '../../core/run/files';
 import type { Captured, ChecksResult, ChecksTask, StepName } from '../../core/run/steps';
-import { capture } from '../../evidence/media/capture';
+import { capture } from '../../evidence/media';
 import { writeExhibit } from '../../evidence/exhibit';
 import { missingDeliverables } from '../../evidence/blind/missing';
 import { shotsFolder } from '../../evidence/blind/pair';
@@ -61,7 +61,7 @@ async function captureCommit(
       ),
     );
     stopped.throwIfAborted();
-    problem = seen.problem;
+    problem = seen.problem ?? null;
     // What failed is tried again the next time, so it is kept apart.
     if (problem !== null) folder += `-${randomBytes(2).toString('hex')}`;
     writeWhole(join(paths.directory, folder), (draft) => writeExhibit(draft, seen));

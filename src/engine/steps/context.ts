@@ -4,7 +4,7 @@ import { originalFolder, type Started } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import { stepId, type StepName } from '../../core/run/steps';
 import type { Camera } from '../../evidence/browser/camera';
-import type { LaneCopy } from '../../evidence/media/capture';
+import type { LaneCopy } from '../../evidence/media/medium';
 import { CopyRunner } from '../../exec/copy-runner';
 import { CommandRunner } from '../../exec/command-runner';
 import type { Copy } from '../../workspace/copy';

@@ -53,7 +53,7 @@ async function referenceFor({ run: { paths, history }, camera, onActivity }: Ste
   const { presentation, reference } = history.started;
   if (!presentation.live || reference === null) return readExhibit(paths.reference.shown);
   onActivity('capturing the reference');
-  return (await freeze(await openSource(paths.folder, reference), presentation, camera)).shown;
+  return (await freeze(await openSource(paths.folder, reference), { presentation, camera })).shown;
 }
 
 function done<Result>(step: { conclude: (result: Result) => void }, result: Result): StepOutcome {

@@ -10,8 +10,9 @@ import {
 import { runFile } from '../../core/run/files';
 import { bullets, paragraphs } from '../../core/text/format';
 import { CaptureError } from '../../evidence/browser/camera';
-import { named, type LaneCopy, visitWork } from '../../evidence/media/capture';
-import { writeExhibit } from '../../evidence/exhibit';
+import type { LaneCopy } from '../../evidence/media/medium';
+import { visitWork } from '../../evidence/media/page';
+import { namePictures, writeExhibit } from '../../evidence/exhibit';
 import { serveWork, withSite } from '../../evidence/browser/site';
 import type { CopyRunner } from '../../exec/copy-runner';
 import type { HeldRun } from '../store/held-run';
@@ -48,22 +49,20 @@ async function look(directory: string, laneCopy: LaneCopy, request: LookRequest)
       laneCopy.onDenial(denial);
     },
   };
-  const { screens, cutShort, errors, failedAction } = await withSite(
-    serveWork(laneCopy.folder, laneCopy.copyRunner, laneCopy.presentation),
-    (site) =>
-      visitWork(watched, site, {
-        ...request,
-        route: request.route === '/' ? site.home : request.route,
-        mask: [],
-        maxScreens: screensPerLook,
-      }),
+  const { screens, cutShort, errors, failedAction } = await withSite(serveWork(laneCopy), (site) =>
+    visitWork(watched, site, {
+      ...request,
+      route: request.route === '/' ? site.home : request.route,
+      mask: [],
+      maxScreens: screensPerLook,
+    }),
   ).catch((error: unknown) => {
     throw error instanceof CaptureError
       ? new ToolError(`${request.route} cannot be shown. ${error.message}`)
       : error;
   });
 
-  const pictures = named({ name: `shots/look-${randomBytes(4).toString('hex')}` }, screens);
+  const pictures = namePictures(`shots/look-${randomBytes(4).toString('hex')}`, screens);
   writeExhibit(directory, { pictures });
   const text = paragraphs(
     `${request.route} at ${request.width}×${request.height}, ${request.scheme}.${cutShort ? ' The page goes on below these screens: scroll to see it.' : ''}`,

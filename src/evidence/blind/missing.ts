@@ -1,8 +1,8 @@
 import type { Objection } from '../../core/guards/change';
-import { isCaptured } from '../../core/media/presentation';
 import { globBase } from '../../core/paths';
 import { versionsAt } from '../../workspace/versions';
 import { isDocumentPath } from '../reference/documents';
+import { mediumOf } from '../media';
 import type { Builds } from './pair';
 import { deliverablePaths, textsOf } from './sides';
 
@@ -12,8 +12,8 @@ export async function missingDeliverables(
   commit: string,
 ): Promise<Objection[]> {
   const all = [...(await repository.tree(commit)).keys()];
-  const isRead = !isCaptured(presentation.medium);
-  const whole = isRead ? deliverablePaths(all, presentation, scope) : [];
+  const { files } = mediumOf(presentation);
+  const whole = files ? deliverablePaths(all, presentation, scope) : [];
   const versionOf = await versionsAt(repository, commit, whole);
   const texts = new Map(
     (await textsOf(whole, versionOf, presentation)).map(({ path, text }) => [path, text]),
@@ -21,13 +21,11 @@ export async function missingDeliverables(
   const hasWords = (path: string) => Boolean(texts.get(path)?.trim());
   // A picture beside the text is no fault, and neither is an empty file in a program, such as `__init__.py`.
   const isHarmless = (path: string) =>
-    texts.has(path)
-      ? presentation.medium === 'code'
-      : versionOf(path)?.kind !== 'link' && !isDocumentPath(path);
+    texts.has(path) ? files?.mayBeEmpty : versionOf(path)?.kind !== 'link' && !isDocumentPath(path);
 
   return presentation.deliverable.flatMap((entry) => {
     const paths = deliverablePaths(all, { ...presentation, deliverable: [entry] }, scope);
-    const isSeen = !isRead || paths.some(hasWords) || (whole.some(hasWords) && paths.every(isHarmless));
+    const isSeen = !files || paths.some(hasWords) || (whole.some(hasWords) && paths.every(isHarmless));
     if (paths.length > 0 && isSeen) return [];
     const fault = paths.length === 0 ? 'matches no file' : 'has no text that can be read';
     const problem = `The deliverable "${entry}" ${fault}, so judges would see nothing of it.`;

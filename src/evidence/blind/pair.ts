@@ -1,15 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import type { Scope } from '../../core/run/entries';
-import { isCaptured, type Presentation } from '../../core/media/presentation';
+import type { Presentation } from '../../core/media/presentation';
 import { globBase } from '../../core/paths';
 import { runFile } from '../../core/run/files';
 import type { Arrangement, PairResult, PairTask } from '../../core/run/steps';
 import { sha256, statOf, writeWhole } from '../../storage/files';
 import type { Repository } from '../../workspace/repository';
 import { versionsAt } from '../../workspace/versions';
-import { type Exhibit, isPicture, readExhibit, writeExhibit } from '../exhibit';
-import { deliverablePaths, neutralSide, packagedLike, type Side, textsOf } from './sides';
+import { type Exhibit, isPicture, readExhibit, type Side, writeExhibit } from '../exhibit';
+import { mediumOf } from '../media';
+import { deliverablePaths, neutralSide, referenceSide, textsOf } from './sides';
 
 export interface Builds {
   repository: Repository;
@@ -42,7 +43,7 @@ export async function preparePair(
   const folder = join(directory, 'pairs', digest);
   if (!statOf(folder)) {
     const other = presentation.withReference
-      ? neutralSide(packagedLike(build, await reference(), presentation), presentation)
+      ? referenceSide(await reference(), build, presentation)
       : undefined;
     const arrangements: Partial<Record<Arrangement, Exhibit[]>> = other
       ? { 'build-first': [build, other], 'reference-first': [other, build] }
@@ -71,7 +72,7 @@ export async function buildSide(
   { repository, scope, presentation, directory }: Builds,
   commit: string,
 ): Promise<Side> {
-  if (isCaptured(presentation.medium)) {
+  if (mediumOf(presentation).isCaptured) {
     const folder = await shotsFolder(repository, commit);
     const { texts, pictures } = readExhibit(join(directory, folder));
     const isPaired = ({ path }: { path: string }) =>

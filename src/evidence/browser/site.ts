@@ -28,11 +28,15 @@ export interface Site {
 const startDeadlineMs = 120_000;
 
 /** Serves the work in a copy: with the plan's `serve`, or else as plain files. It throws a `CaptureError` if that fails. */
-export async function serveWork(
-  folder: string,
-  copyRunner: CopyRunner | undefined,
-  { serve, deliverable }: Presentation,
-): Promise<Site> {
+export async function serveWork({
+  folder,
+  copyRunner,
+  presentation: { serve, deliverable },
+}: {
+  folder: string;
+  copyRunner: CopyRunner | undefined;
+  presentation: Presentation;
+}): Promise<Site> {
   if (serve !== null) return startServer(expect(copyRunner, 'commands to be on'), serve);
   const pages = deliverable
     .flatMap((pattern) => walk(folder, globBase(pattern)).filter(pathMatcher([pattern])))

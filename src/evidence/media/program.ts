@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { basename, posix } from 'node:path';
+import { expect, UserError } from '../../core/errors';
 import { judgeRun } from '../../core/checks/obstacle';
 import { describeResult } from '../../core/run/commands';
 import { maskWords } from '../../core/text/mask';
@@ -8,16 +9,64 @@ import type { CopyRunner } from '../../exec/copy-runner';
 import { quote } from '../../exec/quote';
 import { CaptureError } from '../browser/camera';
 import type { Exhibit } from '../exhibit';
+import type { Source } from '../reference/source';
+import { defineMedium } from './medium';
+
+/** A command-line program. Judges get a transcript of it on the plan's `probes`. */
+export const program = defineMedium({
+  id: 'program',
+  noun: 'a program',
+  choice: { label: 'As a program', detail: 'Each side is what it prints on the same probes.' },
+  keys: { start: 'required', probes: 'required' },
+  prompts: {
+    builder:
+      'Its judges see only what it prints, its exit codes and how long it takes on a set of probes, and never its code.',
+    panelist:
+      'A side is the transcript of a program, which is called "program" in it, on a set of probes. Judge what its user would get. Timings vary from run to run, so only a large difference counts.',
+    planner: `\
+The panel judges transcripts of this program beside the reference's. Give the command that starts each, and 6 to 12 \
+probes that both should handle: help, ordinary use, awkward input and mistakes. A probe's arguments are shell words, and \
+it has no files, so pass data on standard input.`,
+  },
+  capture: ({ copyRunner, presentation }) =>
+    probe(
+      expect(copyRunner, 'commands to be on'),
+      expect(presentation.start, 'a way to start').build,
+      presentation,
+    ),
+  reference: {
+    deliverables: { source: 3 },
+    accepts: { executable: 1, runnable: 1 },
+    pair: withReferenceStart,
+    async freeze({ texts }, { presentation, commands }) {
+      const start = expect(presentation.start?.reference, 'a way to start the reference');
+      const shown = await expect(commands, 'commands').inReferenceCopy((copy) =>
+        probe(copy, start, presentation),
+      );
+      return { shown, texts, unused: [] };
+    },
+  },
+});
+
+/** A reference that is one file, or an installed program, starts itself. */
+function withReferenceStart({ place, location }: Source, presentation: Presentation): Presentation {
+  const start = expect(presentation.start, 'a way to start');
+  if (start.reference !== null) return presentation;
+  if (place?.isFolder)
+    throw new UserError(
+      'The reference is a folder, so say how to start it: `start: {build: …, reference: …}`.',
+    );
+  return {
+    ...presentation,
+    start: { ...start, reference: place ? quote(`./${basename(place.path)}`) : location },
+  };
+}
 
 const limits = { timeoutSeconds: 60, maxCharacters: 12_000 };
 const timeMark = '\u001f';
 
 /** Runs every probe on one side, and writes down what a user at a terminal would have seen. */
-export async function probe(
-  copyRunner: CopyRunner,
-  start: string,
-  presentation: Presentation,
-): Promise<Exhibit> {
+async function probe(copyRunner: CopyRunner, start: string, presentation: Presentation): Promise<Exhibit> {
   await copyRunner.prepare();
   const sections: string[] = [];
   const unstartable: string[] = [];

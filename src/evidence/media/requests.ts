@@ -2,7 +2,17 @@ import { messageOf } from '../../core/errors';
 import { paragraphs, truncate } from '../../core/text/format';
 import { CaptureError } from '../browser/camera';
 import type { Exhibit } from '../exhibit';
-import type { Site } from '../browser/site';
+import { serveWork, type Site, withSite } from '../browser/site';
+import { defineMedium } from './medium';
+
+/** A server. Critics get its answers to the plan's `requests`. */
+export const requests = defineMedium({
+  id: 'requests',
+  noun: 'a server',
+  choice: { label: 'As an API', detail: 'Requests with their responses.' },
+  keys: { serve: 'optional' },
+  capture: (copy) => withSite(serveWork(copy), (site) => exchange(site, copy.presentation.requests ?? [])),
+});
 
 const deadlineMs = 20_000;
 const maxCharacters = 8000;
@@ -10,7 +20,7 @@ const maxCharacters = 8000;
 const noise = ['date', 'connection', 'keep-alive', 'transfer-encoding'];
 
 /** Sends each `METHOD /path body` to the work's own server, in order, and writes down what comes back. */
-export async function exchange({ origin }: Site, requests: readonly string[]): Promise<Exhibit> {
+async function exchange({ origin }: Site, requests: readonly string[]): Promise<Exhibit> {
   const told: string[] = [];
   for (const request of requests) {
     const [, method = '', path = '', body = ''] = /^(\S+)\s+(\S+)\s*([^]*)$/.exec(request) ?? [];

@@ -3,6 +3,15 @@ import { isTestFile } from '../../core/guards/test-cases';
 import { atMost, lineAt, oneLine } from '../../core/text/format';
 import { versionOnDisk } from '../../workspace/versions';
 import type { Exhibit } from '../exhibit';
+import { defineMedium } from './medium';
+
+/** The wording of an interface. Critics get a table of it. */
+export const strings = defineMedium({
+  id: 'strings',
+  noun: 'wording',
+  choice: { label: 'As copy', detail: 'A table of the strings that users see.' },
+  capture: ({ folder }, paths) => tabulateStrings(folder, paths),
+});
 
 const maxRows = 3000;
 
@@ -13,7 +22,7 @@ const keyAndValue = /^\s*[\w.-]+\s*[:=][ \t]*(?<text>[^\s"'#[{|>].*)$/gm;
 const catalogue = /\.(json|arb|ya?ml|properties|ftl|po|strings)$/i;
 
 /** A table of the strings that a user could meet in these files. It reads by pattern, so it can miss some and add others. */
-export function tabulateStrings(folder: string, paths: readonly string[]): Exhibit {
+function tabulateStrings(folder: string, paths: readonly string[]): Exhibit {
   const rows = paths
     .filter((path) => !isTestFile(path))
     .flatMap((path) => {

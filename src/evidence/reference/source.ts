@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
-import { isImagePath, isProsePath, type Medium } from '../../core/media/presentation';
+import { isImagePath, isProsePath } from '../../core/media/presentation';
 import { findOnPath } from '../../storage/programs';
 import { pathInside, realPath, statOf } from '../../storage/files';
 import { listProject } from '../../workspace/listing';
@@ -123,45 +123,28 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
   }
 }
 
-/** What a reference can be turned into, the most natural first. */
-export function mediaOf({ kind, texts, stills, place }: Source): Medium[] {
-  if (kind === 'site') return ['page', 'text'];
-  if (kind !== 'files') return [kind === 'route' ? 'page' : 'program'];
+/**
+ * What a reference has in it. `site` is a page at an address and `route` one of the user's own. `executable` is itself a
+ * program, and `runnable` is code on disk that a command could start.
+ */
+export type Content = 'site' | 'route' | 'executable' | 'html' | 'code' | 'runnable' | 'prose' | 'images';
+
+/** What says most about the reference comes first. */
+export function contentsOf({ kind, texts, stills, place }: Source): Content[] {
+  if (kind !== 'files') return [kind === 'installed' ? 'executable' : kind];
   const paths = texts.filter(({ text }) => text.trim() !== '').map(({ path }) => path);
   const isProgram =
     place?.isExecutable === true &&
     !paths.some((path) => /\.\w+$/.test(path) && (isWritten(path) || isHtmlPath(path))) &&
     stills.length === 0;
-  const [pages, written] = [paths.filter(isHtmlPath), paths.filter(isWritten)];
-  const code = paths.length - written.length - pages.length;
-  const offers: [boolean, Medium[]][] = [
-    [isProgram, paths.length > 0 ? ['program', 'code'] : ['program']],
-    [pages.length > 0, ['page', 'code', 'text']],
-    [code > 0, ['code', 'program']],
-    [written.length > 0, ['text']],
-    [stills.length > 0, ['image', 'page']],
+  const hasCode = paths.some((path) => !isWritten(path) && !isHtmlPath(path));
+  const found: [Content, boolean][] = [
+    ['executable', isProgram],
+    ['html', paths.some(isHtmlPath)],
+    ['code', hasCode || (isProgram && paths.length > 0)],
+    ['runnable', hasCode && place !== null],
+    ['prose', paths.some(isWritten)],
+    ['images', stills.length > 0],
   ];
-  const offered = offers.flatMap(([applies, list]) => (applies ? list : []));
-  return [...new Set(offered)].filter((medium) => medium !== 'program' || place !== null);
-}
-
-const nouns: Record<Medium, string> = {
-  text: 'prose',
-  code: 'code',
-  page: 'a page',
-  image: 'an image',
-  program: 'a program',
-};
-
-/** Why the panel could not be shown this reference in any of these media, if it could not. */
-export function whyNotComparable(source: Source, wanted: readonly Medium[]): string | undefined {
-  const offered = mediaOf(source);
-  if (wanted.some((medium) => offered.includes(medium))) return undefined;
-  const [ours = 'text', theirs] = [wanted[0], offered[0]];
-  if (theirs === undefined) {
-    const unused = source.unused.length > 0 ? ` Not usable: ${source.unused.slice(0, 3).join(', ')}.` : '';
-    return `The reference "${source.location}" has nothing to show the panel.${unused}`;
-  }
-  const isScan = theirs === 'image' && source.stills.every(({ path }) => /\.pdf\//i.test(path));
-  return `The deliverable is ${nouns[ours]}, and the reference is ${isScan ? 'a scan with no text in it' : nouns[theirs]}.`;
+  return found.flatMap(([content, applies]) => (applies ? content : []));
 }

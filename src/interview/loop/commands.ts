@@ -1,5 +1,4 @@
 import { stringify } from 'yaml';
-import { isCaptured } from '../../core/media/presentation';
 import { openSource } from '../../evidence/reference/source';
 import { commandsForm, withoutBlanks } from '../../modes/loop/forms/proposals';
 import { briefCommandPlanner } from '../../modes/loop/prompts/planner';
@@ -12,7 +11,8 @@ import { mediumOf, requestOf } from './request';
 import { fillShowing, showingKeysOf, showingParts } from './showing';
 
 /** Prose has none. Once the user has chosen the medium on this step, the step stays. */
-export const hasCommands = (draft: Draft) => mediumOf(draft) !== 'text' || valueOf(draft, 'medium') !== '';
+export const hasCommands = (draft: Draft) =>
+  !mediumOf(draft).needsNoCommands || valueOf(draft, 'medium') !== '';
 
 export const commandsStep: InterviewStep = {
   id: 'commands',
@@ -61,7 +61,7 @@ async function proposeCommands({ draft, host, planner }: Session): Promise<void>
     ...briefCommandPlanner(requestOf(draft), { location, medium }, stringify(detected).trim()),
     activity: 'The planner is looking at how the project is run',
     form: commandsForm(medium),
-    ...(isCaptured(medium) && {
+    ...(medium.isCaptured && {
       reference: async (camera) => firstLook(await openSource(host.folder, location), camera),
     }),
   });

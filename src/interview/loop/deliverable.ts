@@ -2,7 +2,9 @@ import { UserError } from '../../core/errors';
 import { oneLine, truncate } from '../../core/text/format';
 import { field, pathsIn, required } from '../fields';
 import { type InterviewStep, reopen, valueOf } from '../step';
-import { deliverableOf, mediaOfPath, setReference, splitRequest, wantedMedia } from './request';
+import { idsOf } from '../../core/media/medium';
+import { kindOfFile } from '../../evidence/media/matching';
+import { deliverableOf, setReference, splitRequest, wantedMedia } from './request';
 import { checkReference } from './reference';
 
 export const deliverableStep: InterviewStep = {
@@ -36,7 +38,7 @@ export const deliverableStep: InterviewStep = {
     required(draft, 'request', 'Say what should be built.');
     const { deliverable, reference } = splitRequest(valueOf(draft, 'request'));
     const isPath =
-      !/\s/.test(deliverable) && (deliverable.includes('/') || mediaOfPath(deliverable) !== undefined);
+      !/\s/.test(deliverable) && (deliverable.includes('/') || kindOfFile(deliverable) !== undefined);
     if (isPath && deliverableOf(draft).length === 0) values.paths = deliverable;
     if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric')) {
       throw new UserError('Name the files that the panel should judge.');
@@ -45,7 +47,7 @@ export const deliverableStep: InterviewStep = {
 
     values.request = isPath ? `Write ${deliverable}, or improve it if it exists.` : deliverable;
     if (reference !== undefined) setReference(draft, reference);
-    const mediumChanged = wantedMedia(draft).join() !== draft.found.wanted;
+    const mediumChanged = idsOf(wantedMedia(draft)).join() !== draft.found.wanted;
     if (reference !== undefined || (mediumChanged && draft.confirmed.includes('reference'))) {
       reopen(draft, 'reference');
       // A reference that will not do stays open, and its own step says why.

@@ -23,7 +23,7 @@ function planOf(draft: Draft): LoopPlan {
     task: paragraphs(taskOf(draft), `${aim}, ${reference}.`),
     reference,
     shareReference: valueOf(draft, 'share') !== '',
-    medium: mediumOf(draft),
+    medium: mediumOf(draft).id,
     deliverable: deliverableOf(draft),
     cap: capOf(draft),
     panel: byRubricAlone(draft) ? 'rubric' : 'blind',

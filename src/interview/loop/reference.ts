@@ -6,15 +6,10 @@ import { normalizePath } from '../../core/paths';
 import { type Choice, typedId } from '../../core/view/wizard';
 import type { Camera } from '../../evidence/browser/camera';
 import type { Exhibit } from '../../evidence/exhibit';
+import { idsOf } from '../../core/media/medium';
+import { mediaForReference, whyNotComparable } from '../../evidence/media/matching';
 import { freeze } from '../../evidence/reference/freeze';
-import {
-  isAddress,
-  locateReference,
-  mediaOf,
-  openSource,
-  type Source,
-  whyNotComparable,
-} from '../../evidence/reference/source';
+import { isAddress, locateReference, openSource, type Source } from '../../evidence/reference/source';
 import { findOnPath } from '../../storage/programs';
 import { candidatesForm } from '../../modes/loop/forms/proposals';
 import { briefCandidatePlanner } from '../../modes/loop/prompts/planner';
@@ -131,7 +126,11 @@ export async function checkReference({ draft, host }: Session): Promise<string |
     const mismatch = whyNotComparable(source, wanted) ?? '';
     if (mismatch !== (draft.found.mismatch ?? ''))
       for (const step of ['modality', 'cap']) reopen(draft, step);
-    Object.assign(draft.found, { mismatch, wanted: wanted.join(), media: mediaOf(source).join() });
+    Object.assign(draft.found, {
+      mismatch,
+      wanted: idsOf(wanted).join(),
+      media: idsOf(mediaForReference(source)).join(),
+    });
     return undefined;
   } catch (error) {
     if (error instanceof UserError) return error.message;
@@ -163,19 +162,17 @@ async function pick({ draft, host }: Session, kind: 'file' | 'folder'): Promise<
 
 /** What the planner gets of the reference. The plan does not yet say how the panel will see it. */
 export async function firstLook(source: Source, camera: Camera): Promise<Exhibit> {
-  const [medium] = mediaOf(source);
-  if (source.kind === 'route' || (medium !== 'page' && medium !== 'image'))
-    return { texts: source.texts, pictures: [] };
+  const [medium] = mediaForReference(source);
+  if (source.kind === 'route' || !medium?.needsBrowser) return { texts: source.texts, pictures: [] };
   const shots = [{ ...plainShot, schemes: ['light' as const] }];
   const presentation = { ...presentationOf(mediaKeys.parse({}), medium, [], true), shots };
   const { shown, texts } = await freeze(
     { ...source, stills: source.stills.slice(0, 20) },
-    presentation,
-    camera,
+    { presentation, camera },
   );
   const names = { path: 'images.txt', text: source.stills.map(({ path }) => path).join('\n') };
   return {
-    texts: medium === 'image' ? [names] : texts.slice(-1),
+    texts: texts.length > 0 ? texts.slice(-1) : [names],
     pictures: shown.pictures,
   };
 }

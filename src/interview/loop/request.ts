@@ -1,7 +1,8 @@
-import { posix } from 'node:path';
-import { isImagePath, isProsePath, media, type Medium } from '../../core/media/presentation';
+import { expect } from '../../core/errors';
 import { paragraphs } from '../../core/text/format';
 import { typed, typedId } from '../../core/view/wizard';
+import { mediaForDeliverable } from '../../evidence/media/matching';
+import type { Medium } from '../../evidence/media/medium';
 import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
 
@@ -31,36 +32,27 @@ export function requestOf(draft: Draft) {
   return { task: taskOf(draft), deliverable: deliverableOf(draft) };
 }
 
-/** The media in which a file of this name could be judged, the most natural first. A folder or a name like `LICENSE` says nothing. */
-export function mediaOfPath(path: string): Medium[] | undefined {
-  if (isProsePath(path)) return ['text'];
-  if (isImagePath(path)) return ['image'];
-  if (/\.(html?|css|scss|vue|svelte|astro)$/i.test(path)) return ['page', 'code'];
-  return /^\.\w+$/.test(posix.extname(path)) ? ['code', 'page', 'program'] : undefined;
-}
-
-/** What the deliverable's names allow. Code may come with its documents and images. */
+/** What the deliverable's names allow. */
 export function wantedMedia(draft: Draft): Medium[] {
-  const each = deliverableOf(draft).map(mediaOfPath);
-  const named = ['page', 'code'].map((first) => each.find((list) => list?.[0] === first)).find(Boolean);
-  const alike = each.length > 0 && each.every((list) => list !== undefined && list[0] === each[0]?.[0]);
-  return named ?? (alike ? each[0] : undefined) ?? [...media];
+  return mediaForDeliverable(deliverableOf(draft));
 }
 
 /** The media in which the two sides can be compared. If there is none, the deliverable's own. */
 export function possibleMedia(draft: Draft): Medium[] {
   const wanted = wantedMedia(draft);
-  const shared = (draft.found.media ?? '')
-    .split(',')
-    .flatMap((offered) => wanted.filter((medium) => medium === offered));
+  const shared = among(wanted, draft.found.media?.split(',') ?? []);
   return shared.length > 0 ? shared : wanted;
 }
 
 /** The user's choice, else the planner's, else the most natural. */
 export function mediumOf(draft: Draft): Medium {
   const possible = possibleMedia(draft);
-  const chosen = [draft.answers.values.medium, draft.found.medium].flatMap((name) =>
-    possible.filter((medium) => medium === name),
+  return expect(
+    among(possible, [draft.answers.values.medium, draft.found.medium])[0] ?? possible[0],
+    'a medium',
   );
-  return chosen[0] ?? possible[0] ?? 'text';
+}
+
+function among(media: readonly Medium[], ids: readonly (string | undefined)[]): Medium[] {
+  return ids.flatMap((id) => media.filter((medium) => medium.id === id));
 }

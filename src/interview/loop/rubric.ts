@@ -9,6 +9,8 @@ import type { Draft } from '../draft';
 import { field } from '../fields';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
 import { firstLook, referenceOf } from './reference';
+import { idsOf } from '../../core/media/medium';
+import { comparableMedia } from '../../evidence/media/matching';
 import { deliverableOf, possibleMedia, requestOf } from './request';
 import { splitSlices } from './split';
 
@@ -106,7 +108,7 @@ async function proposeRubric(session: Session): Promise<void> {
     ),
     reference: (camera) => firstLook(source, camera),
     activity: 'The planner is drafting a rubric',
-    form: rubricForm(possibleMedia(draft)),
+    form: rubricForm(comparableMedia, idsOf(possibleMedia(draft))),
   });
 
   let number = 0;

@@ -1,8 +1,9 @@
 import { parse, stringify } from 'yaml';
 import { UserError } from '../../core/errors';
 import { mediaFaults, mediaKeys } from '../../core/media/keys';
-import type { Medium } from '../../core/media/presentation';
+import { keysOf, type ShowingKey } from '../../core/media/medium';
 import type { Part } from '../../core/view/wizard';
+import { media } from '../../evidence/media';
 import type { Draft } from '../draft';
 import { field } from '../fields';
 import { valueOf } from '../step';
@@ -12,35 +13,28 @@ import { mediumOf, possibleMedia } from './request';
 
 /** The fields that say how judges see the work. Each holds its key's value as the plan file would. */
 
-const mediumChoices: Record<Medium, { label: string; detail: string }> = {
-  text: { label: 'As prose', detail: 'Each side is one document.' },
-  code: { label: 'As code', detail: 'Each side is its source files.' },
-  page: { label: 'As a page', detail: 'Each side is screenshots.' },
-  image: { label: 'As images', detail: 'Each side is its images, in the same frame.' },
-  program: { label: 'As a program', detail: 'Each side is what it prints on the same probes.' },
+const fields: Record<ShowingKey, Part & { kind: 'text' }> = {
+  serve: field('serve', 'Dev server', {
+    help: 'It must listen on $PORT. Leave this empty for plain files.',
+    example: 'npx vite --port $PORT',
+  }),
+  shots: field('shots', 'Shots', {
+    help: 'What the panel sees. Leave this empty for the front page, wide and narrow, light and dark.',
+    example: '- route: /pricing\n  actions: [click Yearly]',
+    rows: 3,
+  }),
+  start: field('start', 'How to start each side', {
+    example: 'build: node cli.js\nreference: ./tool',
+    rows: 3,
+  }),
+  probes: field('probes', 'Probes', {
+    help: 'The arguments of each run.',
+    example: '- --help\n- {args: sort, stdin: "b\\na"}',
+    rows: 3,
+  }),
 };
 
-const fields: Partial<Record<Medium, (Part & { kind: 'text' })[]>> = {
-  page: [
-    field('serve', 'Dev server', {
-      help: 'It must listen on $PORT. Leave this empty for plain files.',
-      example: 'npx vite --port $PORT',
-    }),
-    field('shots', 'Shots', {
-      help: 'What the panel sees. Leave this empty for the front page, wide and narrow, light and dark.',
-      example: '- route: /pricing\n  actions: [click Yearly]',
-      rows: 3,
-    }),
-  ],
-  program: [
-    field('start', 'How to start each side', { example: 'build: node cli.js\nreference: ./tool', rows: 3 }),
-    field('probes', 'Probes', {
-      help: 'The arguments of each run.',
-      example: '- --help\n- {args: sort, stdin: "b\\na"}',
-      rows: 3,
-    }),
-  ],
-};
+const fieldsOf = (draft: Draft) => keysOf(mediumOf(draft)).map((key) => fields[key]);
 
 const canBeLive = (draft: Draft) => /^https?:/i.test(referenceOf(draft)) && !byRubricAlone(draft);
 
@@ -49,15 +43,15 @@ export function showingParts(draft: Draft): Part[] {
     ...draft,
     answers: { ...draft.answers, values: { ...draft.answers.values, medium: '' } },
   });
-  const options = [...new Set([proposed, ...possibleMedia(draft)])].map((value) => ({
-    value,
-    ...mediumChoices[value],
+  const options = [...new Set([proposed, ...possibleMedia(draft)])].map(({ id, choice }) => ({
+    value: id,
+    ...choice,
   }));
   return [
     ...(options.length > 1
       ? [{ kind: 'choices', id: 'medium', label: 'How judges see it', options } as const]
       : []),
-    ...(fields[mediumOf(draft)] ?? []),
+    ...fieldsOf(draft),
     ...(canBeLive(draft)
       ? [
           {
@@ -72,7 +66,7 @@ export function showingParts(draft: Draft): Part[] {
 }
 
 export function fillShowing(draft: Draft, proposal: Record<string, unknown>): void {
-  for (const { id } of fields[mediumOf(draft)] ?? []) {
+  for (const { id } of fieldsOf(draft)) {
     const value = proposal[id];
     draft.answers.values[id] =
       typeof value === 'string'
@@ -85,8 +79,7 @@ export function fillShowing(draft: Draft, proposal: Record<string, unknown>): vo
 
 /** The keys as the plan will have them. It throws if one is not valid. */
 export function showingKeysOf(draft: Draft): Record<string, unknown> {
-  const medium = mediumOf(draft);
-  const entries = (fields[medium] ?? [])
+  const entries = fieldsOf(draft)
     .filter(({ id }) => valueOf(draft, id) !== '')
     .map(({ id, rows }) => [id, rows > 1 ? parseField(valueOf(draft, id)) : valueOf(draft, id)] as const);
   const keys = {
@@ -96,7 +89,7 @@ export function showingKeysOf(draft: Draft): Record<string, unknown> {
   const parsed = mediaKeys.safeParse(keys);
   const invalid = mediaKeys.keyof().safeParse(parsed.error?.issues[0]?.path[0]).data;
   const fault = parsed.success
-    ? mediaFaults(parsed.data, medium)[0]?.message
+    ? mediaFaults(parsed.data, mediumOf(draft), media)[0]?.message
     : invalid && `The field "${invalid}" is not valid. Write ${mediaKeys.shape[invalid].description ?? ''}.`;
   if (fault !== undefined) throw new UserError(fault);
   return keys;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { mediaFaults, mediaKeys, presentationOf } from '../../core/media/keys';
-import { forms } from '../../core/media/presentation';
+import { findMedium, idsOf, type MediumTraits } from '../../core/media/medium';
 import type { Launch } from '../../core/run/mode';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
@@ -15,44 +15,49 @@ const ownLanes = ['fix', 'grouping', 'checks', 'agreed', 'parked'];
 
 const critic = filled.transform((name) => (/\.md$/i.test(name) ? name : name.toLowerCase())).pipe(innerPath);
 
-const polishKeys = sharedKeys.extend({
-  ...mediaKeys.pick({ serve: true, shots: true, start: true, probes: true }).shape,
-  deliverable: commaList(innerPath)
-    .refine((paths) => paths.length > 0)
-    .describe('the paths or globs that the critics judge, such as `deliverable: [src/ui]`'),
-  scope: commaList(innerPath)
-    .default([])
-    .describe('the paths or globs that may be changed, such as `scope: [src/ui, test]`'),
-  kind: word(kinds)
-    .default('code')
-    .describe(`one of: ${kinds.join(', ')}`),
-  critics: commaList(critic)
-    .refine((trio) =>
-      trio.every((name) => (isKnownCritic(name) || /\.md$/i.test(name)) && !ownLanes.includes(nameOf(name))),
-    )
-    .refine((trio) => trio.length === 3 && new Set(trio.map(nameOf)).size === 3)
-    .optional()
-    .describe(
-      `exactly three different critics, each the path of a Markdown file or one of: ${Object.keys(known).join(', ')}`,
-    ),
-  medium: word(forms)
-    .default('code')
-    .describe(`one of: ${forms.join(', ')}`),
-  requests: listOf(filled.regex(/^(GET|HEAD|OPTIONS) \/(?!\/)\S*$|^(POST|PUT|PATCH|DELETE) \/(?!\/)/))
-    .default([])
-    .describe('a list such as `GET /orders` or `POST /orders {"count": 2}`, each in quotes if it has a body'),
-  target: z
-    .number()
-    .min(1)
-    .max(100)
-    .default(usual.target)
-    .describe(`a score from 1 to 100, such as \`target: ${usual.target}\``),
-  rounds: amount('rounds', usual.cap),
-  audience: filled.optional().describe('one sentence on who the work is for'),
-  commit_style: filled
-    .optional()
-    .describe('how the project words a commit, such as `commit_style: Conventional Commits`'),
-});
+const polishKeys = (media: readonly MediumTraits[]) =>
+  sharedKeys.extend({
+    ...mediaKeys.pick({ serve: true, shots: true, start: true, probes: true }).shape,
+    deliverable: commaList(innerPath)
+      .refine((paths) => paths.length > 0)
+      .describe('the paths or globs that the critics judge, such as `deliverable: [src/ui]`'),
+    scope: commaList(innerPath)
+      .default([])
+      .describe('the paths or globs that may be changed, such as `scope: [src/ui, test]`'),
+    kind: word(kinds)
+      .default('code')
+      .describe(`one of: ${kinds.join(', ')}`),
+    critics: commaList(critic)
+      .refine((trio) =>
+        trio.every(
+          (name) => (isKnownCritic(name) || /\.md$/i.test(name)) && !ownLanes.includes(nameOf(name)),
+        ),
+      )
+      .refine((trio) => trio.length === 3 && new Set(trio.map(nameOf)).size === 3)
+      .optional()
+      .describe(
+        `exactly three different critics, each the path of a Markdown file or one of: ${Object.keys(known).join(', ')}`,
+      ),
+    medium: word(idsOf(media))
+      .default('code')
+      .describe(`one of: ${idsOf(media).join(', ')}`),
+    requests: listOf(filled.regex(/^(GET|HEAD|OPTIONS) \/(?!\/)\S*$|^(POST|PUT|PATCH|DELETE) \/(?!\/)/))
+      .default([])
+      .describe(
+        'a list such as `GET /orders` or `POST /orders {"count": 2}`, each in quotes if it has a body',
+      ),
+    target: z
+      .number()
+      .min(1)
+      .max(100)
+      .default(usual.target)
+      .describe(`a score from 1 to 100, such as \`target: ${usual.target}\``),
+    rounds: amount('rounds', usual.cap),
+    audience: filled.optional().describe('one sentence on who the work is for'),
+    commit_style: filled
+      .optional()
+      .describe('how the project words a commit, such as `commit_style: Conventional Commits`'),
+  });
 
 /** The plan of a Critic Overkill, as the journal stores it. */
 export const polishPlan = z.object({
@@ -69,17 +74,23 @@ export const polishPlan = z.object({
 });
 export type PolishPlan = z.infer<typeof polishPlan>;
 
-export function readPolishPlan(document: PlanDocument): Reading<Launch & { plan: PolishPlan }> {
+export function readPolishPlan(
+  document: PlanDocument,
+  media: readonly MediumTraits[],
+): Reading<Launch & { plan: PolishPlan }> {
   const { lineOf } = document.frontMatter;
-  const read = readKeys(document.frontMatter, polishKeys);
+  const read = readKeys(document.frontMatter, polishKeys(media));
   const problems: PlanProblem[] = read.ok ? [] : read.problems;
   const task = readProse(document, 'Task', 'Say what should be polished.', problems);
   if (!read.ok) return refuse(problems);
 
   const keys = read.value;
   const { deliverable, medium, requests, target, rounds: cap = usual.cap } = keys;
+  const traits = findMedium(media, medium);
   const showing = { ...keys, mask: [], live_reference: false };
-  problems.push(...mediaFaults(showing, medium).map(({ key, message }) => ({ line: lineOf(key), message })));
+  problems.push(
+    ...mediaFaults(showing, traits, media).map(({ key, message }) => ({ line: lineOf(key), message })),
+  );
   if (
     (medium === 'requests') !== (requests.length > 0 && keys.serve !== undefined) ||
     (medium !== 'requests' && requests.length > 0)
@@ -109,7 +120,7 @@ export function readPolishPlan(document: PlanDocument): Reading<Launch & { plan:
       keys,
       deliverable,
       reference: null,
-      presentation: { ...presentationOf(showing, medium, deliverable, false), requests },
+      presentation: { ...presentationOf(showing, traits, deliverable, false), requests },
       calls: [
         { role: 'critic', builds: false, few: 3 * few, many: 3 * cap },
         { role: 'grouper', builds: false, few, many: cap },

@@ -140,19 +140,15 @@ describe('checks in the loop', () => {
       table.board.checks.map(({ runs }) => runs),
       [[], []],
     );
-    assert.deepEqual(table.task('guide', 'critic').tools, ['read', 'list', 'search']);
+    assert.deepEqual(table.task('guide', 'critic').tools, ['read']);
     assert.ok(!table.task('faq', 'builder').tools.includes('run'));
   });
 
   it('give a critic commands only on a scratch copy, and a panelist none', () => {
     const table = withChecks().build('guide');
     const { tools, root } = table.task('guide', 'critic');
-    assert.deepEqual([tools, root.kind], [['read', 'list', 'search', 'run'], 'scratch']);
-    assert.deepEqual(table.critique('guide').toPanel().task('panel-1', 'panelist').tools, [
-      'read',
-      'list',
-      'search',
-    ]);
+    assert.deepEqual([tools, root.kind], [['read', 'run'], 'scratch']);
+    assert.deepEqual(table.critique('guide').toPanel().task('panel-1', 'panelist').tools, ['read']);
   });
 });
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { decodeText } from '../../../src/core/text/encoding';
 import { valueOrThrow } from '../../../src/core/plan/problems';
 import { readPlan } from '../../../src/core/plan/read';
-import { modes } from '../../../src/modes';
+import { modes } from '../../../src/registry';
 import { printLoopPlan } from '../../../src/modes/loop/plan/print';
 import { planText } from '../../support/scripts';
 import { longPlan } from '../../support/long-run';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { isHost } from '../../../core/run/commands';
 import { actionForms } from '../../../core/media/actions';
 import { mediaKeys } from '../../../core/media/keys';
-import { media, type Medium } from '../../../core/media/presentation';
+import { idsOf, keysOf, type MediumTraits } from '../../../core/media/medium';
 import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
 import type { Form } from '../../../core/run/steps';
@@ -10,34 +10,39 @@ import { aspectFaults } from '../plan/aspects';
 import type { Aspect } from '../plan/schema';
 import { idAmong, present, statement, textOrNull } from '../../shared/fields';
 
-const rubricProposal = z.object({
-  title: statement.describe('A few words that name the work.'),
-  deliverable: z
-    .array(statement)
-    .min(1)
-    .describe(
-      "Paths or globs of the files that the panel judges. Keep the user's, but for kinds of file that the reference lacks.",
+const rubricProposal = (media: readonly MediumTraits[]) =>
+  z.object({
+    title: statement.describe('A few words that name the work.'),
+    deliverable: z
+      .array(statement)
+      .min(1)
+      .describe(
+        "Paths or globs of the files that the panel judges. Keep the user's, but for kinds of file that the reference lacks.",
+      ),
+    medium: word(idsOf(media)).describe(
+      'How judges see it: as prose, as source files, as screenshots, as images, or by running it. A library is code, and only a command-line tool is a program.',
     ),
-  medium: word(media).describe(
-    'How judges see it: as prose, as source files, as screenshots, as images, or by running it. A library is code, and only a command-line tool is a program.',
-  ),
-  mask: z
-    .array(statement)
-    .describe(
-      'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced as a whole word in any letter case, also inside acme_init or acme-cli and in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
+    mask: z
+      .array(statement)
+      .describe(
+        'Names of either side, its product or its maker, that would tell a judge which side is which. Each is replaced as a whole word in any letter case, also inside acme_init or acme-cli and in screenshots, so leave out one that the work also needs as an ordinary word or a unit.',
+      ),
+    audience: statement.describe(
+      'Who the work is for and why, in words that are just as true of the reference.',
     ),
-  audience: statement.describe(
-    'Who the work is for and why, in words that are just as true of the reference.',
-  ),
-  slices: z.array(z.object({ title: statement, items: z.array(statement).min(1) })).min(1),
-});
-export type RubricProposal = z.infer<typeof rubricProposal>;
+    slices: z.array(z.object({ title: statement, items: z.array(statement).min(1) })).min(1),
+  });
+export type RubricProposal = z.infer<ReturnType<typeof rubricProposal>>;
 
-export function rubricForm(possible: readonly Medium[]): Form<RubricProposal> {
+/** `possible` are those of the `media` in which this deliverable and this reference can both be shown. */
+export function rubricForm(
+  media: readonly MediumTraits[],
+  possible: readonly string[],
+): Form<RubricProposal> {
   return {
     name: 'submit_rubric',
     description: 'Propose the rubric to the user.',
-    schema: rubricProposal,
+    schema: rubricProposal(media),
     problems: ({ deliverable, medium }) =>
       present([
         ...deliverable.map(
@@ -102,30 +107,26 @@ const shot = z.object({
 });
 
 const showingProposals = {
-  page: z.object({
-    serve: textOrNull.describe('A dev server that listens on $PORT. Null for plain files.'),
-    shots: z.array(shot),
+  serve: textOrNull.describe('A dev server that listens on $PORT. Null for plain files.'),
+  shots: z.array(shot),
+  start: z.object({
+    build: statement,
+    reference: textOrNull.describe("Run in the reference's folder. Null if it is itself the program."),
   }),
-  program: z.object({
-    start: z.object({
-      build: statement,
-      reference: textOrNull.describe("Run in the reference's folder. Null if it is itself the program."),
-    }),
-    probes: z.array(z.object({ args: z.string(), stdin: z.string().nullable() })).min(1),
-  }),
+  probes: z.array(z.object({ args: z.string(), stdin: z.string().nullable() })).min(1),
 };
 
-/** For a page or a program it also takes the plan's keys for showing it. */
+/** It also takes the plan keys that the medium uses. */
 export function commandsForm(
-  medium: Medium,
+  medium: MediumTraits,
 ): Form<z.infer<typeof commandsProposal> & Record<string, unknown>> {
   return {
     name: 'submit_commands',
     description: 'Propose the commands to the user.',
-    schema:
-      medium === 'page' || medium === 'program'
-        ? commandsProposal.extend(showingProposals[medium].shape)
-        : commandsProposal,
+    schema: z.object({
+      ...commandsProposal.shape,
+      ...Object.fromEntries(keysOf(medium).map((key) => [key, showingProposals[key]])),
+    }),
     problems: (proposal) =>
       present([
         ...proposal.carry.map(

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { mediaFaults, presentationOf } from '../../../core/media/keys';
+import { findMedium, type MediumTraits } from '../../../core/media/medium';
 import type { Launch } from '../../../core/run/mode';
 import { type PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
@@ -12,10 +13,13 @@ import { loopKeys, type LoopPlan } from './schema';
 
 const ownSections = ['Task', 'Build Method', 'Bar to Hit', 'Rubric'];
 
-export function readLoopPlan(document: PlanDocument): Reading<Launch & { plan: LoopPlan }> {
+export function readLoopPlan(
+  document: PlanDocument,
+  media: readonly MediumTraits[],
+): Reading<Launch & { plan: LoopPlan }> {
   const { lineOf } = document.frontMatter;
-  const keys = readKeys(document.frontMatter, loopKeys);
-  const problems = keys.ok ? clashingKeys(keys.value, lineOf) : keys.problems;
+  const keys = readKeys(document.frontMatter, loopKeys(media));
+  const problems = keys.ok ? clashingKeys(keys.value, media, lineOf) : keys.problems;
   const body = readBody(document, problems);
   if (!keys.ok || !body || problems.length > 0) return refuse(problems);
 
@@ -40,7 +44,7 @@ export function readLoopPlan(document: PlanDocument): Reading<Launch & { plan: L
       keys: keys.value,
       deliverable,
       reference: { location: reference, shared: share_reference },
-      presentation: presentationOf(keys.value, medium, deliverable, panel === 'blind'),
+      presentation: presentationOf(keys.value, findMedium(media, medium), deliverable, panel === 'blind'),
       calls: likelyCalls(plan),
       plan,
     },
@@ -60,8 +64,15 @@ function likelyCalls({ aspects, slices, cap }: LoopPlan): Launch['calls'] {
   ];
 }
 
-function clashingKeys(keys: z.output<typeof loopKeys>, lineOf: (key: string) => number): PlanProblem[] {
-  const problems = mediaFaults(keys, keys.medium).map(({ key, message }) => ({ line: lineOf(key), message }));
+function clashingKeys(
+  keys: z.output<ReturnType<typeof loopKeys>>,
+  media: readonly MediumTraits[],
+  lineOf: (key: string) => number,
+): PlanProblem[] {
+  const problems = mediaFaults(keys, findMedium(media, keys.medium), media).map(({ key, message }) => ({
+    line: lineOf(key),
+    message,
+  }));
   if (keys.panel === 'rubric' && keys.rounds === 'unbounded') {
     const message =
       'A rubric panel has no reference to end the run, so it needs a cap. Write `rounds: 5`, say.';

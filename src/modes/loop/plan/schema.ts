@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { mediaKeys } from '../../../core/media/keys';
-import { media } from '../../../core/media/presentation';
+import { mediaKeys, mediumKey } from '../../../core/media/keys';
+import type { MediumTraits } from '../../../core/media/medium';
 import { filled, flag, innerPath, commaList, sharedKeys, word } from '../../../core/plan/keys';
 import { criterion } from '../../shared/plan';
 
@@ -9,23 +9,24 @@ export const minimumSlices = 3;
 /** The lane, and the item in it, for defects that fit no single aspect. */
 export const crossCutting = 'cross-cutting';
 
-export const loopKeys = sharedKeys.extend({
-  ...mediaKeys.shape,
-  reference: filled.describe(
-    'the file, folder, address, `route:/path` or program to beat, such as `reference: refs/model-guide.md`',
-  ),
-  medium: word(media).describe(`one of: ${media.join(', ')}`),
-  deliverable: commaList(innerPath)
-    .refine((paths) => paths.length > 0)
-    .describe('paths or globs inside the folder, such as `deliverable: [docs/guide.md]`'),
-  rounds: z
-    .union([word(['unbounded']), z.int().positive()])
-    .describe('`rounds: unbounded`, or a whole number from 1 up'),
-  panel: word(['blind', 'rubric']).default('blind').describe('`panel: blind` or `panel: rubric`'),
-  unattended: flag,
-  audience: filled.optional().describe('one sentence on who the work is for'),
-  share_reference: flag,
-});
+export const loopKeys = (media: readonly MediumTraits[]) =>
+  sharedKeys.extend({
+    ...mediaKeys.shape,
+    reference: filled.describe(
+      'the file, folder, address, `route:/path` or program to beat, such as `reference: refs/model-guide.md`',
+    ),
+    medium: mediumKey(media.filter(({ isComparable }) => isComparable)),
+    deliverable: commaList(innerPath)
+      .refine((paths) => paths.length > 0)
+      .describe('paths or globs inside the folder, such as `deliverable: [docs/guide.md]`'),
+    rounds: z
+      .union([word(['unbounded']), z.int().positive()])
+      .describe('`rounds: unbounded`, or a whole number from 1 up'),
+    panel: word(['blind', 'rubric']).default('blind').describe('`panel: blind` or `panel: rubric`'),
+    unattended: flag,
+    audience: filled.optional().describe('one sentence on who the work is for'),
+    share_reference: flag,
+  });
 
 export type RubricItem = z.infer<typeof criterion>;
 
@@ -50,7 +51,7 @@ export const loopPlan = z.object({
   task: z.string(),
   reference: z.string(),
   shareReference: z.boolean(),
-  medium: z.enum(media),
+  medium: z.string(),
   deliverable: z.array(z.string()),
   /** Null for unbounded. */
   cap: z.int().nullable(),

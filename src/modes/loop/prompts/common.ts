@@ -1,25 +1,15 @@
 import { formatPlace } from '../../../core/view/board';
-import type { Medium } from '../../../core/media/presentation';
 import { bullets, escapeRegExp, oneLine, paragraphs } from '../../../core/text/format';
 import { describeCommands, tagged } from '../../shared/prompts';
 import type { Defect } from '../events';
 import { isCheck, type Item, type State } from '../state';
-
-const onMedium: Record<Medium, string> = {
-  text: '',
-  code: '',
-  page: 'Its judges see only screenshots, of a window 1440 px wide and one of 390 px, in light and in dark, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',
-  image: 'Its judges see only the rendered images. Use read to see one.',
-  program:
-    'Its judges see only what it prints, its exit codes and how long it takes on a set of probes, and never its code.',
-};
 
 /** The same for all of a run's agents but the panel, who must not be able to tell the sides by it. */
 export function describeTask({ plan, start }: State): string {
   return paragraphs(
     tagged('task', start.sharedReference === null ? withoutReference(plan) : plan.task),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
-    onMedium[plan.medium],
+    start.medium.prompts?.builder,
     plan.audience !== null && `It is for: ${plan.audience}`,
     start.sharedReference === null
       ? 'The reference is kept from you on purpose. The rubric says what it takes to beat it.'

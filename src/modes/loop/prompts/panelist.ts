@@ -1,5 +1,5 @@
 import { maskWords } from '../../../core/text/mask';
-import type { Medium } from '../../../core/media/presentation';
+import type { MediumTraits } from '../../../core/media/medium';
 import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct } from '../../shared/prompts';
 import { type LoopPlan, type RubricItem, type Slice, sliceTitle } from '../plan/schema';
@@ -47,25 +47,20 @@ ${onGaps}
 
 ${onData}`;
 
-const onMedium: Record<Medium, string> = {
-  text: '',
-  code: '',
-  page: 'A side is screenshots of a web page. Each name gives the shot, the window and the colour scheme, and the same name shows the same thing of each side. Its parts go down the page and overlap a little, or follow a visitor through some actions. Judge what a visitor would see, but hold no blank against a side where a logo, an icon or a font may have been masked or kept from loading. For a gap, name the screenshot, and say where in it to look.',
-  image:
-    'A side is one or more images, each fitted to the same frame. The grey around an image is not part of it. For a gap, name the picture, and say where in it to look.',
-  program:
-    'A side is the transcript of a program, which is called "program" in it, on a set of probes. Judge what its user would get. Timings vary from run to run, so only a large difference counts.',
-};
-
 /** A panelist hears nothing of the task, which would tell it which side was built for it. */
-export function briefPanelist(plan: LoopPlan, slice: Slice, items: readonly RubricItem[]) {
+export function briefPanelist(
+  plan: LoopPlan,
+  medium: MediumTraits,
+  slice: Slice,
+  items: readonly RubricItem[],
+) {
   const masked = (text: string) => maskWords(text, plan.mask);
   const listed = bullets(items.map(({ id, text }) => `${id}: ${masked(text)}`));
   return {
     system: plan.panel === 'blind' ? comparing : grading,
     background: paragraphs(
       plan.audience !== null && `The audience: ${masked(plan.audience)}`,
-      onMedium[plan.medium],
+      medium.prompts?.panelist,
     ),
     attach: ['A', 'B'],
     show: ['A', 'B'],

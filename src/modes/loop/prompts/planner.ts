@@ -1,4 +1,4 @@
-import type { Medium } from '../../../core/media/presentation';
+import { idsOf, type MediumTraits } from '../../../core/media/medium';
 import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, tagged } from '../../shared/prompts';
 
@@ -80,7 +80,7 @@ const system = (job: string) => paragraphs(situation, job, conduct);
 
 export function briefRubricPlanner(
   request: Request,
-  { location, media }: { location: string; media: readonly Medium[] },
+  { location, media }: { location: string; media: readonly MediumTraits[] },
   revision?: { rubric: string; wish: string },
 ) {
   return {
@@ -88,7 +88,7 @@ export function briefRubricPlanner(
     background: paragraphs(
       describeRequest(request),
       `The reference is ${location}. What can be shown of it without running anything follows.`,
-      `The two can be compared as: ${media.join(', ')}. Judges of a page or an image see only pictures (of a page in a wide and a narrow window, light and dark, with logos blanked), and judges of a program only its output, so ask for nothing else there.`,
+      `The two can be compared as: ${idsOf(media).join(', ')}. Judges of a page or an image see only pictures (of a page in a wide and a narrow window, light and dark, with logos blanked), and judges of a program only its output, so ask for nothing else there.`,
     ),
     request: revision
       ? paragraphs(
@@ -124,25 +124,13 @@ export function briefCandidatePlanner(request: Request, rejected: string) {
   };
 }
 
-const onShowing: Partial<Record<Medium, string>> = {
-  page: `\
-The panel judges screenshots of this page beside the reference's. Give the project's dev server, and the fewest shots \
-that show what the task is about: usually one with no actions, which covers a whole route. Add one with actions only for \
-what a still cannot show, such as a game in play or a form after a mistake. Its actions must work on a page that is not \
-built yet, so prefer keys and places to the words on a button. Against an image, a shot takes no reference actions.`,
-  program: `\
-The panel judges transcripts of this program beside the reference's. Give the command that starts each, and 6 to 12 \
-probes that both should handle: help, ordinary use, awkward input and mistakes. A probe's arguments are shell words, and \
-it has no files, so pass data on standard input.`,
-};
-
 export function briefCommandPlanner(
   request: Request,
-  { location, medium }: { location: string; medium: Medium },
+  { location, medium }: { location: string; medium: MediumTraits },
   detected: string,
 ) {
   return {
-    system: system(paragraphs(onCommands, onShowing[medium])),
+    system: system(paragraphs(onCommands, medium.prompts?.planner)),
     background: paragraphs(describeRequest(request), `The reference is ${location}.`),
     request: `The names of the project's files suggest this. Check it against what they say, and propose the commands.\n${tagged('detected', detected)}`,
   };

@@ -1,4 +1,3 @@
-import { isCaptured } from '../../../core/media/presentation';
 import { globBase } from '../../../core/paths';
 import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/run/steps';
 import {
@@ -67,7 +66,7 @@ export function checksTask(state: State, lane: Lane | null, commit: string): Che
     copy: lane?.id ?? 'integration',
     checks: checksIn(state.start).filter(({ name }) => isOwedBy(state, lane, name) || !hangs(name)),
     guards: guardsOf(state),
-    capture: isCaptured(state.plan.medium),
+    capture: state.start.medium.isCaptured,
     wholeDeliverable: mustShow(lane),
   });
 }

@@ -62,7 +62,7 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
     name,
     verdictForm(state.plan.panel, items),
     () => ({
-      ...briefPanelist(state.plan, slice, items),
+      ...briefPanelist(state.plan, state.start.medium, slice, items),
       tools: readingTools,
       root: { kind: 'pair', digest, arrangement },
     }),

@@ -1,5 +1,4 @@
 import { expect } from '../../../core/errors';
-import { isCaptured } from '../../../core/media/presentation';
 import { pathMatcher } from '../../../core/paths';
 import {
   agentStep,
@@ -49,7 +48,7 @@ function baselineStep({ state, emit, say }: Polish): Step {
     task: () =>
       baselineChecks(start, {
         pausesFor: ['program', 'sandbox', 'timeout', 'script'],
-        capture: isCaptured(start.medium),
+        capture: start.medium.isCaptured,
       }),
     conclude({ results, capture }) {
       emit({ type: 'baseline-checked', results, capture });
@@ -175,7 +174,7 @@ function checksStep(polish: Polish): Step {
     role: 'checks',
     task: () =>
       checksOn(state.start, expect(fix, 'a fix').commit, {
-        capture: isCaptured(state.start.medium),
+        capture: state.start.medium.isCaptured,
         wholeDeliverable: true,
       }),
     conclude(result) {

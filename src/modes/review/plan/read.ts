@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { mediaKeys, plainPresentation, presentationOf } from '../../../core/media/keys';
+import { findMedium, type MediumTraits } from '../../../core/media/medium';
 import type { Presentation } from '../../../core/media/presentation';
 import type { Launch } from '../../../core/run/mode';
 import type { PlanDocument } from '../../../core/plan/document';
@@ -28,7 +29,10 @@ const needs: Record<string, string[]> = {
   database: ['reset'],
 };
 
-export function readReviewPlan(document: PlanDocument): Reading<Launch & { plan: ReviewPlan }> {
+export function readReviewPlan(
+  document: PlanDocument,
+  media: readonly MediumTraits[],
+): Reading<Launch & { plan: ReviewPlan }> {
   const { values, lineOf } = document.frontMatter;
   const read = readKeys(document.frontMatter, reviewKeys);
   const problems: PlanProblem[] = read.ok ? [] : read.problems;
@@ -85,7 +89,7 @@ export function readReviewPlan(document: PlanDocument): Reading<Launch & { plan:
       keys,
       deliverable: [],
       reference: reference === undefined ? null : { location: reference, shared: false },
-      presentation: presentationFor(keys),
+      presentation: presentationFor(keys, media),
       calls: likelyCalls(plan),
       commits: {
         optional: false,
@@ -100,10 +104,13 @@ export function readReviewPlan(document: PlanDocument): Reading<Launch & { plan:
   };
 }
 
-function presentationFor({ reference, serve, routes, mask }: Keys): Presentation {
+function presentationFor(
+  { reference, serve, routes, mask }: Keys,
+  media: readonly MediumTraits[],
+): Presentation {
   if (reference === undefined) return plainPresentation('code');
   return {
-    ...presentationOf(mediaKeys.parse({ serve, mask, shots: routes }), 'page', [], true),
+    ...presentationOf(mediaKeys.parse({ serve, mask, shots: routes }), findMedium(media, 'page'), [], true),
     pairsFirstShot: true,
   };
 }

@@ -1,0 +1,143 @@
+import { basename, dirname } from 'node:path';
+import { expect, UserError } from '../../core/errors';
+import { pairedShots, type Presentation, type Shot, viewports, viewsOf } from '../../core/media/presentation';
+import { type Camera, CaptureError } from '../browser/camera';
+import { maxScreens } from '../browser/screens';
+import { serveFiles, type Site, withSite } from '../browser/site';
+import { photograph } from '../browser/stills';
+import { visit } from '../browser/visit';
+import { type Frozen, namePictures } from '../exhibit';
+import { isHtmlPath } from '../reference/documents';
+import type { Source } from '../reference/source';
+import { type FreezeContext, notPartOf } from './medium';
+
+/** Screenshots of the reference for a page, which is a site or a set of images. */
+
+export async function freezePage(
+  source: Source,
+  { presentation, camera, commands }: FreezeContext,
+): Promise<Frozen> {
+  if (!isStills(source))
+    return withSite(siteOf(source, commands), (site) => freezeSite(source, site, presentation, camera));
+  const unpaired = source.stills.filter(
+    ({ path }) => !presentation.shots.some(({ reference }) => reference === path),
+  );
+  const result = await freezeStills(source, presentation, camera);
+  return { ...result, unused: [...result.unused, ...notPartOf('the page', [...unpaired, ...source.texts])] };
+}
+
+export function pairShots(source: Source, presentation: Presentation): Presentation {
+  if (!isStills(source)) return presentation;
+  const paired = shotsAgainst(source, pairedShots(presentation));
+  return { ...presentation, shots: [...paired, ...presentation.shots.slice(paired.length)] };
+}
+
+function isStills({ kind, texts, stills }: Source): boolean {
+  return kind === 'files' && stills.length > 0 && !texts.some(({ path }) => isHtmlPath(path));
+}
+
+/** An image has one size and one colour scheme, and so does the shot that stands against it. Each shot gets an image. */
+function shotsAgainst(source: Source, shots: readonly Shot[]): Shot[] {
+  const free = source.stills
+    .map(({ path }) => path)
+    .filter((path) => !shots.some(({ reference }) => reference === path));
+  return shots.map((shot, index) => {
+    const reference = shot.reference ?? free.shift();
+    if (!source.stills.some(({ path }) => path === reference)) {
+      const known = source.stills
+        .slice(0, 10)
+        .map(({ path }) => path)
+        .join(', ');
+      throw new UserError(
+        `Shot ${index + 1} has no image to stand against. Give it a \`reference\` from: ${known}.`,
+      );
+    }
+    return {
+      ...shot,
+      reference: reference ?? null,
+      viewports: shot.viewports?.slice(0, 1) ?? [viewports.desktop],
+      schemes: shot.schemes?.slice(0, 1) ?? ['light'],
+    };
+  });
+}
+
+function siteOf(
+  { kind, location, place, texts }: Source,
+  commands: FreezeContext['commands'],
+): Promise<Site> {
+  if (kind === 'route')
+    return expect(commands, 'a copy to serve')
+      .serveOwnSite()
+      .then((site) => ({ ...site, home: location.slice('route:'.length) }));
+  if (!place)
+    return Promise.resolve({
+      origin: new URL(location).origin,
+      home: location,
+      close: () => Promise.resolve(),
+    });
+  const pages = texts.map(({ path }) => path).filter(isHtmlPath);
+  const root = place.isFolder ? place.path : dirname(place.path);
+  const home = place.isFolder ? (pages.includes('index.html') ? '' : (pages[0] ?? '')) : basename(place.path);
+  return serveFiles(root, [root], `/${encodeURI(home)}`);
+}
+
+async function freezeSite(
+  source: Source,
+  { origin, home }: Site,
+  { shots, mask }: Presentation,
+  camera: Camera,
+): Promise<Frozen> {
+  const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [...source.texts], unused: [] };
+  for (const view of viewsOf(shots)) {
+    const { route, reference, actions, referenceActions } = view.shot;
+    // The first shot stands against the reference itself, and so does any other of the same route.
+    const url = new URL(
+      reference ?? (route === shots[0]?.route ? home : (route ?? home)),
+      new URL(home, origin),
+    ).href;
+    if (!/^https?:/.test(url)) throw new CaptureError(`${url} is not a web page.`);
+    const seen = await visit(camera, {
+      ...view,
+      url,
+      actions: referenceActions ?? actions,
+      mask,
+      networkPolicy: null,
+    }).catch((error: unknown) => {
+      throw error instanceof CaptureError
+        ? new CaptureError(`${url.replace(origin, '')}: ${error.message}`)
+        : error;
+    });
+    if (seen.failedAction !== undefined)
+      throw new CaptureError(`${seen.failedAction} Give that shot its own \`reference_actions\`.`);
+    result.shown.pictures.push(...namePictures(view.name, seen.screens));
+    if (!result.texts.some(({ text }) => text === seen.text))
+      result.texts.push({ path: `${view.name}.txt`, text: seen.text });
+    if (seen.cutShort) result.unused.push(belowTheEnd(view.name));
+  }
+  return result;
+}
+
+async function freezeStills(
+  { stills }: Source,
+  { shots, mask }: Presentation,
+  camera: Camera,
+): Promise<Frozen> {
+  const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [], unused: [] };
+  for (const view of viewsOf(shots)) {
+    const still = expect(
+      stills.find(({ path }) => path === view.shot.reference),
+      'an image for each shot',
+    );
+    const { screens, cutShort } = await photograph(
+      camera,
+      still,
+      { ...view, fit: view.shot.actions.length > 0 ? 'screen' : 'page' },
+      mask,
+    );
+    result.shown.pictures.push(...namePictures(view.name, screens));
+    if (cutShort) result.unused.push(belowTheEnd(still.path));
+  }
+  return result;
+}
+
+const belowTheEnd = (name: string) => `${name} of the reference, below its first ${maxScreens} screens`;
