@@ -120,3 +120,10 @@ describe("the README's before and after", () => {
     assert.equal(drafts.readme.rounds.at(-1).text.slice(0, after.value.length), after.value);
   });
 });
+
+describe('the plan in docs/plan-file.md', () => {
+  it('is the example that it links to', () => {
+    const [{ value }] = blocksIn('docs/plan-file.md');
+    assert.equal(`${value}\n`, readFile(repositoryRoot, 'docs/examples/loop.gauntlet.md'));
+  });
+});
