@@ -51,6 +51,7 @@ export default [
     entryPoints: {
       'command-helper': 'src/exec/helper/main.ts',
       'relay-inside': 'src/exec/helper/relay-inside.ts',
+      'search-worker': 'src/agents/tools/search-worker.ts',
       'pdf-worker': 'src/evidence/reference/documents/pdf-worker.ts',
     },
     outdir: 'dist',

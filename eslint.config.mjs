@@ -23,6 +23,7 @@ const layers = {
   cli: ['core', 'modes', 'engine', 'interview', ...io],
   editor: ['core', 'modes', 'demo', 'engine', 'interview', ...io],
 };
+const hosts = ['cli', 'editor'];
 const pure = ['core', 'modes', 'webview'];
 
 function importRules(folder, allowed) {
@@ -32,6 +33,12 @@ function importRules(folder, allowed) {
       regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
       message: `${folder}/ may import only: ${allowed.join(', ') || 'itself'}.`,
     },
+    hosts.includes(folder) && {
+      // The extension's entry file needs the catalogue before any library is loaded.
+      regex: '^(\\.\\./)+engine/(?!store/catalogue$)',
+      message: 'A host uses the engine through engine/index.ts.',
+    },
+    !allowed.includes('modes') && { regex: '^(\\.\\./)+registry$', message: 'Hosts hand in the modes.' },
     folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ talks to VS Code.' },
     folder !== 'models' && { regex: '^@anthropic-ai/sdk', message: 'Only models/ talks to the SDK.' },
     folder !== 'exec' && {

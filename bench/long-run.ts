@@ -1,5 +1,5 @@
-import { longPlan, upTo } from '../test/support/long-run';
 import { temporaryFolder } from '../test/support/folders';
+import { longPlan, upTo } from '../test/support/long-run';
 import { project } from '../test/support/project';
 import { call, defect, referenceText, submitBuild, submitCritique, write } from '../test/support/scripts';
 

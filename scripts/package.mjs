@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fail, root, succeeds } from './setup.mjs';
 
@@ -6,12 +7,18 @@ import { fail, root, succeeds } from './setup.mjs';
 const out = process.argv[2]
   ? resolve(process.env.INIT_CWD ?? '.', process.argv[2])
   : join(root, 'gauntlet.vsix');
-const flags = [
-  '--no-dependencies',
-  '--allow-missing-repository',
-  '--no-rewrite-relative-links',
-  '--out',
-  out,
-];
-if (!succeeds(process.execPath, [join(root, 'node_modules/@vscode/vsce/vsce'), 'package', ...flags]))
+const { repository } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+// The marketplace makes the README's links from the repository's address. A package for this machine can do without.
+const local = repository ? [] : ['--allow-missing-repository', '--no-rewrite-relative-links'];
+if (!repository)
+  console.log('package.json has no `repository`, so this package can be installed but not published.');
+if (
+  !succeeds(process.execPath, [
+    join(root, 'node_modules/@vscode/vsce/vsce'),
+    'package',
+    ...local,
+    '--out',
+    out,
+  ])
+)
   fail('The package could not be made.');

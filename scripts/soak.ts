@@ -1,5 +1,5 @@
-import { cleanUp } from '../test/support/hooks';
 import { modes } from '../src/registry';
+import { cleanUp } from '../test/support/hooks';
 import { random } from '../test/support/random';
 import { disturbed, undisturbed } from '../test/support/soak';
 

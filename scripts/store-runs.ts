@@ -1,9 +1,9 @@
-import { cleanUp } from '../test/support/hooks';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../package.json';
 import { modes } from '../src/registry';
 import { eventfulProject } from '../test/support/eventful';
+import { cleanUp } from '../test/support/hooks';
 import { pack, publicPart, storedRuns } from '../test/support/stored-runs';
 
 /** `npm run store-runs` keeps a run of each mode, paused at its budget, as this version writes it. It replaces none. */

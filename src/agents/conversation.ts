@@ -1,5 +1,5 @@
-import type { Charge, Usage } from '../core/run/cost';
 import { expect } from '../core/errors';
+import type { Charge, Usage } from '../core/run/cost';
 import { modelFor, type RunSettings } from '../core/run/settings';
 import { stepId, type StepName } from '../core/run/steps';
 import { oneLine, truncate } from '../core/text/format';
@@ -8,7 +8,7 @@ import { costOf } from '../models/prices';
 import { continueAgent, startAgent } from './opening';
 import { assessReply } from './replies';
 import type { Requester } from './requester';
-import { answerToolCalls, describeWork, type CallContext } from './tool-calls';
+import { answerToolCalls, type CallContext, describeWork } from './tool-calls';
 import type { Call, Transcript } from './transcript';
 
 export interface Assignment extends CallContext {
@@ -87,7 +87,7 @@ function noVerdict(step: string, call: Call, historyRefused: string | undefined)
   return { kind: 'failed', reason, unanswered: true };
 }
 
-/** One reply, which is in the transcript before anything acts on it. */
+/** Requests the model's next reply, and stores it in the transcript before anything acts on it. */
 function ask(assignment: Assignment, call: Call): Promise<Reply | Failure | undefined> {
   const { name, conversation, brief, transcript, settings, requester, onCharge } = assignment;
   const choice = modelFor(settings, name.role);

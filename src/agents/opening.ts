@@ -4,10 +4,10 @@ import { isImagePath, partOf } from '../core/media/presentation';
 import { pathMatcher } from '../core/paths';
 import { insideRun } from '../core/run/files';
 import { atMost, bullets, linesOf, paragraphs } from '../core/text/format';
-import { isDocumentPath } from '../evidence/reference/documents';
 import type { Picture } from '../evidence/exhibit';
+import { isDocumentPath } from '../evidence/reference/documents';
 import { type Root, textIn } from './root';
-import { changedBy, type CallContext } from './tool-calls';
+import { type CallContext, changedBy } from './tool-calls';
 import { toolsIn } from './tools';
 import { numbered } from './tools/text-file';
 import { toDefinition } from './tools/tool';
@@ -43,7 +43,7 @@ export function startAgent(
   });
 }
 
-/** Gives the agent that is already there its next job. */
+/** Adds the next request to a conversation that goes on from an earlier round. */
 export function continueAgent({ brief, transcript, subject }: CallContext, step: string): void {
   transcript.append({
     type: 'prompt',

@@ -3,7 +3,7 @@ import { formatUsd, inputTokens } from '../core/run/cost';
 import { paragraphs, withoutControls } from '../core/text/format';
 import type { ReplyBlock } from '../models/model';
 import { JsonLines } from '../storage/json-lines';
-import { type TranscriptEntry, transcriptEntry } from './transcript';
+import { transcriptEntry, type TranscriptEntry } from './transcript';
 
 /** One agent call of a transcript as plain text, for a person to read. */
 export function readableTranscript(path: string, step: string): string {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../core/text/encoding';
-import type { Scope } from '../core/run/entries';
 import { ancestors, normalizePath } from '../core/paths';
+import type { Scope } from '../core/run/entries';
 import { insideRun } from '../core/run/files';
 import { isPicture } from '../evidence/exhibit';
+import { decodeText } from '../storage/encoding';
 import { pathInside, realPath, statOf, unlessMissing } from '../storage/files';
 import { walk } from '../workspace/listing';
 import { touchesGit, whyUnchangeable } from '../workspace/scope';

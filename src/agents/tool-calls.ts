@@ -4,7 +4,7 @@ import { bullets, oneLine, truncate } from '../core/text/format';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
 import { toolsIn } from './tools';
-import { type Toolset, parseInput } from './tools/tool';
+import { parseInput, type Toolset } from './tools/tool';
 import type { Transcript } from './transcript';
 
 export interface CallContext {
@@ -84,7 +84,7 @@ function reviewSubmission({ brief: { form }, root, transcript }: CallContext, ca
   const rejection = (why: string) =>
     ({
       outcome: 'rejected',
-      text: `Not accepted. Mend this, and call ${form.name} again in full.\n${why}`,
+      text: `Not accepted. Fix this, and call ${form.name} again in full.\n${why}`,
     }) as const;
   try {
     const problems = form.problems(parseInput(form.schema, call.input), (path) => textIn(root, path));

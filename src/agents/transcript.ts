@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { type Charge, charge, inputTokens } from '../core/run/cost';
 import { expect } from '../core/errors';
+import { charge, type Charge, inputTokens } from '../core/run/cost';
 import type { Picture } from '../evidence/exhibit';
 import {
   type ImageBlock,

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { messageOf, UserError } from '../core/errors';
-import type { Store } from '../engine/store/store';
+import type { Store } from '../engine';
 
 export const usage = `\
 Usage:

@@ -1,19 +1,25 @@
 import { UserError } from '../core/errors';
-import { toMarkdown } from '../core/view/report';
 import { isEditorModel, modelsInUse } from '../core/run/settings';
 import { bullets, paragraphs } from '../core/text/format';
-import { allowHost, decide, describeDiscard, describeDiskUse, discardRun } from '../engine/runner/actions';
+import { toMarkdown } from '../core/view/report';
 import {
+  addressesOf,
+  allowHost,
   applyAsBranch,
   applyRun,
+  canRun,
+  decide,
   describeApplied,
+  describeDiscard,
+  describeDiskUse,
+  describeFindings,
   describeUndone,
+  discardRun,
+  examine,
+  HeldRun,
   undoApply,
-} from '../engine/delivery/apply';
-import { canRun, describeFindings, examine } from '../engine/launch/doctor';
-import { HeldRun } from '../engine/store/held-run';
-import { Watcher } from '../engine/store/watcher';
-import { addressesOf } from '../engine/store/store';
+  Watcher,
+} from '../engine';
 import { requireGit } from '../workspace/git';
 import { type Invocation, positiveNumber, type Signature } from './arguments';
 import { connect, drive, exitCodes, outcomeCode } from './drive';

@@ -1,8 +1,7 @@
-import type { Budget } from '../core/run/cost';
 import { UserError } from '../core/errors';
+import type { Budget } from '../core/run/cost';
 import { oneLine } from '../core/text/format';
-import type { HeldRun } from '../engine/store/held-run';
-import { type Halt, Runner } from '../engine/runner/runner';
+import { type Halt, type HeldRun, Runner } from '../engine';
 import { connectAnthropic } from '../models/connect';
 import type { ModelProvider } from '../models/model';
 import { printBoard, tell } from './output';

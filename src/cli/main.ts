@@ -1,8 +1,6 @@
 import { version } from '../../package.json';
 import { UserError } from '../core/errors';
-import { gauntletHome } from '../engine/store/catalogue';
-import { applierOf } from '../engine/delivery/unfinished-apply';
-import { Store } from '../engine/store/store';
+import { applierOf, gauntletHome, Store } from '../engine';
 import { modes } from '../registry';
 import { explainFullDisk } from '../storage/disk';
 import { checkSignature, misuse, parseArguments, usage } from './arguments';

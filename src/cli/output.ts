@@ -1,7 +1,7 @@
+import { bullets, oneLine, paragraphs, sentences, withoutControls } from '../core/text/format';
 import { canApply, describeLastApply, interruptedApplyNotice } from '../core/view/applied';
 import type { Board, Decision } from '../core/view/board';
 import { summarize } from '../core/view/summary';
-import { bullets, oneLine, paragraphs, sentences, withoutControls } from '../core/text/format';
 
 /** Progress and errors. Whatever a model or a file said is stripped of terminal escapes here. */
 export function tell(text: string): void {

@@ -1,12 +1,9 @@
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
-import { commandModes } from '../core/run/commands';
 import { UserError } from '../core/errors';
+import { commandModes } from '../core/run/commands';
 import { defaultSettings, type RunSettings } from '../core/run/settings';
-import { createRun } from '../engine/launch/create';
-import { HeldRun } from '../engine/store/held-run';
-import { readPlanText } from '../engine/launch/plan-file';
-import { NoSandboxError, preflight, type RunRequest } from '../engine/launch/preflight';
+import { createRun, HeldRun, NoSandboxError, preflight, readPlanText, type RunRequest } from '../engine';
 import { printReviewPlan } from '../modes/review/plan/print';
 import { depths, reviewKeys } from '../modes/review/plan/schema';
 import { statementsIn } from '../modes/shared/plan';

@@ -20,6 +20,11 @@ export function fitsWindows(path: string): boolean {
   return !/[<>:"|?*\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d) *(\.|\/|$)/iu.test(path);
 }
 
+/** For a path made of lanes' names. Windows takes `aux`, `con` and the like for devices, so each gets a `_`. */
+export function withoutDeviceNames(path: string): string {
+  return path.replace(/(?<=^|\/)(con|prn|aux|nul|com\d|lpt\d)(?=[./]|$)/gi, '$1_');
+}
+
 /** The folders above a path, outermost first. */
 export function ancestors(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

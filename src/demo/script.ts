@@ -26,7 +26,7 @@ const referenceGaps: Record<string, { at: string; problem: string; reasoning: st
   },
   R3: {
     at: 'permission denied',
-    problem: 'It covers one error, and gives no command that mends it.',
+    problem: 'It covers one error, and gives no command that fixes it.',
     reasoning: 'For each error I asked whether a stuck reader would learn the cause and could paste a fix.',
   },
 };

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { interruptedApplyNotice } from '../core/view/applied';
-import { gauntletHome } from '../engine/store/catalogue';
-import { Store } from '../engine/store/store';
+import { gauntletHome, Store } from '../engine';
 import { modes } from '../registry';
 import { execute } from './commands';
 import { registerDocuments } from './documents';

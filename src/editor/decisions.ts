@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import type { Board, Decision, Option } from '../core/view/board';
 import { formatSpending } from '../core/run/cost';
 import { bullets, oneLine, paragraphs, truncate } from '../core/text/format';
-import { decide } from '../engine/runner/actions';
-import type { Watcher } from '../engine/store/watcher';
+import type { Board, Decision, Option } from '../core/view/board';
+import { decide, type Watcher } from '../engine';
 import { confirm, offer } from './messages';
 import type { Services } from './services';
 import { inert, titleOf } from './text';

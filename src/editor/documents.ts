@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { readableTranscript } from '../agents/readable';
 import type { AgentCall } from '../core/run/cost';
-import { decodeText } from '../core/text/encoding';
+import { transcriptPathOf } from '../engine';
+import { decodeText } from '../storage/encoding';
 import { Repository } from '../workspace/repository';
 import type { Runs } from './runs';
 
@@ -53,9 +53,7 @@ async function contentOf(runs: Runs, uri: vscode.Uri): Promise<string> {
   if (!run) return 'This run has been discarded.';
   if ('step' in wanted) {
     const call = run.history.ledger.calls().find(({ step }) => step === wanted.step);
-    return call
-      ? readableTranscript(join(run.paths.transcripts, `${call.conversation}.jsonl`), call.step)
-      : '';
+    return call ? readableTranscript(transcriptPathOf(run.paths, call.conversation), call.step) : '';
   }
   const bytes = await new Repository(run.paths.repository).fileAt(wanted.commit, uri.path.slice(1));
   return bytes ? (decodeText(bytes)?.text ?? `A binary file of ${bytes.length} bytes.`) : '';

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Board, FindingView, Item } from '../core/view/board';
-import { decodeText } from '../core/text/encoding';
 import { messageOf } from '../core/errors';
-import { followLine } from '../core/text/follow-line';
 import { normalizePath } from '../core/paths';
+import { followLine } from '../core/text/follow-line';
 import { joined, oneLine, withoutControls } from '../core/text/format';
-import type { Watcher } from '../engine/store/watcher';
+import type { Board, FindingView, Item } from '../core/view/board';
+import type { Watcher } from '../engine';
+import { decodeText } from '../storage/encoding';
 import { statOf } from '../storage/files';
 import { Repository } from '../workspace/repository';
 import type { Services } from './services';

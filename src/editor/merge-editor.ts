@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { RunPaths } from '../engine/store/store';
+import type { RunPaths } from '../engine';
 import { replaceFile } from '../storage/files';
 import { type Conflict, holdsMarkers } from '../workspace/three-way';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../core/errors';
 import { withoutControls } from '../core/text/format';
-import { gauntletHome } from '../engine/store/catalogue';
+import { gauntletHome } from '../engine';
 import { explainFullDisk } from '../storage/disk';
 import { NoModelError } from './models/models';
 import { inert } from './text';

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import { canApply } from '../core/view/applied';
 import type { Board } from '../core/view/board';
-import type { Halt } from '../engine/runner/runner';
-import type { Watcher } from '../engine/store/watcher';
+import type { Halt, Watcher } from '../engine';
 import { askByNotification } from './decisions';
 import { offer, showFailure } from './messages';
 import type { Services } from './services';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Mode } from '../core/run/mode';
 import { readPlan } from '../core/plan/read';
+import type { Mode } from '../core/run/mode';
 import { isPlan } from './window';
 
 /** Gives plan files a Run lens, and marks their mistakes as the user types. */

@@ -1,12 +1,17 @@
 import * as vscode from 'vscode';
-import type { Board } from '../core/view/board';
 import { messageOf } from '../core/errors';
 import { oneLine, withoutControls } from '../core/text/format';
-import { requestStop } from '../engine/runner/actions';
-import { HeldRun } from '../engine/store/held-run';
-import { type Halt, Runner, type RunnerOptions } from '../engine/runner/runner';
-import type { RunPaths, Store } from '../engine/store/store';
-import { Watcher } from '../engine/store/watcher';
+import type { Board } from '../core/view/board';
+import {
+  type Halt,
+  HeldRun,
+  requestStop,
+  Runner,
+  type RunnerOptions,
+  type RunPaths,
+  type Store,
+  Watcher,
+} from '../engine';
 import { titleOf } from './text';
 import { extraFolders, extraFoldersKey, shownFolders } from './window';
 

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Store } from '../engine/store/store';
+import type { Store } from '../engine';
 import type { Models } from './models/models';
 import type { Runs } from './runs';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { type CommandMode, commandModes } from '../core/run/commands';
 import { UserError } from '../core/errors';
 import type { PlanDefaults } from '../core/plan/read';
+import { type CommandMode, commandModes } from '../core/run/commands';
 import { runSettings, type RunSettings } from '../core/run/settings';
 import { modes } from '../registry';
 

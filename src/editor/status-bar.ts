@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import { formatSpending } from '../core/run/cost';
+import { count, paragraphs, withoutControls } from '../core/text/format';
 import { canApply } from '../core/view/applied';
 import { type Board, stateOf } from '../core/view/board';
-import { formatSpending } from '../core/run/cost';
 import { describeCost } from '../core/view/report';
-import { count, paragraphs, withoutControls } from '../core/text/format';
 import type { Runs } from './runs';
 import { titleOf } from './text';
 import { treeViewId } from './window';

@@ -1,5 +1,5 @@
-import type { Board } from '../core/view/board';
 import { oneLine, truncate, withoutControls } from '../core/text/format';
+import type { Board } from '../core/view/board';
 
 /**
  * For notifications, the status bar and quick picks, which turn `[label](command:…)` into links and `$(name)` into

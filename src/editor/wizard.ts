@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { expect } from '../core/errors';
-import { preflight } from '../engine/launch/preflight';
-import { preview } from '../engine/launch/preview';
+import { preflight, preview } from '../engine';
 import { questionnaires } from '../interview';
 import { type Draft, DraftStore, emptyDraft } from '../interview/draft';
+import type { InterviewHost, InterviewResult } from '../interview/host';
 import { Interview } from '../interview/interview';
 import { savedPlanQuestionnaire } from '../interview/playback';
-import type { InterviewHost, InterviewResult } from '../interview/step';
 import { withSavedPlan } from '../workspace/plan-location';
 import type { Edit } from '../workspace/three-way';
 import { launch, settleUnsaved, unsavedPlan, withSettings } from './launch';

@@ -1,7 +1,7 @@
 import type { CommandMode, CommandResult } from '../core/run/commands';
 import type { Scope } from '../core/run/entries';
-import type { Job } from './protocol';
 import { HelperClient } from './helper-client';
+import type { Job } from './protocol';
 
 export interface CommandRunnerOptions {
   mode: Exclude<CommandMode, 'off'>;

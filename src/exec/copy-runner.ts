@@ -3,16 +3,16 @@ import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { definitionOf } from '../core/checks/definition';
-import type { CommandResult, Denial } from '../core/run/commands';
 import { isManifest } from '../core/checks/manifests';
+import type { CommandResult, Denial } from '../core/run/commands';
 import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/files';
 import { carry } from '../workspace/carry';
 import type { Copy } from '../workspace/copy';
 import { filesOnDisk, obstacleTo, versionOnDisk } from '../workspace/versions';
-import { commandEnvironment, type CopyHome } from './environment';
 import type { CommandRunner } from './command-runner';
-import type { Job } from './protocol';
+import { commandEnvironment, type CopyHome } from './environment';
 import { filePolicyFor } from './file-policy';
+import type { Job } from './protocol';
 
 const readiness = z.object({
   carried: z.boolean(),
@@ -192,7 +192,7 @@ export class CopyRunner {
   }
 }
 
-/** Whatever else is in its place, such as a link, goes. */
+/** Makes a folder, and first deletes any link or file that a command has put in its place. */
 function makeRealFolder(path: string): void {
   if (!statOf(path)?.isDirectory()) removeTree(path);
   mkdirSync(path, { recursive: true });

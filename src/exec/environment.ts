@@ -11,7 +11,7 @@ export interface CopyHome {
   temporary: string;
 }
 
-/** Nobody is there to answer, and nobody needs news or colours. */
+/** Variables that keep tools from prompting, checking for updates and printing colours. */
 const unattended = {
   CI: '1',
   TERM: 'dumb',

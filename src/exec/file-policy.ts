@@ -51,7 +51,7 @@ export function filePolicyFor(
   return { hidden, readable, writable: resolved([folder, home, temporary]), readOnly: resolved(readOnly) };
 }
 
-/** Those that exist, under their real names. */
+/** The paths that exist, with links resolved. */
 function resolved(paths: readonly string[]): string[] {
   const real = paths.flatMap((path) => {
     try {

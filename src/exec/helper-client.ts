@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { CommandMode, CommandResult } from '../core/run/commands';
 import { messageOf, UserError } from '../core/errors';
+import type { CommandMode, CommandResult } from '../core/run/commands';
 import { shippedFile } from '../storage/shipped';
 import { helperEnvironment } from './environment';
 import type { FromHelper, Job, Network, ToHelper } from './protocol';

@@ -20,7 +20,7 @@ import {
   wholeNumberIn,
 } from './fields';
 import type { Questionnaire } from './interview';
-import { playbackStep, type PlanWriter } from './playback';
+import { type PlanWriter, playbackStep } from './playback';
 import { type InterviewStep, type Session, valueOf } from './step';
 
 const problemOf = (draft: Draft) =>
@@ -52,7 +52,7 @@ const problemStep: InterviewStep = {
     required(draft, 'request', 'Say what will be true when it is done.');
     const { values } = draft.answers;
     if (values.checks !== undefined) return undefined;
-    fillCommands(draft, detectCommands(host.folder));
+    fillCommands(draft, await detectCommands(host.folder));
     fillStatements(draft, 'decisions', host.memory.tradeOffs);
     const { auditors, rounds, bar, bot } = { ...usual, bot: '', ...host.defaults().agree };
     Object.assign(values, { auditors: String(auditors), rounds: String(rounds), bot });
@@ -76,7 +76,7 @@ async function proposeContract({ draft, host, planner }: Session): Promise<void>
   draft.answers.values.scope ||= scope;
   if (valueOf(draft, 'checks') === '')
     fillCommands(draft, {
-      ...detectCommands(host.folder),
+      ...(await detectCommands(host.folder)),
       checks: Object.fromEntries(checks.map(({ name, run }) => [name, run])),
     });
   draft.found.title = title;

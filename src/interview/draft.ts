@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { charge } from '../core/run/cost';
 import { answers, preview } from '../core/view/wizard';
-import { type Frozen, frozen } from '../evidence/exhibit';
+import { frozen, type Frozen } from '../evidence/exhibit';
 import { readJson, replaceFile, sha256, statOf } from '../storage/files';
 
 /** What the interview found out or was proposed, as opposed to what the user can edit. */

@@ -3,8 +3,8 @@ import { normalizePath } from '../core/paths';
 import { readPlan } from '../core/plan/read';
 import { bullets, oneLine, truncate } from '../core/text/format';
 import type { Part } from '../core/view/wizard';
-import { modes } from '../registry';
 import { statementsIn } from '../modes/shared/plan';
+import { modes } from '../registry';
 import type { Draft } from './draft';
 import { listIn, valueOf } from './step';
 

@@ -1,8 +1,9 @@
 import { expect, messageOf } from '../core/errors';
 import type { Action, Answers, WizardView } from '../core/view/wizard';
 import type { Draft, DraftStore } from './draft';
+import type { InterviewHost } from './host';
 import { Cancelled, Planner } from './planner';
-import { type InterviewHost, type InterviewStep, reopen, type Session } from './step';
+import { type InterviewStep, reopen, type Session } from './step';
 
 /** A mode's questions. The last step is its Playback. */
 export interface Questionnaire {

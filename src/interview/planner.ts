@@ -14,7 +14,7 @@ import { walk } from '../workspace/listing';
 import { projectPlanFolder } from '../workspace/plan-location';
 import { surveyFolder } from '../workspace/snapshot';
 import type { Draft } from './draft';
-import type { InterviewHost } from './step';
+import type { InterviewHost } from './host';
 
 export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background' | 'request'> {
   /** What the user is told while they wait. */

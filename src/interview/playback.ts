@@ -3,8 +3,9 @@ import type { Choice, Page, Part, Preview } from '../core/view/wizard';
 import { planFolder } from '../workspace/plan-location';
 import type { Draft } from './draft';
 import { field } from './fields';
+import type { Consent } from './host';
 import type { Questionnaire } from './interview';
-import { type Consent, type InterviewStep, type Session, valueOf } from './step';
+import { type InterviewStep, type Session, valueOf } from './step';
 
 const withoutSandbox: Choice[] = [
   {

@@ -1,5 +1,6 @@
 import { capitalized, linesOf, paragraphs } from '../core/text/format';
 import { type Choice, chosenValue, typed, typedId } from '../core/view/wizard';
+import { media } from '../evidence/media';
 import { profileForm } from '../modes/polish/forms';
 import { usual } from '../modes/polish/plan';
 import { briefProfilePlanner } from '../modes/polish/prompts';
@@ -8,11 +9,10 @@ import { printPlan } from '../modes/shared/plan';
 import { askGit } from '../workspace/checkout';
 import { detectCommands } from '../workspace/detect';
 import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
-import { media } from '../evidence/media';
 import type { Draft } from './draft';
 import { field, inBrief, pathsIn, recommending, required, requireReadable, wholeNumberIn } from './fields';
 import type { Questionnaire } from './interview';
-import { playbackStep, type PlanWriter } from './playback';
+import { type PlanWriter, playbackStep } from './playback';
 import { type InterviewStep, listIn, type Session, valueOf } from './step';
 
 /** The answers that are kept for the project's later runs. */
@@ -63,7 +63,7 @@ function adopt({ answers, found }: Draft, profile: Record<string, string>): void
 }
 
 async function detect({ draft, host, planner }: Session): Promise<void> {
-  fillCommands(draft, detectCommands(host.folder));
+  fillCommands(draft, await detectCommands(host.folder));
   const subjects = await askGit(host.folder, 'log', '--no-show-signature', '--max-count=15', '--format=%s');
   const found = await planner.consult({
     ...briefProfilePlanner(

@@ -32,7 +32,7 @@ async function readBranch({ draft, host: { folder } }: Session): Promise<void> {
   const { values } = draft.answers;
   const checkout = await inspectCheckout(folder);
   if (!checkout) throw noRepository();
-  if (values.checks === undefined) fillCommands(draft, detectCommands(folder));
+  if (values.checks === undefined) fillCommands(draft, await detectCommands(folder));
   const range = await inspectRange(folder, checkout, valueOf(draft, 'base') || null);
   values.base = range.baseName;
   Object.assign(draft.found, { branch: range.branch, depth: depthFor(range.files) });

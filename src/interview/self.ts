@@ -21,7 +21,7 @@ import {
   wholeNumberIn,
 } from './fields';
 import type { Questionnaire } from './interview';
-import { playbackStep, type PlanWriter } from './playback';
+import { type PlanWriter, playbackStep } from './playback';
 import { type InterviewStep, type Session, valueOf } from './step';
 
 const isProse = (paths: string[]) => paths.length > 0 && paths.every(isProsePath);
@@ -46,13 +46,14 @@ const targetStep: InterviewStep = {
       }),
     ],
   }),
-  confirm({ draft, host }) {
+  async confirm({ draft, host }) {
     required(draft, 'request', 'Say what the work should become.');
     const paths = pathsIn(draft, 'paths');
     const missing = pathsIn(draft, 'governing').find((path) => !statOf(join(host.folder, path)));
     if (missing !== undefined) throw new UserError(`There is no file "${missing}".`);
     const { values } = draft.answers;
-    if (values.checks === undefined && !isProse(paths)) fillCommands(draft, detectCommands(host.folder));
+    if (values.checks === undefined && !isProse(paths))
+      fillCommands(draft, await detectCommands(host.folder));
     if (!Object.hasOwn(values, 'rounds')) values.rounds = String(usualCap);
     return undefined;
   },

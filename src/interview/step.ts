@@ -1,50 +1,8 @@
-import type { CommandMode } from '../core/run/commands';
-import type { PlanDefaults } from '../core/plan/read';
-import type { RunSettings } from '../core/run/settings';
 import { splitList } from '../core/text/format';
-import {
-  type Action,
-  type Choice,
-  chosenValue,
-  type Page,
-  type Preview,
-  typed,
-  typedId,
-} from '../core/view/wizard';
-import type { ModelProvider } from '../models/model';
-import type { Memory } from '../storage/memory';
+import { type Action, type Choice, chosenValue, type Page, typed, typedId } from '../core/view/wizard';
 import type { Draft } from './draft';
+import type { InterviewHost } from './host';
 import type { Planner } from './planner';
-
-/** What an interview needs from the program that shows it. */
-export interface InterviewHost {
-  /** The workspace folder, with links resolved. */
-  folder: string;
-  memory: Memory;
-  settings(): RunSettings;
-  defaults(): PlanDefaults;
-  provider(): Promise<ModelProvider>;
-  /** Lets the user pick something on disk, and gives its absolute path. */
-  pickPath(kind: 'file' | 'folder'): Promise<string | undefined>;
-  /** Checks that a plan can be run, and says what running it would involve. */
-  preview(planText: string, stopped: AbortSignal): Promise<Preview>;
-  /** Leaves this interview for that of another mode, which starts with these answers. */
-  switchTo(mode: string, values: Record<string, string>): Promise<void>;
-  /** Gets the confirmed plan. If it throws, the interview stays on Playback. */
-  finish(result: InterviewResult): Promise<void>;
-}
-
-/** What the user allowed on Playback that no plan can say. */
-export interface Consent {
-  commands?: CommandMode;
-  proofOutside?: boolean;
-}
-
-export interface InterviewResult extends Consent {
-  title: string;
-  planText: string;
-  runNow: boolean;
-}
 
 export interface Session {
   draft: Draft;

@@ -10,8 +10,8 @@ import {
   type ModelRequest,
   type OfferedModel,
   type Reply,
-  type ReplyBlock,
   replyBlock,
+  type ReplyBlock,
   withoutPictures,
 } from './model';
 

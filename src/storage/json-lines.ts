@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync, truncateSync } from 'node:fs';
-import { UserError } from '../core/errors';
+import * as z from 'zod';
+import { newerRelease, UserError } from '../core/errors';
 import { flush, statOf, unlessMissing } from './files';
 
 /**
@@ -63,6 +64,8 @@ export class JsonLines {
       return parse(JSON.parse(text));
     } catch (cause) {
       if (cause instanceof UserError) throw cause;
+      if (cause instanceof z.ZodError && cause.issues.every(isUnknownWord))
+        throw newerRelease(`line ${line} of ${this.path} has an entry that this one does not know`);
       throw new UserError(`Line ${line} of ${this.path} is damaged. The file was left as it is.`, { cause });
     }
   }
@@ -79,4 +82,9 @@ export class JsonLines {
       closeSync(file);
     }
   }
+}
+
+/** Stored formats grow by new kinds of entry and new values. Damage does not give well-formed words. */
+function isUnknownWord(issue: z.core.$ZodIssue): boolean {
+  return issue.code === 'invalid_value' || (issue.code === 'invalid_union' && 'discriminator' in issue);
 }

@@ -32,7 +32,7 @@ const intent = z.object({
   /** Whether the branch that moves is checked out. Where this is missing, it is if there are edits. */
   checkedOut: z.boolean().optional(),
 });
-/** It applies a commit, or undoes the intent with an id. */
+/** A record, written before the user's files change, of a commit to apply or of an earlier Apply to undo. */
 export type Intent = z.infer<typeof intent>;
 
 export interface Written {

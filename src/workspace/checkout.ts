@@ -56,7 +56,7 @@ export async function inspectCheckout(folder: string): Promise<Checkout | undefi
   };
 }
 
-/** None where there is no such commit, or no repository. */
+/** The paths of a commit's submodules. None where there is no such commit, or no repository. */
 export async function submodulesAt(folder: string, commit: string): Promise<string[]> {
   return submodulesIn(
     outputFields(await userGit(folder, ['ls-tree', '-r', '-d', '-z', commit], { allow: () => true })),

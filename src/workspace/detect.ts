@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { detect as detectPackageManager } from 'package-manager-detector/detect';
 import * as z from 'zod';
 import { isHost } from '../core/run/commands';
 import { statOf, unlessMissing } from '../storage/files';
@@ -18,15 +19,13 @@ interface Project {
   has: (path: string) => boolean;
   /** Empty if there is no such file. */
   read: (path: string) => string;
+  manager: string;
 }
 
-const manifest = z.looseObject({
-  scripts: z.record(z.string(), z.unknown()).optional(),
-  packageManager: z.string().optional(),
-});
+const manifest = z.looseObject({ scripts: z.record(z.string(), z.unknown()).optional() });
 
 /** What a project's own files suggest. Dependencies that are installed are carried, so that no network is needed. */
-export function detectCommands(folder: string): ProjectCommands {
+export async function detectCommands(folder: string): Promise<ProjectCommands> {
   const project: Project = {
     folder,
     has: (path) => statOf(join(folder, path)) !== undefined,
@@ -34,6 +33,14 @@ export function detectCommands(folder: string): ProjectCommands {
       unlessMissing(() =>
         statSync(join(folder, path)).isFile() ? readFileSync(join(folder, path), 'utf8') : '',
       ) ?? '',
+    manager:
+      (
+        await detectPackageManager({
+          cwd: folder,
+          stopDir: folder,
+          packageJsonParser: (text) => parseManifest(text) ?? {},
+        })
+      )?.name ?? 'npm',
   };
   const found = Object.entries({ node, python, cargo, go }).map(([kind, detect]) => ({
     kind,
@@ -53,18 +60,16 @@ export function detectCommands(folder: string): ProjectCommands {
   };
 }
 
-function node({ folder, has, read }: Project): Partial<ProjectCommands> {
-  const { scripts = {}, packageManager = '', ...rest } = parseManifest(read('package.json')) ?? {};
+function node({ folder, has, read, manager }: Project): Partial<ProjectCommands> {
+  const { scripts = {}, ...rest } = parseManifest(read('package.json')) ?? {};
   if (!has('package.json')) return {};
-  const locks = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
-  const manager =
-    Object.entries(locks).find(([name, lock]) => packageManager.startsWith(`${name}@`) || has(lock))?.[0] ??
-    'npm';
   const names = ['test', 'lint', 'typecheck'].filter(
     (name) => typeof scripts[name] === 'string' && !scripts[name].includes('no test specified'),
   );
+  // In Bun and Deno, a bare `test` starts their own runner and not the project's script.
+  const test = ['bun', 'deno'].includes(manager) ? 'run test' : 'test';
   const checks = Object.fromEntries(
-    names.map((name) => [name, `${manager} ${name === 'test' ? name : `run ${name}`}`]),
+    names.map((name) => [name, `${manager} ${name === 'test' ? test : `run ${name}`}`]),
   );
   if (has('node_modules'))
     return { checks, carry: findCarried(folder, ['node_modules', '{*,*/*}/node_modules']) };

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../core/text/encoding';
 import type { Scope } from '../core/run/entries';
+import { decodeText } from '../storage/encoding';
 import { pathInside, realPath, unlessMissing } from '../storage/files';
 import { isHidden, looksSecret } from './scope';
 

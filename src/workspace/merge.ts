@@ -1,6 +1,6 @@
-import { countMarkerLines } from '../core/text/conflict-markers';
 import { expect } from '../core/errors';
 import type { MergeConflict, MergePart, MergeResult, MergeTask } from '../core/run/steps';
+import { countMarkerLines } from '../core/text/conflict-markers';
 import type { Copy } from './copy';
 import { outputFields, outputLine } from './git';
 import { indexRow, type Repository } from './repository';

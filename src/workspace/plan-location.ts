@@ -11,7 +11,7 @@ export const projectPlanFolder = '.claude/gauntlet-loop/plans';
 
 const aboutOutput = /\b(outputs?|artifacts?|artefacts?|scratch|plans|generated (files|documents|docs))\b/i;
 const prohibition = /\b(never|not|don't|avoid)\b/i;
-/** Source folders, and those that a build empties. */
+/** Folders in which no plan is saved: those of source code, and those that a build empties. */
 const unfit =
   /^(src|source|lib|app|apps|packages|pkg|cmd|internal|tests?|bin|node_modules|dist|build|out|target|\.git)$/i;
 const catchAll = /^(misc|general|other|notes)$/i;

@@ -1,5 +1,5 @@
-import type { Scope } from '../core/run/entries';
 import { fitsWindows, foldPath, isWithin } from '../core/paths';
+import type { Scope } from '../core/run/entries';
 
 export const largestFileMb = 50;
 
@@ -14,7 +14,7 @@ export function looksSecret(path: string): boolean {
   return (secretName.test(name) && !template.test(name)) || secretFolder.test(path);
 }
 
-/** Also in the spellings that Windows and macOS take for `.git`. */
+/** Whether a path is in a `.git` folder, in any spelling that Windows or macOS takes for one. */
 export function touchesGit(path: string): boolean {
   return path.split('/').some((part) => /^(\.git|git~1)[. ]*(:.*)?$/i.test(part.replace(/\p{Cf}/gu, '')));
 }

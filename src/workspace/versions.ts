@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ProjectFiles } from '../core/checks/definition';
-import { decodeText } from '../core/text/encoding';
 import { expect } from '../core/errors';
 import { ancestors } from '../core/paths';
+import { decodeText } from '../storage/encoding';
 import { rename, replaceFile, statOf } from '../storage/files';
 import { findAliases } from './listing';
 import type { Repository, TreeEntry } from './repository';

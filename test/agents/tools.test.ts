@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { folderRoot, ToolError } from '../../src/agents/root';
 import { toolsIn } from '../../src/agents/tools';
 import { everythingIn, readFile, temporaryFolder } from '../support/folders';
@@ -36,16 +37,25 @@ describe('the file tools', () => {
     assert.ok(run('read', { path: 'long.txt', offset }).startsWith(`${offset}\t`));
   });
 
-  it('list a path a line, and search with places', () => {
+  it('list a path a line, and search with places', async () => {
     const { run } = toolsOn({ 'a.md': 'Alpha', 'src/b.ts': 'x\nalpha()', 'src/.c': '', 'p.png': 'alpha\0' });
     assert.equal(run('list', { glob: '**/*' }), 'a.md\np.png\nsrc/.c\nsrc/b.ts');
     assert.equal(run('list', { glob: 'src/' }), 'src/.c\nsrc/b.ts');
-    assert.equal(run('search', { pattern: 'alpha' }), 'a.md:1: Alpha\nsrc/b.ts:2: alpha()');
-    assert.throws(() => run('search', { pattern: '(' }), refusal(/backslash/));
+    assert.equal(await run('search', { pattern: 'alpha' }), 'a.md:1: Alpha\nsrc/b.ts:2: alpha()');
+    await assert.rejects(run('search', { pattern: '(' }), refusal(/backslash/));
   });
 
-  it('end a search that would backtrack for ever', () => {
-    assert.match(toolsOn({ a: `${'a'.repeat(80)}!` }).run('search', { pattern: '^(a+)+$' }), /took too long/);
+  it('end a search that would backtrack for ever, and hold nothing else up meanwhile', async () => {
+    const searching = toolsOn({ a: 'aa', b: `${'a'.repeat(80)}!` }).run('search', { pattern: '^(a+)+$' });
+    assert.equal(await Promise.race([searching, setTimeout(500, 'timer')]), 'timer');
+    assert.match(await searching, /^a:1: aa\n.*took too long/);
+  });
+
+  it('stop a search at 100 lines', async () => {
+    const lines = (
+      await toolsOn({ a: 'x\n'.repeat(60), b: 'x\n'.repeat(60) }).run('search', { pattern: 'x' })
+    ).split('\n');
+    assert.deepEqual(lines.slice(99), ['b:40: x', '[There may be more. Use a narrower pattern.]']);
   });
 
   for (const path of [
@@ -60,7 +70,7 @@ describe('the file tools', () => {
     'file-link',
     'dangling',
   ]) {
-    it(`read and write nothing at ${path}`, () => {
+    it(`read and write nothing at ${path}`, async () => {
       const outside = temporaryFolder({ 'x.txt': 'private' }, 'outside');
       const links = {
         out: { link: outside },
@@ -72,7 +82,7 @@ describe('the file tools', () => {
       for (const name of ['read', 'write', 'edit', 'delete']) {
         assert.throws(() => run(name, { path, content: 'x', old: 'private', new: 'x' }), ToolError, name);
       }
-      assert.equal(run('search', { pattern: 'private' }), '[No line matches.]');
+      assert.equal(await run('search', { pattern: 'private' }), '[No line matches.]');
       assert.deepEqual([everythingIn(folder), everythingIn(outside)], before);
     });
   }

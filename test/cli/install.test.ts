@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import JSZip from 'jszip';
 import { builderRunning } from '../support/commands';
 import { commitAll, git, temporaryFolder } from '../support/folders';
 import { extraCertificates } from '../support/hooks';
@@ -47,5 +48,25 @@ describe('a `gauntlet` that runs sandboxed commands is installed', function () {
     const folder = temporaryFolder({ 'package.json': '{}' });
     await npm(folder, 'install', `git+${pathToFileURL(commitAll(freshCopy())).href}`);
     await assertWorks(join(folder, 'node_modules/.bin/gauntlet'), join(folder, 'node_modules/gauntlet'));
+  });
+});
+
+describe("with the repository's address in package.json", function () {
+  this.timeout(200_000);
+
+  it('`vsce package` needs no flag, and points the README at that address [long]', async () => {
+    const [clone, address] = [freshCopy(), 'https://github.com/OWNER/REPOSITORY'];
+    symlinkSync(join(repositoryRoot, 'node_modules'), join(clone, 'node_modules'));
+    await npm(clone, 'run', 'build');
+    await npm(clone, 'pkg', 'set', `repository=${address}`);
+    const vsce = join(repositoryRoot, 'node_modules/@vscode/vsce/vsce');
+    await promisify(execFile)(process.execPath, [vsce, 'package'], { cwd: clone });
+
+    const packed = readdirSync(clone).find((name) => name.endsWith('.vsix'));
+    const { files } = await JSZip.loadAsync(readFileSync(join(clone, packed)));
+    assert.ok('extension/dist/extension.js' in files);
+    assert.ok(
+      (await files['extension/readme.md'].async('string')).includes(`${address}/blob/HEAD/docs/tutorial.md`),
+    );
   });
 });

@@ -68,7 +68,7 @@ describe('commands, in the real editor', function () {
     await editor.command('Gauntlet: Show Report');
     const report = await editor.webview('report');
     await report.getByRole('button', { name: 'passed on merge 1' }).scrollIntoViewIfNeeded();
-    await report.getByText(`${server.host} is not among the hosts`).waitFor();
+    await report.getByText(`${server.host}, which you have allowed since`).waitFor();
     await editor.screenshot('report-commands');
   });
 

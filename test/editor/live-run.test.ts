@@ -84,9 +84,9 @@ describe('a live run, in the real editor', function () {
     await editor.command('Gauntlet: Resume');
     await editor.enterKey();
     const toast = editor.toast('R3 of faq is still open');
-    assert.match(
-      (await toast.innerText()).replaceAll('\u200b', ''),
-      /\[click\]\(command:workbench\.action\.quit\) \$\(bug\)[^]*Last tried in round 3[^]*faq has cost \$/,
+    assert.equal(
+      await toast.locator('.notification-list-item-message').innerText(),
+      'User guide: R3 of faq is still open after three rounds in a row.',
     );
     assert.equal(await toast.locator('.notification-list-item-message :is(a, img, .codicon)').count(), 0);
     await editor.clearToasts();

@@ -68,6 +68,22 @@ describe('the journal', () => {
   });
 
   for (const [name, spoil, says] of [
+    [
+      'with a newer kind of entry',
+      (text) => `${text}{"type":"matched","at":1}\n`,
+      /made by a newer Gauntlet: line \d+/,
+    ],
+    [
+      'with a newer kind of event',
+      (text) =>
+        `${text}{"type":"step-finished","at":1,"step":"a/1/b","events":[{"type":"matched"}],"notices":[]}\n`,
+      /made by a newer Gauntlet/,
+    ],
+    [
+      'with a newer medium',
+      (text) => text.replaceAll('"medium":"text"', '"medium":"video"'),
+      /newer Gauntlet: it has `medium: video`/,
+    ],
     ['from a newer version', (text) => text.replace('"format":1', '"format":2'), /made by a newer Gauntlet/],
     [
       'with a damaged line',

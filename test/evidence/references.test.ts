@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
+import { idsOf } from '../../src/core/media/medium';
 import { defaultSettings } from '../../src/core/run/settings';
 import { preview } from '../../src/engine/launch/preview';
-import { idsOf } from '../../src/core/media/medium';
 import { mediaForReference } from '../../src/evidence/media/matching';
 import { openSource } from '../../src/evidence/reference/source';
 import { oneAspect } from '../support/commands';

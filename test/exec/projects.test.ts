@@ -25,16 +25,16 @@ function tarball(name, code) {
   return readFileSync(join(folder, 'package.tgz'));
 }
 
-/** Runs a project with the commands that are detected for it. Its builder breaks `path` in round 1, and mends it in round 2. */
-async function breakAndMend(folder, path, [broken, mended], checks) {
-  const detected = detectCommands(folder);
+/** Runs a project with the commands that are detected for it. Its builder breaks `path` in round 1, and fixes it in round 2. */
+async function breakAndFix(folder, path, [broken, fixed], checks) {
+  const detected = await detectCommands(folder);
   const [carry, used] = [detected.carry, checks ?? detected.checks];
   const plan = sampleFiles({
     method: oneAspect,
     keys: { medium: 'code', deliverable: path, carry: json(carry), checks: json(used) },
   });
   const builder = ({ round, turn }) =>
-    turn === 0 ? [write(path, round === 1 ? broken : mended), run(used.test)] : submitBuild();
+    turn === 0 ? [write(path, round === 1 ? broken : fixed), run(used.test)] : submitBuild();
   const work = await project({ folder, script: { builder } });
   writeFiles(folder, plan);
   const before = everythingIn(folder);
@@ -77,7 +77,7 @@ describe('a real project, in which a check fails, is fixed and passes', function
         "require('node:test')('answers', () => require('node:assert').equal(require('.'), 42));",
     });
     sh(folder, npmInstall);
-    const { work, failure } = await breakAndMend(folder, 'index.js', [
+    const { work, failure } = await breakAndFix(folder, 'index.js', [
       "module.exports = require('double')(4);",
       "module.exports = require('double')(20) + 2;",
     ]);
@@ -103,7 +103,7 @@ describe('a real project, in which a check fails, is fixed and passes', function
       'packages/app/test.js': "require('node:assert').equal(require('lib'), 42);",
     });
     sh(folder, npmInstall);
-    await breakAndMend(folder, 'packages/lib/index.js', ['module.exports = 0;', 'module.exports = 6 * 7;']);
+    await breakAndFix(folder, 'packages/lib/index.js', ['module.exports = 0;', 'module.exports = 6 * 7;']);
   });
 
   it("in Python, with a virtual environment that points at the user's code [long]", async () => {
@@ -122,7 +122,7 @@ describe('a real project, in which a check fails, is fixed and passes', function
       'python3 -m venv .venv && echo "$PWD/src" > "$(echo .venv/lib/python*/site-packages)/__editable__.answer.pth"',
     );
     const test = 'pip --version | grep copies && python -m unittest discover tests';
-    const { failure } = await breakAndMend(folder, 'src/answer.py', ['VALUE = 41\n', 'VALUE = 6 * 7\n'], {
+    const { failure } = await breakAndFix(folder, 'src/answer.py', ['VALUE = 41\n', 'VALUE = 6 * 7\n'], {
       test,
     });
     assert.match(failure, /41 != 42/);
@@ -251,7 +251,7 @@ describe('checks, with real commands,', () => {
 
   it('blame the builder for a program that its own change made missing', async () => {
     const builder = ({ round, turn }) =>
-      turn === 0 ? write('build.txt', round === 1 ? 'no-such-program' : 'true # mended') : submitBuild();
+      turn === 0 ? write('build.txt', round === 1 ? 'no-such-program' : 'true # fixed') : submitBuild();
     const work = await builderRunning(() => [], {
       script: { builder },
       files: { 'build.txt': 'true' },

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { allowHost } from '../../src/engine/runner/actions';
 import { findProgram } from '../../scripts/setup.mjs';
+import { allowHost } from '../../src/engine/runner/actions';
 import {
   builderRunning,
   descendantsOf,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { auditOf, audited, finding, gradesOf, issue, planOf, reviewOf } from '../support/modes';
+import { audited, auditOf, finding, gradesOf, issue, planOf, reviewOf } from '../support/modes';
 import { Table as Loop } from './loop/table';
 import { Paper } from './paper';
 import { Table as Review } from './review/table';

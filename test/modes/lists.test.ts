@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { valueOrThrow } from '../../src/core/plan/problems';
 import { readPlan } from '../../src/core/plan/read';
 import { joinList, splitList } from '../../src/core/text/format';
-import { modes } from '../../src/registry';
 import { statementsIn } from '../../src/modes/shared/plan';
+import { modes } from '../../src/registry';
 import { planOf } from '../support/modes';
 import { planText } from '../support/scripts';
 

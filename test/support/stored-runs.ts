@@ -1,6 +1,6 @@
-import JSZip from 'jszip';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import JSZip from 'jszip';
 import { writeFiles } from './folders';
 import { repositoryRoot } from './project';
 

@@ -54,6 +54,10 @@ const projects = {
     { 'Cargo.toml': '' },
     { setup: 'cargo fetch', checks: { test: 'cargo test', lint: 'cargo clippy' } },
   ],
+  bun: [
+    { 'package.json': '{"scripts": {"test": "vitest"}}', 'bun.lock': '' },
+    { checks: { test: 'bun run test' } },
+  ],
   'go, with a Makefile': [
     { 'go.mod': '', Makefile: 'test: build\n\tgo test' },
     { setup: 'go mod download', checks: { test: 'make test', lint: 'go vet ./...' } },
@@ -62,8 +66,8 @@ const projects = {
 
 describe("detecting a project's commands", () => {
   for (const [name, [files, expected]] of Object.entries(projects)) {
-    it(`knows ${name}`, () =>
-      assert.deepEqual(detectCommands(temporaryFolder(files)), {
+    it(`knows ${name}`, async () =>
+      assert.deepEqual(await detectCommands(temporaryFolder(files)), {
         setup: null,
         carry: [],
         hosts: [],

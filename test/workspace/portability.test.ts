@@ -8,7 +8,8 @@ import { findAliases } from '../../src/workspace/listing';
 import { isHidden } from '../../src/workspace/scope';
 import { withVariables } from '../support/commands';
 import { temporaryFolder } from '../support/folders';
-import { repositoryRoot } from '../support/project';
+import { project, repositoryRoot } from '../support/project';
+import { submitBuild, write } from '../support/scripts';
 
 describe('on other systems', () => {
   it('names that Windows refuses or takes for others are known', () => {
@@ -28,6 +29,21 @@ describe('on other systems', () => {
       );
       assert.equal(new Set(paths.map(foldPath)).size, paths.length);
     }
+  });
+
+  it('an aspect may have the name of a device', async () => {
+    const method = '- **aux** (R1, R2): The guide.\n- **con** (R3): The FAQ.';
+    const builder = ({ turn, lane }) =>
+      turn === 0 ? write(`docs/${lane === 'aux' ? 'guide' : 'faq'}.md`, '# Built\n') : submitBuild();
+    const work = await project({ plan: { method, keys: { checks: '{test: ls}' } }, script: { builder } });
+    assert.equal((await work.run()).ending, 'WON');
+    const stored = readdirSync(work.paths().directory, { recursive: true });
+    assert.deepEqual(
+      stored.filter((path) => !fitsWindows(path)),
+      [],
+    );
+    assert.ok(['copies/aux_', 'transcripts/aux_', 'logs/con_'].every((path) => stored.includes(path)));
+    assert.notEqual(work.standIn.of('aux/1/builder').length, 0);
   });
 
   it('of two spellings of a name, the one that is not on disk is an alias', () => {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { interruptedNotice } from '../../core/run/commands';
 import { expect } from '../../core/errors';
+import { interruptedNotice } from '../../core/run/commands';
 import { ToolError } from '../root';
 import { defineTool } from './tool';
 

@@ -1,8 +1,11 @@
-import { runInNewContext } from 'node:vm';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
-import { messageOf } from '../../core/errors';
-import { linesOf, truncate } from '../../core/text/format';
-import { type Root, textIn, ToolError } from '../root';
+import { codeOf, messageOf } from '../../core/errors';
+import { truncate } from '../../core/text/format';
+import { shippedFile } from '../../storage/shipped';
+import { textIn, ToolError } from '../root';
+import type { Match } from './search-worker';
 import { defineTool } from './tool';
 
 const maxMatches = 100;
@@ -12,13 +15,30 @@ export const search = defineTool(
   { name: 'search', group: 'read' },
   'Find the lines, in all files, that match a JavaScript regular expression. Without capitals it ignores case.',
   z.object({ pattern: z.string().min(1) }),
-  ({ pattern }, { root }) => {
-    const expression = compile(pattern);
-    const matches: string[] = [];
-    const finished = withinDeadline(() => collect(root, expression, matches));
-    if (!finished) matches.push('[The search took too long and was cut short. Use a simpler pattern.]');
-    else if (matches.length === maxMatches) matches.push('[There may be more. Use a narrower pattern.]');
-    return matches.join('\n') || '[No line matches.]';
+  async ({ pattern }, { root }) => {
+    const worker = new Worker(shippedFile('search-worker.js'), {
+      workerData: compile(pattern),
+      execArgv: [],
+    });
+    const found: string[] = [];
+    try {
+      await once(worker, 'online');
+      const signal = AbortSignal.timeout(deadlineMs);
+      for (const path of root.list()) {
+        worker.postMessage(textIn(root, path) ?? '');
+        const [matches] = (await once(worker, 'message', { signal })) as [Match[]];
+        for (const { line, text } of matches.slice(0, maxMatches - found.length))
+          found.push(`${path}:${line}: ${truncate(text.trim(), 300)}`);
+        if (found.length === maxMatches)
+          return [...found, '[There may be more. Use a narrower pattern.]'].join('\n');
+      }
+    } catch (error) {
+      if (codeOf(error) !== 'ABORT_ERR') throw error;
+      found.push('[The search took too long and was cut short. Use a simpler pattern.]');
+    } finally {
+      await worker.terminate();
+    }
+    return found.join('\n') || '[No line matches.]';
   },
 );
 
@@ -29,24 +49,5 @@ function compile(pattern: string): RegExp {
     throw new ToolError(
       `${messageOf(error)}. Put a backslash before a special character that you mean literally.`,
     );
-  }
-}
-
-function collect(root: Root, expression: RegExp, matches: string[]): void {
-  for (const path of root.list()) {
-    for (const [index, line] of linesOf(textIn(root, path) ?? '').entries()) {
-      if (expression.test(line)) matches.push(`${path}:${index + 1}: ${truncate(line.trim(), 300)}`);
-      if (matches.length === maxMatches) return;
-    }
-  }
-}
-
-/** A pattern can backtrack for years. Only the timeout of `vm` can interrupt it. */
-function withinDeadline(work: () => void): boolean {
-  try {
-    runInNewContext('work()', { work }, { timeout: deadlineMs });
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type DecodedText, decodeText } from '../../core/text/encoding';
+import { type DecodedText, decodeText } from '../../storage/encoding';
 import { statOf } from '../../storage/files';
 import { noSuchFile, ToolError } from '../root';
 

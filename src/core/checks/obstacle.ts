@@ -1,7 +1,7 @@
 import type { CheckResult, CommandResult, Obstacle } from '../run/commands';
-import { isManifest } from './manifests';
 import { linesOf, oneLine, truncate } from '../text/format';
 import { type Definition, parseManifest, type ProjectFiles, scriptsIn } from './definition';
+import { isManifest } from './manifests';
 
 /** Tells a check that judged the work and failed it from one that never got as far. */
 

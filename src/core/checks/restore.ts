@@ -54,7 +54,7 @@ export function restorationsFor(
   });
 }
 
-/** Its dependencies stay, since the work may need the new ones. */
+/** Puts back how a `package.json` ran its checks. New dependencies stay, since the work may need them. */
 function restoreManifest(
   { packageScripts, programs }: Definition,
   { path, before, after }: Change,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Decision } from '../view/board';
 import { UserError } from '../errors';
+import type { Decision } from '../view/board';
 
 /** A check that cannot run for a cause that no builder could remove. The run pauses, and the user decides. */
 export const stuckCheck = z.object({

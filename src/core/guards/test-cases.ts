@@ -88,7 +88,7 @@ function extentOf(code: string, { index, 0: opening, 1: indent = '' }: RegExpExe
   return { start: index, end: length === -1 ? code.length : after + length };
 }
 
-/** Lines stay where they are. */
+/** Blanks out comments, and keeps every line at its number. */
 function withoutComments(path: string, text: string): string {
   const comments = path.endsWith('.py') ? /^[ \t]*#.*/gm : /^[ \t]*(?:\/\/(?!go:build).*|\/\*[^]*?\*\/)/gm;
   return text.replace(comments, (comment) => comment.replace(/[^\n]/g, ''));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../run/commands';
 import { normalizePath } from '../paths';
+import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../run/commands';
 import { splitList } from '../text/format';
 
 export const planFormat = 1;

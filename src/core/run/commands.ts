@@ -102,7 +102,7 @@ export function describeResult({ exitCode, ending, output, milliseconds, denials
   return [output.trimEnd(), ...notes.map((note) => `[${note}]`)].filter(Boolean).join('\n');
 }
 
-/** Nothing, unless `setup` has just run and failed. */
+/** What an agent is told of the plan's `setup` command: empty, unless it has just run and failed. */
 export function describeSetup(setup: string | null, result: CommandResult | undefined): string {
   if (!result || result.exitCode === 0) return '';
   return `[The setup, \`${setup ?? ''}\`, ran first and failed:]\n${endOf(describeResult(result))}\n[That was the setup.]`;
@@ -122,7 +122,7 @@ export function isHost(text: string): boolean {
   return new RegExp(`^(localhost|(\\*\\.)?${label}(\\.${label})+)(:\\d{1,5})?$`).test(text);
 }
 
-/** Where enforcement ends, in the user's terms. */
+/** Tells the user what commands can and cannot reach in this run. */
 export function describeConfinement({
   mode,
   hosts,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { stepId } from './steps';
 import { count } from '../text/format';
+import { stepId } from './steps';
 
 const tokens = z.number().nonnegative();
 

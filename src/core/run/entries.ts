@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { stuckCheck } from '../checks/stuck';
+import { presentation } from '../media/presentation';
 import { denial } from './commands';
 import { budget, charge } from './cost';
-import { presentation } from '../media/presentation';
 import { runSettings } from './settings';
 import { start } from './start';
 
@@ -76,7 +76,6 @@ export type Commit = z.infer<typeof commit>;
 
 /** Where an Apply put commits in the user's repository. */
 const landing = z.object({ branch: z.string(), tip: z.string(), checkedOut: z.boolean().optional() });
-export type TargetBranch = z.infer<typeof landing>;
 
 const build = z.object({
   commit: z.string(),

@@ -1,3 +1,4 @@
+import { describeStuck, type StuckCheck, toDecision } from '../checks/stuck';
 import {
   type Activity,
   type Board,
@@ -8,7 +9,6 @@ import {
   noActivity,
   type RunState,
 } from '../view/board';
-import { describeStuck, type StuckCheck, toDecision } from '../checks/stuck';
 import type { Denial } from './commands';
 import { type Budget, formatSpending, isBudgetReason, Ledger } from './cost';
 import type { Build, Entry, Started } from './entries';
@@ -17,7 +17,7 @@ import { type RunSettings, scriptedModel } from './settings';
 
 const readyToResume = 'Resume to go on.';
 
-/** A run's journal, folded. */
+/** A run's state, worked out by reading its journal from the first entry to the last. */
 export class History {
   readonly rules: ModeRun;
   readonly ledger = new Ledger();

@@ -1,12 +1,12 @@
 import type * as z from 'zod';
-import type { Decision, ModeBoard } from '../view/board';
-import type { Commit } from './entries';
+import type { Proof } from '../checks/proof';
 import { findMedium, type MediumTraits } from '../media/medium';
 import type { Presentation } from '../media/presentation';
 import type { PlanDocument } from '../plan/document';
 import type { SharedKeys } from '../plan/keys';
 import type { Reading } from '../plan/problems';
-import type { Proof } from '../checks/proof';
+import type { Decision, ModeBoard } from '../view/board';
+import type { Commit } from './entries';
 import type { Start, StoredStart } from './start';
 import type { MergePart, Step } from './steps';
 

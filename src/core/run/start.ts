@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { runCommands } from './commands';
 import type { MediumTraits } from '../media/medium';
+import { runCommands } from './commands';
 
 /** The commits that a branch has beyond its base. */
 export const range = z.object({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Check, CheckResult, Obstacle } from './commands';
-import type { Objection } from '../guards/change';
 import type { Proof } from '../checks/proof';
+import type { Objection } from '../guards/change';
+import type { Check, CheckResult, Obstacle } from './commands';
 import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
 import type { Start } from './start';
 
@@ -191,7 +191,7 @@ export type Captured = z.infer<typeof captured>;
 
 export type Guard = 'checks' | 'copying' | 'appeal';
 
-/** What a guard objects to. */
+/** A change that a guard objects to. Guards are fixed tests for cheating, such as a weakened test or copied text. */
 export interface Finding extends Objection {
   guard: Guard;
 }
@@ -227,7 +227,7 @@ export interface CommitTask {
   take?: { from: string; paths: readonly string[] };
 }
 
-/** One try of a proof, after its reset. */
+/** One run of a review's `prove` command, after its `reset` command. */
 export interface ProveTask {
   copy: string;
   commit: string;

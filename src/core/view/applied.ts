@@ -1,5 +1,5 @@
-import type { Board } from './board';
 import { sentences } from '../text/format';
+import type { Board } from './board';
 
 /** What a board says of the user's last Apply, in the words that every host uses. */
 
@@ -15,7 +15,7 @@ export function canUndo({ lastApply, interruptedApply }: Board): boolean {
   return interruptedApply || lastApply !== null;
 }
 
-/** In a few words, for a row. */
+/** Whether a run is applied, in a few words for its row in the tree. */
 export function appliedLabel({ lastApply, interruptedApply }: Board): string | undefined {
   if (interruptedApply) return 'Apply interrupted';
   if (!lastApply) return undefined;

@@ -107,7 +107,7 @@ export function describeCurrentRun(check: CheckHistory): string {
       : 'not run';
 }
 
-/** Sorts by check what a mode has recorded by occasion. */
+/** Regroups results, which modes record for each commit, into one history for each check. */
 export function checkHistories(
   checks: readonly Check[],
   checked: readonly { on: string; results: readonly CheckResult[]; delivered?: boolean }[],
@@ -186,7 +186,7 @@ export function describeRounds(lane: Lane): string | false {
   return rounds > 0 && `${unitOf(lane)} ${shown}${shown === rounds ? '' : ` of ${rounds}`}`;
 }
 
-/** What a lane counts. */
+/** The word for one turn of a lane: a round, unless its mode calls it something else. */
 export function unitOf({ kind }: Pick<Lane, 'kind'>): string {
   return kind === 'judge' ? 'vote' : 'round';
 }

@@ -1,4 +1,8 @@
 import * as z from 'zod';
+import { describeConfinement } from '../run/commands';
+import { formatSpending, formatTokens, formatUsd } from '../run/cost';
+import { insideRun } from '../run/files';
+import { bullets, capitalized, count, oneLine, paragraphs } from '../text/format';
 import { describeLastApply } from './applied';
 import {
   type Board,
@@ -12,10 +16,6 @@ import {
   standingOf,
   unitOf,
 } from './board';
-import { describeConfinement } from '../run/commands';
-import { formatSpending, formatTokens, formatUsd } from '../run/cost';
-import { insideRun } from '../run/files';
-import { bullets, capitalized, count, oneLine, paragraphs } from '../text/format';
 import type { Shown } from './wizard';
 
 /** What the report page and the Markdown report have in common. */

@@ -1,3 +1,5 @@
+import { formatUsd } from '../run/cost';
+import { bullets, count, oneLine, paragraphs } from '../text/format';
 import {
   type Board,
   type CheckHistory,
@@ -10,8 +12,6 @@ import {
   unitOf,
   wordFor,
 } from './board';
-import { formatUsd } from '../run/cost';
-import { bullets, count, oneLine, paragraphs } from '../text/format';
 
 /** A run in plain text: where it stands, each lane's rounds and last verdict, what is open, and what it cost. */
 export function summarize(board: Board): string {

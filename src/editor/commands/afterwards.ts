@@ -1,9 +1,13 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { describeDiscard, describeDiskUse, discardRun } from '../../engine/runner/actions';
-import { editsFor } from '../../engine/delivery/apply';
-import { requireBuild } from '../../engine/delivery/build';
-import type { RunPaths } from '../../engine/store/store';
+import {
+  describeDiscard,
+  describeDiskUse,
+  discardRun,
+  editsFor,
+  requireBuild,
+  type RunPaths,
+} from '../../engine';
 import { requireReadiness } from '../launch';
 import { confirm } from '../messages';
 import type { Services } from '../services';

@@ -1,19 +1,19 @@
 import * as vscode from 'vscode';
-import { canUndo } from '../../core/view/applied';
 import { UserError } from '../../core/errors';
 import { bullets, capitalized, count, sentences, slugOf } from '../../core/text/format';
+import { canUndo } from '../../core/view/applied';
 import {
-  applyAsBranch as commitBranch,
   type Applied,
+  applyAsBranch as commitBranch,
   applyRun,
   describeApplied,
   describeUndone,
   undoApply as undo,
-} from '../../engine/delivery/apply';
-import type { Watcher } from '../../engine/store/watcher';
+  type Watcher,
+} from '../../engine';
 import type { Resolution } from '../../workspace/three-way';
-import { closeMergeEditor, isMerging, resolveInTurn, storeInputs } from '../merge-editor';
 import { requireTrust, saveAll, unsavedIn } from '../launch';
+import { closeMergeEditor, isMerging, resolveInTurn, storeInputs } from '../merge-editor';
 import { confirm, offer, showFailure } from '../messages';
 import type { Services } from '../services';
 import { inert } from '../text';

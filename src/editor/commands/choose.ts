@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { type Lane, stateOf } from '../../core/view/board';
-import { formatSpending } from '../../core/run/cost';
 import { UserError } from '../../core/errors';
+import { formatSpending } from '../../core/run/cost';
 import { joined } from '../../core/text/format';
-import type { Watcher } from '../../engine/store/watcher';
+import { type Lane, stateOf } from '../../core/view/board';
+import type { Watcher } from '../../engine';
 import type { Services } from '../services';
 import { type Subject, subjectOf } from '../subject';
 import { inert, titleOf } from '../text';

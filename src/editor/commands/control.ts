@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Budget } from '../../core/run/cost';
 import { UserError } from '../../core/errors';
+import type { Budget } from '../../core/run/cost';
 import { describeCost } from '../../core/view/report';
 import { scriptedProvider } from '../../demo/provider';
 import {
@@ -8,8 +8,8 @@ import {
   decide as storeAnswer,
   leaveNote,
   setBudget as storeBudget,
-} from '../../engine/runner/actions';
-import type { Watcher } from '../../engine/store/watcher';
+  type Watcher,
+} from '../../engine';
 import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { paragraphs, withoutControls } from '../../core/text/format';
-import { canRun, describeFindings, examine } from '../../engine/launch/doctor';
+import { canRun, describeFindings, examine } from '../../engine';
 import { cancellable } from '../messages';
 import { readSettings } from '../settings';
 import type { Command } from './choose';

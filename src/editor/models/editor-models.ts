@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { Usage } from '../../core/run/cost';
 import { messageOf } from '../../core/errors';
+import type { Usage } from '../../core/run/cost';
 import { editorModelPrefix } from '../../core/run/settings';
 import { oneLine, truncate } from '../../core/text/format';
 import {

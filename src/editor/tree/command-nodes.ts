@@ -1,6 +1,6 @@
-import { type Board, type CheckHistory, currentRun, describeCurrentRun } from '../../core/view/board';
 import { type CheckStatus, describeConfinement, statusWords } from '../../core/run/commands';
 import { joined } from '../../core/text/format';
+import { type Board, type CheckHistory, currentRun, describeCurrentRun } from '../../core/view/board';
 import { colors, icon, type Node } from './node';
 
 const maxRuns = 20;

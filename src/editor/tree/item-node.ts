@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { joined } from '../../core/text/format';
 import {
   type Board,
   type Defect,
@@ -10,7 +11,6 @@ import {
   standingOf,
   wordFor,
 } from '../../core/view/board';
-import { joined } from '../../core/text/format';
 import { colors, icon, type Node } from './node';
 
 const standingColors: Record<Standing, string> = {

@@ -1,4 +1,6 @@
 import type * as vscode from 'vscode';
+import { formatSpending } from '../../core/run/cost';
+import { capitalized, joined } from '../../core/text/format';
 import {
   type Board,
   describeRounds,
@@ -7,8 +9,6 @@ import {
   shownRound,
   unitOf,
 } from '../../core/view/board';
-import { formatSpending } from '../../core/run/cost';
-import { capitalized, joined } from '../../core/text/format';
 import { defectNodes, itemNode } from './item-node';
 import { colors, icon, type Node } from './node';
 

@@ -1,4 +1,6 @@
 import type * as vscode from 'vscode';
+import { formatSpending } from '../../core/run/cost';
+import { joined } from '../../core/text/format';
 import {
   appliedLabel,
   canApply,
@@ -7,9 +9,7 @@ import {
   interruptedApplyNotice,
 } from '../../core/view/applied';
 import { type Board, type Decision, stateOf } from '../../core/view/board';
-import { formatSpending } from '../../core/run/cost';
 import { describeCost, scriptedNotice } from '../../core/view/report';
-import { joined } from '../../core/text/format';
 import { costSoFar, describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';
 import { titleOf } from '../text';

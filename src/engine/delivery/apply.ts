@@ -1,7 +1,7 @@
-import { describeConflicts } from '../../core/view/applied';
-import type { Build } from '../../core/run/entries';
 import { UserError } from '../../core/errors';
+import type { Build } from '../../core/run/entries';
 import { count, oneLine, sentences } from '../../core/text/format';
+import { describeConflicts } from '../../core/view/applied';
 import type { Written } from '../../workspace/apply';
 import { commitToBranch } from '../../workspace/branch';
 import { commitOf, currentBranch } from '../../workspace/checkout';
@@ -15,12 +15,13 @@ import {
   type Resolution,
   resolve,
 } from '../../workspace/three-way';
-import { deliverIfEnded, requireBuild, type RunView } from './build';
 import { HeldRun, holding } from '../store/held-run';
-import { applierOf, isInterrupted, unresolvedIn } from './unfinished-apply';
-import { type NeedsBranch, prepareTargetBranch } from './target-branch';
+import type { RunPaths } from '../store/paths';
 import { recover } from '../store/recovery';
-import type { RunPaths, Store } from '../store/store';
+import type { Store } from '../store/store';
+import { deliverIfEnded, requireBuild, type RunView } from './build';
+import { type NeedsBranch, prepareTargetBranch } from './target-branch';
+import { applierOf, isInterrupted, unresolvedIn } from './unfinished-apply';
 
 /** The ways in which a build reaches the user. Nothing else in Gauntlet writes to their folder, but for the plan. */
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { Build } from '../../core/run/entries';
 import { UserError } from '../../core/errors';
+import type { Build } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import type { BestBuild } from '../../core/run/mode';
 import { linesOf } from '../../core/text/format';
@@ -12,7 +12,7 @@ import { mergeParts } from '../../workspace/merge';
 import { Repository } from '../../workspace/repository';
 import { changedVersions } from '../../workspace/versions';
 import type { HeldRun } from '../store/held-run';
-import type { RunPaths } from '../store/store';
+import type { RunPaths } from '../store/paths';
 
 /** A run as anyone may see it, whether or not they hold it. */
 export interface RunView {
@@ -37,7 +37,7 @@ export async function deliverIfEnded(run: HeldRun): Promise<void> {
   if (best) run.record({ type: 'delivered', at: Date.now(), build: await assemble(run, best) });
 }
 
-/** It works in a copy of its own, so it needs no lock. */
+/** Merges the lanes' commits into one build. It works in a checkout of its own, so it needs no lock on the run. */
 async function assemble(run: RunView, { parts, description, commits }: BestBuild): Promise<Build> {
   const name = `_${randomUUID()}`;
   const copy = copyAt(run, name, join(run.paths.copies, name));

@@ -4,8 +4,8 @@ import { CaptureError } from '../../evidence/browser/camera';
 import { serveWork, withSite } from '../../evidence/browser/site';
 import { CopyRunner } from '../../exec/copy-runner';
 import type { Copy } from '../../workspace/copy';
+import { commandRunnerFor, commandScopeOf } from '../steps/context';
 import type { RunView } from './build';
-import { commandScopeOf, commandRunnerFor } from '../steps/context';
 
 /** Serves the page in a copy for the user to try, confined as in the run, until `stopped`. */
 export async function serveBuild(

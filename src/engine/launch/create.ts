@@ -1,14 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Charge } from '../../core/run/cost';
-import { journalFormat, type Scope, type Started } from '../../core/run/entries';
 import { expect, UserError } from '../../core/errors';
 import { isWithin } from '../../core/paths';
+import type { Charge } from '../../core/run/cost';
+import { journalFormat, type Scope, type Started } from '../../core/run/entries';
 import type { Range } from '../../core/run/start';
 import { atMost } from '../../core/text/format';
-import { writeExhibit } from '../../evidence/exhibit';
-import type { Frozen } from '../../evidence/exhibit';
 import { missingDeliverables } from '../../evidence/blind/missing';
+import { type Frozen, writeExhibit } from '../../evidence/exhibit';
 import { sharedReferenceFolder } from '../../evidence/reference/source';
 import { flush, removeTree, rename } from '../../storage/files';
 import { JsonLines } from '../../storage/json-lines';
@@ -23,9 +22,10 @@ import { isHidden, isWithheld } from '../../workspace/scope';
 import { layOver, surveyFolder, takeSnapshot } from '../../workspace/snapshot';
 import type { Edit } from '../../workspace/three-way';
 import { writeVersion } from '../../workspace/versions';
-import type { Validated } from './preflight';
+import type { RunPaths } from '../store/paths';
+import type { Store } from '../store/store';
 import { DryRun } from './dry-run';
-import type { RunPaths, Store } from '../store/store';
+import type { Validated } from './preflight';
 
 const maxNamed = 20;
 

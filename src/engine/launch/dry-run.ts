@@ -1,27 +1,27 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { awaitsManifest } from '../../core/checks/obstacle';
-import { describeSetup } from '../../core/run/commands';
-import { expect, UserError } from '../../core/errors';
 import { isManifest } from '../../core/checks/manifests';
-import { Camera, CaptureError } from '../../evidence/browser/camera';
-import { capture, mediumOf } from '../../evidence/media';
-import type { Capture, LaneCopy } from '../../evidence/media/medium';
-import type { Exhibit, Frozen } from '../../evidence/exhibit';
-import { freeze } from '../../evidence/reference/freeze';
+import { awaitsManifest } from '../../core/checks/obstacle';
+import { expect, UserError } from '../../core/errors';
+import { describeSetup } from '../../core/run/commands';
 import { buildSide } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
+import { Camera, CaptureError } from '../../evidence/browser/camera';
 import { serveWork } from '../../evidence/browser/site';
+import type { Exhibit, Frozen } from '../../evidence/exhibit';
+import { capture, mediumOf } from '../../evidence/media';
+import type { Capture, LaneCopy } from '../../evidence/media/medium';
+import { freeze } from '../../evidence/reference/freeze';
 import type { Source } from '../../evidence/reference/source';
-import { CopyRunner } from '../../exec/copy-runner';
 import type { CommandRunner } from '../../exec/command-runner';
+import { CopyRunner } from '../../exec/copy-runner';
 import { removeTree } from '../../storage/files';
 import { carry } from '../../workspace/carry';
 import { Copy } from '../../workspace/copy';
 import { Repository } from '../../workspace/repository';
-import type { Validated } from './preflight';
-import type { RunPaths } from '../store/store';
 import { commandRunnerFor } from '../steps/context';
+import type { RunPaths } from '../store/paths';
+import type { Validated } from './preflight';
 
 const unheard = () => undefined;
 

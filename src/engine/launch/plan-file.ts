@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { decodeText } from '../../core/text/encoding';
 import { codeOf, messageOf, UserError } from '../../core/errors';
 import { largestPlanKb } from '../../core/plan/document';
+import { decodeText } from '../../storage/encoding';
 
 const causes: Partial<Record<string, string>> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
 

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { CommandMode, RunCommands } from '../../core/run/commands';
-import type { Budget } from '../../core/run/cost';
-import type { Scope } from '../../core/run/entries';
+import { commandsIn, whyNoReset } from '../../core/checks/proof';
 import { UserError } from '../../core/errors';
-import type { CommitWish } from '../../core/run/mode';
 import { globBase, isGlob, isWithin } from '../../core/paths';
 import { commandsOf, sharedKeys } from '../../core/plan/keys';
 import { valueOrThrow } from '../../core/plan/problems';
 import { type PlanDefaults, readPlan, type ReadPlan } from '../../core/plan/read';
-import { commandsIn, whyNoReset } from '../../core/checks/proof';
+import type { CommandMode, RunCommands } from '../../core/run/commands';
+import type { Budget } from '../../core/run/cost';
+import type { Scope } from '../../core/run/entries';
+import type { CommitWish } from '../../core/run/mode';
 import { modelsInUse, type RunSettings } from '../../core/run/settings';
 import { mediumOf } from '../../evidence/media';
 import { sharedReferenceFolder, type Source } from '../../evidence/reference/source';
@@ -28,10 +28,10 @@ import { detectCommands } from '../../workspace/detect';
 import { repositoryFolders, requireGit } from '../../workspace/git';
 import { projectPlanFolder } from '../../workspace/plan-location';
 import { whyUnchangeable } from '../../workspace/scope';
-import { type Opened, openReference } from './open-reference';
-import { readPlanText } from './plan-file';
 import { variablesFor } from '../steps/prove';
 import type { Store } from '../store/store';
+import { type Opened, openReference } from './open-reference';
+import { readPlanText } from './plan-file';
 
 export interface RunRequest {
   folder: string;
@@ -48,7 +48,7 @@ export interface RunRequest {
   defaults?: PlanDefaults;
 }
 
-/** A plan that can be run on this folder. */
+/** A plan that has passed every test before launch, with its reference and what its run may reach. */
 export interface Validated extends Opened {
   folder: string;
   planPath: string;
@@ -75,7 +75,7 @@ export async function preflight(store: Store, request: RunRequest): Promise<Vali
   const name = basename(planPath);
   const text = request.planText ?? readPlanText(planPath, `the plan "${request.planPath}"`);
   const reading = readPlan(text, store.modes, request.defaults, (path) => existsSync(resolve(folder, path)));
-  const plan = withDetectedChecks(folder, valueOrThrow(reading, name));
+  const plan = await withDetectedChecks(folder, valueOrThrow(reading, name));
   const refusal = (key: string, message: string) =>
     new UserError(`${name}, line ${plan.lineOf(key)}: ${message}`);
   const under = async <T>(key: string, look: () => T | Promise<T>): Promise<T> => {
@@ -161,9 +161,9 @@ export async function preflight(store: Store, request: RunRequest): Promise<Vali
   };
 }
 
-function withDetectedChecks(folder: string, plan: ReadPlan): ReadPlan {
+async function withDetectedChecks(folder: string, plan: ReadPlan): Promise<ReadPlan> {
   if (!plan.detectsChecks || plan.has('checks')) return plan;
-  const found = Object.entries(detectCommands(folder)).filter(
+  const found = Object.entries(await detectCommands(folder)).filter(
     ([key, value]) => value !== null && !plan.has(key),
   );
   return { ...plan, keys: sharedKeys.loose().parse({ ...plan.keys, ...Object.fromEntries(found) }) };

@@ -1,23 +1,22 @@
+import { commandsIn } from '../../core/checks/proof';
+import { partOf } from '../../core/media/presentation';
 import { describeConfinement } from '../../core/run/commands';
 import { formatUsd } from '../../core/run/cost';
 import { estimate } from '../../core/run/estimate';
-import { partOf } from '../../core/media/presentation';
-import { commandsIn } from '../../core/checks/proof';
 import { isEditorModel, modelFor } from '../../core/run/settings';
 import { count, paragraphs, truncate } from '../../core/text/format';
 import type { Preview, Shown } from '../../core/view/wizard';
+import { neutralSide, printSide } from '../../evidence/blind/sides';
+import type { Exhibit, Frozen } from '../../evidence/exhibit';
 import { hasSides, mediumOf } from '../../evidence/media';
 import type { Capture } from '../../evidence/media/medium';
-import type { Exhibit } from '../../evidence/exhibit';
-import type { Frozen } from '../../evidence/exhibit';
-import { neutralSide, printSide } from '../../evidence/blind/sides';
 import { costOf } from '../../models/prices';
 import { removeTree } from '../../storage/files';
 import type { Edit } from '../../workspace/three-way';
-import { copyFolder, uncommittedIn } from './create';
-import { type Validated, NoSandboxError, preflight, type RunRequest } from './preflight';
-import { DryRun } from './dry-run';
 import type { Store } from '../store/store';
+import { copyFolder, uncommittedIn } from './create';
+import { DryRun } from './dry-run';
+import { NoSandboxError, preflight, type RunRequest, type Validated } from './preflight';
 
 const maxShown = { characters: 20_000, pictures: 8 };
 /** A screenshot costs about as many tokens as this much text. */

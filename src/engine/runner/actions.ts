@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../core/errors';
 import { isHost } from '../../core/run/commands';
 import type { Budget } from '../../core/run/cost';
-import { UserError } from '../../core/errors';
 import type { History } from '../../core/run/history';
 import type { Answer } from '../../core/run/mode';
 import type { RunSettings } from '../../core/run/settings';
@@ -10,13 +10,14 @@ import { atMost, sameName } from '../../core/text/format';
 import { isDiskFull } from '../../storage/disk';
 import { diskUse, removeTree, statOf } from '../../storage/files';
 import { deliverIfEnded, type RunView } from '../delivery/build';
+import { applierOf, isInterrupted } from '../delivery/unfinished-apply';
+import { whyNoDollarBudget } from '../launch/preflight';
 import { heldElsewhere, HeldRun, holding } from '../store/held-run';
 import { Inbox } from '../store/inbox';
-import { applierOf, isInterrupted } from '../delivery/unfinished-apply';
 import { Journal } from '../store/journal';
 import { liveHolder, takeLock } from '../store/lock';
-import { whyNoDollarBudget } from '../launch/preflight';
-import type { RunPaths, Store } from '../store/store';
+import type { RunPaths } from '../store/paths';
+import type { Store } from '../store/store';
 
 /** What a user can do to a run besides driving it. None of it calls a model. */
 
@@ -79,7 +80,7 @@ export function setBudget(store: Store, paths: RunPaths, budget: Budget): void {
   const { history } = new Journal(paths, store.modes);
   requireUsableBudget(history, budget, history.settings);
   new Inbox(paths.inbox).postBudget(budget);
-  deliverLetters(store, paths);
+  deliverMessages(store, paths);
 }
 
 /** A limit that stays as it is may have been overshot by the last request. A new one cannot be below what is spent. */
@@ -109,11 +110,11 @@ export function allowHost(store: Store, paths: RunPaths, given: string): void {
   if (mode !== 'sandboxed')
     throw new UserError(`This run's commands are ${mode}, so it has no list of hosts.`);
   new Inbox(paths.inbox).postHost(host);
-  deliverLetters(store, paths);
+  deliverMessages(store, paths);
 }
 
-/** A run that is held reads its inbox by itself. */
-function deliverLetters(store: Store, paths: RunPaths): void {
+/** Acts on the run's inbox now, unless another process is driving the run and so reads it. */
+function deliverMessages(store: Store, paths: RunPaths): void {
   const run = HeldRun.tryTake(paths, store.modes);
   try {
     run?.readInbox();

@@ -1,22 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import { Requester } from '../../agents/requester';
-import type { Board } from '../../core/view/board';
 import { type StuckCheck, StuckChecksError } from '../../core/checks/stuck';
-import type { Budget } from '../../core/run/cost';
 import { messageOf, UserError } from '../../core/errors';
+import type { Budget } from '../../core/run/cost';
 import type { RunSettings } from '../../core/run/settings';
 import { type Step, stepId } from '../../core/run/steps';
+import type { Board } from '../../core/view/board';
 import { Camera } from '../../evidence/browser/camera';
 import type { CommandRunner } from '../../exec/command-runner';
 import type { ModelProvider } from '../../models/model';
 import { explainFullDisk } from '../../storage/disk';
-import { requireUsableBudget } from './actions';
-import { ActivityFile } from '../store/activity';
 import { deliverIfEnded } from '../delivery/build';
+import { commandRunnerFor, commandScopeOf } from '../steps/context';
 import { execute, type StepOutcome } from '../steps/execute';
+import { ActivityFile } from '../store/activity';
 import type { HeldRun } from '../store/held-run';
 import { recover } from '../store/recovery';
-import { commandScopeOf, commandRunnerFor } from '../steps/context';
+import { requireUsableBudget } from './actions';
 
 export interface RunnerOptions {
   provider: ModelProvider;

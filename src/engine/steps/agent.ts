@@ -1,20 +1,20 @@
-import { join } from 'node:path';
 import { callAgent, type CallOutcome } from '../../agents/conversation';
 import { findQuotations } from '../../agents/quotations';
 import { folderRoot, withRunFiles } from '../../agents/root';
-import { changedBy, type CallContext } from '../../agents/tool-calls';
+import { type CallContext, changedBy } from '../../agents/tool-calls';
 import { type Call, Transcript } from '../../agents/transcript';
-import type { Charge } from '../../core/run/cost';
 import { expect } from '../../core/errors';
 import { normalizePath } from '../../core/paths';
+import type { Charge } from '../../core/run/cost';
 import { ownConversation } from '../../core/run/files';
 import { type AgentResult, type AgentTask, stepId, type StepName } from '../../core/run/steps';
-import { isPicture } from '../../evidence/exhibit';
 import { pairFolder } from '../../evidence/blind/pair';
+import { isPicture } from '../../evidence/exhibit';
 import { statOf } from '../../storage/files';
+import { transcriptPathOf } from '../store/paths';
 import { attachmentsFor } from './attachments';
-import { toolsetFor } from './toolset';
 import { laneCopyFor, type StepContext } from './context';
+import { toolsetFor } from './toolset';
 
 export type AgentStepOutcome =
   Exclude<CallOutcome, { kind: 'answered' }> | { kind: 'done'; result: AgentResult };
@@ -28,7 +28,7 @@ export async function runAgentStep(
   const { run, requester, stopped, onActivity } = context;
   const { ledger, settings } = run.history;
   const conversation = task.conversation ?? ownConversation(name);
-  const transcriptPath = join(run.paths.transcripts, `${conversation}.jsonl`);
+  const transcriptPath = transcriptPathOf(run.paths, conversation);
   const transcript = new Transcript(transcriptPath);
   const onCharge = (charge: Charge) => run.record({ type: 'charged', at: Date.now(), charge });
   // A crash between a reply and its line in the journal leaves a charge that only the transcript knows.

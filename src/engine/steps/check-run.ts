@@ -4,6 +4,9 @@ import { definitionOf, type ProjectFiles } from '../../core/checks/definition';
 import { awaitsManifest, judgeRun } from '../../core/checks/obstacle';
 import { type Restoration, restorationsFor } from '../../core/checks/restore';
 import { type StuckCheck, StuckChecksError } from '../../core/checks/stuck';
+import { UserError } from '../../core/errors';
+import type { Change } from '../../core/guards/change';
+import { withoutDeviceNames } from '../../core/paths';
 import {
   type Check,
   type CheckResult,
@@ -14,8 +17,6 @@ import {
   type Obstacle,
   statusWords,
 } from '../../core/run/commands';
-import { UserError } from '../../core/errors';
-import type { Change } from '../../core/guards/change';
 import { insideRun, runFile } from '../../core/run/files';
 import type { ChecksResult, ChecksTask, Finding, StepName } from '../../core/run/steps';
 import { oneLine, paragraphs } from '../../core/text/format';
@@ -28,14 +29,14 @@ import type { StepContext } from './context';
 
 export const logCharacters = 1_000_000;
 
-/** Gives the path by which agents and defects name the log. */
+/** Writes a command's output to the run's folder, and gives the path by which agents can read it. */
 export function storeLog(
   { paths }: HeldRun,
   { lane, round, role }: StepName,
   label: string,
   text: string,
 ): string {
-  const log = `logs/${lane}/${round}-${role}-${label.replace(/[^\w-]+/g, '_')}.log`;
+  const log = `logs/${withoutDeviceNames(lane)}/${round}-${role}-${label.replace(/[^\w-]+/g, '_')}.log`;
   replaceFile(join(paths.directory, log), `${text}\n`, join(paths.directory, `${log}.tmp`));
   return runFile(log);
 }

@@ -2,17 +2,17 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { runFile } from '../../core/run/files';
 import type { Captured, ChecksResult, ChecksTask, StepName } from '../../core/run/steps';
-import { capture } from '../../evidence/media';
-import { writeExhibit } from '../../evidence/exhibit';
 import { missingDeliverables } from '../../evidence/blind/missing';
 import { shotsFolder } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
+import { writeExhibit } from '../../evidence/exhibit';
+import { capture } from '../../evidence/media';
 import { statOf, writeWhole } from '../../storage/files';
 import { walk } from '../../workspace/listing';
 import { buildsOf } from '../delivery/build';
-import { applyGuards, changesBetween } from './guards';
 import { CheckRun } from './check-run';
 import { laneCopyFor, type StepContext } from './context';
+import { applyGuards, changesBetween } from './guards';
 
 /** Runs the checks on a commit, holds it against the guards, and takes what judges would see of it. */
 export async function runChecksStep(

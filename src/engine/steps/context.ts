@@ -5,11 +5,11 @@ import type { History } from '../../core/run/history';
 import { stepId, type StepName } from '../../core/run/steps';
 import type { Camera } from '../../evidence/browser/camera';
 import type { LaneCopy } from '../../evidence/media/medium';
-import { CopyRunner } from '../../exec/copy-runner';
 import { CommandRunner } from '../../exec/command-runner';
+import { CopyRunner } from '../../exec/copy-runner';
 import type { Copy } from '../../workspace/copy';
 import type { HeldRun } from '../store/held-run';
-import type { RunPaths } from '../store/store';
+import type { RunPaths } from '../store/paths';
 
 /** What the runner hands to every step: the run itself, and its means to call models, run commands and take screenshots. */
 export interface StepContext {

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Step } from '../../core/run/steps';
+import { preparePair } from '../../evidence/blind/pair';
 import { type Exhibit, readExhibit } from '../../evidence/exhibit';
 import { freeze } from '../../evidence/reference/freeze';
-import { preparePair } from '../../evidence/blind/pair';
 import { openSource } from '../../evidence/reference/source';
 import { compose } from '../../workspace/compose';
 import { mergeParts } from '../../workspace/merge';
+import { buildsOf } from '../delivery/build';
 import { runAgentStep } from './agent';
 import { runChecksStep } from './checks';
-import { buildsOf } from '../delivery/build';
+import type { StepContext } from './context';
 import { runProveStep } from './prove';
 import { poll, publish } from './pull-request';
-import type { StepContext } from './context';
 
 export type StepOutcome =
   /** `conclude` hands the result to the mode. */

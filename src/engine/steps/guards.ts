@@ -1,10 +1,10 @@
-import { decodeText } from '../../core/text/encoding';
 import { findAppeals } from '../../core/guards/appeals';
 import { findBentChecks } from '../../core/guards/bent-checks';
 import type { Change, Objection } from '../../core/guards/change';
 import { Corpus, findCopying } from '../../core/guards/copying';
 import type { ChecksTask, Finding, Guard } from '../../core/run/steps';
 import { readExhibit } from '../../evidence/exhibit';
+import { decodeText } from '../../storage/encoding';
 import { whyUnchangeable } from '../../workspace/scope';
 import { changedVersions, type Version, versionsAt } from '../../workspace/versions';
 import type { HeldRun } from '../store/held-run';
@@ -18,7 +18,7 @@ export async function changesBetween({ repository }: HeldRun, from: string, to: 
   return changed.map(({ path, before, after }) => ({ path, before: textOf(before), after: textOf(after) }));
 }
 
-/** Holds the changes from a task's base to its commit against its guards. */
+/** Looks through a build's changes for cheating: weakened tests, text aimed at judges, or copies of the reference. */
 export async function applyGuards(
   run: HeldRun,
   { base, commit, guards }: ChecksTask,

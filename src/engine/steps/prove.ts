@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { judgeRun } from '../../core/checks/obstacle';
+import { type Proof, whyNoReset } from '../../core/checks/proof';
+import { expect } from '../../core/errors';
 import {
   type CommandResult,
   defaultTimeoutSeconds,
@@ -9,8 +11,6 @@ import {
   describeSetup,
   endOf,
 } from '../../core/run/commands';
-import { expect } from '../../core/errors';
-import { type Proof, whyNoReset } from '../../core/checks/proof';
 import type { ProveResult, ProveTask, StepName } from '../../core/run/steps';
 import { paragraphs } from '../../core/text/format';
 import { unlessMissing } from '../../storage/files';
@@ -59,7 +59,7 @@ export async function runProveStep(
   return { result: { name: 'proof', status, exitCode: result?.exitCode ?? null, log, excerpt } };
 }
 
-/** Agents read the log. */
+/** Replaces the env file's values by their names, since agents can read the log. */
 function withoutValues(text: string, variables: Record<string, string>): string {
   return Object.entries(variables)
     .flatMap(([name, value]) =>

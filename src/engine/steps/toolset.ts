@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { ToolError } from '../../agents/root';
-import type { Toolset, LookRequest, Output } from '../../agents/tools/tool';
+import type { LookRequest, Output, Toolset } from '../../agents/tools/tool';
 import {
   defaultTimeoutSeconds,
   describeResult,
@@ -10,10 +10,10 @@ import {
 import { runFile } from '../../core/run/files';
 import { bullets, paragraphs } from '../../core/text/format';
 import { CaptureError } from '../../evidence/browser/camera';
+import { serveWork, withSite } from '../../evidence/browser/site';
+import { namePictures, writeExhibit } from '../../evidence/exhibit';
 import type { LaneCopy } from '../../evidence/media/medium';
 import { visitWork } from '../../evidence/media/page';
-import { namePictures, writeExhibit } from '../../evidence/exhibit';
-import { serveWork, withSite } from '../../evidence/browser/site';
 import type { CopyRunner } from '../../exec/copy-runner';
 import type { HeldRun } from '../store/held-run';
 

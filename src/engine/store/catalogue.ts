@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors';
 import { shownReferenceFolder } from '../../core/run/files';
 import { realPath, removeTree, replaceFile, statOf, unlessMissing } from '../../storage/files';
-import type { RunPaths } from './store';
+import type { RunPaths } from './paths';
 
 export function gauntletHome(env: NodeJS.ProcessEnv): string {
   return resolve(env.GAUNTLET_HOME?.trim() || join(homedir(), '.gauntlet'));

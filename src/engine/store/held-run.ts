@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Entry } from '../../core/run/entries';
 import { UserError } from '../../core/errors';
+import type { Entry } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import type { Mode } from '../../core/run/mode';
 import { replaceFile, statOf } from '../../storage/files';
@@ -9,9 +9,9 @@ import { Repository } from '../../workspace/repository';
 import { Inbox, type InboxMessage } from './inbox';
 import { Journal } from './journal';
 import { liveHolder, predatesBoot, takeLock } from './lock';
-import type { RunPaths } from './store';
+import { nameOnDisk, type RunPaths } from './paths';
 
-/** A run that this process holds, and so may write to. */
+/** A run whose lock this process holds, so that it alone may write to it. */
 export class HeldRun {
   readonly repository: Repository;
   readonly inbox: Inbox;
@@ -57,7 +57,8 @@ export class HeldRun {
     return this.journal.history;
   }
 
-  copy(name: string): Copy {
+  copy(lane: string): Copy {
+    const name = nameOnDisk(this.paths.copies, lane);
     const copy =
       this.copies.get(name) ??
       new Copy(this.repository, name, join(this.paths.copies, name), this.history.started.scope);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type Budget, budget } from '../../core/run/cost';
+import { budget, type Budget } from '../../core/run/cost';
 import type { Answer } from '../../core/run/mode';
 import { createOnce, readJson, statOf, unlessMissing } from '../../storage/files';
 
@@ -73,7 +73,7 @@ export class Inbox {
   }
 }
 
-/** Letters are read in the order of their ids. */
+/** Messages are read in the order of their ids. */
 function newId(): string {
   return `${Date.now()}-${randomUUID()}`;
 }

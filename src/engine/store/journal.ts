@@ -1,20 +1,20 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { newerRelease, UserError } from '../../core/errors';
 import {
-  type Entry,
   entry,
+  type Entry,
   journalFormat,
   originalFolder,
-  type Started,
   started,
+  type Started,
 } from '../../core/run/entries';
-import { UserError } from '../../core/errors';
 import { History } from '../../core/run/history';
 import type { Mode } from '../../core/run/mode';
 import { pathInside, replaceFile } from '../../storage/files';
 import { JsonLines } from '../../storage/json-lines';
-import type { RunPaths } from './store';
+import type { RunPaths } from './paths';
 
 /** A run's journal, and the history that it folds into. Any process may read it, and only the holder appends. */
 export class Journal {
@@ -75,11 +75,8 @@ export class Journal {
   private open(firstLine: unknown): History {
     const header = z.object({ format: z.number(), mode: z.string() }).parse(firstLine);
     const mode = this.modes.find(({ id }) => id === header.mode);
-    if (header.format > journalFormat || !mode) {
-      throw new UserError(
-        `The run ${this.paths.id} was made by a newer Gauntlet. Update Gauntlet to open it.`,
-      );
-    }
+    if (header.format > journalFormat) throw newerRelease(`its journal has format ${header.format}`);
+    if (!mode) throw newerRelease(`it has \`mode: ${header.mode}\``);
     return new History(this.paths.id, movedTo(this.paths.folder, started.parse(firstLine)), mode);
   }
 }

@@ -1,12 +1,12 @@
-import { type Board, noActivity } from '../../core/view/board';
 import type { Entry } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import type { Mode } from '../../core/run/mode';
-import { readActivity } from './activity';
+import { type Board, noActivity } from '../../core/view/board';
 import { applierOf, isInterrupted, unresolvedIn } from '../delivery/unfinished-apply';
+import { readActivity } from './activity';
 import { Journal } from './journal';
 import { liveHolder } from './lock';
-import type { RunPaths } from './store';
+import type { RunPaths } from './paths';
 
 /** Follows a run from outside, whoever holds it. A look at which nothing is new costs a few file reads. */
 export class Watcher {

@@ -1,8 +1,8 @@
 import type { Objection } from '../../core/guards/change';
 import { globBase } from '../../core/paths';
 import { versionsAt } from '../../workspace/versions';
-import { isDocumentPath } from '../reference/documents';
 import { mediumOf } from '../media';
+import { isDocumentPath } from '../reference/documents';
 import type { Builds } from './pair';
 import { deliverablePaths, textsOf } from './sides';
 

@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import type { Scope } from '../../core/run/entries';
 import type { Presentation } from '../../core/media/presentation';
 import { globBase } from '../../core/paths';
+import type { Scope } from '../../core/run/entries';
 import { runFile } from '../../core/run/files';
 import type { Arrangement, PairResult, PairTask } from '../../core/run/steps';
 import { sha256, statOf, writeWhole } from '../../storage/files';

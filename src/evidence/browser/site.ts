@@ -5,17 +5,17 @@ import { type AddressInfo, createServer as createTcpServer } from 'node:net';
 import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lookup } from 'mrmime';
-import { describeResult, describeSetup, endOf } from '../../core/run/commands';
 import { expect } from '../../core/errors';
 import type { Presentation } from '../../core/media/presentation';
 import { ancestors, globBase, pathMatcher, sharedFolder } from '../../core/paths';
+import { describeResult, describeSetup, endOf } from '../../core/run/commands';
 import { paragraphs } from '../../core/text/format';
 import type { CopyRunner } from '../../exec/copy-runner';
 import { pathInside, realPath } from '../../storage/files';
 import { walk } from '../../workspace/listing';
 import { looksSecret, touchesGit } from '../../workspace/scope';
-import { CaptureError } from './camera';
 import { isHtmlPath } from '../reference/documents';
+import { CaptureError } from './camera';
 
 /** A server on this machine's loopback. */
 export interface Site {

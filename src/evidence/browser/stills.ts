@@ -1,6 +1,6 @@
 import { lookup } from 'mrmime';
-import { maskWords } from '../../core/text/mask';
 import type { Viewport } from '../../core/media/presentation';
+import { maskWords } from '../../core/text/mask';
 import { type Camera, CaptureError } from './camera';
 import { snap, snapScreens } from './screens';
 

@@ -4,7 +4,7 @@ import { parseAction } from '../../core/media/actions';
 import type { View } from '../../core/media/presentation';
 import { oneLine, truncate } from '../../core/text/format';
 import { type Camera, CaptureError, causeOf } from './camera';
-import { refusingProxy, type NetworkPolicy, enforce } from './network-policy';
+import { enforce, type NetworkPolicy, refusingProxy } from './network-policy';
 import { perform } from './perform';
 import { maxScreens, snap, snapScreens, snapSettled } from './screens';
 

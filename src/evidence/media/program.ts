@@ -1,10 +1,10 @@
 import { basename, posix } from 'node:path';
-import { expect, UserError } from '../../core/errors';
 import { judgeRun } from '../../core/checks/obstacle';
-import { describeResult } from '../../core/run/commands';
-import { maskWords } from '../../core/text/mask';
+import { expect, UserError } from '../../core/errors';
 import type { Presentation } from '../../core/media/presentation';
+import { describeResult } from '../../core/run/commands';
 import { escapeRegExp, paragraphs } from '../../core/text/format';
+import { maskWords } from '../../core/text/mask';
 import type { CopyRunner } from '../../exec/copy-runner';
 import { quote } from '../../exec/quote';
 import { CaptureError } from '../browser/camera';

@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/errors';
 import { paragraphs, truncate } from '../../core/text/format';
 import { CaptureError } from '../browser/camera';
-import type { Exhibit } from '../exhibit';
 import { serveWork, type Site, withSite } from '../browser/site';
+import type { Exhibit } from '../exhibit';
 import { defineMedium } from './medium';
 
 /** A server. Critics get its answers to the plan's `requests`. */
@@ -53,7 +53,7 @@ async function exchange({ origin }: Site, requests: readonly string[]): Promise<
   return { texts: [{ path: 'requests.txt', text: `${paragraphs(...told)}\n` }], pictures: [] };
 }
 
-/** A body may have no end. */
+/** The start of a response, whose body may be a stream with no end. */
 async function startOf({ body }: Response): Promise<string> {
   let text = '';
   for await (const part of body?.pipeThrough(new TextDecoderStream()) ?? []) {

@@ -1,6 +1,6 @@
-import { decodeText } from '../../core/text/encoding';
 import { isTestFile } from '../../core/guards/test-cases';
 import { atMost, lineAt, oneLine } from '../../core/text/format';
+import { decodeText } from '../../storage/encoding';
 import { versionOnDisk } from '../../workspace/versions';
 import type { Exhibit } from '../exhibit';
 import { defineMedium } from './medium';

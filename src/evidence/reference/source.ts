@@ -3,13 +3,13 @@ import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
 import { isImagePath, isProsePath } from '../../core/media/presentation';
-import { findOnPath } from '../../storage/programs';
 import { pathInside, realPath, statOf } from '../../storage/files';
+import { findOnPath } from '../../storage/programs';
 import { listProject } from '../../workspace/listing';
 import { largestFileMb, looksSecret } from '../../workspace/scope';
 import type { Still } from '../browser/stills';
-import { isDocumentPath, isHtmlPath, readDocument } from './documents';
 import { maxPicturesPerSide, type TextFile } from '../exhibit';
+import { isDocumentPath, isHtmlPath, readDocument } from './documents';
 import { download } from './download';
 
 /** A reference as it was found, before it is put into any medium. */

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { type Denial, hostDenial } from '../../core/run/commands';
 import { oneLine, truncate } from '../../core/text/format';
 import { isInsideAny } from '../../storage/files';
-import type { Job, FilePolicy } from '../protocol';
+import type { FilePolicy, Job } from '../protocol';
 
 /** Puts what the sandbox stopped into words for the agent and the user. */
 
 const maxDenials = 5;
 
-/** From the lines that the library's proxy logged. */
+/** The hosts that a command was refused, read from the log of the sandbox's proxy. */
 export function networkDenials(lines: readonly string[]): Denial[] {
   return distinct(
     lines.map((line) => {

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { CommandResult } from '../../core/run/commands';
 import { messageOf } from '../../core/errors';
+import type { CommandResult } from '../../core/run/commands';
 import { realPath } from '../../storage/files';
 import type { FromHelper, Job, Network, ToHelper } from '../protocol';
 import { runProcess } from './process';

@@ -1,12 +1,12 @@
-import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { accessSync, chmodSync, constants, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { CommandResult } from '../../core/run/commands';
+import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { messageOf } from '../../core/errors';
+import type { CommandResult } from '../../core/run/commands';
 import { oneLine, truncate } from '../../core/text/format';
 import { realPath, statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
-import type { Job, Network, FilePolicy } from '../protocol';
+import type { FilePolicy, Job, Network } from '../protocol';
 import { quote } from '../quote';
 import { fileDenials, networkDenials } from './denials';
 import { runProcess } from './process';

@@ -53,7 +53,7 @@ export const commandsStep: InterviewStep = {
 };
 
 async function proposeCommands({ draft, host, planner }: Session): Promise<void> {
-  const detected = detectCommands(host.folder);
+  const detected = await detectCommands(host.folder);
   // If the planner fails or is stopped, the user still has this to start from.
   if (draft.answers.values.checks === undefined) fillCommands(draft, detected);
   const [location, medium] = [referenceOf(draft), mediumOf(draft)];

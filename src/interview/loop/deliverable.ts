@@ -1,11 +1,11 @@
 import { UserError } from '../../core/errors';
+import { idsOf } from '../../core/media/medium';
 import { oneLine, truncate } from '../../core/text/format';
+import { kindOfFile } from '../../evidence/media/matching';
 import { field, pathsIn, required } from '../fields';
 import { type InterviewStep, reopen, valueOf } from '../step';
-import { idsOf } from '../../core/media/medium';
-import { kindOfFile } from '../../evidence/media/matching';
-import { deliverableOf, setReference, splitRequest, wantedMedia } from './request';
 import { checkReference } from './reference';
+import { deliverableOf, setReference, splitRequest, wantedMedia } from './request';
 
 export const deliverableStep: InterviewStep = {
   id: 'deliverable',

@@ -1,6 +1,8 @@
 import { UserError } from '../../core/errors';
+import { idsOf } from '../../core/media/medium';
 import { bullets, count, joinList, oneLine, paragraphs } from '../../core/text/format';
 import type { DraftSlice } from '../../core/view/wizard';
+import { comparableMedia } from '../../evidence/media/matching';
 import { openSource } from '../../evidence/reference/source';
 import { rubricForm } from '../../modes/loop/forms/proposals';
 import { minimumSlices } from '../../modes/loop/plan/schema';
@@ -9,8 +11,6 @@ import type { Draft } from '../draft';
 import { field } from '../fields';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
 import { firstLook, referenceOf } from './reference';
-import { idsOf } from '../../core/media/medium';
-import { comparableMedia } from '../../evidence/media/matching';
 import { deliverableOf, possibleMedia, requestOf } from './request';
 import { splitSlices } from './split';
 

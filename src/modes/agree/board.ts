@@ -1,3 +1,5 @@
+import type { StepName } from '../../core/run/steps';
+import { count, paragraphs } from '../../core/text/format';
 import {
   type Chapter,
   checkHistories,
@@ -8,8 +10,6 @@ import {
   locate,
   type ModeBoard,
 } from '../../core/view/board';
-import type { StepName } from '../../core/run/steps';
-import { count, paragraphs } from '../../core/text/format';
 import { chapters, claim, item, lane, laneState, round, toLog, toPlace, toTranscript } from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import { auditorsOf } from './prompts';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { plainPresentation } from '../../core/media/keys';
-import type { Launch } from '../../core/run/mode';
 import { isGlob } from '../../core/paths';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
 import { amount, filled, innerPath, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
+import type { Launch } from '../../core/run/mode';
 import { oneLine, paragraphs, slugOf } from '../../core/text/format';
 import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse } from '../shared/plan';
 

@@ -1,13 +1,13 @@
+import { expect } from '../../core/errors';
 import type { CheckResult } from '../../core/run/commands';
 import type { Commit } from '../../core/run/entries';
-import { expect } from '../../core/errors';
 import type { Context } from '../../core/run/mode';
 import type { PublishResult } from '../../core/run/pull-request';
 import type { Start } from '../../core/run/start';
 import type { StepName } from '../../core/run/steps';
 import type { CheckRecord } from '../shared/check-rule';
 import { isSameFinding } from '../shared/duplicates';
-import type { AgreeEvent, Ending, Merged, Question, Report, AgreePhase, Verification } from './events';
+import type { AgreeEvent, AgreePhase, Ending, Merged, Question, Report, Verification } from './events';
 import type { AgreePlan } from './plan';
 
 export interface Finding extends Merged {

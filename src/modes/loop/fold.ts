@@ -1,5 +1,5 @@
-import { standingOf } from '../../core/view/board';
 import { expect } from '../../core/errors';
+import { standingOf } from '../../core/view/board';
 import type { LoopEvent } from './events';
 import {
   allItems,

@@ -1,6 +1,6 @@
-import { checkHistories, type CheckHistory } from '../../core/view/board';
 import { defineMode } from '../../core/run/mode';
 import type { Step } from '../../core/run/steps';
+import { checkHistories, type CheckHistory } from '../../core/view/board';
 import { account } from './board/account';
 import { decisions } from './board/decisions';
 import { checksOfBestBuild } from './board/delivered';

@@ -1,9 +1,9 @@
-import type { ItemState, Location, Standing } from '../../core/view/board';
-import type { CheckResult } from '../../core/run/commands';
 import { expect } from '../../core/errors';
+import type { CheckResult } from '../../core/run/commands';
 import type { Context } from '../../core/run/mode';
 import type { Start } from '../../core/run/start';
 import type { Captured, MergeConflict, Origin } from '../../core/run/steps';
+import type { ItemState, Location, Standing } from '../../core/view/board';
 import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
 import { type Aspect, crossCutting, type LoopPlan, type RubricItem } from './plan/schema';
 

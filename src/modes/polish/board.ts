@@ -1,3 +1,4 @@
+import { count } from '../../core/text/format';
 import {
   type Chapter,
   checkHistories,
@@ -6,7 +7,6 @@ import {
   locate,
   type ModeBoard,
 } from '../../core/view/board';
-import { count } from '../../core/text/format';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import type { Ending } from './events';

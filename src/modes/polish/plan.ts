@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { mediaFaults, mediaKeys, presentationOf } from '../../core/media/keys';
 import { findMedium, idsOf, type MediumTraits } from '../../core/media/medium';
-import type { Launch } from '../../core/run/mode';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
 import { amount, commaList, filled, innerPath, listOf, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
+import type { Launch } from '../../core/run/mode';
 import { paragraphs, slugOf } from '../../core/text/format';
 import { addedByUser, readProse } from '../shared/plan';
 import { critics as known, isKnownCritic, kinds, nameOf, trioFor } from './trio';

@@ -1,5 +1,5 @@
-import { formatPlace } from '../../core/view/board';
 import { paragraphs } from '../../core/text/format';
+import { formatPlace } from '../../core/view/board';
 import type { Place } from '../shared/events';
 import {
   conduct,

@@ -1,5 +1,5 @@
-import type { CheckResult } from '../../core/run/commands';
 import { expect } from '../../core/errors';
+import type { CheckResult } from '../../core/run/commands';
 import type { Context } from '../../core/run/mode';
 import type { Start } from '../../core/run/start';
 import type { Captured } from '../../core/run/steps';

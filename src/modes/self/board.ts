@@ -1,5 +1,5 @@
-import { type Chapter, checkHistories, type ItemState, locate, type ModeBoard } from '../../core/view/board';
 import { count } from '../../core/text/format';
+import { type Chapter, checkHistories, type ItemState, locate, type ModeBoard } from '../../core/view/board';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import { checksIn } from '../shared/checks';

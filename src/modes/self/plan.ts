@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { plainPresentation } from '../../core/media/keys';
-import type { Launch } from '../../core/run/mode';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
-import { amount, checksKey, flag, innerPath, commaList, sharedKeys, word } from '../../core/plan/keys';
+import { amount, checksKey, commaList, flag, innerPath, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
+import type { Launch } from '../../core/run/mode';
 import { oneLine, paragraphs, sameName } from '../../core/text/format';
 import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse } from '../shared/plan';
 

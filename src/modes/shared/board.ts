@@ -1,3 +1,8 @@
+import { type CheckResult, statusWords } from '../../core/run/commands';
+import type { Commit } from '../../core/run/entries';
+import { ownConversation, transcriptFile } from '../../core/run/files';
+import type { BestBuild, Context } from '../../core/run/mode';
+import type { StepName } from '../../core/run/steps';
 import {
   type Chapter,
   type Claim,
@@ -8,11 +13,6 @@ import {
   locate,
   type Round,
 } from '../../core/view/board';
-import { type CheckResult, statusWords } from '../../core/run/commands';
-import type { Commit } from '../../core/run/entries';
-import type { BestBuild, Context } from '../../core/run/mode';
-import { ownConversation, transcriptFile } from '../../core/run/files';
-import type { StepName } from '../../core/run/steps';
 import type { Place } from './events';
 
 /** Parts of a board, with what most of them leave empty filled in. */

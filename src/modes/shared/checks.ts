@@ -1,7 +1,7 @@
-import { formatPlace } from '../../core/view/board';
 import { type Check, type CheckResult, statusWords } from '../../core/run/commands';
 import type { Start } from '../../core/run/start';
 import type { ChecksResult, ChecksTask, Guard } from '../../core/run/steps';
+import { formatPlace } from '../../core/view/board';
 import type { Place } from './events';
 
 /** Something that the engine itself found wrong. Its key is the same for as long as it stays wrong. */

@@ -1,6 +1,6 @@
-import type { Board } from '../../core/view/board';
 import { formatSpending } from '../../core/run/cost';
 import { count } from '../../core/text/format';
+import type { Board } from '../../core/view/board';
 
 const barHeight = 36;
 

@@ -1,5 +1,5 @@
-import { type Board, currentRun } from '../../core/view/board';
 import { describeConfinement, statusWords } from '../../core/run/commands';
+import { type Board, currentRun } from '../../core/view/board';
 import { Place } from './place';
 
 export function Commands({ board: { commands, checks } }: { board: Board }) {

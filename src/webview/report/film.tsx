@@ -1,5 +1,5 @@
-import type { Board } from '../../core/view/board';
 import { insideRun } from '../../core/run/files';
+import type { Board } from '../../core/view/board';
 import { post } from './place';
 
 /** The first picture of each round, to see the work change. */

@@ -1,3 +1,5 @@
+import { formatSpending } from '../../core/run/cost';
+import { joined } from '../../core/text/format';
 import {
   type Board,
   type Item,
@@ -8,8 +10,6 @@ import {
   standingOf,
   stateOfLane,
 } from '../../core/view/board';
-import { formatSpending } from '../../core/run/cost';
-import { joined } from '../../core/text/format';
 import { Icon } from '../controls';
 import { Place } from './place';
 

@@ -1,5 +1,5 @@
-import { type Board, type Round, shownRound, unitOf } from '../../core/view/board';
 import { capitalized } from '../../core/text/format';
+import { type Board, type Round, shownRound, unitOf } from '../../core/view/board';
 import { Icon } from '../controls';
 import { Place } from './place';
 

@@ -175,6 +175,15 @@ describe('a guard in the loop', () => {
     ]);
   });
 
+  it('is never accepted by the rule of an unattended run', () => {
+    const table = withChecks({}, { unattended: true, budget_usd: 5 }).given({}, skipped);
+    for (let round = 0; round < 6; round++) table.build('guide');
+    assert.deepEqual(
+      [table.remark(/by rule/), table.asked],
+      [['guard:checks: new-angle'], ['guide/guard:checks']],
+    );
+  });
+
   it('also catches the integrator', () => {
     const table = withChecks().finishAspects().given({}, skipped).integrate();
     assert.equal(statesIn(table, 'cross-cutting')['guard:checks'], 'open');

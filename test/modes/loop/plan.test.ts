@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { decodeText } from '../../../src/core/text/encoding';
 import { valueOrThrow } from '../../../src/core/plan/problems';
 import { readPlan } from '../../../src/core/plan/read';
-import { modes } from '../../../src/registry';
 import { printLoopPlan } from '../../../src/modes/loop/plan/print';
-import { planText } from '../../support/scripts';
+import { modes } from '../../../src/registry';
+import { decodeText } from '../../../src/storage/encoding';
 import { longPlan } from '../../support/long-run';
+import { planText } from '../../support/scripts';
 import { refusals } from '../paper';
 
 const planIn = (text) => valueOrThrow(readPlan(text, modes), 'plan').plan;

@@ -1,5 +1,5 @@
-import { decodeText } from '../../../core/text/encoding';
 import { messageOf, UserError } from '../../../core/errors';
+import { decodeText } from '../../../storage/encoding';
 import type { Still } from '../../browser/stills';
 import { readPdf } from './pdf';
 

@@ -1,7 +1,7 @@
-import type { Decision, Option } from '../../../core/view/board';
 import { expect } from '../../../core/errors';
 import type { Answer } from '../../../core/run/mode';
 import { count, oneLine } from '../../../core/text/format';
+import type { Decision, Option } from '../../../core/view/board';
 import type { Question } from '../events';
 import { type Agree, findingOf, type State } from '../state';
 import { end } from './next';

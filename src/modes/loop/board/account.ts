@@ -1,5 +1,5 @@
-import type { Chapter, Claim } from '../../../core/view/board';
 import { oneLine, truncate } from '../../../core/text/format';
+import type { Chapter, Claim } from '../../../core/view/board';
 import { chapters, claim, toPlace } from '../../shared/board';
 import { bestBuild } from '../rules/best-build';
 import { isGate, type Item, type Lane, type State } from '../state';

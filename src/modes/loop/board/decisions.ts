@@ -1,5 +1,5 @@
-import type { Decision, Option } from '../../../core/view/board';
 import { count } from '../../../core/text/format';
+import type { Decision, Option } from '../../../core/view/board';
 import type { Choice, Stall } from '../events';
 import { choicesFor, mergesBeforeAsking } from '../rules/stalls';
 import { allItems, isCheck, isGuard, itemIn, itemOf, itemsOf, laneOf, needsWork, type State } from '../state';

@@ -1,6 +1,6 @@
+import { count } from '../../../core/text/format';
 import type * as Board from '../../../core/view/board';
 import { locate } from '../../../core/view/board';
-import { count } from '../../../core/text/format';
 import type { Defect } from '../events';
 import { unfinishedPredecessors } from '../rules/aspects';
 import { bestMerge } from '../rules/best-build';

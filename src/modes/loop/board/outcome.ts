@@ -1,6 +1,6 @@
-import { formatPlace, type ModeBoard, type Remark } from '../../../core/view/board';
 import { statusWords } from '../../../core/run/commands';
 import { count } from '../../../core/text/format';
+import { formatPlace, type ModeBoard, type Remark } from '../../../core/view/board';
 import { withCheckCaveats } from '../../shared/check-rule';
 import type { Defect } from '../events';
 import { sliceTitle } from '../plan/schema';

@@ -1,5 +1,5 @@
-import { type Lane, locate, type Round } from '../../../core/view/board';
 import type { Arrangement } from '../../../core/run/steps';
+import { type Lane, locate, type Round } from '../../../core/view/board';
 import { sliceTitle } from '../plan/schema';
 import { bestPanel } from '../rules/best-build';
 import { arrange, panelLane } from '../rules/panel';

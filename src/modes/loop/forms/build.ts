@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Form } from '../../../core/run/steps';
-import type { Evidence } from '../events';
 import { idAmong, line, path, present, textOrNull, unknownItem } from '../../shared/fields';
+import type { Evidence } from '../events';
 
 export interface BuildReport {
   summary: string;

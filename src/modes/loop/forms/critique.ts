@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { normalizePath, pathMatcher } from '../../../core/paths';
 import type { Form, TextOf } from '../../../core/run/steps';
+import { idAmong, line, missingPlace, path, present, statement, unknownItem } from '../../shared/fields';
 import type { Defect } from '../events';
 import type { State } from '../state';
-import { idAmong, line, missingPlace, path, present, statement, unknownItem } from '../../shared/fields';
 
 export function critiqueForm(state: State, items: readonly string[]): Form<{ defects: Defect[] }> {
   return {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { countMarkerLines, firstMarkerLine } from '../../../core/text/conflict-markers';
 import type { Form, TextOf } from '../../../core/run/steps';
+import { countMarkerLines, firstMarkerLine } from '../../../core/text/conflict-markers';
+import { idAmong, path, present, statement, unknownItem } from '../../shared/fields';
 import { currentMerge, type State } from '../state';
 import { misplaced } from './critique';
-import { idAmong, path, present, statement, unknownItem } from '../../shared/fields';
 
 interface LostConflict {
   loser: string;

@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import { isHost } from '../../../core/run/commands';
 import { actionForms } from '../../../core/media/actions';
 import { mediaKeys } from '../../../core/media/keys';
 import { idsOf, keysOf, type MediumTraits } from '../../../core/media/medium';
 import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
+import { isHost } from '../../../core/run/commands';
 import type { Form } from '../../../core/run/steps';
+import { idAmong, present, statement, textOrNull } from '../../shared/fields';
 import { aspectFaults } from '../plan/aspects';
 import type { Aspect } from '../plan/schema';
-import { idAmong, present, statement, textOrNull } from '../../shared/fields';
 
 const rubricProposal = (media: readonly MediumTraits[]) =>
   z.object({

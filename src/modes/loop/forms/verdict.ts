@@ -1,8 +1,6 @@
 import * as z from 'zod';
 import { word } from '../../../core/plan/keys';
 import type { Form, TextOf } from '../../../core/run/steps';
-import type { Defect } from '../events';
-import type { LoopPlan, RubricItem } from '../plan/schema';
 import {
   idAmong,
   line,
@@ -14,6 +12,8 @@ import {
   unknownItem,
   withoutSide,
 } from '../../shared/fields';
+import type { Defect } from '../events';
+import type { LoopPlan, RubricItem } from '../plan/schema';
 
 export type Side = 'A' | 'B';
 

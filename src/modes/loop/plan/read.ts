@@ -1,10 +1,10 @@
 import type * as z from 'zod';
 import { mediaFaults, presentationOf } from '../../../core/media/keys';
 import { findMedium, type MediumTraits } from '../../../core/media/medium';
-import type { Launch } from '../../../core/run/mode';
-import { type PlanDocument } from '../../../core/plan/document';
+import type { PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
 import { type PlanProblem, type Reading, refuse } from '../../../core/plan/problems';
+import type { Launch } from '../../../core/run/mode';
 import { paragraphs } from '../../../core/text/format';
 import { addedByUser, findSection, readProse } from '../../shared/plan';
 import { readAspects } from './aspects';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { mediaKeys, mediumKey } from '../../../core/media/keys';
 import type { MediumTraits } from '../../../core/media/medium';
-import { filled, flag, innerPath, commaList, sharedKeys, word } from '../../../core/plan/keys';
+import { commaList, filled, flag, innerPath, sharedKeys, word } from '../../../core/plan/keys';
 import { criterion } from '../../shared/plan';
 
 export const minimumSlices = 3;

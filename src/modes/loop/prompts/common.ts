@@ -1,5 +1,5 @@
-import { formatPlace } from '../../../core/view/board';
 import { bullets, escapeRegExp, oneLine, paragraphs } from '../../../core/text/format';
+import { formatPlace } from '../../../core/view/board';
 import { describeCommands, tagged } from '../../shared/prompts';
 import type { Defect } from '../events';
 import { isCheck, type Item, type State } from '../state';

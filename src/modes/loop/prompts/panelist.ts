@@ -1,6 +1,6 @@
-import { maskWords } from '../../../core/text/mask';
 import type { MediumTraits } from '../../../core/media/medium';
 import { bullets, paragraphs } from '../../../core/text/format';
+import { maskWords } from '../../../core/text/mask';
 import { conduct } from '../../shared/prompts';
 import { type LoopPlan, type RubricItem, type Slice, sliceTitle } from '../plan/schema';
 

@@ -1,10 +1,5 @@
-import {
-  agentStep,
-  type Arrangement,
-  type PairResult,
-  readingTools,
-  type Step,
-} from '../../../core/run/steps';
+import { agentStep, type Arrangement, type PairResult, type Step } from '../../../core/run/steps';
+import { arrangementOf, blindAccess, sidesIn } from '../../shared/blind-vote';
 import { verdictForm } from '../forms/verdict';
 import type { Slice } from '../plan/schema';
 import { briefPanelist } from '../prompts/panelist';
@@ -63,11 +58,10 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
     verdictForm(state.plan.panel, items),
     () => ({
       ...briefPanelist(state.plan, state.start.medium, slice, items),
-      tools: readingTools,
-      root: { kind: 'pair', digest, arrangement },
+      ...blindAccess(digest, arrangement),
     }),
     (ballot) => {
-      const verdict = toVerdict(ballot, arrangement === 'reference-first' ? 'B' : 'A', origins);
+      const verdict = toVerdict(ballot, sidesIn(arrangement).own, origins);
       emit({ type: 'verdict-returned', slice: index, verdict });
       say({ lane: name.lane, round: name.round, unit: 'vote', text: ratingWords[verdict.rating] });
       countVotes(loop);
@@ -75,11 +69,8 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
   );
 }
 
-/** The confirming vote swaps each slice's order, so a judge that favours a position can never give a win. */
 export function arrange({ plan }: State, { buildFirst }: Panel, vote: number, slice: number): Arrangement {
-  if (plan.panel === 'rubric') return 'build-only';
-  const swapped = vote > 0;
-  return buildFirst[slice] === swapped ? 'reference-first' : 'build-first';
+  return plan.panel === 'rubric' ? 'build-only' : arrangementOf(buildFirst[slice] ?? true, vote > 0);
 }
 
 /** A win takes a clear verdict on every slice, twice. */

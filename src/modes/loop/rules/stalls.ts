@@ -2,6 +2,7 @@ import type { Choice, Stall } from '../events';
 import {
   currentRound,
   isCheck,
+  isGate,
   type Item,
   itemIn,
   itemsOf,
@@ -90,8 +91,8 @@ function answerByRule(state: State, stall: Stall): Choice | undefined {
   if (stall.item === null) return undefined;
   const { timesStalled } = itemIn(state, { lane: stall.lane, item: stall.item });
   const choice = (['new-angle', 'accept'] as const)[timesStalled - 1];
-  // Only the user can go on without a check.
-  if (choice === 'accept' && isCheck(stall.item)) return undefined;
+  // Only the user can go on without a check, or with a bent test or copied text.
+  if (choice === 'accept' && isGate(stall.item)) return undefined;
   return choicesFor(state, stall).find((offered) => offered === choice);
 }
 

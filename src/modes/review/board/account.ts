@@ -1,6 +1,6 @@
-import type { Chapter, Claim, ModeBoard } from '../../../core/view/board';
 import { gaveVerdict, statusWords } from '../../../core/run/commands';
 import { capitalized, count, oneLine, truncate } from '../../../core/text/format';
+import type { Chapter, Claim, ModeBoard } from '../../../core/view/board';
 import { chapters, claim, toLog, toPlace, toTranscript } from '../../shared/board';
 import { standingOfCheck, withCheckCaveats } from '../../shared/check-rule';
 import { stopWords } from '../rules/ending';

@@ -1,6 +1,6 @@
-import { type FindingView, type Item, type ItemState, type Lane, locate } from '../../../core/view/board';
 import { stepId, type StepName } from '../../../core/run/steps';
 import { capitalized, count } from '../../../core/text/format';
+import { type FindingView, type Item, type ItemState, type Lane, locate } from '../../../core/view/board';
 import { item, lane, laneState, round } from '../../shared/board';
 import { mean } from '../../shared/plateau';
 import { severities, type Standing } from '../events';

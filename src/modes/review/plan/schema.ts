@@ -1,16 +1,16 @@
 import * as z from 'zod';
+import { proof } from '../../../core/checks/proof';
 import { mediaKeys } from '../../../core/media/keys';
 import {
   amount,
+  commaList,
   command,
   filled,
   flag,
   innerPath,
-  commaList,
   sharedKeys,
   word,
 } from '../../../core/plan/keys';
-import { proof } from '../../../core/checks/proof';
 import { criterion } from '../../shared/plan';
 
 export const depths = ['lite', 'standard', 'full'] as const;

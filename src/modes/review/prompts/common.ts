@@ -1,5 +1,5 @@
-import { formatPlace } from '../../../core/view/board';
 import { atMost, bullets, capitalized, paragraphs, truncate } from '../../../core/text/format';
+import { formatPlace } from '../../../core/view/board';
 import { describeCommands, listed, tagged } from '../../shared/prompts';
 import { type Finding, scopeOf, type State } from '../state';
 

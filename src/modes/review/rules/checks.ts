@@ -84,7 +84,7 @@ function concludeChecks(review: Review, result: ChecksResult): void {
       fingerprint: key,
       path,
       line,
-      expected: 'The work is mended, and not what judges it.',
+      expected: 'The work is fixed, and not what judges it.',
       actual: problem,
     });
   });

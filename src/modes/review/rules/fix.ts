@@ -1,5 +1,5 @@
-import { type CheckResult, defaultTimeoutSeconds, statusWords } from '../../../core/run/commands';
 import { expect } from '../../../core/errors';
+import { type CheckResult, defaultTimeoutSeconds, statusWords } from '../../../core/run/commands';
 import { agentStep, type Step, toolsFor } from '../../../core/run/steps';
 import { checksOn } from '../../shared/checks';
 import type { Claimed } from '../events';

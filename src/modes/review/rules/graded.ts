@@ -1,6 +1,7 @@
 import { expect } from '../../../core/errors';
-import { agentStep, readingTools, type Step } from '../../../core/run/steps';
+import { agentStep, type Step } from '../../../core/run/steps';
 import { oneLine, truncate } from '../../../core/text/format';
+import { arrangementOf, blindAccess, sidesIn } from '../../shared/blind-vote';
 import { withoutSide } from '../../shared/fields';
 import { mean, reaches } from '../../shared/plateau';
 import type { BarState, Report } from '../events';
@@ -82,7 +83,8 @@ export function scorerStep(review: Review): Step {
   const round = currentRound(state);
   const { digest, buildFirst, shots } = expect(round.pair, 'a pair');
   const confirming = round.scores.length > 0;
-  const [own, other] = buildFirst === confirming ? (['B', 'A'] as const) : (['A', 'B'] as const);
+  const arrangement = arrangementOf(buildFirst, confirming);
+  const { own, other } = sidesIn(arrangement);
   const by = {
     lane: 'visual',
     round: state.rounds.flatMap(({ scores }) => scores).length + 1,
@@ -91,11 +93,7 @@ export function scorerStep(review: Review): Step {
   return agentStep(
     by,
     scoresForm(graded.rubric),
-    () => ({
-      ...briefScorer(graded),
-      tools: readingTools,
-      root: { kind: 'pair', digest, arrangement: own === 'A' ? 'build-first' : 'reference-first' },
-    }),
+    () => ({ ...briefScorer(graded), ...blindAccess(digest, arrangement) }),
     ({ scores, gaps }) => {
       const ordered = graded.rubric.flatMap(({ id }) => scores.filter(({ criterion }) => criterion === id));
       const [ours, theirs] = [ordered.map((score) => score[own]), ordered.map((score) => score[other])];

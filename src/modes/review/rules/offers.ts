@@ -1,5 +1,5 @@
-import type { Decision } from '../../../core/view/board';
 import type { Answer } from '../../../core/run/mode';
+import type { Decision } from '../../../core/view/board';
 import { findingOf, type Review, scopeOf, type State } from '../state';
 import { callsPerFix } from './ending';
 import { move } from './findings';

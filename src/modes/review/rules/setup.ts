@@ -1,5 +1,5 @@
-import type { Review } from '../state';
 import { numbered } from '../../shared/plan';
+import type { Review } from '../state';
 import { inferBar } from './bar';
 import { depthFor, depthTable, limitsOf } from './depth';
 

@@ -1,0 +1,18 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { linesOf } from '../../core/text/format';
+
+/** A pattern can backtrack for years. On this thread it holds nothing else up, and can be ended. */
+
+export interface Match {
+  line: number;
+  text: string;
+}
+
+const expression = workerData as RegExp;
+
+parentPort?.on('message', (file: string) => {
+  const matches = linesOf(file).flatMap((text, index) =>
+    expression.test(text) ? { line: index + 1, text } : [],
+  );
+  parentPort?.postMessage(matches satisfies Match[]);
+});

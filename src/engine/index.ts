@@ -1,0 +1,42 @@
+/** All that the editor and the command line may use of the engine. The linter holds them to it. */
+
+// Checking a plan, previewing it, and making a run of it.
+export { createRun, type Origins } from './launch/create';
+export { canRun, describeFindings, examine } from './launch/doctor';
+export { readPlanText } from './launch/plan-file';
+export { NoSandboxError, preflight, type RunRequest } from './launch/preflight';
+export { preview } from './launch/preview';
+
+// Finding, watching and holding runs.
+export { gauntletHome } from './store/catalogue';
+export { HeldRun } from './store/held-run';
+export { addressesOf, type RunPaths, transcriptPathOf } from './store/paths';
+export { Store } from './store/store';
+export { Watcher } from './store/watcher';
+
+// Driving a run, and passing it the user's answers.
+export {
+  allowHost,
+  decide,
+  describeDiscard,
+  describeDiskUse,
+  discardRun,
+  leaveNote,
+  requestStop,
+  setBudget,
+} from './runner/actions';
+export { type Halt, Runner, type RunnerOptions } from './runner/runner';
+
+// Bringing a build into the user's folder, and taking it back.
+export {
+  type Applied,
+  applyAsBranch,
+  applyRun,
+  describeApplied,
+  describeUndone,
+  editsFor,
+  undoApply,
+} from './delivery/apply';
+export { buildsOf, checkOut, requireBuild } from './delivery/build';
+export { serveBuild } from './delivery/serve-build';
+export { applierOf } from './delivery/unfinished-apply';
