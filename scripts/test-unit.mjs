@@ -15,5 +15,9 @@ const all = [
   '2',
 ];
 const files = given.some((argument) => argument.endsWith('.test.ts')) ? [] : all;
-const mocha = [join(root, 'node_modules/mocha/bin/mocha.js'), ...files, ...given];
+const short = given.some((argument) => /^(-g|-f|--f?grep)/.test(argument))
+  ? []
+  : ['--fgrep', '[long]', '--invert'];
+if (short.length > 0) console.log('The tests marked [long] are left out. `npm run test:all` runs them too.');
+const mocha = [join(root, 'node_modules/mocha/bin/mocha.js'), ...files, ...short, ...given];
 process.exitCode = succeeds(process.execPath, mocha) ? 0 : 1;

@@ -219,7 +219,8 @@ function play(mode, plans, dice) {
 
 describe('with checks that do anything at any time, no run ends as met with one that is unrun or newly failing:', () => {
   for (const mode of Object.keys(agents)) {
-    it(mode, () => {
+    /** Gives the outcomes and the excuses that the runs came to. */
+    const check = (numRuns) => {
       const seen = new Set();
       const dice = fc.noShrink(fc.infiniteStream(fc.nat(999)));
       const property = fc.property(
@@ -247,9 +248,15 @@ describe('with checks that do anything at any time, no run ends as met with one 
           }
         },
       );
-      fc.assert(property, { seed: 20261229, numRuns: 150 });
+      fc.assert(property, { seed: 20261229, numRuns });
+      return [...seen].sort();
+    };
+
+    it(`${mode}, in 20 runs`, () => assert.ok(check(20).includes('met')));
+
+    it(`${mode}, in 150 runs that reach every outcome [long]`, () => {
       const excuses = mode === 'agree' ? [] : ['excused'];
-      assert.deepEqual([...seen].sort(), ['accepted', ...excuses, 'met', 'not-met']);
-    });
+      assert.deepEqual(check(150), ['accepted', ...excuses, 'met', 'not-met']);
+    }).timeout(240_000);
   }
 });

@@ -10,7 +10,7 @@ describe('the panel', () => {
     const table = atPanel();
     assert.deepEqual(table.due, ['panel-1/1/panelist', 'panel-2/1/panelist', 'panel-3/1/panelist']);
     const { conversation, tools, root } = table.task('panel-2', 'panelist');
-    assert.deepEqual([conversation, tools, root.kind], [undefined, ['read', 'list', 'search'], 'pair']);
+    assert.deepEqual([conversation, tools, root.kind], [undefined, ['read'], 'pair']);
   });
 
   it('tells a panelist its slice and the audience, masked, and nothing of the task', () => {

@@ -59,7 +59,7 @@ describe("an aspect's loop", () => {
       const table = new Table().build('guide').critique('guide', ['R1'], 'An earlier complaint.');
       table.build('guide', { summary: 'A boast.' });
       const { conversation, tools } = table.task('guide', 'critic');
-      assert.deepEqual([conversation, tools], [undefined, ['read', 'list', 'search']]);
+      assert.deepEqual([conversation, tools], [undefined, ['read']]);
       const told = table.told('guide', 'critic');
       assert.match(told, /Assume that the work is flawed[^]*wombat[^]*R1: The first[^]*R2: Every option/);
       assert.doesNotMatch(told, /earlier complaint|A boast|R3/);
