@@ -25,7 +25,12 @@ export function startCodeServer(program, dataFolder, { env = process.env, flags 
     const read = (chunk) => {
       output = (output + chunk).slice(-5000);
       const host = /listening on http:\/\/([\d.:]+)/.exec(output)?.[1];
-      if (host) resolve({ stop, addressOf: (folder, extension) => addressOf(host, folder, extension) });
+      if (host)
+        resolve({
+          pid: child.pid,
+          stop,
+          addressOf: (folder, extension) => addressOf(host, folder, extension),
+        });
     };
     for (const stream of [child.stdout, child.stderr]) stream.on('data', read);
     child.on('error', reject).on('exit', () => reject(new Error(`code-server did not start:\n${output}`)));

@@ -18,7 +18,7 @@ const screenshot = (name) => join(root, '.cache', 'screenshots', `${name}.png`);
 for (const name of Object.values(pictures)) rmSync(screenshot(name), { force: true });
 
 const selection = [...tests.map(({ file }) => file), '--grep', tests.map(({ title }) => title).join('|')];
-if (!succeeds(process.execPath, [join(root, 'scripts', 'test.mjs'), ...selection, '--retries', '1']))
+if (!succeeds(process.execPath, [join(root, 'scripts', 'test.mjs'), ...selection]))
   fail('A test failed, so docs/images is as it was.');
 
 const missing = Object.values(pictures).filter((name) => !existsSync(screenshot(name)));

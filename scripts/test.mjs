@@ -5,8 +5,8 @@ import './build.mjs';
 import { installForTests, root, succeeds } from './setup.mjs';
 
 /**
- * `npm test` runs every check, and every test but those with [long] in their title, which `--all` adds. With other
- * arguments, it only runs mocha with them.
+ * `npm test` runs the linters and every test that lacks [long] in its title. `--long` runs only the others, and `--all`
+ * both. Other arguments go to mocha, and then nothing else runs.
  */
 
 const bin = (path, ...args) => [join(root, 'node_modules', path), ...args];
@@ -15,11 +15,13 @@ const checks = {
   Prettier: bin('prettier/bin/prettier.cjs', '--check', '.'),
   TypeScript: bin('typescript/bin/tsc'),
 };
-const all = process.argv.includes('--all');
-const selection = process.argv.slice(2).filter((argument) => argument !== '--all');
+const filters = { '': ['--fgrep', '[long]', '--invert'], '--long': ['--fgrep', '[long]'], '--all': [] };
+const given = process.argv.slice(2);
+const filter = filters[given.join(' ')];
+const withChecks = filter && !given.includes('--long');
 
 // The checks need only the packages, so they run while the other programs are installed.
-const checking = Object.entries(selection.length === 0 ? checks : {}).map(([name, args]) => {
+const checking = Object.entries(withChecks ? checks : {}).map(([name, args]) => {
   console.log(`Running ${name}`);
   const child = spawn(process.execPath, args, { cwd: root, stdio: 'inherit' });
   return new Promise((resolve) => child.on('close', (code) => resolve(code === 0)));
@@ -28,22 +30,22 @@ const totals = join(root, '.cache', 'totals.json');
 const env = { ...process.env, ...installForTests(), TEST_TOTALS: totals };
 const checked = await Promise.all(checking);
 
-const withoutLong = !all && selection.length === 0;
-// An editor keeps two cores busy, so its tests run one at a time, after the others. Its own timers can take a click or a
-// key away, so each has a second try, of which the reporter tells.
-const batches = [
-  ['--parallel', '--jobs', '3', 'test/**/*.test.ts', '--ignore', 'test/editor/*.test.ts'],
-  ['--retries', '1', 'test/editor/*.test.ts'],
-].map((batch) => (withoutLong ? [...batch, '--fgrep', '[long]', '--invert'] : batch));
+// An editor keeps two cores busy, so its tests run one at a time, after the others.
+const batches = filter
+  ? [
+      ['--parallel', '--jobs', '3', 'test/**/*.test.ts', '--ignore', 'test/editor/*.test.ts', ...filter],
+      ['test/editor/*.test.ts', ...filter],
+    ]
+  : [given];
 
 let passed = checked.filter((ok) => ok).length;
 let failed = checked.length - passed;
-for (const batch of selection.length > 0 ? [selection] : batches) {
+for (const batch of batches) {
   const { passes, failures } = runMocha(batch);
   passed += passes;
   failed += failures;
 }
-if (withoutLong) console.log('The tests marked [long] were left out. `npm run test:all` runs them too.');
+if (given.length === 0) console.log('The tests marked [long] were left out. `npm run test:long` runs them.');
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed === 0 ? 0 : 1;
 

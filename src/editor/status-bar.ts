@@ -14,7 +14,7 @@ export function registerStatusBar(runs: Runs): vscode.Disposable {
   const listener = runs.onDidChange(() => {
     const boards = runs.all.map(({ board }) => board);
     const decisions = boards.flatMap((board) => board.decisions).length;
-    const shown = maxPressing(boards);
+    const shown = mostPressing(boards);
     if (!shown) {
       item.hide();
       return;
@@ -44,7 +44,7 @@ export function registerStatusBar(runs: Runs): vscode.Disposable {
 }
 
 /** A run that needs the user, else one that spends money, else the newest until its result is taken, else one that is paused. */
-function maxPressing(boards: Board[]): Board | undefined {
+function mostPressing(boards: Board[]): Board | undefined {
   return (
     boards.find(({ decisions }) => decisions.length > 0) ??
     boards.find(({ state }) => state === 'running') ??

@@ -7,13 +7,13 @@ import { promisify } from 'node:util';
 import JSZip from 'jszip';
 import { builderRunning } from '../support/commands';
 import { commitAll, git, temporaryFolder } from '../support/folders';
-import { extraCertificates } from '../support/hooks';
+import { certificates } from '../support/hooks';
 import { repositoryRoot } from '../support/project';
 
 const npm = (cwd, ...args) =>
   promisify(execFile)('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
     cwd,
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: extraCertificates },
+    env: { ...process.env, ...certificates },
   });
 
 /** The files of this checkout, committed or not, without what is installed or built. */

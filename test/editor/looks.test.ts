@@ -43,6 +43,7 @@ describe('every screen, in the real editor', function () {
         await visit(async (frame, name) => {
           await frame.locator(`body.vscode-${kind}`).waitFor();
           await frame.evaluate('document.fonts.ready');
+          await editor.page.mouse.move(0, 0);
           await editor.screenshot(`${look}-${name}`);
           faults.push(...(await seriousFaults(frame)).map((fault) => `${look} ${name}: ${fault}`));
           if (await frame.evaluate('document.documentElement.scrollWidth > innerWidth'))

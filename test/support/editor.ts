@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { temporaryFolder, writeFiles } from './folders';
 import { afterThisTest } from './hooks';
 import { launchEditor } from './launchers';
 import { repositoryRoot, until } from './project';
@@ -14,6 +13,8 @@ const quietWorkbench = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.tree.enableStickyScroll': false,
+  // A page that finishes loading takes the focus, at a moment that no test can see.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
   'files.simpleDialog.enable': true,
@@ -26,23 +27,27 @@ const quietWorkbench = {
 
 export const screenshots = join(repositoryRoot, '.cache', 'screenshots');
 
+/** An extension that gives the editor a scripted model. */
+const modelExtension = Object.fromEntries(
+  ['package.json', 'extension.cjs'].map((name) => [
+    `editor-models/${name}`,
+    readFileSync(join(__dirname, 'editor-models', name)),
+  ]),
+);
+
 /** Opens a project in the real editor, to be used with mouse and keyboard. */
 export async function openEditor(
   { folder, home, standIn },
-  { settings, trusted = true, env, withModels, installed, extensions = {} } = {},
+  { settings, trusted = true, env, withModels, installed, extensions } = {},
 ) {
-  const data = temporaryFolder();
-  writeFiles(join(data, 'extensions'), extensions);
-  if (withModels)
-    cpSync(join(__dirname, 'editor-models'), join(data, 'extensions', 'editor-models'), { recursive: true });
   const page = await launchEditor({
     folder,
-    data,
-    installed,
-    // With VSCODE_CLI, the editor takes its environment as it is, and asks no login shell.
-    env: { ...process.env, VSCODE_CLI: '1', HOME: temporaryFolder(), GAUNTLET_HOME: home, ...env },
-    flags: trusted ? ['--disable-workspace-trust'] : [],
+    home,
     settings: { ...quietWorkbench, 'gauntlet.baseUrl': standIn.url, ...settings },
+    installed,
+    env,
+    flags: trusted ? undefined : [],
+    extensions: withModels ? modelExtension : extensions,
   });
   page.setDefaultTimeout(40_000);
   const editor = new Editor(page);
@@ -51,6 +56,9 @@ export async function openEditor(
     assert.deepEqual(standIn.faults, []);
   });
   await editor.ready();
+  // Loaded for development, the extension opens its view when it has no run to show, which takes the focus.
+  const welcome = page.locator('.sidebar').getByRole('button', { name: 'Try the Demo' });
+  if (!installed) await editor.status.or(welcome).first().waitFor();
   return editor;
 }
 
@@ -62,32 +70,30 @@ class Editor {
     this.badge = page.locator('.activitybar [aria-label^="Gauntlet"] .badge-content');
   }
 
+  /** Until the extensions are loaded, the palette lacks their commands. */
   async ready() {
-    await this.page.locator('.activitybar a[aria-label^="Gauntlet"]').waitFor({ timeout: 90_000 });
+    const loaded = "performance.getEntriesByName('code/didLoadExtensions').length > 0";
+    await this.page.waitForFunction(loaded, undefined, { timeout: 90_000 });
+    await this.page.locator('.activitybar a[aria-label^="Gauntlet"]').waitFor();
   }
 
   async command(title) {
-    const listed = this.quickInput.locator('.monaco-list-row', { hasText: title }).first();
-    const exact = this.quickInput
-      .locator('.monaco-list-row')
-      .filter({ has: this.page.getByText(title, { exact: true }) });
-    // Keys that go to a webview reach the workbench late, and a palette that opens early lacks extensions' commands.
-    await this.persist(`the command ${title}`, async () => {
-      await this.page.keyboard.press('F1');
-      await this.quickInput.locator('input').fill(`>${title}`, { timeout: 2000 });
-      await listed.waitFor({ timeout: 4000 });
-      await ((await exact.count()) > 0 ? exact.first() : listed).click({ timeout: 4000 });
-    });
+    const rows = this.quickInput.locator('.monaco-list-row');
+    const exact = rows.filter({ has: this.page.getByText(title, { exact: true }) });
+    await this.openList('F1', '>', `>${title}`);
+    await rows.filter({ hasText: title }).first().waitFor();
+    await ((await exact.count()) > 0 ? exact : rows.filter({ hasText: title })).first().click();
   }
 
-  /** Does as a user would when a list or a menu closes under them: Escape, and once more from the start. */
-  async persist(what, gesture) {
-    const succeeds = () =>
-      gesture().then(
-        () => true,
-        () => this.page.keyboard.press('Escape'),
-      );
-    await until(succeeds, what, 60_000);
+  /** A key that goes to a webview reaches the workbench late, so this waits for the list's `prompt` before it types. */
+  async openList(key, prompt, text) {
+    const box = this.quickInput.locator('input');
+    await this.page.keyboard.press(key);
+    await until(
+      async () => (await box.isVisible()) && (await box.inputValue()) === prompt,
+      `the list of ${key}`,
+    );
+    await box.fill(text);
   }
 
   /** Answers the input box with this title. */
@@ -148,29 +154,19 @@ class Editor {
       .first();
   }
 
-  /** A row's buttons show only under the mouse, and the row may move away from it. */
+  /** A row's buttons show only under the mouse, and rows move in a live run. So all of them show during the click. */
   async inline(row, action) {
-    await until(
-      async () => {
-        await this.row(row).hover();
-        const button = this.row(row).getByRole('button', { name: action });
-        return button.click({ timeout: 4000 }).then(
-          () => true,
-          () => false,
-        );
-      },
-      `the button ${action}`,
-      60_000,
-    );
+    const shown = await this.page.addStyleTag({
+      content: '.sidebar .monaco-list-row .actions { display: block !important }',
+    });
+    await this.row(row).getByRole('button', { name: action }).click();
+    await shown.evaluate((style) => style.remove());
   }
 
-  /** A menu closes when the focus moves, as it does when a notification goes away. */
-  contextMenu(row, entry) {
-    return this.persist(`the menu entry ${entry}`, async () => {
-      await this.row(row).click({ button: 'right', timeout: 4000 });
-      // A menu ignores clicks for a moment after it opens.
-      await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200, timeout: 4000 });
-    });
+  async contextMenu(row, entry) {
+    await this.row(row).click({ button: 'right' });
+    // A menu ignores clicks for a moment after it opens.
+    await this.page.getByRole('menuitem', { name: entry }).click({ delay: 200 });
   }
 
   tab(text) {
@@ -223,12 +219,8 @@ class Editor {
   /** Opens `path` or `path:line` of the folder. */
   async openFile(place) {
     const name = basename(place).replace(/:\d+$/, '');
-    // In a development host the view opens by itself, which closes a list that is open just then.
-    await this.persist(`the file ${name}`, async () => {
-      await this.command('Go to File...');
-      await this.quickInput.locator('input').fill(place, { timeout: 2000 });
-      await this.quickInput.locator('.monaco-list-row', { hasText: name }).first().click({ timeout: 8000 });
-    });
+    await this.openList('ControlOrMeta+P', '', place);
+    await this.pick(name);
     await this.tab(name).waitFor();
     await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
   }

@@ -2,26 +2,28 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+/** What npm needs to reach its registry behind a company's proxy. Only tests that install a package pass it on. */
+export const certificates = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+
 // No test, and no process that a test starts, may find real credentials or the real home folder.
-for (const name of Object.keys(process.env)) {
-  if (/^(ANTHROPIC_|CLAUDE_|GAUNTLET_HOME|GIT_|XDG_)/.test(name)) Reflect.deleteProperty(process.env, name);
-}
-// Every Node that starts would read these first.
-export const extraCertificates = process.env.NODE_EXTRA_CA_CERTS;
-delete process.env.NODE_EXTRA_CA_CERTS;
+const kept =
+  /^(PATH|PATHEXT|LANG|TMPDIR|TEMP|SystemRoot|ComSpec|DISPLAY|PYENV_ROOT|MOCHA_WORKER_ID|UPDATE_SNAPSHOTS|TEST_\w+)$/i;
+for (const name of Object.keys(process.env)) if (!kept.test(name)) Reflect.deleteProperty(process.env, name);
 
 const home = mkdtempSync(join(tmpdir(), 'gauntlet-home-'));
 process.env.HOME = process.env.USERPROFILE = home;
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));
 
-const cleanUps = [];
+const afterTest = [];
+const afterAll = [];
 
-export function afterThisTest(cleanUp) {
-  cleanUps.push(cleanUp);
+export const afterThisTest = (undo) => afterTest.push(undo);
+export const afterAllTests = (undo) => afterAll.push(undo);
+
+async function undoAll(list) {
+  for (const undo of list.splice(0).reverse()) await undo();
 }
 
-export async function cleanUp() {
-  for (const undo of cleanUps.splice(0).reverse()) await undo();
-}
+export const cleanUp = () => undoAll(afterTest);
 
-export const mochaHooks = { afterEach: cleanUp };
+export const mochaHooks = { afterEach: cleanUp, afterAll: () => undoAll(afterAll) };
