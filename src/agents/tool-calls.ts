@@ -1,5 +1,5 @@
 import { codeOf } from '../core/errors';
-import type { Brief } from '../core/run/steps';
+import { type Brief, problemsWith } from '../core/run/steps';
 import { bullets, oneLine, truncate } from '../core/text/format';
 import type { ToolCall } from '../models/model';
 import { type Root, textIn, ToolError } from './root';
@@ -87,7 +87,7 @@ function reviewSubmission({ brief: { form }, root, transcript }: CallContext, ca
       text: `Not accepted. Fix this, and call ${form.name} again in full.\n${why}`,
     }) as const;
   try {
-    const problems = form.problems(parseInput(form.schema, call.input), (path) => textIn(root, path));
+    const problems = problemsWith(form, parseInput(form.schema, call.input), (path) => textIn(root, path));
     return problems.length > 0
       ? rejection(bullets(problems))
       : ({ outcome: 'accepted', text: 'Accepted.' } as const);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { commandsOf } from '../../src/core/plan/keys';
 import { valueOrThrow } from '../../src/core/plan/problems';
 import { readPlan } from '../../src/core/plan/read';
-import { stepId } from '../../src/core/run/steps';
+import { problemsWith, stepId } from '../../src/core/run/steps';
 import { modes } from '../../src/registry';
 import { itemStates } from '../support/project';
 
@@ -85,7 +85,7 @@ export class Paper {
   problems(lane, role, answer, textOf = () => 'one\ntwo\nthree\n') {
     const { form } = this.task(lane, role);
     const parsed = form.schema.safeParse(answer);
-    return parsed.success ? form.problems(parsed.data, textOf) : ['schema'];
+    return parsed.success ? problemsWith(form, parsed.data, textOf) : ['schema'];
   }
 
   conclude(input) {

@@ -74,9 +74,16 @@ export interface Form<Answer = unknown> {
   description: string;
   schema: z.ZodType<Answer>;
   /** What the agent must fix before the answer counts. */
-  problems(answer: Answer, textOf: TextOf): string[];
+  problems?(answer: Answer, textOf: TextOf): Problem[];
   /** What the answer quotes, for the engine to look for. */
   quotations?(answer: Answer): Quotation[];
+}
+
+/** Anything but a string means that there is none, so that a form can list `condition && 'message'`. */
+export type Problem = string | false | undefined;
+
+export function problemsWith<Answer>(form: Form<Answer>, answer: Answer, textOf: TextOf): string[] {
+  return [...new Set(form.problems?.(answer, textOf).filter((problem) => typeof problem === 'string'))];
 }
 
 export interface Quotation {

@@ -7,7 +7,6 @@ import {
   missingPlace,
   notEachOnce,
   path,
-  present,
   statement,
   textOrNull,
 } from '../shared/fields';
@@ -29,7 +28,6 @@ export const incrementForm = defineForm({
       'One question about scope that only the user can answer, if that stops you. Otherwise null.',
     ),
   }),
-  problems: () => [],
 });
 
 export function auditForm(criteria: readonly string[]) {
@@ -51,17 +49,16 @@ export function auditForm(criteria: readonly string[]) {
       reason: statement,
       met: z.boolean(),
     }),
-    problems: (audit, textOf) =>
-      present([
-        ...notEachOnce(
-          audit.criteria.map(({ criterion }) => criterion),
-          criteria,
-        ),
-        ...audit.findings.map((given) => missingPlace(given.path, given.line, textOf)),
-        audit.met &&
-          audit.criteria.some(({ met }) => !met) &&
-          'The goal cannot be met while a criterion is not.',
-      ]),
+    problems: (audit, textOf) => [
+      ...notEachOnce(
+        audit.criteria.map(({ criterion }) => criterion),
+        criteria,
+      ),
+      ...audit.findings.map((given) => missingPlace(given.path, given.line, textOf)),
+      audit.met &&
+        audit.criteria.some(({ met }) => !met) &&
+        'The goal cannot be met while a criterion is not.',
+    ],
   });
 }
 
@@ -75,7 +72,6 @@ export const verificationForm = defineForm({
       'If it is real, but mending it needs a choice that the contract does not make: the question for the user. Otherwise null.',
     ),
   }),
-  problems: () => [],
 });
 
 export const contractForm = defineForm({
@@ -87,5 +83,4 @@ export const contractForm = defineForm({
     scope: statement.describe('What is in, and what is left out on purpose.'),
     checks: z.array(z.object({ name: statement, run: statement })).describe('The harness.'),
   }),
-  problems: () => [],
 });

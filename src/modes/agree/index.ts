@@ -9,7 +9,7 @@ import { agreePlan, readAgreePlan } from './plan';
 import { answer, decisions } from './rules/answers';
 import { auditorSteps, verifierSteps } from './rules/audit';
 import { pollStep, publishStep } from './rules/bot';
-import { baselineStep, builderStep, contractStep, harnessStep } from './rules/build';
+import { builderStep, contractStep, firstChecksStep, harnessStep } from './rules/build';
 import { type Agree, fold, initialState } from './state';
 
 /** Build Until Agreed: write down what done means, build, and let blind auditors judge it. It never merges. */
@@ -41,7 +41,7 @@ export const agreeMode = defineMode({
 function due(agree: Agree): Step[] {
   const steps = {
     contract: contractStep,
-    baseline: baselineStep,
+    baseline: firstChecksStep,
     build: builderStep,
     harness: harnessStep,
     audit: auditorSteps,

@@ -15,7 +15,7 @@ import { loopPlan } from './plan/schema';
 import { applyAnswers, recordAnswer } from './rules/answers';
 import { advanceAspects, aspectSteps } from './rules/aspects';
 import { bestBuild } from './rules/best-build';
-import { advanceBaseline, baselineStep } from './rules/checks';
+import { advanceBaseline, firstChecksStep } from './rules/checks';
 import {
   advanceIntegration,
   integratorStep,
@@ -69,7 +69,7 @@ function advance(loop: Loop): void {
 function due(loop: Loop): Step[] {
   switch (loop.state.phase) {
     case 'baseline':
-      return [baselineStep(loop)];
+      return [firstChecksStep(loop)];
     case 'aspects':
       return aspectSteps(loop);
     case 'merging':

@@ -7,7 +7,6 @@ import {
   missingPlace,
   notEachOnce,
   path,
-  present,
   scale,
   statement,
   textOrNull,
@@ -33,8 +32,7 @@ export const scoreForm = defineForm({
     ),
     score: scale(0, 100),
   }),
-  problems: ({ issues }, textOf) =>
-    present(issues.map((issue) => missingPlace(issue.path, issue.line, textOf))),
+  problems: ({ issues }, textOf) => issues.map((issue) => missingPlace(issue.path, issue.line, textOf)),
 });
 
 export function groupsForm(ids: readonly string[]) {
@@ -50,11 +48,9 @@ export function groupsForm(ids: readonly string[]) {
       ),
     }),
     problems: ({ groups }) =>
-      present(
-        notEachOnce(
-          groups.flatMap(({ issues }) => issues),
-          ids,
-        ),
+      notEachOnce(
+        groups.flatMap(({ issues }) => issues),
+        ids,
       ),
   });
 }
@@ -66,7 +62,6 @@ export const changeForm = defineForm({
     subject: statement.describe("The commit's first line, in the project's style."),
     summary: statement.describe("What you changed and why. It becomes the commit's body."),
   }),
-  problems: () => [],
 });
 
 export const profileForm = defineForm({
@@ -88,5 +83,4 @@ export const profileForm = defineForm({
         'For a page, up to three routes. For requests, each as `GET /path` or `POST /path {json}`. Otherwise none.',
       ),
   }),
-  problems: () => [],
 });

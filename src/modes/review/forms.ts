@@ -9,7 +9,6 @@ import {
   missingPlace,
   notEachOnce,
   path,
-  present,
   scale,
   statement,
   textOrNull,
@@ -54,7 +53,7 @@ export function findingsForm(state: State) {
       summary: statement,
       findings: z.array(findingSchema(idsOf(scopeOf(state).criteria), [])),
     }),
-    problems: ({ findings }, textOf) => present(findings.map((finding) => misplaced(state, finding, textOf))),
+    problems: ({ findings }, textOf) => findings.map((finding) => misplaced(state, finding, textOf)),
   });
 }
 
@@ -72,17 +71,16 @@ export function reviewForm(state: State, touched: readonly Finding[]) {
       criteria: assessments(criteria),
       verdict: word(verdicts),
     }),
-    problems: (review, textOf) =>
-      present([
-        ...review.findings.map((finding) => misplaced(state, finding, textOf)),
-        ...notEachOnce(
-          review.criteria.map(({ criterion }) => criterion),
-          criteria,
-        ),
-        review.verdict === 'PASS' &&
-          review.criteria.some(({ met }) => !met) &&
-          'The verdict cannot be PASS while a criterion is not met.',
-      ]),
+    problems: (review, textOf) => [
+      ...review.findings.map((finding) => misplaced(state, finding, textOf)),
+      ...notEachOnce(
+        review.criteria.map(({ criterion }) => criterion),
+        criteria,
+      ),
+      review.verdict === 'PASS' &&
+        review.criteria.some(({ met }) => !met) &&
+        'The verdict cannot be PASS while a criterion is not met.',
+    ],
   });
 }
 
@@ -98,14 +96,13 @@ export function challengeForm(findings: readonly Finding[]) {
     name: 'submit_challenge',
     description: 'Say of each finding whether it stands.',
     schema: z.object({ answers: z.array(answer) }),
-    problems: ({ answers }, textOf) =>
-      present([
-        ...notEachOnce(
-          answers.map(({ finding }) => finding),
-          idsOf(findings),
-        ),
-        ...answers.map((given) => given.outcome !== 'stands' && missingPlace(given.path, given.line, textOf)),
-      ]),
+    problems: ({ answers }, textOf) => [
+      ...notEachOnce(
+        answers.map(({ finding }) => finding),
+        idsOf(findings),
+      ),
+      ...answers.map((given) => given.outcome !== 'stands' && missingPlace(given.path, given.line, textOf)),
+    ],
   });
 }
 
@@ -128,17 +125,16 @@ export function fixForm(findings: readonly Finding[]) {
       summary: statement,
       fixes: z.array(fix),
     }),
-    problems: ({ fixes }, textOf) =>
-      present([
-        ...notEachOnce(
-          fixes.map(({ finding }) => finding),
-          idsOf(findings),
-        ),
-        ...fixes.flatMap(({ test: given }) => [
-          given?.paths.length === 0 && "Name the test's files.",
-          ...(given?.paths ?? []).map((file) => missingPlace(file, null, textOf)),
-        ]),
+    problems: ({ fixes }, textOf) => [
+      ...notEachOnce(
+        fixes.map(({ finding }) => finding),
+        idsOf(findings),
+      ),
+      ...fixes.flatMap(({ test: given }) => [
+        given?.paths.length === 0 && "Name the test's files.",
+        ...(given?.paths ?? []).map((file) => missingPlace(file, null, textOf)),
       ]),
+    ],
   });
 }
 
@@ -154,22 +150,21 @@ export function scoresForm(rubric: readonly { id: string }[]) {
       ),
       gaps: z.array(z.object({ side: word(sides), criterion: idAmong(ids), path, problem: statement })),
     }),
-    problems: ({ scores, gaps }, textOf) =>
-      present([
-        ...notEachOnce(
-          scores.map(({ criterion }) => criterion),
-          ids,
-        ),
-        ...gaps.flatMap((gap) => [
-          unknownItem(gap.criterion, ids),
-          missingPlace(`${gap.side}/${withoutSide(gap.side, gap.path)}`, null, textOf),
-        ]),
-        ...sides.map(
-          (side) =>
-            scores.some((score) => score[side] < 5) &&
-            !gaps.some((gap) => gap.side === side) &&
-            `Side ${side} scores below 5, so it needs a gap.`,
-        ),
+    problems: ({ scores, gaps }, textOf) => [
+      ...notEachOnce(
+        scores.map(({ criterion }) => criterion),
+        ids,
+      ),
+      ...gaps.flatMap((gap) => [
+        unknownItem(gap.criterion, ids),
+        missingPlace(`${gap.side}/${withoutSide(gap.side, gap.path)}`, null, textOf),
       ]),
+      ...sides.map(
+        (side) =>
+          scores.some((score) => score[side] < 5) &&
+          !gaps.some((gap) => gap.side === side) &&
+          `Side ${side} scores below 5, so it needs a gap.`,
+      ),
+    ],
   });
 }

@@ -1,16 +1,7 @@
 import * as z from 'zod';
 import { normalizePath } from '../../core/paths';
 import { word } from '../../core/plan/keys';
-import {
-  defineForm,
-  idAmong,
-  notEachOnce,
-  path,
-  present,
-  scale,
-  statement,
-  textOrNull,
-} from '../shared/fields';
+import { defineForm, idAmong, notEachOnce, path, scale, statement, textOrNull } from '../shared/fields';
 import { remedies } from './events';
 import { criteriaRange } from './plan';
 import { passMark } from './state';
@@ -25,7 +16,6 @@ export const iterationForm = defineForm({
       'The permission, data or decision that only the user can give, if that stops you. It ends the run. Otherwise null.',
     ),
   }),
-  problems: () => [],
 });
 
 export function gradesForm(ids: readonly string[]) {
@@ -49,19 +39,18 @@ export function gradesForm(ids: readonly string[]) {
     name: 'submit_grades',
     description: `Score every criterion. A score below ${passMark} needs a ticket.`,
     schema: z.object({ grades: z.array(grade) }),
-    problems: ({ grades }) =>
-      present([
-        ...notEachOnce(
-          grades.map(({ criterion }) => criterion),
-          ids,
-        ),
-        ...grades.map(
-          ({ criterion, score, ticket }) =>
-            score < passMark &&
-            ticket === null &&
-            `${criterion} scores below ${passMark}, so it needs a ticket.`,
-        ),
-      ]),
+    problems: ({ grades }) => [
+      ...notEachOnce(
+        grades.map(({ criterion }) => criterion),
+        ids,
+      ),
+      ...grades.map(
+        ({ criterion, score, ticket }) =>
+          score < passMark &&
+          ticket === null &&
+          `${criterion} scores below ${passMark}, so it needs a ticket.`,
+      ),
+    ],
     quotations: ({ grades }) => grades.map(({ quotation, path: file }) => ({ text: quotation, path: file })),
   });
 }
@@ -72,18 +61,17 @@ export function tighteningForm(criteria: readonly { id: string; text: string }[]
     name: 'submit_tightened',
     description: 'Give the stricter wording of every criterion.',
     schema: z.object({ criteria: z.array(z.object({ id: idAmong(ids), text: statement })) }),
-    problems: (given) =>
-      present([
-        ...notEachOnce(
-          given.criteria.map(({ id }) => id),
-          ids,
-        ),
-        ...given.criteria.map(
-          ({ id, text }) =>
-            criteria.some((old) => old.id === id && old.text === text) &&
-            `${id} is as it was. Make it stricter.`,
-        ),
-      ]),
+    problems: (given) => [
+      ...notEachOnce(
+        given.criteria.map(({ id }) => id),
+        ids,
+      ),
+      ...given.criteria.map(
+        ({ id, text }) =>
+          criteria.some((old) => old.id === id && old.text === text) &&
+          `${id} is as it was. Make it stricter.`,
+      ),
+    ],
   });
 }
 
@@ -106,18 +94,17 @@ export function criteriaForm(checks: readonly string[]) {
       criteria: z.array(proposed).describe(`${fewest} to ${most} of them.`),
       preserve: z.array(statement).describe('What must stay as it is.'),
     }),
-    problems: ({ deliverable, criteria, changes_stored_state }) =>
-      present([
-        ...deliverable.map(
-          (file) => !normalizePath(file) && `"${file}" is not a path inside the user's folder.`,
-        ),
-        (criteria.length < fewest || criteria.length > most) && `Give ${fewest} to ${most} criteria.`,
-        ...criteria.map(
-          ({ check }) => check !== null && !checks.includes(check) && `There is no check "${check}".`,
-        ),
-        changes_stored_state &&
-          !criteria.some(({ covers_state }) => covers_state) &&
-          'It changes stored state, so one criterion must cover races, partial writes and idempotency.',
-      ]),
+    problems: ({ deliverable, criteria, changes_stored_state }) => [
+      ...deliverable.map(
+        (file) => !normalizePath(file) && `"${file}" is not a path inside the user's folder.`,
+      ),
+      (criteria.length < fewest || criteria.length > most) && `Give ${fewest} to ${most} criteria.`,
+      ...criteria.map(
+        ({ check }) => check !== null && !checks.includes(check) && `There is no check "${check}".`,
+      ),
+      changes_stored_state &&
+        !criteria.some(({ covers_state }) => covers_state) &&
+        'It changes stored state, so one criterion must cover races, partial writes and idempotency.',
+    ],
   });
 }

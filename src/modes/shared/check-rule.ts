@@ -1,7 +1,6 @@
 import { type Check, type CheckResult, gaveVerdict, statusWords } from '../../core/run/commands';
-import type { Notice } from '../../core/run/mode';
 import type { Start } from '../../core/run/start';
-import { checksIn, describeResults, type Fault } from './checks';
+import { checksIn, type Fault } from './checks';
 
 /** The one rule, for every mode, on whether a check that does not pass stands in the way of a build. */
 
@@ -91,28 +90,4 @@ export function withCheckCaveats(
     return words[standingOfCheck(record, result)];
   });
   return [headline, ...caveats].filter(Boolean).join(' ');
-}
-
-/** Tells the user of the checks on the work as it was, before any model is called. */
-export function announceBaseline(say: (notice: Notice) => void, record: CheckRecord): void {
-  const { start, base } = record;
-  if (base.length === 0) return;
-  const outlook = base.map((result) => {
-    const { name, obstacle } = result;
-    const words: Record<CheckStanding, string> = {
-      passes: '',
-      waived: '',
-      blocks: `${name} must pass on the result. ${obstacle?.text ?? ''}`.trim(),
-      'already-failing': `${name} blocks nothing until it has passed once.${
-        start.commands.mode === 'sandboxed'
-          ? ' If it passes in your own shell, the sandbox is the cause: see its log.'
-          : ''
-      }`,
-    };
-    return words[standingOfCheck(record, result)];
-  });
-  const text = [`Checks on the folder as it is: ${describeResults(base)}.`, ...outlook]
-    .filter(Boolean)
-    .join(' ');
-  say({ lane: null, round: null, text });
 }

@@ -35,22 +35,6 @@ export function checksOn(start: Start, commit: string, more: Partial<ChecksTask>
   };
 }
 
-/**
- * Runs every check on the work as it is, before any model is called. A script that does not exist yet is for the
- * builders to write. Whatever else keeps a check from judging pauses the run.
- */
-export function baselineChecks(start: Start, more: Partial<ChecksTask> = {}): ChecksTask {
-  return checksOn(start, start.snapshot, {
-    pausesFor: ['program', 'sandbox', 'timeout'],
-    guards: [],
-    ...more,
-  });
-}
-
-export function needsBaseline(start: Start): boolean {
-  return checksIn(start).length > 0 || (start.commands.mode !== 'off' && start.commands.setup !== null);
-}
-
 export function objections({ findings }: Pick<ChecksResult, 'findings'>): Fault[] {
   return findings.map(({ guard, path, line, problem }) => ({
     key: `guard:${guard}:${path}`,

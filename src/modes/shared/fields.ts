@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { normalizePath } from '../../core/paths';
-import type { Form, TextOf } from '../../core/run/steps';
+import type { Form, Problem, TextOf } from '../../core/run/steps';
 import { count, linesOf, sameName } from '../../core/text/format';
 
 /**
@@ -38,15 +38,8 @@ export function missingPlace(path: string, line: number | null, textOf: TextOf):
   return `"${path}" has ${count(length, 'line')}, so there is no line ${line}. Give a line that exists, or null.`;
 }
 
-export function present(problems: (string | false | undefined)[]): string[] {
-  return [...new Set(problems.filter((problem) => typeof problem === 'string'))];
-}
-
 /** Why a list of answers does not have each of `ids` exactly once. */
-export function notEachOnce(
-  given: readonly string[],
-  ids: readonly string[],
-): (string | false | undefined)[] {
+export function notEachOnce(given: readonly string[], ids: readonly string[]): Problem[] {
   return [
     ...given.map((id) => unknownItem(id, ids)),
     ...ids.map(

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { problemsWith } from '../../../src/core/run/steps';
 import { criteriaForm } from '../../../src/modes/self/forms';
 import { gradesOf, planOf } from '../../support/modes';
 import { Paper, refusals } from '../paper';
@@ -50,7 +51,7 @@ describe('a self-loop', () => {
   it('sends back proposed criteria that ignore stored state', () => {
     const criteria = Array(3).fill({ text: 'Holds.', check: null, covers_state: false });
     assert.match(
-      criteriaForm([]).problems({ deliverable: ['a'], criteria, changes_stored_state: true })[0],
+      problemsWith(criteriaForm([]), { deliverable: ['a'], criteria, changes_stored_state: true })[0],
       /races, partial writes/,
     );
   });

@@ -1,8 +1,9 @@
 import { expect } from '../../../core/errors';
 import { agentStep, type Step, toolsFor } from '../../../core/run/steps';
 import { bullets, oneLine, paragraphs } from '../../../core/text/format';
-import { announceBaseline, blockingFailures } from '../../shared/check-rule';
-import { baselineChecks, checksOn, describeFault, objections } from '../../shared/checks';
+import { baselineStep } from '../../shared/baseline';
+import { blockingFailures } from '../../shared/check-rule';
+import { checksOn, describeFault, objections } from '../../shared/checks';
 import { contractOf } from '../contract';
 import { incrementForm } from '../forms';
 import { briefBuilder } from '../prompts';
@@ -40,20 +41,11 @@ export function contractStep(agree: Agree): Step {
   };
 }
 
-/** It finds a check that cannot run before anything is spent. */
-export function baselineStep({ state, emit, say }: Agree): Step {
-  return {
-    kind: 'checks',
-    lane: 'harness',
-    round: 0,
-    role: 'baseline',
-    task: () => baselineChecks(state.start),
-    conclude({ results }) {
-      emit({ type: 'baseline-checked', results });
-      announceBaseline(say, checkRecord(state));
-      emit({ type: 'stage-entered', stage: 'build' });
-    },
-  };
+export function firstChecksStep(agree: Agree): Step {
+  return baselineStep(agree, 'harness', checkRecord, ({ results }) => {
+    agree.emit({ type: 'baseline-checked', results });
+    agree.emit({ type: 'stage-entered', stage: 'build' });
+  });
 }
 
 export function builderStep(agree: Agree): Step {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Form } from '../../../core/run/steps';
-import { idAmong, line, path, present, textOrNull, unknownItem } from '../../shared/fields';
+import { idAmong, line, path, textOrNull, unknownItem } from '../../shared/fields';
 import type { Evidence } from '../events';
 
 export interface BuildReport {
@@ -22,6 +22,6 @@ export function buildForm(items: readonly string[]): Form<BuildReport> {
         'What only the user can supply or decide, if that stops you. Otherwise null.',
       ),
     }),
-    problems: ({ evidence }) => present(evidence.map(({ item }) => unknownItem(item, items))),
+    problems: ({ evidence }) => evidence.map(({ item }) => unknownItem(item, items)),
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { normalizePath, pathMatcher } from '../../../core/paths';
 import type { Form, TextOf } from '../../../core/run/steps';
-import { idAmong, line, missingPlace, path, present, statement, unknownItem } from '../../shared/fields';
+import { idAmong, line, missingPlace, path, statement, unknownItem } from '../../shared/fields';
 import type { Defect } from '../events';
 import type { State } from '../state';
 
@@ -20,9 +20,7 @@ export function critiqueForm(state: State, items: readonly string[]): Form<{ def
       ),
     }),
     problems: ({ defects }, textOf) =>
-      present(
-        defects.flatMap((defect) => [unknownItem(defect.item, items), misplaced(state, defect, textOf)]),
-      ),
+      defects.flatMap((defect) => [unknownItem(defect.item, items), misplaced(state, defect, textOf)]),
   };
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Form, TextOf } from '../../../core/run/steps';
 import { countMarkerLines, firstMarkerLine } from '../../../core/text/conflict-markers';
-import { idAmong, path, present, statement, unknownItem } from '../../shared/fields';
+import { idAmong, path, statement, unknownItem } from '../../shared/fields';
 import { currentMerge, type State } from '../state';
 import { misplaced } from './critique';
 
@@ -40,11 +40,10 @@ export function integrationForm(state: State): Form<{ summary: string; conflicts
         )
         .describe('Only the conflicts in which one side lost something.'),
     }),
-    problems: ({ conflicts }, textOf) =>
-      present([
-        ...survivingMarkers(state, textOf),
-        ...conflicts.flatMap((conflict) => faults(conflict, textOf)),
-      ]),
+    problems: ({ conflicts }, textOf) => [
+      ...survivingMarkers(state, textOf),
+      ...conflicts.flatMap((conflict) => faults(conflict, textOf)),
+    ],
   };
 }
 

@@ -6,7 +6,7 @@ import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
 import { isHost } from '../../../core/run/commands';
 import type { Form } from '../../../core/run/steps';
-import { idAmong, present, statement, textOrNull } from '../../shared/fields';
+import { idAmong, statement, textOrNull } from '../../shared/fields';
 import { aspectFaults } from '../plan/aspects';
 import type { Aspect } from '../plan/schema';
 
@@ -43,14 +43,13 @@ export function rubricForm(
     name: 'submit_rubric',
     description: 'Propose the rubric to the user.',
     schema: rubricProposal(media),
-    problems: ({ deliverable, medium }) =>
-      present([
-        ...deliverable.map(
-          (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
-        ),
-        !possible.includes(medium) &&
-          `These two cannot be compared as ${medium}. Choose from: ${possible.join(', ')}.`,
-      ]),
+    problems: ({ deliverable, medium }) => [
+      ...deliverable.map(
+        (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
+      ),
+      !possible.includes(medium) &&
+        `These two cannot be compared as ${medium}. Choose from: ${possible.join(', ')}.`,
+    ],
   };
 }
 
@@ -81,11 +80,8 @@ export function candidatesForm(exists: (location: string) => boolean) {
     description: 'Suggest references to the user.',
     schema,
     problems: ({ candidates }) =>
-      present(
-        candidates.map(
-          ({ location }) =>
-            !exists(location) && `"${location}" is neither an address nor a path that exists.`,
-        ),
+      candidates.map(
+        ({ location }) => !exists(location) && `"${location}" is neither an address nor a path that exists.`,
       ),
   } satisfies Form<z.infer<typeof schema>>;
 }
@@ -127,15 +123,14 @@ export function commandsForm(
       ...commandsProposal.shape,
       ...Object.fromEntries(keysOf(medium).map((key) => [key, showingProposals[key]])),
     }),
-    problems: (proposal) =>
-      present([
-        ...proposal.carry.map(
-          (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
-        ),
-        ...proposal.hosts.map((host) => !isHost(host) && `"${host}" is not a host name.`),
-        !mediaKeys.shape.shots.safeParse(withoutBlanks(proposal.shots)).success &&
-          `A shot is not valid. A route starts with a slash, there can be six shots, and the actions are ${actionForms}.`,
-      ]),
+    problems: (proposal) => [
+      ...proposal.carry.map(
+        (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
+      ),
+      ...proposal.hosts.map((host) => !isHost(host) && `"${host}" is not a host name.`),
+      !mediaKeys.shape.shots.safeParse(withoutBlanks(proposal.shots)).success &&
+        `A shot is not valid. A route starts with a slash, there can be six shots, and the actions are ${actionForms}.`,
+    ],
   };
 }
 

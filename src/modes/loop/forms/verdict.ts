@@ -6,7 +6,6 @@ import {
   line,
   missingPlace,
   path,
-  present,
   statement,
   textOrNull,
   unknownItem,
@@ -44,11 +43,10 @@ export function verdictForm(panel: LoopPlan['panel'], items: readonly RubricItem
         'What told you where a side comes from, if anything did. Otherwise null.',
       ),
     }),
-    problems: (ballot, textOf) =>
-      present([
-        ...ballot.gaps.flatMap((given) => [unknownItem(given.item, ids), misplaced(given, textOf)]),
-        ...sides.map((side) => missingGap(ballot, side)),
-      ]),
+    problems: (ballot, textOf) => [
+      ...ballot.gaps.flatMap((given) => [unknownItem(given.item, ids), misplaced(given, textOf)]),
+      ...sides.map((side) => missingGap(ballot, side)),
+    ],
   };
 }
 

@@ -1,13 +1,8 @@
 import { globBase } from '../../../core/paths';
 import type { ChecksResult, ChecksTask, Guard, Step } from '../../../core/run/steps';
-import {
-  announceBaseline,
-  blockingFailures,
-  type CheckRecord,
-  hasPassed,
-  hasRun,
-} from '../../shared/check-rule';
-import { baselineChecks, checksIn, checksOn, needsBaseline, usualGuards } from '../../shared/checks';
+import { baselineStep, needsBaseline } from '../../shared/baseline';
+import { blockingFailures, type CheckRecord, hasPassed, hasRun } from '../../shared/check-rule';
+import { checksIn, checksOn, usualGuards } from '../../shared/checks';
 import type { Defect } from '../events';
 import { type Checked, isCheck, type Item, type Lane, type Loop, type State } from '../state';
 
@@ -82,18 +77,10 @@ export function advanceBaseline({ state, emit }: Loop): void {
     emit({ type: 'baseline-checked', results: [] });
 }
 
-export function baselineStep({ state, emit, say }: Loop): Step {
-  return {
-    kind: 'checks',
-    lane: 'integration',
-    round: 0,
-    role: 'baseline',
-    task: () => baselineChecks(state.start),
-    conclude({ results }) {
-      emit({ type: 'baseline-checked', results });
-      announceBaseline(say, checkRecord(state));
-    },
-  };
+export function firstChecksStep(loop: Loop): Step {
+  return baselineStep(loop, 'integration', checkRecord, ({ results }) =>
+    loop.emit({ type: 'baseline-checked', results }),
+  );
 }
 
 /** The checks and guards that block, as defects. Where the user accepted a guard, it stays accepted for those files. */

@@ -9,8 +9,9 @@ import {
   toolsFor,
 } from '../../../core/run/steps';
 import { oneLine, truncate } from '../../../core/text/format';
-import { announceBaseline, blockingFailures } from '../../shared/check-rule';
-import { baselineChecks, checksOn, describeFault, objections } from '../../shared/checks';
+import { baselineStep } from '../../shared/baseline';
+import { blockingFailures } from '../../shared/check-rule';
+import { checksOn, describeFault, objections } from '../../shared/checks';
 import type { Group } from '../events';
 import { changeForm, groupsForm, scoreForm } from '../forms';
 import { briefCritic, briefFixer, briefGrouper } from '../prompts';
@@ -28,7 +29,7 @@ import { endingAfterRound, hasPassed, roundLine, scoreRound } from './verdict';
 
 export function dueSteps(polish: Polish): Step[] {
   const steps = {
-    baseline: baselineStep,
+    baseline: firstChecksStep,
     critics: criticSteps,
     grouping: grouperStep,
     fix: fixerStep,
@@ -38,24 +39,15 @@ export function dueSteps(polish: Polish): Step[] {
 }
 
 /** Nobody is there to write a script that is missing, so that pauses the run too. */
-function baselineStep({ state, emit, say }: Polish): Step {
-  const { start } = state;
-  return {
-    kind: 'checks',
-    lane: 'checks',
-    round: 0,
-    role: 'baseline',
-    task: () =>
-      baselineChecks(start, {
-        pausesFor: ['program', 'sandbox', 'timeout', 'script'],
-        capture: start.medium.isCaptured,
-      }),
-    conclude({ results, capture }) {
-      emit({ type: 'baseline-checked', results, capture });
-      announceBaseline(say, checkRecord(state));
-      emit({ type: 'round-started' });
-    },
+function firstChecksStep(polish: Polish): Step {
+  const store = ({ results, capture }: ChecksResult) => {
+    polish.emit({ type: 'baseline-checked', results, capture });
+    polish.emit({ type: 'round-started' });
   };
+  return baselineStep(polish, 'checks', checkRecord, store, {
+    pausesFor: ['program', 'sandbox', 'timeout', 'script'],
+    capture: polish.state.start.medium.isCaptured,
+  });
 }
 
 function criticSteps(polish: Polish): Step[] {

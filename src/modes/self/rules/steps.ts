@@ -1,7 +1,7 @@
 import { expect } from '../../../core/errors';
 import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
-import { announceBaseline } from '../../shared/check-rule';
-import { baselineChecks, checksOn, describeFault, needsBaseline, objections } from '../../shared/checks';
+import { baselineStep, needsBaseline } from '../../shared/baseline';
+import { checksOn, describeFault, objections } from '../../shared/checks';
 import { gradesForm, iterationForm, tighteningForm } from '../forms';
 import { briefBuilder, briefGrader, briefTightener } from '../prompts';
 import { forGrader, latest, type Self } from '../state';
@@ -12,24 +12,13 @@ import { commandScores, graderScores, readingOf } from './scores';
 export const workLane = 'work';
 
 export function dueStep(self: Self): Step {
-  if (self.state.baseline === null && needsBaseline(self.state.start)) return baselineStep(self);
+  if (self.state.baseline === null && needsBaseline(self.state.start))
+    return baselineStep(self, workLane, checkRecord, ({ results }) =>
+      self.emit({ type: 'baseline-checked', results }),
+    );
   return { build: buildStep, check: checkStep, grade: gradeStep, tighten: tightenStep }[self.state.phase](
     self,
   );
-}
-
-function baselineStep({ state, emit, say }: Self): Step {
-  return {
-    kind: 'checks',
-    lane: workLane,
-    round: 0,
-    role: 'baseline',
-    task: () => baselineChecks(state.start),
-    conclude({ results }) {
-      emit({ type: 'baseline-checked', results });
-      announceBaseline(say, checkRecord(state));
-    },
-  };
 }
 
 function buildStep({ state, emit }: Self): Step {
