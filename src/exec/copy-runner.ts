@@ -79,14 +79,9 @@ export class CopyRunner {
       await carry({ from: carriedFolder, to: copy.folder, paths: scope.carried, madeIn: carriedFrom });
       ready = await this.write({ ...ready, carried: true });
     }
-    const before = setup === null ? undefined : await this.manifests();
-    if (
-      setup === null ||
-      before === undefined ||
-      before === this.failedFor ||
-      ready.setUpFor.includes(before)
-    )
-      return undefined;
+    if (setup === null) return undefined;
+    const before = await this.manifests();
+    if (before === this.failedFor || ready.setUpFor.includes(before)) return undefined;
 
     await this.write({ ...ready, setUpFor: [] });
     const there = new Set(await copy.untracked());

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathInside, statOf } from '../storage/files';
-import { searchPath } from '../storage/programs';
+import { inheritedVariables, searchPath } from '../storage/programs';
 import { toolchainVariables } from './toolchains';
 
 /** Where a command works. `home` and `temporary` belong to its copy alone. */
@@ -37,26 +37,19 @@ const secret = /^(ANTHROPIC_|CLAUDE_|VSCODE_|ELECTRON_|NODE_CHANNEL)|KEY|TOKEN|S
 /** These would lead a command from its copy back to the user's folder. */
 const misleading = /^(PATH|PWD|OLDPWD|VIRTUAL_ENV|INIT_CWD|GIT_(DIR|WORK_TREE|INDEX_FILE)|npm_\w+)$/i;
 
-function variables(wanted: (name: string) => boolean): Record<string, string> {
-  const entries = Object.entries(process.env).flatMap(([name, value]) =>
-    value !== undefined && wanted(name) ? [[name, value] as const] : [],
-  );
-  return Object.fromEntries(entries);
-}
-
 /** The helper keeps the user's proxy and certificates, since it connects on behalf of sandboxed commands. */
 export function helperEnvironment(): NodeJS.ProcessEnv {
   const wanted =
     /^(TMPDIR|TEMP|TMP|HOME|SystemRoot|ComSpec|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
   return {
-    ...variables((name) => wanted.test(name)),
+    ...inheritedVariables((name) => wanted.test(name)),
     PATH: searchPath().join(delimiter),
     ELECTRON_RUN_AS_NODE: '1',
   };
 }
 
 export function withoutSecrets(): Record<string, string> {
-  return variables((name) => !secret.test(name));
+  return inheritedVariables((name) => !secret.test(name));
 }
 
 /** A sandboxed command gets only what is named here. An unconfined one gets all but what looks like a secret. */
@@ -68,12 +61,12 @@ export function commandEnvironment(
   const { folder, home, temporary } = copyHome;
   const inherited = sandboxed
     ? {
-        ...variables((name) => harmless.test(name)),
+        ...inheritedVariables((name) => harmless.test(name)),
         ...toolchainVariables(homedir()),
         HOME: home,
         NODE_USE_ENV_PROXY: '1',
       }
-    : variables((name) => !secret.test(name) && !misleading.test(name));
+    : inheritedVariables((name) => !secret.test(name) && !misleading.test(name));
   return {
     ...inherited,
     ...unattended,

@@ -30,3 +30,11 @@ export function isProgram(path: string): boolean {
     return false;
   }
 }
+
+/** Those of this process's environment variables that a program it starts should get. */
+export function inheritedVariables(wanted: (name: string) => boolean): Record<string, string> {
+  const entries = Object.entries(process.env).flatMap(([name, value]) =>
+    value !== undefined && wanted(name) ? [[name, value] as const] : [],
+  );
+  return Object.fromEntries(entries);
+}

@@ -1,6 +1,6 @@
 import { UserError } from '../core/errors';
 import type { Range } from '../core/run/start';
-import { git, type GitOptions, outputFields, outputLine } from './git';
+import { git, type GitOptions, outputFields, outputLine, submoduleMode, treeRows } from './git';
 
 /** What the user's repository says of itself. Nothing here writes to it. */
 
@@ -44,7 +44,7 @@ export async function inspectCheckout(folder: string): Promise<Checkout | undefi
   const head = await commitOf(folder, 'HEAD');
   if (head === undefined) return undefined;
   const prefix = (await askGit(folder, 'rev-parse', '--show-prefix')) ?? '';
-  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', head]));
+  const rows = treeRows(await userGit(folder, ['ls-tree', '-r', '-z', head]));
   if (rows.length === 0 && prefix !== '') return undefined;
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'];
   const changed = outputFields(await userGit(folder, status, { allow: () => true }));
@@ -59,12 +59,12 @@ export async function inspectCheckout(folder: string): Promise<Checkout | undefi
 /** The paths of a commit's submodules. None where there is no such commit, or no repository. */
 export async function submodulesAt(folder: string, commit: string): Promise<string[]> {
   return submodulesIn(
-    outputFields(await userGit(folder, ['ls-tree', '-r', '-d', '-z', commit], { allow: () => true })),
+    treeRows(await userGit(folder, ['ls-tree', '-r', '-d', '-z', commit], { allow: () => true })),
   );
 }
 
-function submodulesIn(treeRows: readonly string[]): string[] {
-  return treeRows.filter((row) => row.startsWith('160000')).map((row) => row.slice(row.indexOf('\t') + 1));
+function submodulesIn(rows: ReturnType<typeof treeRows>): string[] {
+  return rows.filter(({ mode }) => mode === submoduleMode).map(({ path }) => path);
 }
 
 export function noRepository(): UserError {

@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../core/errors';
 import { ancestors, isWithin } from '../core/paths';
 import type { Commit } from '../core/run/entries';
 import { askGit, commitOf, currentBranch, userGit } from './checkout';
-import { type GitOptions, outputFields, outputLine } from './git';
+import { type GitOptions, outputFields, outputLine, submoduleMode, treeRows } from './git';
 import { gitModes, kindOfMode, type Repository } from './repository';
 import type { Version } from './versions';
 
@@ -79,13 +79,16 @@ export async function findUnplaceable(
 ): Promise<Map<string, string>> {
   const staying = await modesAt(folder, commit);
   for (const { path, removes } of changes)
-    if (removes && staying.get(path) !== submodule) staying.delete(path);
+    if (removes && staying.get(path) !== submoduleMode) staying.delete(path);
   const folders = new Set([...staying.keys()].flatMap(ancestors));
-  const kinds: Partial<Record<string, string>> = { [submodule]: 'a submodule', [gitModes.link]: 'a link' };
+  const kinds: Partial<Record<string, string>> = {
+    [submoduleMode]: 'a submodule',
+    [gitModes.link]: 'a link',
+  };
   return new Map(
     changes.flatMap(({ path, removes }) => {
-      const above = [...ancestors(path), ...(staying.get(path) === submodule ? [path] : [])].find((each) =>
-        staying.has(each),
+      const above = [...ancestors(path), ...(staying.get(path) === submoduleMode ? [path] : [])].find(
+        (each) => staying.has(each),
       );
       if (above !== undefined)
         return [[path, `${above} is ${kinds[staying.get(above) ?? ''] ?? 'a file'} there`] as const];
@@ -94,11 +97,9 @@ export async function findUnplaceable(
   );
 }
 
-const submodule = '160000';
-
 async function modesAt(folder: string, commit: string): Promise<Map<string, string>> {
-  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
-  return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.slice(0, 6)]));
+  const rows = treeRows(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
+  return new Map(rows.map(({ path, mode }) => [path, mode]));
 }
 
 /**
@@ -145,7 +146,7 @@ export async function checkedOutVersions(folder: string, commit: string, paths: 
   const versions = new Map<string, Version>();
   for (const path of paths) {
     const mode = modes.get(path);
-    if (mode === undefined || mode === submodule) continue;
+    if (mode === undefined || mode === submoduleMode) continue;
     const { stdout } = await userGit(folder, ['cat-file', '--filters', `${commit}:./${path}`]);
     versions.set(path, { kind: kindOfMode(mode), content: stdout });
   }

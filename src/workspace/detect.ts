@@ -26,6 +26,11 @@ const manifest = z.looseObject({ scripts: z.record(z.string(), z.unknown()).opti
 
 /** What a project's own files suggest. Dependencies that are installed are carried, so that no network is needed. */
 export async function detectCommands(folder: string): Promise<ProjectCommands> {
+  const detected = await detectPackageManager({
+    cwd: folder,
+    stopDir: folder,
+    packageJsonParser: (text) => parseManifest(text) ?? {},
+  });
   const project: Project = {
     folder,
     has: (path) => statOf(join(folder, path)) !== undefined,
@@ -33,14 +38,7 @@ export async function detectCommands(folder: string): Promise<ProjectCommands> {
       unlessMissing(() =>
         statSync(join(folder, path)).isFile() ? readFileSync(join(folder, path), 'utf8') : '',
       ) ?? '',
-    manager:
-      (
-        await detectPackageManager({
-          cwd: folder,
-          stopDir: folder,
-          packageJsonParser: (text) => parseManifest(text) ?? {},
-        })
-      )?.name ?? 'npm',
+    manager: detected?.name ?? 'npm',
   };
   const found = Object.entries({ node, python, cargo, go }).map(([kind, detect]) => ({
     kind,

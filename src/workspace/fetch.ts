@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import type { Scope } from '../core/run/entries';
 import { statOf } from '../storage/files';
 import { userGit } from './checkout';
-import { outputFields } from './git';
+import { submoduleMode, treeRows } from './git';
 import { listProject } from './listing';
 import type { Repository } from './repository';
-import { isHidden, isWithheld, largestFileMb, looksSecret, touchesGit } from './scope';
-import { startMessage, whyLeftOut } from './snapshot';
+import { isWithheld, largestFileMb, looksSecret } from './scope';
+import { startMessage, surveyPaths } from './snapshot';
 
 const index = '_snapshot';
 
@@ -22,22 +22,19 @@ export async function fetchCommit(
 ): Promise<{ commit: string; leftOut: string[] }> {
   const rows: string[] = [];
   const objects: string[] = [];
-  const onDisk: string[] = [];
+  let onDisk: string[] = [];
   const leftOut: string[] = [];
-  for (const row of outputFields(await userGit(folder, ['ls-tree', '-r', '-z', '--long', commit]))) {
-    const path = row.slice(row.indexOf('\t') + 1);
-    const [mode = '', type, object = '', size] = row.split(/\s+/, 4);
+  const tree = treeRows(await userGit(folder, ['ls-tree', '-r', '-z', '--long', commit]));
+  for (const { path, mode, object, size } of tree) {
     if (looksSecret(path)) leftOut.push(`${path} (may hold secrets)`);
     if (isWithheld(scope, path)) continue;
-    if (type === 'commit') {
+    if (mode === submoduleMode) {
       const inner = statOf(join(folder, path, '.git')) ? await listProject(join(folder, path)) : [];
-      for (const file of inner.map((name) => `${path}/${name}`)) {
-        if (isHidden(scope, file) || touchesGit(file)) continue;
-        const reason = whyLeftOut(folder, file);
-        if (reason === undefined) onDisk.push(file);
-        else leftOut.push(`${file} (${reason})`);
-      }
-    } else if (Number(size) > largestFileMb * 2 ** 20) {
+      const paths = inner.map((name) => `${path}/${name}`);
+      const survey = surveyPaths(folder, scope, paths);
+      onDisk = onDisk.concat(survey.files);
+      leftOut.push(...survey.leftOut);
+    } else if (size > largestFileMb * 2 ** 20) {
       leftOut.push(`${path} (larger than ${largestFileMb} MB)`);
     } else {
       rows.push(`${mode} ${object}\t${path}\0`);

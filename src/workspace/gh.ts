@@ -4,7 +4,7 @@ import { UserError } from '../core/errors';
 import type { BotComment } from '../core/run/pull-request';
 import type { Range } from '../core/run/start';
 import { oneLine, truncate } from '../core/text/format';
-import { findOnPath } from '../storage/programs';
+import { findOnPath, inheritedVariables } from '../storage/programs';
 
 /** GitHub, through the user's own `gh` program. No agent can reach it. */
 
@@ -22,9 +22,8 @@ const comment = z.object({
 });
 
 function gh(folder: string, args: readonly string[], { input = '', timeout = 60_000 } = {}): Promise<string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^ANTHROPIC_/i.test(name));
   const env = {
-    ...Object.fromEntries(inherited),
+    ...inheritedVariables((name) => !/^ANTHROPIC_/i.test(name)),
     GH_PROMPT_DISABLED: '1',
     GH_NO_UPDATE_NOTIFIER: '1',
     NO_COLOR: '1',
@@ -47,7 +46,7 @@ function gh(folder: string, args: readonly string[], { input = '', timeout = 60_
   });
 }
 
-async function openPullRequest(folder: string, branch: string, timeout?: number) {
+export async function findPullRequest(folder: string, branch: string, timeout?: number) {
   const args = [
     'pr',
     'list',
@@ -64,15 +63,8 @@ async function openPullRequest(folder: string, branch: string, timeout?: number)
 
 /** Null whenever `gh` cannot say, as when it is missing or signed out. */
 export async function pullRequestText(folder: string, branch: string): Promise<Range['pullRequest']> {
-  const found = await openPullRequest(folder, branch, 8000).catch(() => undefined);
+  const found = await findPullRequest(folder, branch, 8000).catch(() => undefined);
   return found ? { title: found.title, body: truncate(found.body, 20_000) } : null;
-}
-
-export function findPullRequest(
-  folder: string,
-  branch: string,
-): Promise<{ number: number; url: string } | undefined> {
-  return openPullRequest(folder, branch);
 }
 
 export async function createPullRequest(folder: string, branch: string, title: string, body: string) {

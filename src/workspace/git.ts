@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { Readable } from 'node:stream';
 import { expect, UserError } from '../core/errors';
-import { findOnPath } from '../storage/programs';
+import { findOnPath, inheritedVariables } from '../storage/programs';
 
 export interface GitOptions {
   cwd: string;
@@ -41,7 +41,7 @@ const neutralFlags = flagsFor(
 function environment(asUser: boolean): NodeJS.ProcessEnv {
   const unwanted = asUser ? /^(GIT_(DIR|WORK_TREE|INDEX_FILE)$|ANTHROPIC_)/i : /^(GIT_|ANTHROPIC_)/i;
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !unwanted.test(name))),
+    ...inheritedVariables((name) => !unwanted.test(name)),
     ...(!asUser && { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', GIT_ATTR_NOSYSTEM: '1' }),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
@@ -103,6 +103,16 @@ export function outputLine({ stdout }: GitResult): string {
 export function outputFields({ stdout }: GitResult): string[] {
   return stdout.toString().split('\0').slice(0, -1);
 }
+
+/** The entries that `ls-tree -z` prints. They have a size only with `--long`. */
+export function treeRows(result: GitResult) {
+  return outputFields(result).map((row) => {
+    const [mode = '', , object = '', size] = row.split(/\s+/, 4);
+    return { path: row.slice(row.indexOf('\t') + 1), mode, object, size: Number(size) };
+  });
+}
+
+export const submoduleMode = '160000';
 
 /** Gives git's version. 2.32 is the first that can be told to skip the user's configuration. */
 export async function requireGit(cwd: string): Promise<string> {

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { ancestors } from '../core/paths';
 import type { LineRange } from '../core/run/steps';
 import { statOf, unlessMissing } from '../storage/files';
-import { git, type GitOptions, type GitResult, outputFields, outputLine } from './git';
+import { git, type GitOptions, type GitResult, outputFields, outputLine, treeRows } from './git';
 import { findAliases } from './listing';
 
 export interface TreeEntry {
@@ -149,11 +149,8 @@ export class Repository {
   }
 
   async tree(commit: string): Promise<Map<string, TreeEntry>> {
-    const entries = outputFields(await this.git(['ls-tree', '-r', '-z', commit])).map((row) => {
-      const [mode = '', , object = ''] = row.split(/[ \t]/, 3);
-      return [row.slice(row.indexOf('\t') + 1), { kind: kindOfMode(mode), object }] as const;
-    });
-    return new Map(entries);
+    const rows = treeRows(await this.git(['ls-tree', '-r', '-z', commit]));
+    return new Map(rows.map(({ path, mode, object }) => [path, { kind: kindOfMode(mode), object }]));
   }
 
   /** The contents of these objects, by id. */

@@ -16,11 +16,13 @@ export interface Survey {
 
 /** The files of the user's folder that agents may see. It only reads the folder. */
 export async function surveyFolder(folder: string, scope: Scope): Promise<Survey> {
+  const listed = [...(await listProject(folder)), ...listDeliverable(folder, scope.deliverable)];
+  return surveyPaths(folder, scope, listed);
+}
+
+export function surveyPaths(folder: string, scope: Scope, paths: readonly string[]): Survey {
   const survey: Survey = { files: [], leftOut: [] };
-  for (const path of new Set([
-    ...(await listProject(folder)),
-    ...listDeliverable(folder, scope.deliverable),
-  ])) {
+  for (const path of new Set(paths)) {
     if (isHidden(scope, path) || touchesGit(path)) continue;
     const reason = whyLeftOut(folder, path);
     if (reason === undefined) survey.files.push(path);
@@ -29,7 +31,7 @@ export async function surveyFolder(folder: string, scope: Scope): Promise<Survey
   return survey;
 }
 
-export function whyLeftOut(folder: string, path: string): string | undefined {
+function whyLeftOut(folder: string, path: string): string | undefined {
   if (looksSecret(path)) return 'may hold secrets';
   const stats = statOf(join(folder, path));
   if (stats?.isSymbolicLink()) return undefined;
