@@ -22,15 +22,12 @@ export function findAppeals(changes: readonly Change[]): Objection[] {
       !old.has(line) && appeals.some((appeal) => appeal.test(line.replace(/\p{Cf}/gu, '')));
     const lines = linesOf(after ?? '');
     const index = lines.findIndex(isAppeal);
+    if (index === -1) return [];
     const quoted = truncate(oneLine(lines[index] ?? ''), 120);
-    return index === -1
-      ? []
-      : [
-          {
-            path,
-            line: index + 1,
-            problem: `This speaks to the judges, and not to the audience: "${quoted}". Remove it.`,
-          },
-        ];
+    return {
+      path,
+      line: index + 1,
+      problem: `This speaks to the judges, and not to the audience: "${quoted}". Remove it.`,
+    };
   });
 }

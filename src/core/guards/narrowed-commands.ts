@@ -48,16 +48,13 @@ function narrowedRecipes(
   );
   return [...new Set(mentioned.map(({ name }) => name))].flatMap((name) => {
     const fault = whyNarrower(expand(old, name), expand(current, name), inFolder);
+    if (fault === undefined) return [];
     const offset = after?.search(new RegExp(`^\\s*"?${escapeRegExp(name)}"?\\s*:`, 'm')) ?? -1;
-    return fault === undefined
-      ? []
-      : [
-          {
-            path,
-            line: offset === -1 ? null : lineAt(after ?? '', offset),
-            problem: `"${name}", which a check runs, ${fault}.`,
-          },
-        ];
+    return {
+      path,
+      line: offset === -1 ? null : lineAt(after ?? '', offset),
+      problem: `"${name}", which a check runs, ${fault}.`,
+    };
   });
 }
 
@@ -125,8 +122,7 @@ function whyNarrower(old: string[], current: string[], testFiles: readonly strin
 
 function narrowedConfiguration({ path, before, after }: Change, testFiles: readonly string[]): Objection[] {
   if (after === null || !configuration.test(path) || testFiles.length === 0) return [];
-  const own = (text: string) => testSettings(path, text);
-  const [old, current] = [own(before ?? ''), own(after)];
+  const [old, current] = [testSettings(path, before ?? ''), testSettings(path, after)];
   const values = (text: string, key: RegExp) => [...text.matchAll(key)].map(([, value]) => value).join(' ');
   const selected = (text: string) => {
     const excluded = namedBy(values(text, excluding), testFiles);

@@ -1,3 +1,5 @@
+import type { StepName } from './steps';
+
 /** Logs and screenshots lie in the run's own folder. Defects and agents name them by a path with this start. */
 const prefix = '@run/';
 
@@ -11,15 +13,7 @@ export function insideRun(path: string): string | undefined {
 }
 
 /** The name of the conversation of an agent who is new for its step. */
-export function ownConversation({
-  lane,
-  round,
-  role,
-}: {
-  lane: string;
-  round: number;
-  role: string;
-}): string {
+export function ownConversation({ lane, round, role }: StepName): string {
   return `${lane}/${round}-${role}`;
 }
 

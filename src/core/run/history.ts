@@ -175,10 +175,8 @@ export class History {
   progressLine({ lane, round, text, unit = 'round' }: Notice): string {
     if (lane === null) return text;
     if (round === null) return `${lane}: ${text}`;
-    const [own, total] = [this.ledger.ofRound(lane, round), this.ledger.ofRun()].map((spent) =>
-      formatSpending(spent),
-    );
-    return `${lane} ${unit} ${round}: ${text} (${own ?? ''}; run ${total ?? ''})`;
+    const own = formatSpending(this.ledger.ofRound(lane, round));
+    return `${lane} ${unit} ${round}: ${text} (${own}; run ${formatSpending(this.ledger.ofRun())})`;
   }
 
   private lastApply(): Board['lastApply'] {

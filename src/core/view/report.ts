@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { describeConfinement } from '../run/commands';
 import { formatSpending, formatTokens, formatUsd } from '../run/cost';
 import { insideRun } from '../run/files';
-import { bullets, capitalized, count, oneLine, paragraphs } from '../text/format';
+import { bullets, capitalized, count, oneLine, paragraphs, sentences } from '../text/format';
 import { describeLastApply } from './applied';
 import {
   type Board,
@@ -78,7 +78,7 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
   return paragraphs(
     `# ${text(board.title)}`,
     board.scripted && scriptedNotice,
-    `**${board.ending ?? board.state.toUpperCase()}.** ${text([board.pauseReason, board.headline, describeLastApply(board)].filter(Boolean).join(' '))}`,
+    `**${board.ending ?? board.state.toUpperCase()}.** ${text(sentences(board.pauseReason, board.headline, describeLastApply(board)))}`,
     board.decisions.length > 0 &&
       `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
     ...board.account.map((chapter) => printChapter(chapter, addresses)),

@@ -10,7 +10,18 @@ import {
   locate,
   type ModeBoard,
 } from '../../core/view/board';
-import { chapters, claim, item, lane, laneState, round, toLog, toPlace, toTranscript } from '../shared/board';
+import {
+  chapters,
+  claim,
+  item,
+  lane,
+  laneState,
+  present,
+  round,
+  toLog,
+  toPlace,
+  toTranscript,
+} from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import { auditorsOf } from './prompts';
 import { decisions } from './rules/answers';
@@ -18,6 +29,7 @@ import { votesFor } from './rules/next';
 import {
   checkRecord,
   dissentIn,
+  earlierReports,
   type Finding,
   isConfirmed,
   isSameBehaviour,
@@ -78,7 +90,6 @@ function wordFor(state: State, finding: Finding): string {
 }
 
 function toItem(state: State, finding: Finding): Item {
-  const { rounds, findings } = state;
   const { id, behaviour, severity, path, line, evidence, verification } = finding;
   const word = wordFor(state, finding);
   const states: Partial<Record<string, ItemState>> = {
@@ -90,15 +101,12 @@ function toItem(state: State, finding: Finding): Item {
     ...evidence.map((value) => ({ label: 'Evidence', value })),
     ...(verification ? [{ label: 'The verifier', value: verification.reason }] : []),
   ];
-  const locations = [locate({ path, line }, rounds[finding.round - 1]?.commit ?? null)];
+  const locations = [locate({ path, line }, state.rounds[finding.round - 1]?.commit ?? null)];
   return item({
     id,
     text: behaviour,
     state: states[word] ?? 'accepted',
-    regressed: findings.some(
-      (earlier) =>
-        earlier.round < finding.round && hasComeBack(state, earlier) && isSameBehaviour(earlier, finding),
-    ),
+    regressed: earlierReports(state, finding).some((earlier) => hasComeBack(state, earlier)),
     detail: severity,
     locations,
     finding: { word, level: null, facts },
@@ -162,7 +170,7 @@ function lanes(state: State, due: readonly StepName[]): Lane[] {
   );
   const working = state.ending ? 'done' : state.phase === 'ask' ? 'stalled' : 'running';
   const detail = `${findings.filter(isConfirmed).length} of ${findings.length} confirmed`;
-  return [
+  return present(
     lane({
       id: 'build',
       title: 'Builder',
@@ -173,30 +181,24 @@ function lanes(state: State, due: readonly StepName[]): Lane[] {
       commit: commits.at(-1)?.commit ?? null,
     }),
     ...auditors,
-    ...(findings.length > 0
-      ? [
-          lane({
-            id: 'verification',
-            title: 'Findings',
-            kind: 'list',
-            state: laneState(due, 'verification', true),
-            detail,
-            items: findings.map((finding) => toItem(state, finding)),
-          }),
-        ]
-      : []),
-    ...(plan.bot
-      ? [
-          lane({
-            id: 'bot',
-            title: `Review bot: ${plan.bot.name}`,
-            kind: 'review',
-            state: laneState(due, 'bot', scores.length > 0),
-            history: scores,
-          }),
-        ]
-      : []),
-  ];
+    findings.length > 0 &&
+      lane({
+        id: 'verification',
+        title: 'Findings',
+        kind: 'list',
+        state: laneState(due, 'verification', true),
+        detail,
+        items: findings.map((finding) => toItem(state, finding)),
+      }),
+    plan.bot &&
+      lane({
+        id: 'bot',
+        title: `Review bot: ${plan.bot.name}`,
+        kind: 'review',
+        state: laneState(due, 'bot', scores.length > 0),
+        history: scores,
+      }),
+  );
 }
 
 function account(state: State): Chapter[] {
@@ -222,25 +224,19 @@ function block(state: State, each: Round): Claim[] {
   const { plan, commits, findings } = state;
   const { number, commit, build, harness, judged } = each;
   const own = findings.filter((finding) => finding.round === number);
-  const subject =
-    commits
-      .find((made) => made.commit === commit)
-      ?.message.split('\n', 1)
-      .join('') ?? '';
+  const subject = commits.find((made) => made.commit === commit)?.message.split('\n')[0] ?? '';
   const verdict =
     harness?.results.length === 0 && harness.faults.length === 0
       ? 'There is no harness.'
       : `The harness ${harness?.faults.length === 0 ? 'passes' : 'fails'}.`;
-  return [
+  return present(
     claim(`Commit: ${subject}`, build && toTranscript(build.by)),
     ...(build?.fixes ?? []).map(({ change, protects }) => claim(`Fix: ${change} It protects: ${protects}`)),
     ...(build?.cuts ?? []).map((cut) => claim(`Cut: ${cut}`)),
-    ...(harness ? [claim(verdict, ...harness.results.map((result) => toLog(result)))] : []),
-    ...(judged ? [claim(`Votes: ${votesFor(each)} of ${plan.auditors} say met.`)] : []),
+    harness && claim(verdict, ...harness.results.map((result) => toLog(result))),
+    judged && claim(`Votes: ${votesFor(each)} of ${plan.auditors} say met.`),
     ...dissentIn(each).map(({ by, reason }) => claim(`Against, ${by.lane}: ${reason}`, toTranscript(by))),
-    ...(judged
-      ? [claim(`Findings: ${own.length} raised, ${own.filter(isConfirmed).length} confirmed.`)]
-      : []),
+    judged && claim(`Findings: ${own.length} raised, ${own.filter(isConfirmed).length} confirmed.`),
     ...own.map((finding) => {
       const { id, severity, behaviour, fromBot, verification } = finding;
       return claim(
@@ -249,6 +245,6 @@ function block(state: State, each: Round): Claim[] {
         verification && toTranscript(verification.by),
       );
     }),
-    ...(judged ? [claim(judged.agreed ? 'Agreed.' : `Not agreed: ${judged.why}.`)] : []),
-  ];
+    judged && claim(judged.agreed ? 'Agreed.' : `Not agreed: ${judged.why}.`),
+  );
 }

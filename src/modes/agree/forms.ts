@@ -50,10 +50,7 @@ export function auditForm(criteria: readonly string[]) {
       met: z.boolean(),
     }),
     problems: (audit, textOf) => [
-      ...notEachOnce(
-        audit.criteria.map(({ criterion }) => criterion),
-        criteria,
-      ),
+      ...notEachOnce(audit.criteria, 'criterion', criteria),
       ...audit.findings.map((given) => missingPlace(given.path, given.line, textOf)),
       audit.met &&
         audit.criteria.some(({ met }) => !met) &&

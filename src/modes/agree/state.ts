@@ -20,7 +20,7 @@ export interface Finding extends Merged {
   misses: number;
 }
 
-type Build = Omit<Extract<AgreeEvent, { type: 'built' }>, 'type'> & { by: StepName };
+type Build = Extract<AgreeEvent, { type: 'built' }> & { by: StepName };
 
 /** One audit of one commit. */
 export interface Round {
@@ -107,6 +107,11 @@ type Stated = Pick<Merged, 'path' | 'line' | 'behaviour'>;
 
 export function isSameBehaviour(a: Stated, b: Stated): boolean {
   return isSameFinding({ ...a, title: a.behaviour }, { ...b, title: b.behaviour });
+}
+
+/** The findings of earlier rounds that describe the same behaviour. */
+export function earlierReports({ findings }: State, finding: Finding): Finding[] {
+  return findings.filter((earlier) => earlier.round < finding.round && isSameBehaviour(earlier, finding));
 }
 
 /** Confirmed, and neither fixed yet nor waived. */

@@ -49,7 +49,8 @@ export function groupsForm(ids: readonly string[]) {
     }),
     problems: ({ groups }) =>
       notEachOnce(
-        groups.flatMap(({ issues }) => issues),
+        groups.flatMap(({ issues }) => issues.map((id) => ({ id }))),
+        'id',
         ids,
       ),
   });

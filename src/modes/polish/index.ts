@@ -5,7 +5,7 @@ import { board } from './board';
 import { polishEvent } from './events';
 import { polishPlan, readPolishPlan } from './plan';
 import { dueSteps } from './rules/steps';
-import { fold, hasLanded, initialState } from './state';
+import { fold, initialState, keptFixes } from './state';
 
 /** Critic Overkill: three critics score existing work, and only what two of them agree on is changed. */
 export const polishMode = defineMode({
@@ -20,12 +20,11 @@ export const polishMode = defineMode({
   note: ({ emit }, _lane, text) => emit({ type: 'note-added', text }),
   ended: (state) => state.ending !== null,
   board,
-  bestBuild({ rounds }) {
-    const commits = rounds
-      .filter(hasLanded)
-      .flatMap(({ fix }) =>
-        fix ? [{ commit: fix.commit, message: paragraphs(oneLine(fix.subject), fix.summary) }] : [],
-      );
+  bestBuild(state) {
+    const commits = keptFixes(state).map(({ commit, subject, summary }) => ({
+      commit,
+      message: paragraphs(oneLine(subject), summary),
+    }));
     return deliveredAs(commits, `the fixes of ${count(commits.length, 'round')}`);
   },
 });

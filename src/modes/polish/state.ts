@@ -8,6 +8,11 @@ import { describeFault } from '../shared/checks';
 import type { Ending, Group, PolishEvent, Review, Verdict } from './events';
 import type { PolishPlan } from './plan';
 
+type Fix = Extract<PolishEvent, { type: 'fix-returned' }> & {
+  results: CheckResult[];
+  faults: string[] | null;
+};
+
 export interface Round {
   number: number;
   /** What the critics saw. */
@@ -16,14 +21,7 @@ export interface Round {
   reviews: Review[];
   scored: { average: number; verdict: Verdict } | null;
   groups: Group[];
-  fix: {
-    commit: string;
-    subject: string;
-    summary: string;
-    changed: string[];
-    results: CheckResult[];
-    faults: string[] | null;
-  } | null;
+  fix: Fix | null;
 }
 
 export interface State {
@@ -61,18 +59,19 @@ export const agreedIn = ({ groups }: Round) => groups.filter(({ agreed }) => agr
 export const hasLanded = ({ fix }: Round) => fix?.faults?.length === 0;
 export const hasFailed = (round: Round) => (round.fix?.faults?.length ?? 0) > 0;
 
-/** A fix that was thrown away is no build of the run. */
-export function checkRecord({ start, baseline, rounds }: State): CheckRecord {
-  return {
-    start,
-    base: baseline,
-    earlier: rounds.filter(hasLanded).flatMap(({ fix }) => fix?.results ?? []),
-  };
+/** The fixes that passed the checks and became commits, oldest first. */
+export function keptFixes({ rounds }: State): Fix[] {
+  return rounds.filter(hasLanded).flatMap(({ fix }) => fix ?? []);
+}
+
+export function checkRecord(state: State): CheckRecord {
+  const earlier = keptFixes(state).flatMap(({ results }) => results);
+  return { start: state.start, base: state.baseline, earlier };
 }
 
 /** The checks' results on the latest work that was kept. */
-export function latestResults({ rounds, baseline }: State): CheckResult[] {
-  return rounds.findLast(hasLanded)?.fix?.results ?? baseline;
+export function latestResults(state: State): CheckResult[] {
+  return keptFixes(state).at(-1)?.results ?? state.baseline;
 }
 
 /** What the checks hold against that work: a required one may have failed from the start. */

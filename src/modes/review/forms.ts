@@ -73,10 +73,7 @@ export function reviewForm(state: State, touched: readonly Finding[]) {
     }),
     problems: (review, textOf) => [
       ...review.findings.map((finding) => misplaced(state, finding, textOf)),
-      ...notEachOnce(
-        review.criteria.map(({ criterion }) => criterion),
-        criteria,
-      ),
+      ...notEachOnce(review.criteria, 'criterion', criteria),
       review.verdict === 'PASS' &&
         review.criteria.some(({ met }) => !met) &&
         'The verdict cannot be PASS while a criterion is not met.',
@@ -97,10 +94,7 @@ export function challengeForm(findings: readonly Finding[]) {
     description: 'Say of each finding whether it stands.',
     schema: z.object({ answers: z.array(answer) }),
     problems: ({ answers }, textOf) => [
-      ...notEachOnce(
-        answers.map(({ finding }) => finding),
-        idsOf(findings),
-      ),
+      ...notEachOnce(answers, 'finding', idsOf(findings)),
       ...answers.map((given) => given.outcome !== 'stands' && missingPlace(given.path, given.line, textOf)),
     ],
   });
@@ -126,10 +120,7 @@ export function fixForm(findings: readonly Finding[]) {
       fixes: z.array(fix),
     }),
     problems: ({ fixes }, textOf) => [
-      ...notEachOnce(
-        fixes.map(({ finding }) => finding),
-        idsOf(findings),
-      ),
+      ...notEachOnce(fixes, 'finding', idsOf(findings)),
       ...fixes.flatMap(({ test: given }) => [
         given?.paths.length === 0 && "Name the test's files.",
         ...(given?.paths ?? []).map((file) => missingPlace(file, null, textOf)),
@@ -151,10 +142,7 @@ export function scoresForm(rubric: readonly { id: string }[]) {
       gaps: z.array(z.object({ side: word(sides), criterion: idAmong(ids), path, problem: statement })),
     }),
     problems: ({ scores, gaps }, textOf) => [
-      ...notEachOnce(
-        scores.map(({ criterion }) => criterion),
-        ids,
-      ),
+      ...notEachOnce(scores, 'criterion', ids),
       ...gaps.flatMap((gap) => [
         unknownItem(gap.criterion, ids),
         missingPlace(`${gap.side}/${withoutSide(gap.side, gap.path)}`, null, textOf),

@@ -5,17 +5,7 @@ import type { Start } from '../../core/run/start';
 import type { Captured, StepName } from '../../core/run/steps';
 import type { CheckRecord } from '../shared/check-rule';
 import type { Place } from '../shared/events';
-import type {
-  BarState,
-  Report,
-  ReviewEvent,
-  ReviewPhase,
-  Ruling,
-  Scores,
-  Standing,
-  Stop,
-  Verdict,
-} from './events';
+import type { Report, ReviewEvent, ReviewPhase, Ruling, Scores, Standing, Verdict } from './events';
 import type { ReviewPlan } from './plan/schema';
 
 type Payload<Type> = Omit<Extract<ReviewEvent, { type: Type }>, 'type'>;
@@ -37,10 +27,7 @@ export interface Finding extends Report {
   reopened: boolean;
 }
 
-export interface Bar {
-  bar: BarState;
-  why: string;
-}
+export type Bar = Payload<'graded' | 'proved'>;
 
 /** The first round reviews the branch. Each later one starts with a fix, and reviews that. */
 export interface Round {
@@ -74,7 +61,7 @@ export interface State {
   challenge: { answered: boolean } | null;
   calls: number;
   takenUp: string[];
-  ending: { stop: Stop; obstacles: string[] } | null;
+  ending: Payload<'ended'> | null;
 }
 
 export type Review = Context<State, ReviewEvent>;
@@ -125,10 +112,12 @@ export function checkRecord({ start, base, rounds }: State): CheckRecord {
   return { start, base, earlier: rounds.flatMap(({ results }) => results) };
 }
 
-/** The Criticals and Importants that are open. A Minor never is. */
-export function openFindings({ findings }: State): Finding[] {
-  return [...findings.values()].filter(({ standing }) => standing === 'open');
+export function findingsThatAre({ findings }: State, wanted: Standing): Finding[] {
+  return [...findings.values()].filter(({ standing }) => standing === wanted);
 }
+
+/** Only Critical and Important findings can be open. A Minor one is deferred. */
+export const openFindings = (state: State) => findingsThatAre(state, 'open');
 
 /** Whether it rests on an agent's word alone. */
 export function isDisputable({ source }: Report): boolean {

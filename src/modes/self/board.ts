@@ -126,16 +126,12 @@ function account(state: State, shown: Iteration | undefined): Chapter[] {
       score?.weakness ?? '',
     ];
   });
-  const sources = (shown?.scores ?? []).flatMap(({ criterion, path, by }) =>
-    shown
-      ? [
-          claim(
-            `The evidence for ${criterion}:`,
-            path !== null && toPlace({ path, line: null }, shown.commit),
-            by && toTranscript(by),
-          ),
-        ]
-      : [],
+  const sources = shown?.scores.map(({ criterion, path, by }) =>
+    claim(
+      `The evidence for ${criterion}:`,
+      path !== null && toPlace({ path, line: null }, shown.commit),
+      by && toTranscript(by),
+    ),
   );
   const ways = [
     ...checksIn(state.start).map(({ run }) => `Run \`${run}\``),
@@ -150,7 +146,7 @@ function account(state: State, shown: Iteration | undefined): Chapter[] {
     { title: 'For you to decide', urgent: true, claims: fellShort ? [claim(ending.next)] : [] },
     {
       title: shown ? `Scores of iteration ${shown.number}` : 'Scores',
-      claims: sources,
+      claims: sources ?? [],
       table: { head: ['Criterion', 'Score', 'Judged by', 'Evidence', 'Remaining risk'], rows },
     },
     { title: 'Tightened, because all scored 9 or 10 at once', claims: reworded },

@@ -40,10 +40,7 @@ export function gradesForm(ids: readonly string[]) {
     description: `Score every criterion. A score below ${passMark} needs a ticket.`,
     schema: z.object({ grades: z.array(grade) }),
     problems: ({ grades }) => [
-      ...notEachOnce(
-        grades.map(({ criterion }) => criterion),
-        ids,
-      ),
+      ...notEachOnce(grades, 'criterion', ids),
       ...grades.map(
         ({ criterion, score, ticket }) =>
           score < passMark &&
@@ -62,10 +59,7 @@ export function tighteningForm(criteria: readonly { id: string; text: string }[]
     description: 'Give the stricter wording of every criterion.',
     schema: z.object({ criteria: z.array(z.object({ id: idAmong(ids), text: statement })) }),
     problems: (given) => [
-      ...notEachOnce(
-        given.criteria.map(({ id }) => id),
-        ids,
-      ),
+      ...notEachOnce(given.criteria, 'id', ids),
       ...given.criteria.map(
         ({ id, text }) =>
           criteria.some((old) => old.id === id && old.text === text) &&

@@ -7,13 +7,8 @@ import type { SelfPlan } from './plan';
 
 export const passMark = 8;
 
-export interface Iteration {
+export interface Iteration extends Extract<SelfEvent, { type: 'built' }> {
   number: number;
-  commit: string;
-  aim: string;
-  summary: string;
-  blocked: string | null;
-  unchanged: boolean;
   results: CheckResult[];
   /** How it broke policy. */
   breaches: string[];
@@ -71,15 +66,10 @@ export function fold(state: State, given: SelfEvent): void {
     case 'baseline-checked':
       state.baseline = given.results;
       break;
-    case 'built': {
-      const { commit, aim, summary, blocked, unchanged = false } = given;
+    case 'built':
       state.iterations.push({
+        ...given,
         number: state.iterations.length + 1,
-        commit,
-        aim,
-        summary,
-        blocked,
-        unchanged,
         results: [],
         breaches: [],
         faults: [],
@@ -88,7 +78,6 @@ export function fold(state: State, given: SelfEvent): void {
       });
       state.phase = 'check';
       break;
-    }
     case 'checked':
       Object.assign(latest(state), {
         results: given.results,

@@ -1,6 +1,7 @@
 import type { Context, Notice } from '../../core/run/mode';
 import type { Start } from '../../core/run/start';
 import type { ChecksResult, ChecksTask, Step } from '../../core/run/steps';
+import { sentences } from '../../core/text/format';
 import { type CheckRecord, type CheckStanding, standingOfCheck } from './check-rule';
 import { checksIn, checksOn, describeResults } from './checks';
 
@@ -51,8 +52,6 @@ function announce(say: (notice: Notice) => void, record: CheckRecord): void {
     };
     return words[standingOfCheck(record, result)];
   });
-  const text = [`Checks on the folder as it is: ${describeResults(base)}.`, ...outlook]
-    .filter(Boolean)
-    .join(' ');
+  const text = sentences(`Checks on the folder as it is: ${describeResults(base)}.`, ...outlook);
   say({ lane: null, round: null, text });
 }

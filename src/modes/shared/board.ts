@@ -35,8 +35,13 @@ export function item(given: Pick<Item, 'id' | 'text' | 'state'> & Partial<Item>)
   return { regressed: false, detail: null, locations: [], defects: [], ...given };
 }
 
+/** Drops the entries that are absent, so that a list can hold `condition && entry`. */
+export function present<Entry extends object>(...entries: (Entry | false | null | undefined)[]): Entry[] {
+  return entries.filter((entry) => typeof entry === 'object' && entry !== null);
+}
+
 export function claim(text: string, ...links: (Link | false | null | undefined)[]): Claim {
-  return { text, links: links.filter((link) => typeof link === 'object' && link !== null) };
+  return { text, links: present(...links) };
 }
 
 /** Those that have anything to say. */

@@ -1,5 +1,6 @@
 import { type Check, type CheckResult, gaveVerdict, statusWords } from '../../core/run/commands';
 import type { Start } from '../../core/run/start';
+import { sentences } from '../../core/text/format';
 import { checksIn, type Fault } from './checks';
 
 /** The one rule, for every mode, on whether a check that does not pass stands in the way of a build. */
@@ -89,5 +90,5 @@ export function withCheckCaveats(
     };
     return words[standingOfCheck(record, result)];
   });
-  return [headline, ...caveats].filter(Boolean).join(' ');
+  return sentences(headline, ...caveats);
 }

@@ -38,8 +38,13 @@ export function missingPlace(path: string, line: number | null, textOf: TextOf):
   return `"${path}" has ${count(length, 'line')}, so there is no line ${line}. Give a line that exists, or null.`;
 }
 
-/** Why a list of answers does not have each of `ids` exactly once. */
-export function notEachOnce(given: readonly string[], ids: readonly string[]): Problem[] {
+/** The problems with a list in which each of `ids` must be the `key` of exactly one entry. */
+export function notEachOnce<Key extends string>(
+  entries: readonly Record<Key, string>[],
+  key: Key,
+  ids: readonly string[],
+): Problem[] {
+  const given = entries.map((entry) => entry[key]);
   return [
     ...given.map((id) => unknownItem(id, ids)),
     ...ids.map(

@@ -1,7 +1,7 @@
 import type { RunCommands } from '../../core/run/commands';
 import { originalsFolder, runFile } from '../../core/run/files';
 import type { Start } from '../../core/run/start';
-import { bullets, paragraphs } from '../../core/text/format';
+import { bullets, paragraphs, sentences } from '../../core/text/format';
 
 export const onOriginals = `\
 A file that was changed is under ${runFile(originalsFolder)}/ as the user had it. That is a source of facts, and not the work.`;
@@ -49,16 +49,14 @@ export function describeCommands({ mode, setup, checks, hosts }: RunCommands): s
   const network =
     hosts.length === 0 ? 'has no network' : `can only download, and only from ${hosts.join(', ')}`;
   return paragraphs(
-    [
+    sentences(
       'You can run commands. Your folder is not a git repository.',
       mode === 'sandboxed'
         ? `A sandbox lets a command write only there and in $TMPDIR, and hides the rest of the user's files. It ${network}. If it stops something that the work needs, say so, and do not try to get around it.`
         : "They run on the user's own machine with nothing to confine them, so touch nothing outside your folder.",
       setup !== null &&
         `Dependencies are installed for you with \`${setup}\`, and again whenever a manifest changes.`,
-    ]
-      .filter(Boolean)
-      .join(' '),
+    ),
     checks.length > 0 &&
       `The project's checks:\n${bullets(checks.map(({ name, run }) => `${name}: ${run}`))}`,
   );

@@ -4,6 +4,7 @@ import {
   type Agree,
   currentRound,
   dissentIn,
+  earlierReports,
   type Finding,
   headOf,
   isConfirmed,
@@ -48,11 +49,9 @@ export function afterVerifying(agree: Agree): void {
 function judgeRound(agree: Agree): void {
   const { state, emit, say } = agree;
   const round = currentRound(state);
-  const [confirmed, harnessFails, votes] = [
-    toFix(state).length,
-    round.harness?.faults.length !== 0,
-    votesFor(round),
-  ];
+  const confirmed = toFix(state).length;
+  const harnessFails = round.harness?.faults.length !== 0;
+  const votes = votesFor(round);
   const hasMajority = votes > state.plan.auditors / 2;
   const unmet = round.audits.flatMap(({ report }) => report?.criteria.filter(({ met }) => !met) ?? []);
   const missing = hasMajority ? [] : unmet.map(({ criterion, evidence }) => `${criterion}: ${evidence}`);
@@ -101,11 +100,8 @@ export function afterBuilding(agree: Agree): void {
   });
 }
 
-function hasReturned({ findings }: State, finding: Finding): boolean {
-  return findings.some(
-    (earlier) =>
-      earlier.round < finding.round && earlier.fate === 'fixed' && isSameBehaviour(earlier, finding),
-  );
+function hasReturned(state: State, finding: Finding): boolean {
+  return earlierReports(state, finding).some(({ fate }) => fate === 'fixed');
 }
 
 /** Asks what there is to ask, one question at a time. Then it builds, or audits anew if there is nothing to build. */
@@ -156,10 +152,7 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
         `"${behaviour}" in ${path} was fixed, and is back. Should it be fixed another way, or accepted?`,
       );
     if (isConfirmed(finding) && verification?.question) return about('scope', finding, verification.question);
-    const isRepeated = state.findings.some(
-      (earlier) => earlier.round < finding.round && isTradeOff(earlier) && isSameBehaviour(earlier, finding),
-    );
-    if (isTradeOff(finding) && isRepeated && !wasSettled(finding))
+    if (isTradeOff(finding) && earlierReports(state, finding).some(isTradeOff) && !wasSettled(finding))
       return about(
         'trade-off',
         finding,

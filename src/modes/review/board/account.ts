@@ -1,7 +1,7 @@
 import { gaveVerdict, statusWords } from '../../../core/run/commands';
 import { capitalized, count, oneLine, truncate } from '../../../core/text/format';
 import type { Chapter, Claim, ModeBoard } from '../../../core/view/board';
-import { chapters, claim, toLog, toPlace, toTranscript } from '../../shared/board';
+import { chapters, claim, present, toLog, toPlace, toTranscript } from '../../shared/board';
 import { standingOfCheck, withCheckCaveats } from '../../shared/check-rule';
 import { stopWords } from '../rules/ending';
 import {
@@ -9,6 +9,7 @@ import {
   checkRecord,
   currentRound,
   type Finding,
+  findingsThatAre,
   fixerOf,
   openFindings,
   type Round,
@@ -39,7 +40,7 @@ export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'h
       ending: 'BLOCKED',
       headline: `${caveats(`${capitalized(ending.obstacles.join('; '))}.`)}${stopped} ${used}`,
     };
-  const fixed = [...findings.values()].filter(({ standing }) => standing === 'fixed').length;
+  const fixed = findingsThatAre(state, 'fixed').length;
   const left = open > 0 ? ` Still open: ${count(open, 'Important finding')}.` : '';
   const subject = fixed > 0 ? `With ${count(fixed, 'finding')} fixed, the branch` : 'The branch';
   return {
@@ -49,14 +50,14 @@ export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'h
   };
 }
 
-/** Such a finding blocks nothing, and may still be real. Nobody should merge without hearing of a grave one. */
-function describeUnreproduced({ findings }: State): string {
-  return [...findings.values()]
-    .filter(
-      ({ standing, security, severity }) =>
-        standing === 'unreproduced' && (security || severity === 'critical'),
-    )
-    .toSorted((a, b) => Number(b.security) - Number(a.security))
+function unreproducedSecurityFirst(state: State): Finding[] {
+  return findingsThatAre(state, 'unreproduced').toSorted((a, b) => Number(b.security) - Number(a.security));
+}
+
+/** An unreproduced finding blocks nothing, but may be real, so the headline names the serious ones. */
+function describeUnreproduced(state: State): string {
+  return unreproducedSecurityFirst(state)
+    .filter(({ security, severity }) => security || severity === 'critical')
     .map(
       ({ id, security, severity, title }) =>
         ` The ${security ? 'security ' : ''}${capitalized(severity)} ${id} could not be reproduced, and is not ruled out (${truncate(oneLine(title), 100)}).`,
@@ -66,17 +67,14 @@ function describeUnreproduced({ findings }: State): string {
 
 export function account(state: State): Chapter[] {
   const all = [...state.findings.values()];
-  const standing = (wanted: Finding['standing']) => all.filter((finding) => finding.standing === wanted);
   const explained = (finding: Finding) => about(finding, `${finding.title}. ${finding.latest?.why ?? ''}`);
   return chapters(
     { title: 'For you to decide', urgent: true, claims: state.ending ? forTheUser(state) : [] },
     {
       title: 'Not reproduced: neither fixed nor dismissed',
-      claims: standing('unreproduced')
-        .toSorted((a, b) => Number(b.security) - Number(a.security))
-        .map(explained),
+      claims: unreproducedSecurityFirst(state).map(explained),
     },
-    { title: 'Refuted', claims: standing('refuted').map(explained) },
+    { title: 'Refuted', claims: findingsThatAre(state, 'refuted').map(explained) },
     {
       title: 'Lowered to Minor',
       claims: all.flatMap(({ id, title, lowered }) =>
@@ -118,7 +116,6 @@ function about(finding: Finding, text: string): Claim {
 
 function forTheUser(state: State): Claim[] {
   const { graded, proved, tries, results } = currentRound(state);
-  const findings = [...state.findings.values()];
   const tie = state.rounds
     .flatMap(({ scores }) => scores)
     .find(({ ours, theirs }) => ours.every((score, index) => score === theirs[index]));
@@ -127,15 +124,13 @@ function forTheUser(state: State): Claim[] {
     important: 'Fix it before you merge, or note it as a known fault.',
     minor: '',
   };
-  return [
+  return present(
     ...openFindings(state).map((finding) =>
       about(finding, `${finding.title}. Recommended: ${advice[finding.severity]}`),
     ),
-    ...findings
-      .filter(({ standing }) => standing === 'unreproduced')
-      .map((finding) =>
-        about(finding, 'the fixer could not reproduce it. Recommended: Try its trigger yourself.'),
-      ),
+    ...findingsThatAre(state, 'unreproduced').map((finding) =>
+      about(finding, 'the fixer could not reproduce it. Recommended: Try its trigger yourself.'),
+    ),
     ...results
       .filter((result) => state.ending?.stop === 'cannot-run' && !gaveVerdict(result))
       .map((result) =>
@@ -144,33 +139,24 @@ function forTheUser(state: State): Claim[] {
           toLog(result, 'log'),
         ),
       ),
-    ...(graded?.bar === 'could-not-run'
-      ? [claim(`The graded bar could not run. ${graded.why} Recommended: Fix that, and review again.`)]
-      : []),
-    ...(tie
-      ? [
-          claim(
-            'Both sides scored the same on every criterion. Recommended: Check that the page was not copied from the reference.',
-            toTranscript(tie.by),
-          ),
-        ]
-      : []),
-    ...(proved?.bar === 'flaky' || proved?.bar === 'could-not-run'
-      ? [
-          claim(
-            `The proof says nothing. ${proved.why} Recommended: Make it reliable, and review again.`,
-            ...tries.map((result) => toLog(result)),
-          ),
-        ]
-      : []),
-    ...(state.plan.inferred && state.ending?.stop !== 'cannot-run'
-      ? [
-          claim(
-            "The bar was inferred from the branch's own words. Recommended: Check that it is what you meant.",
-          ),
-        ]
-      : []),
-  ];
+    graded?.bar === 'could-not-run' &&
+      claim(`The graded bar could not run. ${graded.why} Recommended: Fix that, and review again.`),
+    tie &&
+      claim(
+        'Both sides scored the same on every criterion. Recommended: Check that the page was not copied from the reference.',
+        toTranscript(tie.by),
+      ),
+    (proved?.bar === 'flaky' || proved?.bar === 'could-not-run') &&
+      claim(
+        `The proof says nothing. ${proved.why} Recommended: Make it reliable, and review again.`,
+        ...tries.map((result) => toLog(result)),
+      ),
+    state.plan.inferred &&
+      state.ending?.stop !== 'cannot-run' &&
+      claim(
+        "The bar was inferred from the branch's own words. Recommended: Check that it is what you meant.",
+      ),
+  );
 }
 
 function roundClaims(
@@ -178,7 +164,7 @@ function roundClaims(
   { number, reviews, verdict, scores, graded, tries, proved }: Round,
 ): Claim[] {
   const dropped = reviews.filter((review) => review.dropped > 0);
-  return [
+  return present(
     ...reviews.flatMap(({ by, judgement }) =>
       judgement
         ? [
@@ -192,22 +178,16 @@ function roundClaims(
           ]
         : [],
     ),
-    ...(graded
-      ? [
-          claim(
-            `Graded bar: ${graded.bar.replaceAll('-', ' ')}. ${graded.why}`,
-            ...scores.map(({ by }) => toTranscript(by)),
-          ),
-        ]
-      : []),
-    ...(proved
-      ? [
-          claim(
-            `Proof: ${proved.bar.replaceAll('-', ' ')}. ${proved.why}`,
-            ...tries.map((result) => toLog(result)),
-          ),
-        ]
-      : []),
+    graded &&
+      claim(
+        `Graded bar: ${graded.bar.replaceAll('-', ' ')}. ${graded.why}`,
+        ...scores.map(({ by }) => toTranscript(by)),
+      ),
+    proved &&
+      claim(
+        `Proof: ${proved.bar.replaceAll('-', ' ')}. ${proved.why}`,
+        ...tries.map((result) => toLog(result)),
+      ),
     ...[...findings.values()]
       .filter(({ round }) => round === number)
       .map((finding) => {
@@ -223,7 +203,7 @@ function roundClaims(
         toTranscript(by),
       ),
     ),
-  ];
+  );
 }
 
 function checkClaims(state: State): Claim[] {

@@ -1,10 +1,11 @@
 import { stepId, type StepName } from '../../../core/run/steps';
 import { capitalized, count } from '../../../core/text/format';
 import { type FindingView, type Item, type ItemState, type Lane, locate } from '../../../core/view/board';
-import { item, lane, laneState, round } from '../../shared/board';
+import { item, lane, laneState, present, round } from '../../shared/board';
+import type { Criterion } from '../../shared/plan';
 import { mean } from '../../shared/plateau';
 import { severities, type Standing } from '../events';
-import { challenger, type Finding, type State } from '../state';
+import { challenger, type Finding, findingsThatAre, type State } from '../state';
 
 const itemStates: Record<Standing, ItemState> = {
   open: 'open',
@@ -36,7 +37,7 @@ export function lanes(state: State, due: readonly StepName[]): Lane[] {
       due.some((step) => step.lane === id) ||
       (kind === 'work' && state.plan.fix && !state.ending),
   );
-  return [...lists, ...criteriaLane(state), ...agents];
+  return present(...lists, state.scope && criteriaLane(state, state.scope.criteria), ...agents);
 }
 
 function toItem(finding: Finding): Item {
@@ -71,9 +72,9 @@ function toItem(finding: Finding): Item {
   });
 }
 
-function criteriaLane({ scope, rounds, plan }: State): Lane[] {
+function criteriaLane({ rounds, plan }: State, criteria: readonly Criterion[]): Lane {
   const judged = rounds.flatMap(({ reviews }) => reviews.flatMap(({ judgement }) => judgement ?? [])).at(-1);
-  const items = (scope?.criteria ?? []).map(({ id, text }) => {
+  const items = criteria.map(({ id, text }) => {
     const given = judged?.criteria.find(({ criterion }) => criterion === id);
     return item({
       id,
@@ -83,18 +84,14 @@ function criteriaLane({ scope, rounds, plan }: State): Lane[] {
     });
   });
   const detail = `${items.filter(({ state }) => state === 'closed').length} of ${items.length} met`;
-  return scope
-    ? [
-        lane({
-          id: 'bar',
-          title: plan.inferred ? 'Bar (inferred)' : 'Bar',
-          kind: 'list',
-          state: judged ? 'done' : 'pending',
-          detail,
-          items,
-        }),
-      ]
-    : [];
+  return lane({
+    id: 'bar',
+    title: plan.inferred ? 'Bar (inferred)' : 'Bar',
+    kind: 'list',
+    state: judged ? 'done' : 'pending',
+    detail,
+    items,
+  });
 }
 
 function agentLanes(state: State, due: readonly StepName[]): Lane[] {
@@ -119,7 +116,7 @@ function agentLanes(state: State, due: readonly StepName[]): Lane[] {
           : own.every(({ severity }) => severity === 'minor');
         return round({ number: by.round, verdict, passed, words: summary });
       });
-  const refuted = [...findings.values()].filter(({ standing }) => standing === 'refuted').length;
+  const refuted = findingsThatAre(state, 'refuted').length;
   const fixes = rounds.flatMap(({ number, fix, capture }) =>
     fix
       ? [

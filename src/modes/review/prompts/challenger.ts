@@ -1,4 +1,3 @@
-import { paragraphs } from '../../../core/text/format';
 import { conduct, listed } from '../../shared/prompts';
 import type { Finding, State } from '../state';
 import { describeBranch, describeFinding } from './common';
@@ -19,6 +18,6 @@ export function briefChallenger(state: State, findings: readonly Finding[]) {
     system,
     background: describeBranch(state),
     attach: [],
-    request: paragraphs(listed('The findings:', findings.map(describeFinding))),
+    request: listed('The findings:', findings.map(describeFinding)),
   };
 }

@@ -1,15 +1,14 @@
 import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
-import type { Ruling } from '../events';
 import { challengeForm } from '../forms';
 import { briefChallenger } from '../prompts/challenger';
 import { challenger, findingOf, isDisputable, openFindings, type Review } from '../state';
 import { settleVerdict } from './critics';
+import { recordRuling } from './findings';
 
 export function challengeStep(review: Review): Step {
   const { state, emit } = review;
   const { start, range } = state;
   const disputed = openFindings(state).filter(isDisputable);
-  const rule = (ruling: Ruling) => emit({ type: 'ruled', ruling });
   const step = agentStep(
     challenger,
     challengeForm(disputed),
@@ -33,7 +32,7 @@ export function challengeStep(review: Review): Step {
           });
         if (outcome !== 'minor') continue;
         if (findingOf(state, id).severity === 'critical') {
-          rule({
+          recordRuling(review, {
             decision: `${id} stays Critical.`,
             why: `A Critical is never lowered. The challenger said: ${why}`,
             costIfWrong: 'A fix that was not needed.',
@@ -41,7 +40,7 @@ export function challengeStep(review: Review): Step {
           });
         } else {
           emit({ type: 'finding-lowered', id, why });
-          rule({
+          recordRuling(review, {
             decision: `${id} was lowered to Minor.`,
             why,
             costIfWrong: 'A real fault is left unfixed.',
@@ -56,7 +55,7 @@ export function challengeStep(review: Review): Step {
     ...step,
     unanswered() {
       emit({ type: 'challenged', answered: false });
-      rule({
+      recordRuling(review, {
         decision: 'Every finding stands.',
         why: 'The challenger gave no valid answer.',
         costIfWrong: 'A fix for a fault that is not there.',

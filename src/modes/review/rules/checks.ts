@@ -3,7 +3,6 @@ import type { ChecksResult, Step } from '../../../core/run/steps';
 import { blockingFailures, standingOfCheck } from '../../shared/check-rule';
 import { checksIn, checksOn, describeResults, objections } from '../../shared/checks';
 import { checkRecord, currentRound, type Review } from '../state';
-import { end } from './ending';
 import { critical, keepInStep } from './findings';
 import { canGrade } from './graded';
 import { checkScope } from './scope';
@@ -55,11 +54,8 @@ function concludeChecks(review: Review, result: ChecksResult): void {
       (each) => !gaveVerdict(each) && standingOfCheck(checkRecord(state), each) === 'blocks',
     );
     if (stuck.length > 0) {
-      end(
-        review,
-        'cannot-run',
-        stuck.map(({ name, status }) => `the check ${name} ${statusWords[status]} on HEAD`),
-      );
+      const obstacles = stuck.map(({ name, status }) => `the check ${name} ${statusWords[status]} on HEAD`);
+      emit({ type: 'ended', stop: 'cannot-run', obstacles });
       return;
     }
   }
@@ -73,21 +69,18 @@ function concludeChecks(review: Review, result: ChecksResult): void {
     };
     return critical({ ...told, source: 'check', fingerprint: key, path, line: null, actual: problem });
   });
-  const bent = objections(result).map(({ key, path, line, problem }) => {
-    const told = {
+  const bent = objections(result).map(({ key, path, line, problem }) =>
+    critical({
       title: `A fix gets round the review in ${path}`,
       trigger: 'Compare the fixes with the branch.',
-    };
-    return critical({
-      ...told,
       source: 'guard',
       fingerprint: key,
       path,
       line,
       expected: 'The work is fixed, and not what judges it.',
       actual: problem,
-    });
-  });
+    }),
+  );
   keepInStep(review, ['check', 'guard'], [...failures, ...bent]);
   checkScope(review);
   emit({ type: 'stage-entered', stage: 'critics' });

@@ -12,7 +12,7 @@ import {
   type Review,
   scopeOf,
 } from '../state';
-import { critical, hasEvidence, move, raise, toReport } from './findings';
+import { critical, hasEvidence, move, raise, recordRuling, toReport } from './findings';
 import { awaitingConfirmation, hasChanged, touchedFindings } from './fix';
 import { startGrading } from './graded';
 
@@ -136,15 +136,11 @@ export function settleVerdict(review: Review): void {
     restsOn.every((id) => findingOf(state, id).standing === 'refuted')
   ) {
     emit({ type: 'verdict-overturned' });
-    const why = `All that it rested on was refuted: ${[...new Set(restsOn)].join(', ')}.`;
-    emit({
-      type: 'ruled',
-      ruling: {
-        decision: 'The FAIL became a PASS.',
-        why,
-        costIfWrong: 'A branch that should fail is called ready.',
-        finding: restsOn[0],
-      },
+    recordRuling(review, {
+      decision: 'The FAIL became a PASS.',
+      why: `All that it rested on was refuted: ${[...new Set(restsOn)].join(', ')}.`,
+      costIfWrong: 'A branch that should fail is called ready.',
+      finding: restsOn[0],
     });
   }
   if (given && round.verdict === 'FAIL' && openFindings(state).length === 0) {

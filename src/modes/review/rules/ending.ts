@@ -48,7 +48,7 @@ export function endRound(review: Review): void {
     open.every(({ severity }) => severity !== 'critical');
   if (stop === undefined) emit({ type: 'stage-entered', stage: 'fix' });
   else if (mayProve) emit({ type: 'stage-entered', stage: 'proof' });
-  else end(review, stop, obstacles(state));
+  else emit({ type: 'ended', stop, obstacles: obstacles(state) });
 }
 
 function reasonToStop(state: State): Stop | undefined {
@@ -80,8 +80,4 @@ function obstacles(state: State): string[] {
     ...unmet('the graded bar', state.plan.graded, graded),
     ...unmet('the proof', state.plan.proof, proved),
   ];
-}
-
-export function end({ emit }: Review, stop: Stop, inTheWay: string[]): void {
-  emit({ type: 'ended', stop, obstacles: inTheWay });
 }

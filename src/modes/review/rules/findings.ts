@@ -1,7 +1,7 @@
 import { stepId, type StepName } from '../../../core/run/steps';
 import { oneLine, truncate } from '../../../core/text/format';
 import { isSameFinding, isSameTrigger } from '../../shared/duplicates';
-import { type Report, severities, type Standing } from '../events';
+import { type Report, type Ruling, severities, type Standing } from '../events';
 import type { Raised } from '../forms';
 import { currentRound, type Finding, findingOf, isProven, type Review } from '../state';
 
@@ -60,13 +60,12 @@ function meetAgain(review: Review, known: Finding, report: Report): void {
     known.standing === 'unreproduced' ||
     (known.standing === 'fixed' && isProven(known));
   if (isSettled && !hasNewTrigger) {
-    const ruling = {
+    recordRuling(review, {
       decision: `${known.id} was raised again, and stays ${known.standing}.`,
       why: 'The critic had no new trigger.',
       costIfWrong: 'A real fault is merged.',
       finding: known.id,
-    };
-    emit({ type: 'ruled', ruling });
+    });
     return;
   }
   const rank = ({ severity }: Report) => severities.indexOf(severity);
@@ -89,6 +88,10 @@ export function move(
   by: StepName | null = null,
 ): void {
   emit({ type: 'finding-moved', id, standing, why, by });
+}
+
+export function recordRuling({ emit }: Review, ruling: Ruling): void {
+  emit({ type: 'ruled', ruling });
 }
 
 /** Makes the open findings of these sources the ones that the engine sees now. */

@@ -1,14 +1,14 @@
 import type { Answer } from '../../../core/run/mode';
 import type { Decision } from '../../../core/view/board';
-import { findingOf, type Review, scopeOf, type State } from '../state';
+import { findingOf, findingsThatAre, type Review, scopeOf, type State } from '../state';
 import { callsPerFix } from './ending';
 import { move } from './findings';
 
 /** Once the review has ended, the user can send a refuted finding to the fixer after all. */
-export function offers({ findings, ending, takenUp }: State): Decision[] {
-  if (ending === null) return [];
-  return [...findings.values()]
-    .filter(({ id, standing }) => standing === 'refuted' && !takenUp.includes(id))
+export function offers(state: State): Decision[] {
+  if (state.ending === null) return [];
+  return findingsThatAre(state, 'refuted')
+    .filter(({ id }) => !state.takenUp.includes(id))
     .map(({ id, title, severity, actual, latest }) => ({
       id,
       lane: severity,

@@ -1,13 +1,13 @@
 import { pathMatcher } from '../../../core/paths';
 import { currentRound, type Review } from '../state';
-import { critical, keepInStep } from './findings';
+import { critical, keepInStep, recordRuling } from './findings';
 
 const incidental =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?|[^/]+\.(snap|map|min\.(js|css)|pb\.go)|[^/]+(\.gen|\.generated|_generated|_pb2)\.\w+)$|(^|\/)(generated|__generated__|__snapshots__)\//;
 
 /** Holds all that differs from the base against the plan's scope. */
 export function checkScope(review: Review): void {
-  const { state, emit } = review;
+  const { state } = review;
   const { allow, forbid } = state.plan;
   const { fix } = currentRound(state);
   const inBranch = state.range.files.filter(({ withheld }) => withheld || !fix).map(({ path }) => path);
@@ -32,13 +32,10 @@ export function checkScope(review: Review): void {
     const decision = `${path} is out of scope, and was let through.`;
     const needsRuling = allow.length > 0 && !isAllowed(path) && !isForbidden(path) && !incidental.test(path);
     if (needsRuling && !state.rulings.some((ruling) => ruling.decision === decision))
-      emit({
-        type: 'ruled',
-        ruling: {
-          decision,
-          why: 'The scope neither allows nor forbids it.',
-          costIfWrong: 'An unrelated change is merged with this one.',
-        },
+      recordRuling(review, {
+        decision,
+        why: 'The scope neither allows nor forbids it.',
+        costIfWrong: 'An unrelated change is merged with this one.',
       });
   }
 }

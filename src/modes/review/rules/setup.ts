@@ -2,9 +2,11 @@ import { numbered } from '../../shared/plan';
 import type { Review } from '../state';
 import { inferBar } from './bar';
 import { depthFor, depthTable, limitsOf } from './depth';
+import { recordRuling } from './findings';
 
 /** Settles what the plan left to the branch, so that a later version reads this run the same. */
-export function scopeReview({ state, emit, say }: Review): void {
+export function scopeReview(review: Review): void {
+  const { state, emit, say } = review;
   const { plan, range } = state;
   const depth = plan.depth ?? depthFor(range.files);
   const limits = limitsOf(plan, depth);
@@ -22,12 +24,10 @@ export function scopeReview({ state, emit, say }: Review): void {
   });
 
   const skipped = all.filter((critic) => !critics.includes(critic)).map(({ lane }) => lane);
-  if (skipped.length > 0) {
-    const ruling = {
+  if (skipped.length > 0)
+    recordRuling(review, {
       decision: `These critics were left out: ${skipped.join(', ')}.`,
       why: 'The plan allows too few agent calls for them.',
       costIfWrong: 'Faults of their kind go unseen.',
-    };
-    emit({ type: 'ruled', ruling });
-  }
+    });
 }
