@@ -10,17 +10,17 @@ export function normalizePath(path: string): string | undefined {
   return parts.includes('..') ? undefined : parts.join('/');
 }
 
-/** What the spellings of a path have in common, on a system that ignores letter case and how accents are encoded. */
+/** Normalizes a path for comparison on a file system that ignores letter case and how accents are encoded. */
 export function foldPath(path: string): string {
   return path.normalize().toLowerCase();
 }
 
-/** Whether Windows can hold a file at this path, and takes it for no other. */
+/** Whether this is a valid path on Windows, and not an alias of another one. */
 export function fitsWindows(path: string): boolean {
   return !/[<>:"|?*\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d) *(\.|\/|$)/iu.test(path);
 }
 
-/** For a path made of lanes' names. Windows takes `aux`, `con` and the like for devices, so each gets a `_`. */
+/** Windows treats names such as `aux` and `con` as devices, so this appends `_` to each. */
 export function withoutDeviceNames(path: string): string {
   return path.replace(/(?<=^|\/)(con|prn|aux|nul|com\d|lpt\d)(?=[./]|$)/gi, '$1_');
 }
@@ -48,7 +48,7 @@ export function pathMatcher(patterns: readonly string[]): (path: string) => bool
   return (path) => plain.some((pattern) => isWithin(path, pattern)) || matchesGlob(path);
 }
 
-/** Those of the paths that a pattern means. One that is the name of a real file or folder is no glob. */
+/** The paths that a pattern matches. A pattern that names a real file or folder is taken literally, and not as a glob. */
 export function pathsNamedBy(pattern: string, paths: readonly string[]): string[] {
   const named = paths.filter((path) => isWithin(path, normalizePath(pattern) ?? pattern));
   return named.length > 0 ? named : paths.filter(pathMatcher([pattern]));

@@ -13,9 +13,9 @@ export interface CommandRunnerOptions {
   userFolder: string;
   /** Places that commands may not read. */
   forbidden: readonly string[];
-  /** The carried paths, as they were at launch. */
+  /** Holds the ignored files that copies need, such as `node_modules`, as they were when the run began. */
   carriedFolder: string;
-  /** Where the user's folder lay then. */
+  /** The path of the user's folder when the run began. */
   carriedFrom: string;
   /** Where each copy has its home and its temporary folder. */
   homesFolder: string;
@@ -38,7 +38,7 @@ export class CommandRunner {
     return this.starting;
   }
 
-  /** `own` ends this job alone. */
+  /** Aborting `own` stops only this job. */
   async run(job: Job, own?: AbortSignal): Promise<CommandResult> {
     const { hosts, serves, stopped } = this.options;
     return (await this.open()).run(

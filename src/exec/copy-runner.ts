@@ -18,7 +18,7 @@ const readiness = z.object({
   carried: z.boolean(),
   /** Fingerprints of the manifests, before and after the last `setup` that passed. */
   setUpFor: z.array(z.string()),
-  /** A fingerprint of what the copy keeps, to tell whether a command has changed it. */
+  /** A fingerprint of the installed dependencies, to tell whether a command has changed them. */
   seal: z.string().nullable(),
 });
 type Readiness = z.infer<typeof readiness>;
@@ -26,7 +26,7 @@ type Readiness = z.infer<typeof readiness>;
 const unready: Readiness = { carried: false, setUpFor: [], seal: null };
 const setupLimits = { timeoutSeconds: 1800, maxCharacters: 20_000 };
 
-/** Tools write to these as they work, and lose nothing by finding them changed. */
+/** Cache folders. Tools write to them all the time, so they are left out of the fingerprint of the dependencies. */
 const caches = /^(\.cache|\.vite.*|\.tmp|\.next|__pycache__|target)$/;
 
 export type Limits = Pick<Job, 'timeoutSeconds' | 'maxCharacters'>;
@@ -44,7 +44,7 @@ export class CopyRunner {
   private failedFor: string | undefined;
   private unverified: boolean;
 
-  /** A judge and the checks share a `sealed` copy, so it is prepared anew if either has changed its dependencies. */
+  /** A `sealed` copy is shared by judges and checks, so its dependencies are reinstalled if a command has changed them. */
   constructor(
     private readonly commandRunner: CommandRunner,
     readonly copy: Copy,
@@ -124,7 +124,7 @@ export class CopyRunner {
     const { folder } = this.copyHome;
     // On macOS a command can swap its own folder for a link, which the file tools would then follow.
     makeRealFolder(folder);
-    // Installing dependencies brings back a reference that is one of them.
+    // Installing dependencies can bring back a hidden path, as when the reference is one of the packages.
     for (const path of this.commandRunner.options.scope.hidden) this.remove(path);
     result.denials.forEach(this.onDenial);
     return result;

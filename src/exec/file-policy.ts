@@ -17,7 +17,7 @@ const systemSecrets = [
   '/etc/pip.conf',
 ];
 
-/** macOS spreads its system too widely to list, so there it is the other way round. */
+/** macOS has too many system folders to list, so there the personal folders are listed and hidden instead. */
 const personalOnMac = ['/Users', '/Volumes', '/private/tmp', '/private/var/folders', '/private/var/root'];
 
 /**

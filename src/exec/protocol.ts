@@ -19,10 +19,10 @@ export interface Job {
 /** Absolute paths, with links resolved. What none of them covers can be read, and not written. */
 export interface FilePolicy {
   hidden: string[];
-  /** Inside what is hidden. */
+  /** Exceptions inside `hidden`. */
   readable: string[];
   writable: string[];
-  /** Inside what is writable. */
+  /** Exceptions inside `writable`. */
   readOnly: string[];
 }
 

@@ -3,7 +3,7 @@ import { statOf } from '../storage/files';
 
 /** Compilers and interpreters often live under the home folder, which commands cannot see. These are the exceptions. */
 
-/** By the variable that names it, where a version manager keeps its installs unless the user has moved it. */
+/** Each version manager's environment variable, with its default folder under the home folder. */
 const managers = {
   NVM_DIR: '.nvm',
   VOLTA_HOME: '.volta',

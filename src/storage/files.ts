@@ -66,7 +66,7 @@ export function rename(from: string, to: string): void {
   }
 }
 
-/** Has the disk hold a file, or a folder's list of names, so that it outlasts a power cut. */
+/** Flushes a file, or a folder's list of names, to disk, so that it survives a power cut. */
 export function flush(path: string): void {
   // Windows flushes only what is open for writing, and no folder.
   const isWindows = process.platform === 'win32';
@@ -75,7 +75,7 @@ export function flush(path: string): void {
   try {
     fsyncSync(file);
   } catch (error) {
-    // Some network file systems cannot.
+    // Some network file systems cannot flush.
     if (codeOf(error) !== 'EINVAL' && codeOf(error) !== 'ENOTSUP') throw error;
   } finally {
     closeSync(file);

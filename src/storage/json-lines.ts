@@ -52,7 +52,7 @@ export class JsonLines {
     return this.inode !== undefined && (statOf(this.path)?.ino ?? this.inode) !== this.inode;
   }
 
-  /** Whole lines behind zero bytes cannot be used, but are kept beside the file. */
+  /** Truncates the file after its last valid line. Any whole lines that are cut off are saved in a `.lost` file. */
   private cutOff(): void {
     const rest = this.readRest();
     if (rest.includes('\n')) appendFileSync(`${this.path}.lost`, rest, { mode: 0o600 });
@@ -84,7 +84,7 @@ export class JsonLines {
   }
 }
 
-/** Stored formats grow by new kinds of entry and new values. Damage does not give well-formed words. */
+/** An unknown entry type or enum value suggests a newer release, since damage would not produce well-formed JSON. */
 function isUnknownWord(issue: z.core.$ZodIssue): boolean {
   return issue.code === 'invalid_value' || (issue.code === 'invalid_union' && 'discriminator' in issue);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { readJson, replaceFile, sha256 } from './files';
 
-/** What the user has had Gauntlet keep from one plan to the next. */
+/** Choices that the user has asked Gauntlet to remember for later plans. */
 export class Memory {
   constructor(readonly folder: string) {}
 

@@ -27,9 +27,9 @@ const intent = z.object({
   edits: z.array(
     z.object({ path: z.string(), before: storedVersion, after: storedVersion, mode: z.int().optional() }),
   ),
-  /** It follows the edits. */
+  /** A branch to move after the edits are written. */
   move: move.optional(),
-  /** Whether the branch that moves is checked out. Where this is missing, it is if there are edits. */
+  /** Whether the branch that moves is checked out. If missing, it is assumed to be whenever there are edits. */
   checkedOut: z.boolean().optional(),
 });
 /** A record, written before the user's files change, of a commit to apply or of an earlier Apply to undo. */
@@ -39,19 +39,19 @@ export interface Written {
   written: string[];
   /** Files of the user's that were left as they are. */
   spared: string[];
-  /** Where copies lie of what the folder could not keep: resolutions, and spared files as they were before. */
+  /** The folder with backups of the user's conflict resolutions, and of spared files as they were before the Apply. */
   copies?: string | undefined;
 }
 
 /**
- * Writes edits into the user's folder. What it means to do, with each file as it was, is on disk before the first
- * byte changes, so that whatever part of it gets done can be taken back.
+ * Writes edits into the user's folder. The intended edits and each file's old content are saved before anything
+ * changes, so that an interrupted write can be rolled back.
  */
 export class Applier {
   constructor(
     private readonly records: string,
     private readonly folder: string,
-    /** Where versions go that the folder cannot keep when an intent is taken back. */
+    /** Where file versions that an undo or rollback would lose are backed up. */
     private readonly rescued: string,
   ) {}
 
@@ -96,7 +96,7 @@ export class Applier {
     return result;
   }
 
-  /** Files the pending intent as one that is done. */
+  /** Marks the pending intent as done. */
   close(): void {
     rename(this.pathOf('pending'), this.pathOf(this.read('pending').id));
   }
@@ -112,7 +112,7 @@ export class Applier {
     return { ...result, spared: [...spared, ...result.spared], copies };
   }
 
-  /** The edits that take an intent back. What they would displace is copied first. */
+  /** The edits that undo an intent. Any content that they would lose is backed up first. */
   async reversalOf(repository: Repository, { id, edits }: Intent, wasCompleted: boolean) {
     const reversal = await planReversal(repository, this.folder, edits, wasCompleted);
     return { ...reversal, copies: keepDisplaced(join(this.rescued, id), reversal) };
@@ -129,7 +129,7 @@ export class Applier {
     return intent.parse(JSON.parse(readFileSync(this.pathOf(id), 'utf8')));
   }
 
-  /** A file that no longer holds what its edit starts from is spared. */
+  /** Skips a file whose content is no longer the edit's `before`, and reports it as spared. */
   private write(edits: readonly Edit[]): Written {
     const result: Written = { written: [], spared: [] };
     const removalsFirst = edits.toSorted((a, b) => Number(b.after === null) - Number(a.after === null));

@@ -9,7 +9,7 @@ import { obstacleTo } from './versions';
 
 /** Carried paths are what a copy needs but git ignores, such as `node_modules`. They are never committed. */
 
-/** The paths of a folder that the plan's `carry` names. A glob reaches into no match, and through no link. */
+/** The paths that the plan's `carry` patterns match. The search enters neither a matched folder nor a link. */
 export function findCarried(folder: string, patterns: readonly string[]): string[] {
   const matches = pathMatcher(patterns);
   const depth = Math.max(
@@ -34,7 +34,7 @@ export interface Transfer {
   to: string;
   paths: readonly string[];
   skip?: (path: string) => boolean;
-  /** The folder in which these files were made. What points into it is made to point into `to`. */
+  /** The folder in which these files were made. Links and absolute paths into it are rewritten to point into `to`. */
   madeIn?: string;
 }
 
@@ -80,7 +80,7 @@ async function carryEntry(transfer: Transfer, path: string, kind: Kind): Promise
   }
 }
 
-/** This is what rebuilds a virtual environment for its new place, so that it imports the copy's code. */
+/** Rewrites the project's absolute path in a file, so that a copied virtual environment imports the copy's code. */
 async function repoint(file: string, old: string, current: string): Promise<void> {
   if ((statOf(file)?.size ?? 0) > 2 ** 20) return;
   const bytes = await readFile(file);

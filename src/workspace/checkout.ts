@@ -2,7 +2,7 @@ import { UserError } from '../core/errors';
 import type { Range } from '../core/run/start';
 import { git, type GitOptions, outputFields, outputLine, submoduleMode, treeRows } from './git';
 
-/** What the user's repository says of itself. Nothing here writes to it. */
+/** Read-only queries of the user's git repository. */
 
 export interface Checkout {
   /** Null for a detached HEAD. */

@@ -69,8 +69,8 @@ function clashWith(branches: readonly string[], name: string): string | undefine
 }
 
 /**
- * Of the changes that are to go onto one of the user's commits, those for which its tree has no room, each with the
- * reason: they lie under a submodule, a link or a file that stays, or would take the place of a folder that stays.
+ * The changes that cannot be applied to a commit of the user's, each with the reason: the path lies under a submodule,
+ * a link or a file, or is a folder there.
  */
 export async function findUnplaceable(
   folder: string,
@@ -103,8 +103,8 @@ async function modesAt(folder: string, commit: string): Promise<Map<string, stri
 }
 
 /**
- * Makes the run's commits anew on the user's commit `onto`, which holds what the run's `from` holds, under the user's
- * own name. No branch moves. One that changes nothing is left out, and so is a file for which there is no room.
+ * Recreates the run's commits under the user's name on top of `onto`, the user's commit that matches the run's `from`.
+ * No branch moves. Empty commits are skipped, and so are the files that `findUnplaceable` reports.
  */
 export function replay(
   repository: Repository,

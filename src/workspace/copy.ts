@@ -9,7 +9,7 @@ import { largestFileMb, whyUnchangeable } from './scope';
 
 /** A checkout of the run's repository in which one lane works. It holds no `.git`. */
 export class Copy {
-  /** The commit that the folder is known to hold, with nothing beside it. Whoever writes there clears this. */
+  /** The commit that the folder is known to match exactly. Code that writes to the folder must clear this. */
   holds: string | undefined;
 
   constructor(
@@ -46,8 +46,8 @@ export class Copy {
   }
 
   /**
-   * For going on with work in a folder that was checked out from `commit` before the machine went down. Its index may
-   * be lost, and files that were not flushed may be empty. `written` are those that are known to be meant as they are.
+   * Repairs a checkout of `commit` after a power cut, which may have lost the index and emptied unflushed files. Files
+   * in `written` are left as they are, even if empty.
    */
   async repair(commit: string, written: readonly string[]): Promise<void> {
     if (!this.repository.hasIndex(this.name)) await this.git(['read-tree', commit]);
@@ -64,12 +64,12 @@ export class Copy {
     this.repository.forget(this.name);
   }
 
-  /** The files that a commit would have, but for ignored ones. */
+  /** The tracked and untracked files, without ignored ones. */
   async files(): Promise<string[]> {
     return outputFields(await this.git(['ls-files', '-z', '--cached', ...untrackedFlags, ...this.keptFlags]));
   }
 
-  /** All that no commit has, with a wholly new folder as one path. */
+  /** The untracked paths, ignored ones included. A wholly untracked folder is one path. */
   async untracked(): Promise<string[]> {
     const listed = outputFields(await this.git(['ls-files', '-z', '--others', '--directory']));
     return listed.map((path) => path.replace(/\/$/, ''));

@@ -136,7 +136,7 @@ function go({ has }: Project): Partial<ProjectCommands> {
     : {};
 }
 
-/** A project that has these targets means them to be the way in. */
+/** If a Makefile has these targets, they replace the commands detected for the language. */
 function make({ read }: Project): Record<string, string> {
   const targets = ['test', 'lint'].filter((name) =>
     new RegExp(`^${name}\\s*:(?!=)`, 'm').test(read('Makefile')),

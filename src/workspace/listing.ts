@@ -56,8 +56,8 @@ async function expandFolders(folder: string, listed: string[], list: typeof list
 }
 
 /**
- * Where letter case is ignored, a file answers to every spelling of its name. Of paths that differ only in spelling,
- * these are the ones that are not on disk as they are written.
+ * Of paths that differ only in letter case or Unicode form, those whose spelling is not the one on disk. A case-
+ * insensitive file system would open the same file for all of them.
  */
 export function findAliases(folder: string, paths: readonly string[]): string[] {
   const spellings = new Map<string, number>();

@@ -35,7 +35,7 @@ export async function mergeParts(
   return { commit: merged, conflicts };
 }
 
-/** A part that was built on others takes their place, so that a conflict which it has settled is not met again. */
+/** Puts a part before the parts that it was built on, so that a conflict which it has resolved does not come up again. */
 async function descendantsFirst(repository: Repository, parts: readonly MergePart[]): Promise<MergePart[]> {
   const independent = outputLine(
     await repository.git(['merge-base', '--independent', ...parts.map(({ commit }) => commit)]),

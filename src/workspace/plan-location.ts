@@ -26,10 +26,7 @@ export function planFolder(folder: string): string {
   );
 }
 
-/**
- * Saves a plan, and gives what `launch` makes of its path. If that fails, no new file stays, so that trying again
- * leaves one plan and not two.
- */
+/** Saves a plan, and calls `launch` with its path. If that fails, the new file is removed, so that a retry leaves no duplicate. */
 export async function withSavedPlan<T>(
   folder: string,
   { title, planText }: { title: string; planText: string },
@@ -46,7 +43,7 @@ export async function withSavedPlan<T>(
   }
 }
 
-/** Saves a plan for its owner's eyes only. It overwrites no file, and makes none where that very plan is saved already. */
+/** Saves a plan that only its owner can read. It never overwrites a file, and reuses one with the same name and text. */
 export function savePlan(folder: string, title: string, text: string): { path: string; isNew: boolean } {
   const target = planFolder(folder);
   mkdirSync(target, { recursive: true });

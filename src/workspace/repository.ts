@@ -98,7 +98,7 @@ export class Repository {
       rmSync(join(this.directory, folder, index), { force: true });
   }
 
-  /** A killed git leaves lock files behind. Only the run's holder may call this. */
+  /** A killed git leaves lock files behind. Only the process that has locked the run may call this. */
   clearLocks(): void {
     for (const folder of [join(this.directory, 'indexes'), join(this.directory, 'refs', 'heads')]) {
       for (const name of readdirSync(folder)) if (name.endsWith('.lock')) rmSync(join(folder, name));
@@ -106,8 +106,9 @@ export class Repository {
   }
 
   /**
-   * Deletes the files that a power cut has left empty or zeroed. Git would trip over each for ever, and makes a missing
-   * one anew. It says whether objects are lost, until `markRepaired`. Only the run's holder may call this.
+   * Deletes the files that a power cut has left empty or zeroed, because git fails on those but recreates missing ones.
+   * Returns true if objects were lost since the last `markRepaired`. Only the process that has locked the run may call
+   * this.
    */
   removeDamage(): boolean {
     const filesIn = (folder: string) =>
@@ -118,7 +119,7 @@ export class Repository {
       .filter(isBlank);
     if (objects.length > 0) writeFileSync(this.damageMark, '', { flush: true });
     const hasLostObjects = statOf(this.damageMark) !== undefined;
-    // An index or a branch may name any of them.
+    // Any index or branch may refer to a lost object.
     const others = ['indexes', 'refs/heads']
       .flatMap((folder) => filesIn(join(this.directory, folder)))
       .filter((file) => hasLostObjects || isBlank(file));

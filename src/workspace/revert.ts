@@ -17,7 +17,7 @@ export interface Reversal {
 
 const conflictBlock = /^<{7} yours\r?\n[^]*?^>{7} build\r?(?:\n|$)/gm;
 
-/** `mayBeResolved` says that all of the edits were made, so that the user has met any conflict markers among them. */
+/** `mayBeResolved` means that all edits were written, so the user may since have resolved conflict markers in them. */
 export async function planReversal(
   repository: Repository,
   folder: string,
@@ -44,8 +44,8 @@ export async function planReversal(
 }
 
 /**
- * A file that got conflict markers, as it would be had the user not resolved them. Edits elsewhere in it stay. Any other
- * file is given as it is.
+ * Undoes the user's resolution of the conflict markers that an edit wrote, and keeps their other changes to the file. A
+ * file that got no markers is returned unchanged.
  */
 async function withMarkersAgain(
   repository: Repository,

@@ -21,7 +21,7 @@ export interface Conflict {
   build: Version;
   /** Both sides between conflict markers, if they are text. */
   marked: Version;
-  /** All that merges, with the conflicting places as one side has them. A file that is no text is one place. */
+  /** The merged file with every conflict resolved for one side. A binary file is taken whole from that side. */
   settled: { mine: Version; build: Version };
   /** Something of the user's stands where the file belongs, so the build's version cannot be written. */
   blocked: boolean;
@@ -46,7 +46,7 @@ export async function mergeWithFolder(repository: Repository, folder: string, co
     versionsAt(repository, earlier, paths),
     versionsAt(repository, commits.build, paths),
   ]);
-  // A user who has taken back an earlier Apply is nearer to the snapshot again, whatever they have edited since.
+  // Merge from whichever the user's file is closer to. It is the snapshot if they reverted an earlier Apply by hand.
   const baseOf = (path: string, mine: Version) =>
     distance(mine, inSnapshot(path)) < distance(mine, inEarlier(path)) ? inSnapshot(path) : inEarlier(path);
   return mergeIntoFolder(repository, folder, paths, baseOf, inBuild);

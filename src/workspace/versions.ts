@@ -43,7 +43,7 @@ function versionOf(entry: TreeEntry | null | undefined, contents: ReadonlyMap<st
     : null;
 }
 
-/** The nearest thing to the folder's root that keeps `path` from being a file: a link or file where a folder belongs. */
+/** The outermost parent of `path` that is a file or a link instead of a folder, if there is one. */
 export function obstacleTo(folder: string, path: string): string | undefined {
   return ancestors(path).find((parent) => statOf(join(folder, parent))?.isDirectory() === false);
 }

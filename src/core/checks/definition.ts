@@ -15,9 +15,9 @@ export interface Definition {
   configs: Set<string>;
   /** The files that are started, such as `check.sh` in `sh check.sh`. They need not exist. */
   scripts: Set<string>;
-  /** Any other file that is named on the way. */
+  /** Other existing files that the command, its scripts or its configuration mention. */
   named: Set<string>;
-  /** By `package.json`, the names of its scripts that are called. They need not exist. */
+  /** For each `package.json`, the names of the scripts that are called. They need not exist. */
   packageScripts: Map<string, Set<string>>;
   programs: Set<string>;
   /** The folders that it changes to, and the Python modules that it runs. They need not exist. */
@@ -32,7 +32,7 @@ const wrapper =
   /^(\w+=.*|[!{]|if|then|else|do|exec|env|time|npx|bunx|cross-env|c8|nyc|uv|poetry|bundle|run)$/;
 const shellScript = /(^|\/)[^./]+$|\.(sh|bash|zsh)$/;
 
-/** The files that tools read under a name that is not their own. */
+/** Configuration files that are not named after the tool that reads them. */
 const alsoRead: Partial<Record<string, string[]>> = {
   make: ['GNUmakefile'],
   pytest: ['pyproject.toml', 'setup.cfg', 'tox.ini', 'conftest.py', 'tests/conftest.py', 'test/conftest.py'],
@@ -150,7 +150,7 @@ function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
-/** The project's path for a word of a command that runs in `folder`, if it can be one. */
+/** Resolves a word of a command that runs in `folder` to a path in the project, if it can be one. */
 function within(folder: string, word: string): string | undefined {
   const parts = folder === '' ? [] : folder.split('/');
   const [, climb = '', rest = ''] = /^((?:\.\.\/)*)(.*)$/s.exec(word) ?? [];

@@ -3,7 +3,7 @@ import { linesOf, oneLine, truncate } from '../text/format';
 import { type Definition, parseManifest, type ProjectFiles, scriptsIn } from './definition';
 import { isManifest } from './manifests';
 
-/** Tells a check that judged the work and failed it from one that never got as far. */
+/** Distinguishes a check that ran and failed from one that could not run, as when a program is missing. */
 
 /** What shells, Make, Python and cargo say of a program that they cannot find. */
 const programNotFound = [
@@ -60,7 +60,7 @@ function obstacleIn(result: CommandResult, surroundings: Surroundings | undefine
 
   // These are the shell's codes for a program that it cannot start.
   const unstartable = exitCode === 126 || exitCode === 127 || /^make.*\] Error 12[67]\s*$/m.test(output);
-  // With another code, such a line in the middle may be a test's own words, unless the check itself starts that program.
+  // With any other exit code, "not found" in the middle of the output may just be a test's own message.
   const isTelling = (name: string, index: number) =>
     unstartable || index === 0 || index === lines.length - 1 || surroundings?.definition.programs.has(name);
   const program =
@@ -93,7 +93,7 @@ function missingScript(output: string, { definition, project }: Surroundings): s
     .map(([, inDash, inBash, module]) => inDash ?? inBash ?? module ?? '')
     .find((name) => definition.places.has(name));
   if (output.trim() !== '') return file ?? place;
-  // With `--silent`, npm does not even say that.
+  // With `--silent`, npm prints nothing about a missing script.
   const [manifest = '', [name] = []] = [...definition.packageScripts][0] ?? [];
   return name === undefined || name in scriptsIn(project.textOf(manifest))
     ? undefined

@@ -27,7 +27,7 @@ const databaseUrl =
   /^(?:jdbc:)?(?:postgres|mysql|mariadb|mongodb|sqlserver|mssql|cockroachdb)[\w+]*:\/\/(.*)$/i;
 const localHost = /^(|localhost|127(\.\d+){3}|\[?::1\]?|(\/|%2f).*)$/i;
 
-/** Why the reset may not run with these variables. Every database that they name must pass, since any could be the one. */
+/** Why the `reset` command is unsafe with these variables. It could wipe any database that they name, so all are checked. */
 export function whyNoReset(
   { reset, envFile, database, allowRemote }: Proof,
   variables: Readonly<Partial<Record<string, string>>>,

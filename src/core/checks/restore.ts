@@ -9,17 +9,17 @@ export interface Restoration {
   text: string | null;
 }
 
-/** Names that suggest a part of the checks, outside the folders in which the work usually lies. */
+/** Paths that look like test tooling, and lie outside the usual source folders. */
 const tooling =
   /^(?!(src|lib|app|docs)\/|.*\.md$).*(?<![a-z])(test|spec|check|verif|lint|valid|run|ci\b|suite|harness|smoke|script|case)|^(?!(src|lib|app|bin)\/).*\.(ba)?sh$/i;
 
-/** Words with which a configuration could run less than it did. */
+/** Words that, added to a configuration, could make it run fewer tests. */
 const selects =
   /exit|true|false|off|skip|[ie][nx]clu|ignor|only|filter|grep|match|select|pattern|tag|test|spec|^-[a-z]?$/i;
 
 /**
- * What it takes to run a check as it was defined before some changes, on the work as it is after them. The work must
- * stay as it is, though a command may name it too: `node cli.js --help`, `grep Usage README.md`.
+ * The files to put back so that a check runs as it was defined before `changes`. The work under test is never put back,
+ * even if the command names it, as in `node cli.js --help` or `grep Usage README.md`.
  */
 export function restorationsFor(
   definition: Definition,
@@ -32,16 +32,16 @@ export function restorationsFor(
   const defines = ({ path, before, after }: Change) => {
     if (deliverable.includes(path)) return false;
     const [added, removed] = [addedWords(after, before), addedWords(before, after)];
-    // The work often needs a further flag, library or alias, and a run as it was would then fail for lack of that.
+    // Keep harmless additions: new work often needs another flag, library or alias, and would fail without it.
     if (definition.configs.has(path))
       return before === null || removed.length > 0 || added.some((word) => selects.test(word));
 
     const tests = testCasesIn(path, before);
-    // Tests that have names are compared one by one, which lets one be renamed or expect something new.
+    // Named tests are left to `weakenedTests`, which allows renaming one or changing what it expects.
     if (tests.some(({ name }) => name !== path)) return false;
     if (!definition.scripts.has(path))
       return definition.named.has(path) && tooling.test(path) && added.length === 0;
-    // In a script of assertions, one word in place of another is a new expectation.
+    // In a script of assertions, replacing a word changes an expectation, which is allowed.
     if (tests.length > 0) return added.length === 0 || removed.length === 0;
     const isNewFile = (word: string) => created.some((other) => stemOf(other) === stemOf(word));
     const onlyListsNewFiles = removed.length === 0 && added.length > 0 && added.every(isNewFile);

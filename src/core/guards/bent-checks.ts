@@ -5,7 +5,7 @@ import { weakenedTests } from './weakened-tests';
 
 const helper = /(^|\/)(support|helpers?|fixtures?|utils?|setup|conftest|__init__|__mocks__)[./]/;
 
-/** Where a change makes the checks easier to pass, and not the work better. `paths` are all files after it. */
+/** Finds changes that make the checks easier to pass without improving the work. `paths` are all files after the changes. */
 export function findBentChecks(
   changes: readonly Change[],
   paths: readonly string[],

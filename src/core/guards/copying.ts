@@ -17,11 +17,11 @@ interface Word {
   offset: number;
 }
 
-/** The word windows of some texts, to ask whether a passage occurs in them. */
+/** Every run of `windowWords` consecutive words in some texts, for testing whether a passage occurs in them. */
 export class Corpus {
   private readonly windows = new Set<string>();
 
-  /** With `within`, it keeps only what that one has too. */
+  /** With `within`, keeps only the windows that are also in that corpus. */
   constructor(texts: Iterable<string>, within?: Corpus) {
     for (const text of texts)
       for (const window of windowsOf(wordsOf(text)))

@@ -3,7 +3,7 @@ import { normalizePath, pathMatcher } from '../paths';
 import { escapeRegExp, lineAt, linesOf, truncate } from '../text/format';
 import type { Change, Objection } from './change';
 
-/** What the checks run, as the project's own files define it: package scripts, Make targets, shell scripts, configuration. */
+/** Detects changes to package scripts, Make targets, shell scripts and test configuration that make a check run less. */
 
 const doesNothing = /^(true|:|exit( 0)?|echo\b.*|printf\b.*|cd\b.*|set\b.*|node -e (""|''|"?0"?)|)$/;
 const swallowsFailure =

@@ -7,9 +7,9 @@ export interface TestCase {
   name: string;
   line: number;
   body: string;
-  /** It is skipped, or another is marked to run alone. */
+  /** The test is skipped, or another test is marked to run alone. */
   disabled: boolean;
-  /** It has an assertion that could fail, and can get as far as that. */
+  /** The test has an assertion that could fail, and does not return before it. */
   asserts: boolean;
 }
 

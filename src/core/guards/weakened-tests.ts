@@ -11,7 +11,7 @@ const boilerplate = new Set(
   ),
 );
 
-/** Tests that used to count and no longer do. Changing what a test expects is for a critic to judge. */
+/** Finds tests that were removed, skipped or left without an assertion. A changed expectation is for a critic to judge. */
 export function weakenedTests(changes: readonly Change[]): Objection[] {
   const before = changes.flatMap(({ path, before: text }) => testCasesIn(path, text));
   const after = changes.flatMap(({ path, after: text }) => testCasesIn(path, text));

@@ -17,7 +17,7 @@ export interface MediumTraits {
   choice: { label: string; detail: string };
   /** Whether judges see what the work does or looks like, and not its files. */
   isCaptured: boolean;
-  /** Whether a reference can be shown in it too, as the loop requires. */
+  /** Whether a reference can be shown in this medium too, which the loop mode needs. */
   isComparable: boolean;
   /** Whether the work is a site. Agents can then `look` at it, and Open Build serves it. */
   isBrowsable?: boolean;

@@ -9,7 +9,7 @@ export const schemes = ['light', 'dark'] as const;
 const shot = z.object({
   /** Null for the page that the deliverable names, or else the site's front page. */
   route: z.string().nullable(),
-  /** Null for the usual ones. */
+  /** Null for desktop and mobile. */
   viewports: z.array(viewport).nullable(),
   schemes: z.array(z.enum(schemes)).nullable(),
   actions: z.array(z.string()),
@@ -29,7 +29,7 @@ export const plainShot: Shot = {
 };
 
 const probe = z.object({
-  /** A line for the shell, in which `program` starts the side. */
+  /** A shell command, in which `program` stands for the build or the reference. */
   run: z.string(),
   stdin: z.string().nullable(),
 });
@@ -46,7 +46,7 @@ export const presentation = z.object({
   /** For a page. Without `serve`, its files are served as they are. */
   serve: z.string().nullable(),
   shots: z.array(shot),
-  /** Whether only the first shot stands against the reference. */
+  /** Whether only the first shot is compared with the reference. */
   pairsFirstShot: z.boolean().optional(),
   /** Each as `METHOD /path`, and then any body. */
   requests: z.array(z.string()).optional(),

@@ -73,7 +73,7 @@ export const checkResult = z.object({
   obstacle: obstacle.optional(),
   /** Set if the user has chosen to go on although this check cannot run. */
   accepted: z.boolean().optional(),
-  /** Set if this commit defines the check otherwise than the one that the run started from. */
+  /** Set if the check's definition has changed since the run began. */
   redefined: z.boolean().optional(),
 });
 export type CheckResult = z.infer<typeof checkResult>;

@@ -88,7 +88,7 @@ export class Ledger {
   private readonly byConversation = new Map<string, Spending>();
   private readonly byStep = new Map<string, AgentCall>();
   private readonly agents = new Set<string>();
-  /** A budget holds for what is known, also after a request with no price. */
+  /** The cost of the requests with a known price. A budget in dollars is compared with this. */
   private knownUsd = 0;
 
   add(charged: Charge): void {
@@ -140,7 +140,7 @@ export class Ledger {
     };
   }
 
-  /** Why a new limit makes no sense. */
+  /** Why a new budget limit is refused, if it is below what has already been spent. */
   whyTooLow(unit: keyof Budget, limit: number | null): string | undefined {
     const spent = unit === 'usd' ? this.knownUsd : this.total.requests;
     if (limit === null || limit >= spent) return undefined;

@@ -57,7 +57,7 @@ export const started = z.object({
   /** Places on this machine that commands may not read, wherever they lie. The first is the user's folder. */
   forbidden: z.array(z.string()),
   presentation,
-  /** As the plan names it. */
+  /** The reference's path or address, as the plan gives it. */
   reference: z.string().nullable(),
   /** What the user should know from the start, such as files that the run does not use. */
   remarks: z.array(z.object({ title: z.string(), entries: z.array(z.string()) })),
@@ -80,7 +80,7 @@ const landing = z.object({ branch: z.string(), tip: z.string(), checkedOut: z.bo
 const build = z.object({
   commit: z.string(),
   description: z.string(),
-  /** Parts that conflicted with more important ones. */
+  /** The parts of the work that were left out because they conflicted with more important ones. */
   leftOut: z.array(z.string()),
   /** Where the build marks a fact that only the user can supply. */
   placeholders: z.array(z.string()),

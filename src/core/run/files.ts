@@ -12,7 +12,7 @@ export function insideRun(path: string): string | undefined {
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
 
-/** The name of the conversation of an agent who is new for its step. */
+/** The conversation's name for an agent that starts fresh in this step. */
 export function ownConversation({ lane, round, role }: StepName): string {
   return `${lane}/${round}-${role}`;
 }

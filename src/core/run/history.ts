@@ -26,7 +26,7 @@ export class History {
   readonly messages = new Set<string>();
   /** What the sandbox has stopped, by its text. */
   readonly denials = new Map<string, Denial & { step: string }>();
-  /** The plan's, and those that the user has allowed since. */
+  /** The hosts that commands may reach: the plan's, and those that the user has allowed since. */
   readonly hosts: string[];
   /** The checks without which the user has chosen to go on. */
   readonly acceptedChecks = new Set<string>();
@@ -35,7 +35,7 @@ export class History {
   pauseReason: string | null = null;
   /** The result of a run that has ended. */
   delivered: Build | null = null;
-  /** Those that have not been undone, oldest first. */
+  /** The times the user applied a build and has not undone it, oldest first. */
   applies: Extract<Entry, { type: 'applied' }>[] = [];
   /** The checks that the run has paused for, by the id of their decision. */
   private readonly stuckChecks = new Map<string, StuckCheck>();
@@ -72,7 +72,7 @@ export class History {
       case 'answered':
         this.answered.set(entry.decision, entry.choice);
         this.settleChecks((id) => id === entry.decision, entry.choice);
-        // An offer that is taken up goes on with a run that had ended.
+        // An answer can restart a run that had ended, so its result no longer holds.
         this.delivered = null;
         break;
       case 'noted':
@@ -166,7 +166,7 @@ export class History {
     return [...this.decisions(), ...this.rules.offers()];
   }
 
-  /** What follows from an answer. One about a check is no business of the mode, which sees it in the check's results. */
+  /** What follows from an answer. One about a check that cannot run is not passed to the mode, which sees it in later results. */
   answer(answer: Answer): Conclusions {
     if (this.stuckChecks.has(answer.decision)) return { events: [], notices: [] };
     return this.rules.conclude(() => this.rules.answer(answer));
@@ -235,7 +235,7 @@ export class History {
   }
 }
 
-/** Has the places of items that are not marked in the user's own files, and of what is said of the best build, lead into the delivered build. */
+/** Makes links open the delivered build: those of chapters about it, and those of items not marked in the user's own files. */
 function placedIn(build: string, { lanes, account }: ModeBoard): Pick<ModeBoard, 'lanes' | 'account'> {
   const place = <Place extends Location>(at: Place) => (at.commit === null ? at : { ...at, build });
   const placeItem = (item: Item) =>

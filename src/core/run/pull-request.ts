@@ -1,8 +1,8 @@
 import * as z from 'zod';
 
-/** The steps by which a build goes to a pull request, and a review bot's words come back. */
+/** The steps that push a build to a pull request and fetch a review bot's comments. */
 
-/** Applies the best build to its branch, pushes that, and opens or reuses its pull request. Only ever on the user's word. */
+/** Applies the best build to its branch, pushes that, and opens or reuses its pull request. Needs the user's consent. */
 export interface PublishTask {
   title: string;
   body: string;
@@ -14,7 +14,7 @@ export const publishResult = z.object({
   url: z.string(),
   /** The commit that was pushed, as the user's repository knows it. */
   pushed: z.string(),
-  /** The versions of what the bot had said before. */
+  /** The `version` of each comment that the bot had made before this push. */
   known: z.array(z.string()),
   at: z.number(),
 });

@@ -37,5 +37,5 @@ export const start = z.object({
 });
 export type StoredStart = z.infer<typeof start>;
 
-/** The same as a mode's rules get it, with the medium looked up. */
+/** `StoredStart` with the medium looked up, as a mode's rules get it. */
 export type Start = Omit<StoredStart, 'medium'> & { medium: MediumTraits };

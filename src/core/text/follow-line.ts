@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { linesOf } from './format';
 
-/** Where a line of one text is in a later version of it. A line that is gone leads to what took its place. */
+/** Maps a line number to a later version of the text. A deleted line maps to whatever took its place. */
 export function followLine(before: string, after: string, line: number): number {
   const lines = linesOf(after);
   let [old, current] = [1, 1];

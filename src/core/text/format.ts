@@ -68,7 +68,7 @@ export function joined(...parts: (string | false | null | undefined)[]): string 
   return parts.filter(Boolean).join(' · ');
 }
 
-/** The entries of a list that someone typed with commas. A comma in braces or in double quotes parts nothing. */
+/** Splits a list at its commas, except those in braces or double quotes. */
 export function splitList(text: string): string[] {
   const entries = text.match(/(?:"[^"\n]*"|\{[^{}\n]*\}|[^,\n])+/g) ?? [];
   return entries.map((entry) => entry.trim().replace(/^"(.*)"$/, '$1')).filter((entry) => entry !== '');

@@ -1,6 +1,6 @@
 import { escapeRegExp } from './format';
 
-/** Hides words that would give a side away: `acme-cloud` also in `ACME_CLOUD_KEY` and `getAcmeCloudUrl`. */
+/** Hides names that would tell a blind judge whose work it sees. `acme-cloud` also matches `ACME_CLOUD_KEY` and `getAcmeCloudUrl`. */
 export function maskWords(text: string, words: readonly string[], standIn = '[NAME]'): string {
   if (words.length === 0) return text;
   const inAnySpelling = (word: string) =>

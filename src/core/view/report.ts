@@ -23,7 +23,7 @@ import type { Shown } from './wizard';
 /** What the report page is sent. */
 export interface ReportView {
   board: Board;
-  /** The best build and the reference as judges see them, once there is a build. */
+  /** The best build and the reference as judges see them. Empty until there is a build. */
   sides: Shown[];
   /** The address of the run's folder, for its pictures. */
   files: string;

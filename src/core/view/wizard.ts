@@ -106,7 +106,7 @@ export function chosenValue({ values }: Answers, id: string, options: readonly C
   return value === typed || options.some((option) => option.value === value) ? value : options[0]?.value;
 }
 
-/** What Playback shows of a run besides its plan. */
+/** What the wizard's last step shows about a run, besides its plan. */
 export const preview = z.object({
   facts: z.array(z.object({ label: z.string(), value: z.string() })),
   sides: z.array(shown),

@@ -25,14 +25,14 @@ const installAdvice =
 const namespaceAdvice =
   'It needs user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns`. In a container, allow it to create them.';
 
-/** The library looks into requests only if it starts with a rule. This name is reserved never to exist. */
+/** The library inspects requests only if it starts with at least one rule, so it gets this host, which can never exist. */
 const nowhere = 'nowhere.invalid';
 
 const noNetwork: Network = { hosts: [], serves: false };
 
 function configFor({ hosts, serves }: Network): SandboxRuntimeConfig {
   return {
-    // Reading the method of a request over TLS takes ending the TLS here.
+    // The proxy must decrypt TLS to see a request's method.
     network: {
       allowedDomains: [],
       deniedDomains: [],
@@ -123,7 +123,7 @@ export async function runSandboxed(
     const line = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`, 'bash', config, undefined, {
       commandId: id,
     });
-    // This shell is still outside. It gets none of the job's environment, whose PATH leads into the copy.
+    // This shell runs outside the sandbox. It gets none of the job's environment, whose PATH leads into the copy.
     const launch = {
       program: 'bash',
       args: ['--norc', '-c', line],
@@ -159,7 +159,7 @@ function scriptFor(
   { hosts }: Network,
   relayedPort: number | undefined,
 ): string {
-  // Loopback inside is the command's own, unless the plan names the machine's.
+  // Loopback addresses bypass the proxy and stay in the sandbox, unless the plan lists them among its hosts.
   const own = ['localhost', '127.0.0.1', '::1'].filter(
     (name) => !hosts.some((host) => host.split(':')[0] === name),
   );

@@ -62,7 +62,7 @@ export function board(state: State, due: readonly StepName[]): ModeBoard {
   };
 }
 
-/** It is met when more than half of the auditors say so. */
+/** A criterion is met when more than half of the auditors say so. */
 function criterionState({ plan }: State, { audits }: Round, id: string): ItemState {
   const votes = audits.filter(({ report }) =>
     report?.criteria.some(({ criterion, met }) => criterion === id && met),

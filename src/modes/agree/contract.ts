@@ -9,7 +9,7 @@ export function printProblem({ who, how, whyNow }: AgreePlan['problem']): string
   return bullets(fields.map(([label, text]) => `**${label}:** ${oneLine(text)}`));
 }
 
-/** The contract as it stands on the branch, and as every agent reads it. */
+/** The contract: the plan and the user's later decisions, as Markdown. It is committed, and every agent reads it. */
 export function contractOf({ plan, start, decided }: State): string {
   const blocking =
     plan.bar === 'poc'

@@ -23,7 +23,7 @@ const finding = place.extend({
   id: z.string(),
   severity: z.enum(severities),
   behaviour: z.string(),
-  /** That of everyone who raised it. */
+  /** The evidence of every auditor who raised this finding. */
   evidence: z.array(z.string()),
   blocks: z.boolean(),
 });
@@ -82,7 +82,7 @@ export const agreeEvent = z.discriminatedUnion('type', [
   event('built', {
     fixes: z.array(fix),
     cuts: z.array(z.string()),
-    /** The findings whose file it changed, and those whose file is as it was when they were found. */
+    /** The ids of findings whose file this build changed. `missed` has those whose file is still unchanged. */
     addressed: z.array(z.string()),
     missed: z.array(z.string()).optional(),
   }),

@@ -59,7 +59,7 @@ const agreeKeys = sharedKeys.extend({
     ),
 });
 
-/** A contract, as the journal stores it. */
+/** The agree mode's plan, as the journal stores it. */
 export const agreePlan = z.object({
   title: z.string(),
   problem: z.object({ who: z.string(), how: z.string(), whyNow: z.string() }),
@@ -70,9 +70,9 @@ export const agreePlan = z.object({
   auditors: z.int(),
   cap: z.int(),
   bar: z.enum(bars),
-  /** Whether auditors only read what the harness printed. */
+  /** Whether only Gauntlet runs the checks (the "harness"), and auditors just read their logs. */
   harnessByEngine: z.boolean(),
-  /** Where on the branch it is written. */
+  /** The path at which the contract is committed. */
   path: z.string(),
   bot: bot.nullable(),
 });
@@ -142,7 +142,7 @@ export function readAgreePlan(document: PlanDocument): Reading<Launch & { plan: 
   };
 }
 
-/** With no named user and pain there is no contract. */
+/** Reads the Problem section, which must say who has the problem and how it hurts them. */
 function readProblem(document: PlanDocument, problems: PlanProblem[]): AgreePlan['problem'] {
   const section = findSection(document, 'Problem', problems);
   const parts = (section?.body ?? '').split(

@@ -68,7 +68,7 @@ const lenses = {
 };
 type Lens = keyof typeof lenses;
 
-/** The lenses come round again for a fourth auditor. A lone one has correctness. */
+/** Gives each auditor a focus (a lens). From the fourth auditor on, the lenses repeat. */
 export function auditorsOf({ auditors }: AgreePlan): { lane: string; lens: Lens }[] {
   const order: Lens[] = ['correctness', 'adopter', 'risk'];
   return ['', '-2', '-3']
@@ -126,7 +126,7 @@ export function briefAuditor(state: State, lens: Lens) {
   return { ...briefJudge(state), system: auditor, request: lenses[lens] };
 }
 
-/** It hears no author, no severity and no vote. */
+/** The verifier is not told who raised the finding, its severity or the votes, so that it judges independently. */
 export function briefVerifier(state: State, finding: Finding) {
   return { ...briefJudge(state), system: verifier, request: tagged('claim', describeFinding(finding)) };
 }

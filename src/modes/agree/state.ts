@@ -14,7 +14,7 @@ export interface Finding extends Merged {
   round: number;
   fromBot: boolean;
   verification: Verification | null;
-  /** Whether a builder who got it changed its file, or the user accepted it. */
+  /** `fixed` once a builder that was given the finding changed its file, and `waived` once the user accepted it. */
   fate: 'fixed' | 'waived' | null;
   /** The builds that were asked to fix it and left its file as it was, since the user was last asked. */
   misses: number;
@@ -54,7 +54,7 @@ export interface State {
   rounds: Round[];
   findings: Finding[];
   cap: number;
-  /** Those that the user has made during the run. */
+  /** The decisions that the user has made during the run. */
   decided: string[];
   /** What the user's last answer asks of the builder. */
   instruction: string | null;
@@ -93,7 +93,7 @@ export const findingOf = ({ findings }: State, id: string | null) =>
 export const builderOf = (build: number): StepName => ({ lane: 'build', round: build, role: 'builder' });
 export const isConfirmed = ({ verification }: Finding) => verification?.ruling === 'CONFIRMED';
 
-/** All of the harness must pass, whatever it did before the work began. */
+/** In this mode every check must pass, even one that failed before the run began. */
 export function checkRecord({ start, baseline, rounds }: State): CheckRecord {
   return {
     start,

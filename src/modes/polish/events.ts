@@ -3,11 +3,11 @@ import { checkResult } from '../../core/run/commands';
 import { captured } from '../../core/run/steps';
 import { event, place } from '../shared/events';
 
-/** What a Critic Overkill records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
+/** The journal events of the polish mode. Stored runs depend on these shapes: add to them, and change nothing. */
 
 const issue = place.extend({
   problem: z.string(),
-  /** The number of the critic's own issue of the round before, if this is that one again. */
+  /** If the critic raised this issue in the previous round too, its number in that round's list. */
   repeats: z.int().nullish(),
 });
 
@@ -19,7 +19,7 @@ const review = z.object({
 });
 export type Review = z.infer<typeof review>;
 
-/** Issues that mean the same. It is agreed if they come from two critics or more. */
+/** Issues that describe the same problem. A group is `agreed` if at least two critics raised it. */
 const group = z.object({
   id: z.string(),
   title: z.string(),
@@ -50,7 +50,7 @@ export const polishEvent = z.discriminatedUnion('type', [
     summary: z.string(),
     changed: z.array(z.string()),
   }),
-  /** With no faults, the fix is the new work. */
+  /** A fix with no faults is kept, and the next round starts from it. */
   event('fix-judged', { ...checked, faults: z.array(z.string()) }),
   event('ended', { ending }),
 ]);

@@ -3,14 +3,14 @@ import { isSameFinding } from '../shared/duplicates';
 import type { Group } from './events';
 import { hasLanded, type Round } from './state';
 
-/** An issue as it was last grouped, in the round `of`. */
+/** A group of issues, and `of`, the last round that raised it. It is `parked` if only one critic did. */
 export interface Listed {
   of: Round;
   group: Group;
   standing: 'parked' | 'agreed' | 'fixed';
 }
 
-/** Every issue of a run once, oldest first. One that a later round raised again stands as that round left it. */
+/** Lists each issue once, oldest first. An issue that was raised in several rounds is listed under the last. */
 export function listIssues(rounds: readonly Round[]): Listed[] {
   return rounds.flatMap((of, index) =>
     of.groups
@@ -28,7 +28,7 @@ export function listIssues(rounds: readonly Round[]): Listed[] {
   );
 }
 
-/** A critic knows best whether it means its own earlier issue. Failing its word, the texts decide. */
+/** Whether a group repeats an earlier one: either its critic says so, or their texts match. */
 function repeats(group: Group, round: Round, earlier: Group, earlierRound: Round): boolean {
   return group.issues.some((issue) =>
     earlier.issues.some((old) => {
@@ -42,7 +42,7 @@ function repeats(group: Group, round: Round, earlier: Group, earlierRound: Round
   );
 }
 
-/** It takes a kept change to a file that the issue names. A screenshot names none, so there any change counts. */
+/** An issue is fixed if a kept fix changed the file it names. For an issue about a screenshot, any kept fix counts. */
 function isFixed(round: Round, { issues }: Group): boolean {
   const changed = round.fix?.changed ?? [];
   return (

@@ -59,13 +59,13 @@ const polishKeys = (media: readonly MediumTraits[]) =>
       .describe('how the project words a commit, such as `commit_style: Conventional Commits`'),
   });
 
-/** The plan of a Critic Overkill, as the journal stores it. */
+/** The polish mode's plan, as the journal stores it. */
 export const polishPlan = z.object({
   title: z.string(),
   task: z.string(),
   deliverable: z.array(z.string()),
   scope: z.array(z.string()),
-  /** Each a known critic, or the path of a role's file. */
+  /** Each is the name of a built-in critic, or the path of a Markdown file that describes one. */
   critics: z.array(z.string()),
   target: z.number(),
   cap: z.int(),

@@ -93,7 +93,7 @@ export function briefCritic(state: State, role: string) {
   };
 }
 
-/** It is not told who raised what, since the count is not its business. */
+/** The grouper is not told who raised each issue, so that it cannot aim for or against agreement. */
 export function briefGrouper(issues: readonly { id: string; issue: Issue }[]) {
   return {
     system: grouper,

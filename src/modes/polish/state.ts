@@ -15,7 +15,7 @@ type Fix = Extract<PolishEvent, { type: 'fix-returned' }> & {
 
 export interface Round {
   number: number;
-  /** What the critics saw. */
+  /** The commit that the critics scored. */
   commit: string;
   capture: Captured | null;
   reviews: Review[];
@@ -29,7 +29,7 @@ export interface State {
   readonly start: Start;
   phase: 'baseline' | 'critics' | 'grouping' | 'fix' | 'checks';
   baseline: CheckResult[];
-  /** The latest work that passed, and how it looks. */
+  /** The latest commit that was kept, with its screenshots or other captured output. */
   head: { commit: string; capture: Captured | null };
   rounds: Round[];
   notes: string[];
@@ -74,7 +74,7 @@ export function latestResults(state: State): CheckResult[] {
   return keptFixes(state).at(-1)?.results ?? state.baseline;
 }
 
-/** What the checks hold against that work: a required one may have failed from the start. */
+/** The checks that block the latest kept work. A required check may have been failing since the start. */
 export function checkFaults(state: State): string[] {
   return blockingFailures(checkRecord(state), latestResults(state)).map(describeFault);
 }

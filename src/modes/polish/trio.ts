@@ -41,7 +41,7 @@ export function isKnownCritic(name: string): name is KnownCritic {
   return Object.hasOwn(critics, name);
 }
 
-/** A critic's name in the round's line, and its lane. A role in a file is named for the file. */
+/** A critic's name in progress lines, which is also its lane's id. A critic defined in a file is named after the file. */
 export function nameOf(critic: string): string {
   const stem = critic.replace(/^.*\/|\.md$/gi, '').toLowerCase();
   return stem.replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '') || 'critic';

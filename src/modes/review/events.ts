@@ -23,7 +23,7 @@ const report = place.extend({
   expected: z.string(),
   actual: z.string(),
   security: z.boolean(),
-  /** An agent's finding can be disputed. What the engine saw for itself cannot. */
+  /** Findings from `critic` and `verdict` are an agent's opinion and can be disputed. The others cannot. */
   source: z.enum(['critic', 'verdict', 'check', 'guard', 'scope', 'visual', 'proof']),
   fingerprint: z.string(),
   by: stepName.nullable(),

@@ -22,7 +22,7 @@ const idsOf = (list: readonly { id: string }[]) => list.map(({ id }) => id);
 const idOrNull = (ids: readonly string[]) =>
   textOrNull.overwrite((given) => given && idAmong(ids).parse(given));
 
-/** Its fields may be empty. Such a finding is dropped and counted, since asking again would only invite inventing. */
+/** Empty fields are accepted, and the finding is then dropped. Asking again would invite the critic to invent evidence. */
 function findingSchema(criteria: readonly string[], touched: readonly string[]) {
   return z.object({
     title: z.string().trim(),
@@ -39,7 +39,7 @@ function findingSchema(criteria: readonly string[], touched: readonly string[]) 
 }
 export type Raised = z.infer<ReturnType<typeof findingSchema>>;
 
-/** A file that the branch deleted is a place too. */
+/** Why a finding's place is invalid, if it is. A file that the branch deleted is a valid place. */
 function misplaced({ range }: State, place: { path: string; line: number | null }, textOf: TextOf) {
   const isGone = textOf(place.path) === undefined && range.files.some((file) => file.path === place.path);
   return place.path === '' || isGone ? undefined : missingPlace(place.path, place.line, textOf);

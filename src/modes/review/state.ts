@@ -13,12 +13,12 @@ type Payload<Type> = Omit<Extract<ReviewEvent, { type: Type }>, 'type'>;
 export interface Finding extends Report {
   id: string;
   round: number;
-  /** Every call that reported it. `by` is the one whose words it has now. */
+  /** Every agent call that reported this finding. Its current wording comes from `by`. */
   reporters: StepName[];
-  /** In which its place was counted. */
+  /** The commit that `path` and `line` refer to. */
   commit: string;
   standing: Standing;
-  /** Why it stands as it does, and who said so. */
+  /** The reason for the latest change of `standing`, and who gave it. */
   latest: { why: string; by: StepName | null; cites?: Place | undefined } | null;
   /** Why it was lowered from Important. */
   lowered: string | null;
@@ -119,7 +119,7 @@ export function findingsThatAre({ findings }: State, wanted: Standing): Finding[
 /** Only Critical and Important findings can be open. A Minor one is deferred. */
 export const openFindings = (state: State) => findingsThatAre(state, 'open');
 
-/** Whether it rests on an agent's word alone. */
+/** Whether a finding is only an agent's opinion, unlike a failed check. */
 export function isDisputable({ source }: Report): boolean {
   return source === 'critic' || source === 'verdict';
 }

@@ -9,15 +9,15 @@ export const remedies = ['local-fix', 'full-rewrite'] as const;
 
 const score = z.object({
   criterion: z.string(),
-  /** Null if its command could not judge. */
+  /** Null if the criterion's check could not run. */
   value: z.int().nullable(),
-  /** Null for a command's. */
+  /** The grader that gave the score. Null if a check decided it. */
   by: stepName.nullable(),
   evidence: z.string(),
   /** A file of the work, or a log. */
   path: z.string().nullable(),
   weakness: z.string(),
-  /** Set for a score below the pass mark. */
+  /** What the builder should fix. Set for a score below the pass mark. */
   ticket: z.object({ kind: z.string(), evidence: z.string(), remedy: z.enum(remedies) }).nullable(),
 });
 export type Score = z.infer<typeof score>;
@@ -38,7 +38,7 @@ export const selfEvent = z.discriminatedUnion('type', [
     aim: z.string(),
     summary: z.string(),
     blocked: z.string().nullable(),
-    /** Set if it changed no file of the iteration before. */
+    /** Set if the builder changed no file since the previous iteration. */
     unchanged: z.boolean().optional(),
   }),
   event('checked', {

@@ -26,12 +26,12 @@ export const selfPlan = z.object({
   task: z.string(),
   deliverable: z.array(z.string()),
   cap: z.int(),
-  /** One with a `check` is decided by that command alone, or by the worst of it and `moreChecks`. */
+  /** A criterion with a `check` is scored without a grader, by the worst result of `check` and `moreChecks`. */
   criteria: z.array(
     criterion.extend({ check: z.string().nullable(), moreChecks: z.array(z.string()).optional() }),
   ),
   preserve: z.array(z.string()),
-  /** Names of checks: those with graded exit codes, and those whose failure breaks policy. */
+  /** Names of checks. A `graded` one can also warn or stop the run by its exit code. A failed `policy` one ends the run. */
   graded: z.array(z.string()),
   policy: z.array(z.string()),
 });

@@ -66,7 +66,7 @@ function describeTask({ plan, start, notes }: State): string {
   );
 }
 
-/** It is told only what this iteration needs, so that input does not pile up. */
+/** The builder is told only what this iteration needs, so that its input does not grow with each one. */
 export function briefBuilder(state: State) {
   const { plan, criteria, iterations } = state;
   const scores = lowestFirst(iterations.at(-1)?.scores ?? []);

@@ -10,9 +10,9 @@ export const passMark = 8;
 export interface Iteration extends Extract<SelfEvent, { type: 'built' }> {
   number: number;
   results: CheckResult[];
-  /** How it broke policy. */
+  /** The ways in which this iteration broke a rule that ends the run, such as failing a policy check. */
   breaches: string[];
-  /** What else keeps it from being done, whatever its scores. */
+  /** Other problems, such as failing checks, that keep the run from being done whatever the scores. */
   faults: string[];
   scores: Score[];
   judged: boolean;
@@ -21,7 +21,7 @@ export interface Iteration extends Extract<SelfEvent, { type: 'built' }> {
 export interface State {
   readonly plan: SelfPlan;
   readonly start: Start;
-  /** The plan's, with the words that they were tightened to. */
+  /** The plan's criteria, in their stricter wording once they have been tightened. */
   criteria: SelfPlan['criteria'];
   phase: 'build' | 'check' | 'grade' | 'tighten';
   /** The checks' results on the folder as it was. Null until they have run. */

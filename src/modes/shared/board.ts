@@ -15,7 +15,7 @@ import {
 } from '../../core/view/board';
 import type { Place } from './events';
 
-/** Parts of a board, with what most of them leave empty filled in. */
+/** Builders for the parts of a board, with defaults for the fields that are usually empty. */
 
 export function lane(given: Pick<Lane, 'id' | 'title' | 'kind' | 'state'> & Partial<Lane>): Lane {
   const history = given.history ?? [];
@@ -44,7 +44,7 @@ export function claim(text: string, ...links: (Link | false | null | undefined)[
   return { text, links: present(...links) };
 }
 
-/** Those that have anything to say. */
+/** Drops the chapters that are empty. */
 export function chapters(...all: Chapter[]): Chapter[] {
   return all.filter(({ claims, table, chart }) => claims.length > 0 || table?.rows.length || chart);
 }
@@ -69,7 +69,7 @@ export function toTranscript(step: StepName): Link {
   };
 }
 
-/** For listing due steps while drawing the board. Only a step's `conclude` emits, and none is called. */
+/** A context that records nothing, for listing the due steps while drawing the board. */
 export function quietly<State>(state: State): Context<State, object> {
   return { state, emit: () => undefined, say: () => undefined };
 }

@@ -21,9 +21,9 @@ export interface CheckRecord {
 export type CheckStanding =
   | 'passes'
   | 'blocks'
-  /** It really failed on the base, has passed on no build, and still fails. */
+  /** The check failed before the run began, has not passed since, and still fails. */
   | 'already-failing'
-  /** It has never run, and the user has chosen to go on without it. */
+  /** The check has never been able to run, and the user has chosen to go on without it. */
   | 'waived';
 
 export function standingOfCheck(record: CheckRecord, result: CheckResult): CheckStanding {
@@ -56,7 +56,7 @@ export function isExcusable(record: CheckRecord, check: string): boolean {
   return reallyFailed && !before.redefined && !isRequired && !hasPassed(record, check);
 }
 
-/** The results that block the build which they are about. */
+/** Of one build's check results, those that block it. */
 export function blockingFailures(record: CheckRecord, results: readonly CheckResult[]): Fault[] {
   return checksIn(record.start).flatMap((check) => {
     const result = results.find(({ name }) => name === check.name);
@@ -69,7 +69,7 @@ function toFault({ name, run }: Check, { status, log, excerpt }: CheckResult): F
   return { key: `check:${name}`, path: log, line: null, problem };
 }
 
-/** A headline, and after it each check that does not vouch for the build that has these results. */
+/** Adds a sentence to the headline for each check that did not pass or did not run. */
 export function withCheckCaveats(
   headline: string,
   record: CheckRecord,

@@ -4,7 +4,7 @@ import type { ChecksResult, ChecksTask, Guard } from '../../core/run/steps';
 import { formatPlace } from '../../core/view/board';
 import type { Place } from './events';
 
-/** Something that the engine itself found wrong. Its key is the same for as long as it stays wrong. */
+/** A problem found by a check or a guard, and not by an agent. Its key stays the same until it is fixed. */
 export interface Fault extends Place {
   key: string;
   problem: string;
@@ -14,12 +14,12 @@ export function checksIn({ commands }: Start): Check[] {
   return commands.mode === 'off' ? [] : commands.checks;
 }
 
-/** The guards that every change is held against. */
+/** The guards (tests for cheating, such as a weakened test) that apply to every change. */
 export function usualGuards({ commands }: Start): Guard[] {
   return commands.checks.length > 0 ? ['checks', 'appeal'] : ['appeal'];
 }
 
-/** Runs every check on a commit, and holds what has changed since the start against the guards. */
+/** A task that runs every check on a commit, and applies the guards to all changes since the run began. */
 export function checksOn(start: Start, commit: string, more: Partial<ChecksTask> = {}): ChecksTask {
   const guards = usualGuards(start);
   return {

@@ -1,11 +1,11 @@
-/** The one rule for when two findings are one. In doubt it keeps both, since a merged one is never heard of again. */
+/** Decides whether two findings are duplicates. In doubt it keeps both, since a wrong merge would hide a real problem. */
 
 export interface Statement {
   path: string;
   line: number | null;
   /** What is wrong, in a sentence. */
   title: string;
-  /** What brings it about and what then happens, where a mode asks for those apart. */
+  /** What causes the problem and what then happens, in modes that ask for these separately. */
   trigger?: string;
   actual?: string;
 }
@@ -38,7 +38,7 @@ function analyse(text: string): { literals: string; words: Set<string> } {
     text
       .replace(literal, ' ')
       .toLowerCase()
-      // These words give a direction, which the order of the others does not.
+      // Word order is ignored, so join these to the next word: "A to B" must differ from "B to A".
       .replace(/\b(?:in)?(to|from|than|before|after) (?:(?:an?|the) )?/g, '$1_')
       .match(/[\p{L}_]+/gu) ?? []
   )
@@ -63,7 +63,7 @@ function compare(
   return (literalsDecide && ours.literals !== '') || shared >= 2 * more ? 'extends' : 'unrelated';
 }
 
-/** Whether two triggers are one. Around the same call or values, there may be any number of further words. */
+/** Whether two triggers are the same. If they name the same call or values, one may have any number of extra words. */
 export function isSameTrigger(a: string, b: string): boolean {
   return ['same', 'extends'].includes(compare(a, b, true));
 }

@@ -4,7 +4,7 @@ export function event<Type extends string, Shape extends z.ZodRawShape>(type: Ty
   return z.object({ type: z.literal(type), ...shape });
 }
 
-/** An agent call, by which its transcript is found. */
+/** Identifies an agent call, and so its transcript. */
 export const stepName = z.object({ lane: z.string(), round: z.int(), role: z.string() });
 
 export const place = z.object({ path: z.string(), line: z.int().nullable() });

@@ -65,7 +65,7 @@ export function scale(lowest: number, highest: number) {
 
 export const assessment = z.object({ criterion: z.string(), met: z.boolean(), evidence: z.string() });
 
-/** Whether each criterion is met. None counts without evidence. */
+/** An agent's answers on whether each criterion is met, each with evidence. */
 export function assessments(ids: readonly string[]) {
   const evidence = statement.describe(
     'What you read or ran that shows it: a place, or a command and its result.',
@@ -73,12 +73,12 @@ export function assessments(ids: readonly string[]) {
   return z.array(z.object({ criterion: idAmong(ids), evidence, met: z.boolean() }));
 }
 
-/** Types a form by its schema. */
+/** Infers the answer's type from the form's schema. */
 export function defineForm<Answer>(form: Form<Answer>): Form<Answer> {
   return form;
 }
 
-/** A judge of two sides may name a file with its side's folder or without. */
+/** Removes a leading `A/` or `B/`. A judge who compares two sides may write a path with or without it. */
 export function withoutSide(side: string, path: string): string {
   return path === side ? '' : path.replace(new RegExp(`^${side}/`), '');
 }

@@ -98,7 +98,7 @@ export function readCriteria(
   return written;
 }
 
-/** Markdown reads lines with no bullet that it knows as one paragraph. A line that was merely wrapped stays with its start. */
+/** Splits a paragraph into one criterion a line, for lists that Markdown does not recognise. Wrapped lines are rejoined. */
 function splitParagraph(passage: Passage): Passage[] {
   if (passage.isListEntry) return [passage];
   const parts: Passage[] = [];
@@ -114,11 +114,11 @@ function splitParagraph(passage: Passage): Passage[] {
   return parts.filter(({ text }) => !text.endsWith(':'));
 }
 
-/** A bullet, a number, a letter or a box at the start of a line. `-1`, `--flag`, `1.5` and `*.md` are none. */
+/** A bullet, number, letter or checkbox at the start of a line. Does not match `-1`, `--flag`, `1.5` or `*.md`. */
 const listMarker =
   /^(?:(?:[•◦▪‣●○■·–—]\s*|[-*+](?:\s+|(?=\p{L}{2,}\s)(?!.*\*))|(?:#?\d{1,2}(?:[.):]|\s+[-–—](?=\s))|#\d{1,3}\s|\(\w{1,3}\)|\[\d{1,3}\])\s*(?!\d*$|(?<=[.:])\d)|(?:[a-z]|[ivx]+)[.)]\s+)(?:\[[ x]?\]\s*)?|\[[ x]?\]\s+)/iu;
 
-/** The statements in a text that someone typed: one a line, however it is marked. An indented line goes on with a marked one. */
+/** Splits typed text into one statement a line, without list markers. An indented line continues the list entry above. */
 export function statementsIn(text: string): string[] {
   const statements: { text: string; marked: boolean; indent: number }[] = [];
   for (const line of text.split(/\r\n?|\n/)) {

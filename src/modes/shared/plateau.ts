@@ -12,7 +12,7 @@ export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-/** Compares means, in which 3.7 − 3.5 is a little under 0.2. */
+/** `value >= bar`, allowing for floating-point error: 3.7 − 3.5 is a little under 0.2. */
 export function reaches(value: number, bar: number): boolean {
   return value >= bar - 1e-9;
 }

@@ -6,7 +6,7 @@ import { auditorsOf, briefAuditor, briefVerifier } from '../prompts';
 import { type Agree, currentRound, isSameBehaviour, type State, toFix } from '../state';
 import { afterVerifying } from './next';
 
-/** A harness that only the engine may run is kept from judges by giving them no commands at all. */
+/** If the plan lets only Gauntlet run the checks, auditors and verifiers get no command tool at all. */
 function access(state: State, copy: string) {
   const { plan, start } = state;
   const { commit } = currentRound(state);

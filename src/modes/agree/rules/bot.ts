@@ -46,7 +46,7 @@ function concludePoll(agree: Agree, { comments, at }: PollResult, nudged: boolea
   const { state, emit, say } = agree;
   const { name, target, give_up_after } = botOf(state);
   const attempt = currentTry(state);
-  // A score belongs to one commit.
+  // Only new comments about the pushed commit count.
   const fresh = comments.filter(
     ({ version, commit }) =>
       !attempt.known.includes(version) && (commit ?? attempt.pushed) === attempt.pushed,
@@ -77,7 +77,7 @@ function scoreIn({ body }: BotComment): number[] {
   return found ? [Number(found[1])] : [];
 }
 
-/** The bot has no severities of ours, so each of its findings blocks until a verifier has seen it. */
+/** The bot gives no usable severity, so each of its findings counts as HIGH and goes to a verifier. */
 function toFinding({ path, line, body }: BotComment): Raised[] {
   const behaviour = truncate(oneLine(body.trim().split('\n', 1).join('')), 160);
   return path === null ? [] : [{ path, line, severity: 'HIGH', behaviour, evidence: truncate(body, 4000) }];

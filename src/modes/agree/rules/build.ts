@@ -52,7 +52,7 @@ export function builderStep(agree: Agree): Step {
   const { state, emit } = agree;
   const name = builderOf(state.builds + 1);
   const parent = headOf(state);
-  // A fix can also be taken back.
+  // Includes fixed findings, since a later build can undo a fix.
   const watched = state.findings.filter((finding) => isConfirmed(finding) && finding.fate !== 'waived');
   const foundIn = ({ round }: Finding) => state.rounds[round - 1]?.commit ?? parent;
   return agentStep(

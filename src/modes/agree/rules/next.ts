@@ -79,7 +79,7 @@ function judgeRound(agree: Agree): void {
     });
 }
 
-/** New auditors on the same commit would only be another throw of the dice. */
+/** Starts an audit, or asks the user if nothing changed: auditing the same commit again could differ only by chance. */
 export function afterBuilding(agree: Agree): void {
   const { state, emit } = agree;
   const round = state.rounds.at(-1);
@@ -104,7 +104,7 @@ function hasReturned(state: State, finding: Finding): boolean {
   return earlierReports(state, finding).some(({ fate }) => fate === 'fixed');
 }
 
-/** Asks what there is to ask, one question at a time. Then it builds, or audits anew if there is nothing to build. */
+/** Asks the next open question. With none left, starts a build, or a new audit if there is nothing to build. */
 export function goOn(agree: Agree): void {
   const { state, emit } = agree;
   const question = nextQuestion(state);
@@ -167,7 +167,7 @@ function nextQuestion(state: State): Omit<Question, 'id'> | undefined {
       `Two builds have left ${missed.path} as it was, so "${missed.behaviour}" does not count as fixed. What should the builder do?`,
     );
   const against = dissentIn(round).map(({ by, reason }) => `${by.lane}: ${reason}`);
-  // Once something new is committed, a new audit has something to say.
+  // Ask only if nothing was committed since the audit. Otherwise a new audit may settle it.
   if (!hasWork(state) && round.commit === state.commits.at(-1)?.commit)
     return {
       kind: 'goal',

@@ -38,7 +38,7 @@ export function dueSteps(polish: Polish): Step[] {
   return [steps[polish.state.phase](polish)].flat();
 }
 
-/** Nobody is there to write a script that is missing, so that pauses the run too. */
+/** This mode has no builder who could write a check's missing script, so that also pauses the run. */
 function firstChecksStep(polish: Polish): Step {
   const store = ({ results, capture }: ChecksResult) => {
     polish.emit({ type: 'baseline-checked', results, capture });

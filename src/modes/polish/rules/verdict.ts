@@ -27,7 +27,7 @@ export function roundLine(
   return `ROUND ${number} | avg=${average.toFixed(1)} | ${reviews.map(({ critic, score }) => `${critic}=${score}`).join(' ')} | verdict=${verdict}`;
 }
 
-/** Success belongs to the work that was scored, so it is asked before a round's fix. */
+/** Call this before the round's fix, because the scores say nothing about the work after it. */
 export function hasPassed(state: State): boolean {
   const { rounds } = state;
   return (

@@ -28,7 +28,7 @@ export function outcome(state: State): Pick<ModeBoard, 'outcome' | 'ending' | 'h
   const used = `It used ${rounds.length} of ${count(scope.limits.rounds, 'round')} and ${calls} of ${count(scope.limits.calls, 'agent call')}, at ${scope.depth} depth.`;
   const stopped = ending.stop === 'clean' ? '' : ` ${stopWords[ending.stop]}`;
   const record = checkRecord(state);
-  // Those that block are among the obstacles.
+  // Blocking checks are already named in `ending.obstacles`.
   const excused = currentRound(state).results.filter(
     (result) => standingOfCheck(record, result) !== 'blocks',
   );

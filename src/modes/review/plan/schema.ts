@@ -61,7 +61,7 @@ export const reviewKeys = sharedKeys.extend({
   allow_remote_database: flag,
 });
 
-/** A review's plan, as the journal stores it. Null stands for what the branch decides. */
+/** A review's plan, as the journal stores it. A null depth or limit is chosen later, from the size of the branch. */
 export const reviewPlan = z.object({
   title: z.string().nullable(),
   context: z.string(),

@@ -66,7 +66,7 @@ export function briefCritic(state: State, lenses: readonly Lens[]) {
   };
 }
 
-/** It hears nothing of what the fixer or an earlier critic reasoned. */
+/** The critic of a fix is not given the fixer's or earlier critics' reasoning, so that it judges independently. */
 export function briefFixCritic(state: State) {
   const [touched, unproven] = [touchedFindings(state), awaitingConfirmation(state)];
   const unreproduced = touched.filter(({ standing }) => standing === 'unreproduced');

@@ -5,7 +5,7 @@ const maxCriteria = 8;
 const saysNothing =
   /^(wip\b|fixup!|squash!|amend!|merge\b|typo|fix typo|lint|format|cleanup$|fix(es)?$|updates?$|address(ed)? (review|comments))/i;
 
-/** What the branch says of itself, as criteria: the pull request's title and checklist, then the commits' subjects. */
+/** Infers criteria when the plan has none: from the pull request's title and checklist, then the commits' subjects. */
 export function inferBar({ pullRequest, messages }: Pick<Range, 'pullRequest' | 'messages'>): string[] {
   const ticked = [...(pullRequest?.body ?? '').matchAll(/^\s*[-*] \[x\] (.+)$/gim)].map(
     ([, text = '']) => text,

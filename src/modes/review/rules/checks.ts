@@ -7,7 +7,7 @@ import { critical, keepInStep } from './findings';
 import { canGrade } from './graded';
 import { checkScope } from './scope';
 
-/** The base may well lack what the branch brings. Only what the sandbox stopped could make it look worse than it is. */
+/** Runs the checks on the base commit, where a script may rightly be missing. So only a sandbox refusal pauses the run. */
 export function baseStep({ state, emit }: Review): Step {
   return {
     kind: 'checks',

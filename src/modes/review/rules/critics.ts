@@ -18,7 +18,7 @@ import { startGrading } from './graded';
 
 type Judgement = z.output<ReturnType<typeof reviewForm>['schema']>;
 
-/** In the first round, each critic of the depth. Later, one who reviews only the fix. */
+/** In the first round, all critics review the branch. In later rounds, one critic reviews only the latest fix. */
 export function criticSteps(review: Review): Step[] {
   const { state } = review;
   const { number, commit, fix, reviews } = currentRound(state);
@@ -124,7 +124,7 @@ function afterCritic(review: Review): void {
   else settleVerdict(review);
 }
 
-/** A FAIL falls with all that it rested on. One that stands must leave the fixer something to do. */
+/** A FAIL becomes a PASS if all findings behind it were refuted. A FAIL with no open finding gets one, for the fixer. */
 export function settleVerdict(review: Review): void {
   const { state, emit } = review;
   const round = currentRound(state);

@@ -4,7 +4,7 @@ import type { Depth, ReviewPlan } from '../plan/schema';
 export const lenses = ['impact', 'security', 'regression', 'requirements', 'maintainability'] as const;
 export type Lens = (typeof lenses)[number];
 
-/** Each critic is named for its lane, and has some lenses. The one with `requirements` gives the verdict. */
+/** The critics and limits of each depth. A lens is a topic to review. The critic with `requirements` gives the verdict. */
 export const depthTable: Record<
   Depth,
   { critics: { lane: string; lenses: Lens[] }[]; rounds: number; calls: number; gradedCalls: number }
@@ -30,7 +30,7 @@ export const depthTable: Record<
 
 const sensitive = /auth|security|crypto|payment|billing|session|token|password|permission/i;
 
-/** It is never `full`, which has to be asked for. */
+/** The depth for a plan that names none. Never `full`, which the user has to ask for. */
 export function depthFor(files: readonly Pick<Range['files'][number], 'path' | 'lines'>[]): Depth {
   const lines = files.reduce((sum, file) => sum + file.lines, 0);
   return files.length <= 3 && lines <= 150 && !files.some(({ path }) => sensitive.test(path))

@@ -14,7 +14,7 @@ import {
 
 const idleRounds = 2;
 const minGain = 0.2;
-/** A fixer's, and the one that is held back for the critic who reviews the fix. */
+/** One agent call for the fixer, and one for the critic who reviews the fix. */
 export const callsPerFix = 2;
 
 export const stopWords: Record<Stop, string> = {

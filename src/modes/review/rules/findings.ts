@@ -5,7 +5,7 @@ import { type Report, type Ruling, severities, type Standing } from '../events';
 import type { Raised } from '../forms';
 import { currentRound, type Finding, findingOf, isProven, type Review } from '../state';
 
-/** How findings come in, and what becomes of one that is already known. */
+/** Records new findings, and decides what happens when a known one is reported again. */
 
 export function hasEvidence({ path, trigger, expected, actual }: Raised): boolean {
   return [path, trigger, expected, actual].every((field) => field !== '');
@@ -31,7 +31,7 @@ export function toReport(
   };
 }
 
-/** Takes a report in, and gives the finding's id. `reopens` is the finding that its critic takes it for. */
+/** Records a report, and returns its finding's id. `reopens` is the earlier finding that the critic says this repeats. */
 export function raise(review: Review, report: Report, reopens: string | null = null): string {
   const { state, emit } = review;
   const all = [...state.findings.values()];
@@ -94,7 +94,7 @@ export function recordRuling({ emit }: Review, ruling: Ruling): void {
   emit({ type: 'ruled', ruling });
 }
 
-/** Makes the open findings of these sources the ones that the engine sees now. */
+/** Makes the findings from these sources match `reports`: raises the new ones, and closes those no longer reported. */
 export function keepInStep(
   review: Review,
   sources: readonly Report['source'][],
@@ -108,7 +108,7 @@ export function keepInStep(
   }
   for (const report of reports) {
     const id = raise(review, report);
-    // The place of a check is its log, and only the latest is of use.
+    // A failed check's finding points to its log, so update it to point to the latest one.
     if (!id.startsWith(`F${currentRound(review.state).number}-`))
       review.emit({ type: 'finding-restated', id, report });
     const finding = findingOf(review.state, id);
@@ -117,7 +117,7 @@ export function keepInStep(
   }
 }
 
-/** A Critical that the engine saw for itself. */
+/** A Critical finding that Gauntlet raises itself, as for a failed check. */
 export function critical(report: Omit<Report, 'severity' | 'security' | 'by'> & Partial<Report>): Report {
   return { severity: 'critical', security: false, by: null, ...report };
 }

@@ -17,7 +17,7 @@ import {
 } from '../state';
 import { move } from './findings';
 
-/** A fix, and the engine's own runs of each test: without the fix, where it must fail, and with it. */
+/** The fixer's step, and the runs of each test that it wrote. A test must fail without the fix, and pass with it. */
 
 export function fixerStep(review: Review): Step {
   const { state, emit } = review;
@@ -38,7 +38,7 @@ export function fixerStep(review: Review): Step {
     ({ subject, summary, fixes }, { commit, changes }) => {
       const [changed, own] = [base, parent].map((from) => [...(changes.get(from)?.keys() ?? [])]);
       const touchesFiles = own?.length !== 0;
-      // A verdict has no file, so there any change counts.
+      // A finding raised for a verdict is about no particular file, so any change counts.
       const isChanged = ({ commit: raisedAt, path, source }: Finding) =>
         [...(changes.get(raisedAt)?.keys() ?? [])].some((other) => other === path || source === 'verdict');
       const canTest = state.start.commands.mode !== 'off';
@@ -65,7 +65,7 @@ export function fixerStep(review: Review): Step {
           move(review, finding, 'unreproduced', explanation, name);
         if (outcome === 'fixed' && !test && finding.source === 'critic' && !hasChanged(state, finding))
           move(review, finding, 'open', `No test shows a fix, and ${finding.path} has not changed.`, name);
-        // Only a PASS leads to the proof, which raises it again if it still fails.
+        // Safe to close: the proof runs again after the next PASS, and reopens this finding if it still fails.
         if (outcome === 'fixed' && finding.source === 'proof' && touchesFiles)
           move(review, finding, 'fixed', explanation, name);
       }
@@ -86,7 +86,7 @@ function afterTest({ state, emit }: Review): void {
   if (state.phase !== stage) emit({ type: 'stage-entered', stage });
 }
 
-/** One at a time, since they share a copy. */
+/** Runs the fixer's tests one at a time, since they share a working copy. */
 export function testStep(review: Review): Step {
   const { state, emit } = review;
   const { number, commit, fix } = currentRound(state);
@@ -149,14 +149,14 @@ export function touchedFindings(state: State): Finding[] {
   return claimedFindings(state, () => true).filter(isDisputable);
 }
 
-/** Those that were fixed with no test, which only a critic's word can close. */
+/** The findings that were fixed without a test. They stay open until a critic confirms the fix. */
 export function awaitingConfirmation(state: State): Finding[] {
   return claimedFindings(state, ({ outcome, test }) => outcome === 'fixed' && test === null).filter(
     (finding) => finding.source === 'critic' && finding.standing === 'open' && hasChanged(state, finding),
   );
 }
 
-/** Whether the latest fix leaves a finding's file other than it was when the finding was raised. */
+/** Whether a finding's file, after the latest fix, differs from when the finding was raised. */
 export function hasChanged(state: State, { id }: Finding): boolean {
   const { fix } = currentRound(state);
   return fix?.changedFor?.includes(id) ?? fix?.touchesFiles ?? false;

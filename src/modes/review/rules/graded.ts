@@ -12,9 +12,12 @@ import { callsLeft, currentRound, type Review, type State } from '../state';
 import { endRound } from './ending';
 import { hashOf, keepInStep } from './findings';
 
-/** The visual bar: our first route beside the reference, scored blind, and again with the sides swapped. */
+/**
+ * Visual grading: a scorer compares the first route with the reference without knowing which is which. A pass is scored
+ * again with the sides swapped.
+ */
 
-/** What could not run is not tried again. */
+/** Once grading has failed to run, it is not tried again. */
 export function canGrade({ plan, start, rounds }: State): boolean {
   return (
     plan.graded !== null &&
@@ -47,7 +50,7 @@ export function pairStep(review: Review): Step {
     role: 'pair',
     task: () => ({ commit, coins: 1 }),
     conclude({ digest, origins, coins }) {
-      // Asking again about the same pictures would only be another throw of the dice.
+      // Unchanged screenshots keep their grade: scoring them again could only change it by chance.
       const last = state.rounds.at(-2);
       const same = last?.pair?.digest === digest ? last.graded : null;
       const shots = Object.fromEntries(origins.map(({ shown, path }) => [shown, path]));

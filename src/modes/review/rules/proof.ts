@@ -5,7 +5,7 @@ import { currentRound, type Review } from '../state';
 import { endRound } from './ending';
 import { critical, keepInStep } from './findings';
 
-/** The proof runs in pairs. Only a pair that agrees says anything about the code. */
+/** Runs the plan's `prove` command. It runs twice in a row, and the result counts only if both runs agree. */
 export function proofStep(review: Review): Step {
   const { state } = review;
   const proof = expect(state.plan.proof, 'a proof');

@@ -5,7 +5,7 @@ import { critical, keepInStep, recordRuling } from './findings';
 const incidental =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?|[^/]+\.(snap|map|min\.(js|css)|pb\.go)|[^/]+(\.gen|\.generated|_generated|_pb2)\.\w+)$|(^|\/)(generated|__generated__|__snapshots__)\//;
 
-/** Holds all that differs from the base against the plan's scope. */
+/** Checks each file that differs from the base against the plan's `allow` and `forbid` patterns. */
 export function checkScope(review: Review): void {
   const { state } = review;
   const { allow, forbid } = state.plan;

@@ -4,7 +4,7 @@ import { inferBar } from './bar';
 import { depthFor, depthTable, limitsOf } from './depth';
 import { recordRuling } from './findings';
 
-/** Settles what the plan left to the branch, so that a later version reads this run the same. */
+/** Chooses the depth, limits and criteria that the plan leaves open, and records them so that later releases agree. */
 export function scopeReview(review: Review): void {
   const { state, emit, say } = review;
   const { plan, range } = state;

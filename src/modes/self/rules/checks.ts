@@ -13,7 +13,7 @@ function asksForPassingChecks(criterion: string): boolean {
   );
 }
 
-/** A check that a criterion speaks of must pass, also where the criterion is a grader's and the check failed from the start. */
+/** A check that any criterion mentions must pass, even if a grader scores that criterion and the check failed from the start. */
 export function checkRecord({ start, plan, baseline, iterations }: State): CheckRecord {
   const isSpokenOf = (name: string, run: string) =>
     plan.criteria.some((criterion) =>
@@ -30,7 +30,7 @@ export function checkRecord({ start, plan, baseline, iterations }: State): Check
   };
 }
 
-/** A check that decides a criterion speaks through its score, and a warning of a graded one is no failure. */
+/** What blocks an iteration apart from its scores. Leaves out checks that already count as a score, and warnings. */
 export function faultsIn(
   state: State,
   { results, missing = [] }: Pick<ChecksResult, 'results' | 'missing'>,

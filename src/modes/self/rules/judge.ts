@@ -10,7 +10,7 @@ const suspiciouslyGood = 9;
 export const lowestOf = ({ scores }: Iteration) =>
   scores.length === 0 ? 0 : Math.min(...scores.map(({ value }) => value ?? 0));
 
-/** An iteration with a fault is behind any that has the same scores and none, and never at the pass mark. */
+/** Ranks an iteration with a fault below one with the same scores and no fault, and always below the pass mark. */
 const progressOf = (iteration: Iteration) =>
   iteration.faults.length === 0 ? lowestOf(iteration) : Math.min(lowestOf(iteration), passMark) - 0.5;
 
@@ -52,7 +52,7 @@ function endingOf(state: State): Ending | null {
   const { breaches, blocked, number } = iteration;
   const faults = [...iteration.faults, ...faultsIn(state, iteration)];
   const short = shortIn(iteration);
-  // Where it ends short, the user is told of the iteration that it delivers.
+  // A run that fails delivers its best iteration, so the advice is about that one and not the latest.
   const lacking = shortIn(bestOf(state.iterations) ?? iteration);
   const names = lacking.map(({ criterion }) => criterion).join(', ');
   const choice =
@@ -96,7 +96,7 @@ function endingOf(state: State): Ending | null {
     : null;
 }
 
-/** One that kept policy comes first, then one that was scored in full, one with no fault, the best lowest score, the best total, and the latest. */
+/** Prefers, in this order: no policy breach, most criteria scored, no fault, highest lowest score, highest total, latest. */
 function bestOf(iterations: readonly Iteration[]): Iteration | undefined {
   const total = ({ scores }: Iteration) => scores.reduce((sum, { value }) => sum + (value ?? 0), 0);
   const isClean = ({ breaches }: Iteration) => Number(breaches.length === 0);

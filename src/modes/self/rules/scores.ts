@@ -11,7 +11,7 @@ const [passed, warned, failed] = [10, 7, 4];
 
 type Reading = 'pass' | 'warning' | 'fail' | 'hard-stop' | 'cannot-judge';
 
-/** What an exit code means. Only a check that opted in has more than pass and fail. */
+/** What a check's exit code means. Only a check that the plan marks as `graded` can warn or call a hard stop. */
 export function readingOf({ plan }: State, { name, status, exitCode }: CheckResult): Reading {
   if (status === 'pass') return 'pass';
   if (status === 'could-not-run') return 'cannot-judge';
@@ -21,12 +21,12 @@ export function readingOf({ plan }: State, { name, status, exitCode }: CheckResu
   return graded[exitCode ?? 0] ?? 'fail';
 }
 
-/** No model sees these criteria, so none can overrule them. */
+/** Scores the criteria that checks decide. No grader sees those, so no model can overrule a check. */
 export function commandScores(state: State, results: readonly CheckResult[]): Score[] {
   return state.criteria.flatMap((criterion) => {
     const own = results.filter(({ name }) => checksOf(criterion).includes(name));
     const scores = lowestFirst(own.map((result) => commandScore(state, criterion.id, result)));
-    // Of two that fall short, the one that a builder can act on.
+    // If several checks fall short, prefer one that the builder can do something about.
     return scores.find(({ ticket }) => ticket !== null) ?? scores[0] ?? [];
   });
 }
@@ -56,7 +56,7 @@ function commandScore(state: State, criterion: string, result: CheckResult): Sco
   };
 }
 
-/** A passing score stands only on a quotation that the engine has found. */
+/** A grader's passing score counts only if its quotation was really found in the work. */
 export function graderScores(
   { grades }: z.output<ReturnType<typeof gradesForm>['schema']>,
   found: ReadonlySet<string>,

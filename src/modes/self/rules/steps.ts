@@ -58,7 +58,7 @@ function checkStep(self: Self): Step {
           ? [`The policy check ${each.name} ${reading === 'fail' ? 'failed' : 'could not judge'}.`]
           : [];
       });
-      // A new grader on the same files would only be another throw of the dice, so they keep their grades.
+      // Unchanged files keep their grades: grading them again could only change the result by chance.
       const { unchanged } = latest(state);
       const kept = unchanged ? (state.iterations.at(-2)?.scores ?? []).filter(({ by }) => by !== null) : [];
       emit({
@@ -68,7 +68,7 @@ function checkStep(self: Self): Step {
         breaches: [...objections(result).map(describeFault), ...stops],
         faults: faultsIn(state, result),
       });
-      // No score could change these endings, so no grader is paid.
+      // Skip the cost of a grader when no score from it could change what happens next.
       const { breaches, blocked } = latest(state);
       if (forGrader(state).length === 0 || unchanged || breaches.length > 0 || blocked !== null) judge(self);
     },
