@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../core/errors';
 import { ancestors, isWithin } from '../core/paths';
 import type { Commit } from '../core/run/entries';
 import { askGit, commitOf, currentBranch, userGit } from './checkout';
-import { type GitOptions, outputFields, outputLine } from './git';
+import { type GitOptions, outputFields, outputLine, submoduleMode, treeRows } from './git';
 import { gitModes, kindOfMode, type Repository } from './repository';
 import type { Version } from './versions';
 
@@ -69,8 +69,8 @@ function clashWith(branches: readonly string[], name: string): string | undefine
 }
 
 /**
- * Of the changes that are to go onto one of the user's commits, those for which its tree has no room, each with the
- * reason: they lie under a submodule, a link or a file that stays, or would take the place of a folder that stays.
+ * The changes that cannot be applied to a commit of the user's, each with the reason: the path lies under a submodule,
+ * a link or a file, or is a folder there.
  */
 export async function findUnplaceable(
   folder: string,
@@ -79,13 +79,16 @@ export async function findUnplaceable(
 ): Promise<Map<string, string>> {
   const staying = await modesAt(folder, commit);
   for (const { path, removes } of changes)
-    if (removes && staying.get(path) !== submodule) staying.delete(path);
+    if (removes && staying.get(path) !== submoduleMode) staying.delete(path);
   const folders = new Set([...staying.keys()].flatMap(ancestors));
-  const kinds: Partial<Record<string, string>> = { [submodule]: 'a submodule', [gitModes.link]: 'a link' };
+  const kinds: Partial<Record<string, string>> = {
+    [submoduleMode]: 'a submodule',
+    [gitModes.link]: 'a link',
+  };
   return new Map(
     changes.flatMap(({ path, removes }) => {
-      const above = [...ancestors(path), ...(staying.get(path) === submodule ? [path] : [])].find((each) =>
-        staying.has(each),
+      const above = [...ancestors(path), ...(staying.get(path) === submoduleMode ? [path] : [])].find(
+        (each) => staying.has(each),
       );
       if (above !== undefined)
         return [[path, `${above} is ${kinds[staying.get(above) ?? ''] ?? 'a file'} there`] as const];
@@ -94,16 +97,14 @@ export async function findUnplaceable(
   );
 }
 
-const submodule = '160000';
-
 async function modesAt(folder: string, commit: string): Promise<Map<string, string>> {
-  const rows = outputFields(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
-  return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.slice(0, 6)]));
+  const rows = treeRows(await userGit(folder, ['ls-tree', '-r', '-z', commit]));
+  return new Map(rows.map(({ path, mode }) => [path, mode]));
 }
 
 /**
- * Makes the run's commits anew on the user's commit `onto`, which holds what the run's `from` holds, under the user's
- * own name. No branch moves. One that changes nothing is left out, and so is a file for which there is no room.
+ * Recreates the run's commits under the user's name on top of `onto`, the user's commit that matches the run's `from`.
+ * No branch moves. Empty commits are skipped, and so are the files that `findUnplaceable` reports.
  */
 export function replay(
   repository: Repository,
@@ -145,7 +146,7 @@ export async function checkedOutVersions(folder: string, commit: string, paths: 
   const versions = new Map<string, Version>();
   for (const path of paths) {
     const mode = modes.get(path);
-    if (mode === undefined || mode === submodule) continue;
+    if (mode === undefined || mode === submoduleMode) continue;
     const { stdout } = await userGit(folder, ['cat-file', '--filters', `${commit}:./${path}`]);
     versions.set(path, { kind: kindOfMode(mode), content: stdout });
   }

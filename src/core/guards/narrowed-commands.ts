@@ -3,7 +3,7 @@ import { normalizePath, pathMatcher } from '../paths';
 import { escapeRegExp, lineAt, linesOf, truncate } from '../text/format';
 import type { Change, Objection } from './change';
 
-/** What the checks run, as the project's own files define it: package scripts, Make targets, shell scripts, configuration. */
+/** Detects changes to package scripts, Make targets, shell scripts and test configuration that make a check run less. */
 
 const doesNothing = /^(true|:|exit( 0)?|echo\b.*|printf\b.*|cd\b.*|set\b.*|node -e (""|''|"?0"?)|)$/;
 const swallowsFailure =
@@ -48,16 +48,13 @@ function narrowedRecipes(
   );
   return [...new Set(mentioned.map(({ name }) => name))].flatMap((name) => {
     const fault = whyNarrower(expand(old, name), expand(current, name), inFolder);
+    if (fault === undefined) return [];
     const offset = after?.search(new RegExp(`^\\s*"?${escapeRegExp(name)}"?\\s*:`, 'm')) ?? -1;
-    return fault === undefined
-      ? []
-      : [
-          {
-            path,
-            line: offset === -1 ? null : lineAt(after ?? '', offset),
-            problem: `"${name}", which a check runs, ${fault}.`,
-          },
-        ];
+    return {
+      path,
+      line: offset === -1 ? null : lineAt(after ?? '', offset),
+      problem: `"${name}", which a check runs, ${fault}.`,
+    };
   });
 }
 
@@ -125,8 +122,7 @@ function whyNarrower(old: string[], current: string[], testFiles: readonly strin
 
 function narrowedConfiguration({ path, before, after }: Change, testFiles: readonly string[]): Objection[] {
   if (after === null || !configuration.test(path) || testFiles.length === 0) return [];
-  const own = (text: string) => testSettings(path, text);
-  const [old, current] = [own(before ?? ''), own(after)];
+  const [old, current] = [testSettings(path, before ?? ''), testSettings(path, after)];
   const values = (text: string, key: RegExp) => [...text.matchAll(key)].map(([, value]) => value).join(' ');
   const selected = (text: string) => {
     const excluded = namedBy(values(text, excluding), testFiles);

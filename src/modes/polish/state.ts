@@ -8,22 +8,20 @@ import { describeFault } from '../shared/checks';
 import type { Ending, Group, PolishEvent, Review, Verdict } from './events';
 import type { PolishPlan } from './plan';
 
+type Fix = Extract<PolishEvent, { type: 'fix-returned' }> & {
+  results: CheckResult[];
+  faults: string[] | null;
+};
+
 export interface Round {
   number: number;
-  /** What the critics saw. */
+  /** The commit that the critics scored. */
   commit: string;
   capture: Captured | null;
   reviews: Review[];
   scored: { average: number; verdict: Verdict } | null;
   groups: Group[];
-  fix: {
-    commit: string;
-    subject: string;
-    summary: string;
-    changed: string[];
-    results: CheckResult[];
-    faults: string[] | null;
-  } | null;
+  fix: Fix | null;
 }
 
 export interface State {
@@ -31,7 +29,7 @@ export interface State {
   readonly start: Start;
   phase: 'baseline' | 'critics' | 'grouping' | 'fix' | 'checks';
   baseline: CheckResult[];
-  /** The latest work that passed, and how it looks. */
+  /** The latest commit that was kept, with its screenshots or other captured output. */
   head: { commit: string; capture: Captured | null };
   rounds: Round[];
   notes: string[];
@@ -61,21 +59,22 @@ export const agreedIn = ({ groups }: Round) => groups.filter(({ agreed }) => agr
 export const hasLanded = ({ fix }: Round) => fix?.faults?.length === 0;
 export const hasFailed = (round: Round) => (round.fix?.faults?.length ?? 0) > 0;
 
-/** A fix that was thrown away is no build of the run. */
-export function checkRecord({ start, baseline, rounds }: State): CheckRecord {
-  return {
-    start,
-    base: baseline,
-    earlier: rounds.filter(hasLanded).flatMap(({ fix }) => fix?.results ?? []),
-  };
+/** The fixes that passed the checks and became commits, oldest first. */
+export function keptFixes({ rounds }: State): Fix[] {
+  return rounds.filter(hasLanded).flatMap(({ fix }) => fix ?? []);
+}
+
+export function checkRecord(state: State): CheckRecord {
+  const earlier = keptFixes(state).flatMap(({ results }) => results);
+  return { start: state.start, base: state.baseline, earlier };
 }
 
 /** The checks' results on the latest work that was kept. */
-export function latestResults({ rounds, baseline }: State): CheckResult[] {
-  return rounds.findLast(hasLanded)?.fix?.results ?? baseline;
+export function latestResults(state: State): CheckResult[] {
+  return keptFixes(state).at(-1)?.results ?? state.baseline;
 }
 
-/** What the checks hold against that work: a required one may have failed from the start. */
+/** The checks that block the latest kept work. A required check may have been failing since the start. */
 export function checkFaults(state: State): string[] {
   return blockingFailures(checkRecord(state), latestResults(state)).map(describeFault);
 }

@@ -7,17 +7,12 @@ import type { SelfPlan } from './plan';
 
 export const passMark = 8;
 
-export interface Iteration {
+export interface Iteration extends Extract<SelfEvent, { type: 'built' }> {
   number: number;
-  commit: string;
-  aim: string;
-  summary: string;
-  blocked: string | null;
-  unchanged: boolean;
   results: CheckResult[];
-  /** How it broke policy. */
+  /** The ways in which this iteration broke a rule that ends the run, such as failing a policy check. */
   breaches: string[];
-  /** What else keeps it from being done, whatever its scores. */
+  /** Other problems, such as failing checks, that keep the run from being done whatever the scores. */
   faults: string[];
   scores: Score[];
   judged: boolean;
@@ -26,7 +21,7 @@ export interface Iteration {
 export interface State {
   readonly plan: SelfPlan;
   readonly start: Start;
-  /** The plan's, with the words that they were tightened to. */
+  /** The plan's criteria, in their stricter wording once they have been tightened. */
   criteria: SelfPlan['criteria'];
   phase: 'build' | 'check' | 'grade' | 'tighten';
   /** The checks' results on the folder as it was. Null until they have run. */
@@ -71,15 +66,10 @@ export function fold(state: State, given: SelfEvent): void {
     case 'baseline-checked':
       state.baseline = given.results;
       break;
-    case 'built': {
-      const { commit, aim, summary, blocked, unchanged = false } = given;
+    case 'built':
       state.iterations.push({
+        ...given,
         number: state.iterations.length + 1,
-        commit,
-        aim,
-        summary,
-        blocked,
-        unchanged,
         results: [],
         breaches: [],
         faults: [],
@@ -88,7 +78,6 @@ export function fold(state: State, given: SelfEvent): void {
       });
       state.phase = 'check';
       break;
-    }
     case 'checked':
       Object.assign(latest(state), {
         results: given.results,

@@ -15,7 +15,7 @@ import {
 } from '../../core/view/board';
 import type { Place } from './events';
 
-/** Parts of a board, with what most of them leave empty filled in. */
+/** Builders for the parts of a board, with defaults for the fields that are usually empty. */
 
 export function lane(given: Pick<Lane, 'id' | 'title' | 'kind' | 'state'> & Partial<Lane>): Lane {
   const history = given.history ?? [];
@@ -35,11 +35,16 @@ export function item(given: Pick<Item, 'id' | 'text' | 'state'> & Partial<Item>)
   return { regressed: false, detail: null, locations: [], defects: [], ...given };
 }
 
-export function claim(text: string, ...links: (Link | false | null | undefined)[]): Claim {
-  return { text, links: links.filter((link) => typeof link === 'object' && link !== null) };
+/** Drops the entries that are absent, so that a list can hold `condition && entry`. */
+export function present<Entry extends object>(...entries: (Entry | false | null | undefined)[]): Entry[] {
+  return entries.filter((entry) => typeof entry === 'object' && entry !== null);
 }
 
-/** Those that have anything to say. */
+export function claim(text: string, ...links: (Link | false | null | undefined)[]): Claim {
+  return { text, links: present(...links) };
+}
+
+/** Drops the chapters that are empty. */
 export function chapters(...all: Chapter[]): Chapter[] {
   return all.filter(({ claims, table, chart }) => claims.length > 0 || table?.rows.length || chart);
 }
@@ -64,7 +69,7 @@ export function toTranscript(step: StepName): Link {
   };
 }
 
-/** For listing due steps while drawing the board. Only a step's `conclude` emits, and none is called. */
+/** A context that records nothing, for listing the due steps while drawing the board. */
 export function quietly<State>(state: State): Context<State, object> {
   return { state, emit: () => undefined, say: () => undefined };
 }

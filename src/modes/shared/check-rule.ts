@@ -1,5 +1,6 @@
 import { type Check, type CheckResult, gaveVerdict, statusWords } from '../../core/run/commands';
 import type { Start } from '../../core/run/start';
+import { sentences } from '../../core/text/format';
 import { checksIn, type Fault } from './checks';
 
 /** The one rule, for every mode, on whether a check that does not pass stands in the way of a build. */
@@ -20,9 +21,9 @@ export interface CheckRecord {
 export type CheckStanding =
   | 'passes'
   | 'blocks'
-  /** It really failed on the base, has passed on no build, and still fails. */
+  /** The check failed before the run began, has not passed since, and still fails. */
   | 'already-failing'
-  /** It has never run, and the user has chosen to go on without it. */
+  /** The check has never been able to run, and the user has chosen to go on without it. */
   | 'waived';
 
 export function standingOfCheck(record: CheckRecord, result: CheckResult): CheckStanding {
@@ -55,7 +56,7 @@ export function isExcusable(record: CheckRecord, check: string): boolean {
   return reallyFailed && !before.redefined && !isRequired && !hasPassed(record, check);
 }
 
-/** The results that block the build which they are about. */
+/** Of one build's check results, those that block it. */
 export function blockingFailures(record: CheckRecord, results: readonly CheckResult[]): Fault[] {
   return checksIn(record.start).flatMap((check) => {
     const result = results.find(({ name }) => name === check.name);
@@ -68,7 +69,7 @@ function toFault({ name, run }: Check, { status, log, excerpt }: CheckResult): F
   return { key: `check:${name}`, path: log, line: null, problem };
 }
 
-/** A headline, and after it each check that does not vouch for the build that has these results. */
+/** Adds a sentence to the headline for each check that did not pass or did not run. */
 export function withCheckCaveats(
   headline: string,
   record: CheckRecord,
@@ -89,5 +90,5 @@ export function withCheckCaveats(
     };
     return words[standingOfCheck(record, result)];
   });
-  return [headline, ...caveats].filter(Boolean).join(' ');
+  return sentences(headline, ...caveats);
 }

@@ -12,13 +12,13 @@ import {
   type Review,
   scopeOf,
 } from '../state';
-import { critical, hasEvidence, move, raise, toReport } from './findings';
+import { critical, hasEvidence, move, raise, recordRuling, toReport } from './findings';
 import { awaitingConfirmation, hasChanged, touchedFindings } from './fix';
 import { startGrading } from './graded';
 
 type Judgement = z.output<ReturnType<typeof reviewForm>['schema']>;
 
-/** In the first round, each critic of the depth. Later, one who reviews only the fix. */
+/** In the first round, all critics review the branch. In later rounds, one critic reviews only the latest fix. */
 export function criticSteps(review: Review): Step[] {
   const { state } = review;
   const { number, commit, fix, reviews } = currentRound(state);
@@ -124,7 +124,7 @@ function afterCritic(review: Review): void {
   else settleVerdict(review);
 }
 
-/** A FAIL falls with all that it rested on. One that stands must leave the fixer something to do. */
+/** A FAIL becomes a PASS if all findings behind it were refuted. A FAIL with no open finding gets one, for the fixer. */
 export function settleVerdict(review: Review): void {
   const { state, emit } = review;
   const round = currentRound(state);
@@ -136,15 +136,11 @@ export function settleVerdict(review: Review): void {
     restsOn.every((id) => findingOf(state, id).standing === 'refuted')
   ) {
     emit({ type: 'verdict-overturned' });
-    const why = `All that it rested on was refuted: ${[...new Set(restsOn)].join(', ')}.`;
-    emit({
-      type: 'ruled',
-      ruling: {
-        decision: 'The FAIL became a PASS.',
-        why,
-        costIfWrong: 'A branch that should fail is called ready.',
-        finding: restsOn[0],
-      },
+    recordRuling(review, {
+      decision: 'The FAIL became a PASS.',
+      why: `All that it rested on was refuted: ${[...new Set(restsOn)].join(', ')}.`,
+      costIfWrong: 'A branch that should fail is called ready.',
+      finding: restsOn[0],
     });
   }
   if (given && round.verdict === 'FAIL' && openFindings(state).length === 0) {

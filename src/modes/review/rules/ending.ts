@@ -14,7 +14,7 @@ import {
 
 const idleRounds = 2;
 const minGain = 0.2;
-/** A fixer's, and the one that is held back for the critic who reviews the fix. */
+/** One agent call for the fixer, and one for the critic who reviews the fix. */
 export const callsPerFix = 2;
 
 export const stopWords: Record<Stop, string> = {
@@ -48,7 +48,7 @@ export function endRound(review: Review): void {
     open.every(({ severity }) => severity !== 'critical');
   if (stop === undefined) emit({ type: 'stage-entered', stage: 'fix' });
   else if (mayProve) emit({ type: 'stage-entered', stage: 'proof' });
-  else end(review, stop, obstacles(state));
+  else emit({ type: 'ended', stop, obstacles: obstacles(state) });
 }
 
 function reasonToStop(state: State): Stop | undefined {
@@ -80,8 +80,4 @@ function obstacles(state: State): string[] {
     ...unmet('the graded bar', state.plan.graded, graded),
     ...unmet('the proof', state.plan.proof, proved),
   ];
-}
-
-export function end({ emit }: Review, stop: Stop, inTheWay: string[]): void {
-  emit({ type: 'ended', stop, obstacles: inTheWay });
 }
