@@ -13,6 +13,7 @@ import {
   field,
   fillStatements,
   inBrief,
+  plannerButton,
   recommending,
   required,
   requireReadable,
@@ -51,13 +52,12 @@ const problemStep: InterviewStep = {
     required(draft, 'how', 'Say how it hurts them.');
     required(draft, 'request', 'Say what will be true when it is done.');
     const { values } = draft.answers;
-    if (values.checks !== undefined) return undefined;
+    if (values.checks !== undefined) return;
     fillCommands(draft, await detectCommands(host.folder));
     fillStatements(draft, 'decisions', host.memory.tradeOffs);
     const { auditors, rounds, bar, bot } = { ...usual, bot: '', ...host.defaults().agree };
     Object.assign(values, { auditors: String(auditors), rounds: String(rounds), bot });
     draft.found.bar = bar;
-    return undefined;
   },
 };
 
@@ -95,7 +95,7 @@ const contractStep: InterviewStep = {
         help: 'Each is something that a stranger could check.',
         rows: 3,
       }),
-      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
+      plannerButton,
       field('scope', 'Scope', { help: 'What is in, and what is left out on purpose.', rows: 3 }),
       field('decisions', 'Decisions', {
         help: 'Trade-offs that are no finding. Any that you chose to remember are filled in: remove those that do not apply.',
@@ -108,14 +108,10 @@ const contractStep: InterviewStep = {
   async prepare(session) {
     if (valueOf(session.draft, 'criteria') === '') await proposeContract(session);
   },
-  async assume(session) {
-    await this.prepare?.(session);
-    return "The planner's criteria and scope, as it proposed them.";
-  },
+  assumption: () => "The planner's criteria and scope, as it proposed them.",
   confirm({ draft }) {
     required(draft, 'criteria', 'Write the criteria, or ask the planner.');
     settledCommandKeysOf(draft);
-    return undefined;
   },
   actions: { propose: proposeContract },
 };
@@ -175,10 +171,9 @@ const auditStep: InterviewStep = {
       },
     ],
   }),
-  assume: ({ draft }) => `${describeAudit(draft)}.`,
+  assumption: (draft) => `${describeAudit(draft)}.`,
   confirm({ draft }) {
     requireReadable(write(draft, null).planText);
-    return undefined;
   },
 };
 

@@ -1,11 +1,11 @@
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { UserError } from '../core/errors';
 import { checksKey, flag, sharedKeys } from '../core/plan/keys';
 import { joinList } from '../core/text/format';
 import type { Part } from '../core/view/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
-import { field } from './fields';
+import { field, parseYamlOr } from './fields';
 import { listIn, valueOf } from './step';
 
 /** The fields for a plan's `checks`, `setup`, `carry` and `hosts`, in whichever mode's interview. */
@@ -62,8 +62,9 @@ const anyChecks = checksKey({ graded: flag, policy: flag });
 /** The keys as the plan will have them. It throws if one is not valid. */
 export function commandKeysOf(draft: Draft): Record<string, unknown> {
   const orNothing = (list: string[]) => (list.length > 0 ? list : undefined);
+  const checks = valueOf(draft, 'checks');
   const keys = {
-    checks: parseChecks(valueOf(draft, 'checks')),
+    checks: parseYamlOr(checks, checks) ?? undefined,
     setup: valueOf(draft, 'setup') || undefined,
     carry: orNothing(listIn(draft, 'carry')),
     hosts: orNothing(listIn(draft, 'hosts')),
@@ -87,12 +88,4 @@ export function settledCommandKeysOf(draft: Draft): Record<string, unknown> {
 
 export function checkNamesOf(draft: Draft): string[] {
   return Object.keys(anyChecks.parse(commandKeysOf(draft).checks));
-}
-
-function parseChecks(text: string): unknown {
-  try {
-    return parse(text, { logLevel: 'error' }) ?? undefined;
-  } catch {
-    return text;
-  }
 }

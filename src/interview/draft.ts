@@ -66,21 +66,18 @@ export function emptyDraft(): Draft {
 export class DraftStore {
   readonly transcripts: string;
   private readonly directory: string;
-  private readonly file: string;
 
   constructor(draftsFolder: string, folder: string, mode: string) {
     this.directory = join(draftsFolder, `${sha256(folder).slice(0, 16)}-${mode}`);
-    this.file = join(this.directory, 'draft.json');
     this.transcripts = join(this.directory, 'transcripts');
   }
 
   load(): Draft | undefined {
-    return draft.safeParse(readJson(this.file)).data;
+    return draft.safeParse(readJson(join(this.directory, 'draft.json'))).data;
   }
 
   save(value: Draft): void {
-    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
-    replaceFile(this.file, JSON.stringify(value), `${this.file}.${process.pid}`, 0o600);
+    this.write('draft.json', value);
   }
 
   /** The reference as Playback last showed it. It is large, so it has a file of its own. */
@@ -89,13 +86,7 @@ export class DraftStore {
   }
 
   set frozen(value: Frozen | null) {
-    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
-    replaceFile(
-      join(this.directory, 'reference.json'),
-      JSON.stringify(value),
-      `${this.file}.${process.pid}`,
-      0o600,
-    );
+    this.write('reference.json', value);
   }
 
   copyTranscriptsTo(folder: string): void {
@@ -104,5 +95,11 @@ export class DraftStore {
 
   discard(): void {
     rmSync(this.directory, { recursive: true, force: true });
+  }
+
+  private write(name: string, value: unknown): void {
+    const file = join(this.directory, name);
+    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+    replaceFile(file, JSON.stringify(value), `${file}.${process.pid}`, 0o600);
   }
 }

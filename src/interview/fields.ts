@@ -1,3 +1,4 @@
+import { parse } from 'yaml';
 import { UserError } from '../core/errors';
 import { normalizePath } from '../core/paths';
 import { readPlan } from '../core/plan/read';
@@ -16,6 +17,12 @@ export function field(id: string, label: string, more: Partial<Field> = {}): Fie
   return { kind: 'text', id, label, help: '', example: '', rows: 1, ...more };
 }
 
+/** Runs the step's `propose` action. */
+export const plannerButton: Part = {
+  kind: 'actions',
+  actions: [{ id: 'propose', label: 'Ask the Planner' }],
+};
+
 export function required(draft: Draft, id: string, advice: string): void {
   if (valueOf(draft, id) === '') throw new UserError(advice);
 }
@@ -31,6 +38,14 @@ export function wholeNumberIn(draft: Draft, id: string): number {
   const text = valueOf(draft, id);
   if (/^0*[1-9]\d{0,5}$/.test(text)) return Number(text);
   throw new UserError(`The field "${id}" cannot be "${text}". Give a whole number from 1 up.`);
+}
+
+export function parseYamlOr(text: string, ifMalformed: unknown): unknown {
+  try {
+    return parse(text, { logLevel: 'error' });
+  } catch {
+    return ifMalformed;
+  }
 }
 
 export function statementsOf(draft: Draft, id: string): string[] {

@@ -139,7 +139,9 @@ export class Interview {
   private async proceed(): Promise<void> {
     for (let step; (step = this.firstOpen) !== this.playback;) {
       this.draft.step = step.id;
-      const assumption = this.draft.touched.includes(step.id) ? undefined : await step.assume?.(this.session);
+      const isUntouched = !this.draft.touched.includes(step.id);
+      if (isUntouched) await step.prepare?.(this.session);
+      const assumption = isUntouched ? step.assumption?.(this.draft) : undefined;
       if (!(await this.confirm(step))) return;
       if (assumption !== undefined) this.draft.assumptions[step.id] = assumption;
     }

@@ -93,15 +93,12 @@ function budgetOf(draft: Draft): number | undefined {
 }
 
 function budgetPart(draft: Draft): Part {
-  return field(
-    budgetKey(draft),
-    budgetKey(draft) === 'budget_usd' ? 'Budget in dollars' : 'Budget in requests',
-    {
-      help: 'The run pauses when it gets there, and you can raise it. Leave this empty for no limit.',
-      example: 'No limit',
-      rows: 0,
-    },
-  );
+  const key = budgetKey(draft);
+  return field(key, key === 'budget_usd' ? 'Budget in dollars' : 'Budget in requests', {
+    help: 'The run pauses when it gets there, and you can raise it. Leave this empty for no limit.',
+    example: 'No limit',
+    rows: 0,
+  });
 }
 
 /** The last step of every interview. */
@@ -192,7 +189,6 @@ export function savedPlanQuestionnaire(planPath: string, planText: string, intro
         page: ({ draft }) => ({ ...playbackPage(planText, draft.preview, planPath, []), intro }),
         async confirm({ draft, host }) {
           await host.finish({ title: '', planText, runNow: true, ...consentIn(draft) });
-          return undefined;
         },
       },
     ],

@@ -53,7 +53,6 @@ const workStep: InterviewStep = {
       adopt(draft, kept);
       draft.confirmed.push(projectStep.id);
     }
-    return undefined;
   },
 };
 
@@ -177,15 +176,11 @@ const projectStep: InterviewStep = {
   async prepare(session) {
     if (session.draft.answers.values.checks === undefined) await detect(session);
   },
-  async assume(session) {
-    await this.prepare?.(session);
-    return "The planner's view of the project, and the critics that go with it.";
-  },
+  assumption: () => "The planner's view of the project, and the critics that go with it.",
   confirm({ draft, host }) {
     requireReadable(write(draft, null).planText);
     const profile = Object.fromEntries(profileIds.map((id) => [id, valueOf(draft, id)]));
     host.memory.keepProfile(host.folder, { ...profile, kind: kindOf(draft), medium: mediumOf(draft) });
-    return undefined;
   },
   actions: { detect },
 };

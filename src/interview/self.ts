@@ -9,12 +9,12 @@ import { numbered, printCriteria, printPlan } from '../modes/shared/plan';
 import { statOf } from '../storage/files';
 import { detectCommands } from '../workspace/detect';
 import { checkNamesOf, commandKeysOf, commandParts, fillCommands } from './commands';
-import type { Draft } from './draft';
 import {
   field,
   fillStatements,
   inBrief,
   pathsIn,
+  plannerButton,
   required,
   requireReadable,
   statementsOf,
@@ -55,7 +55,6 @@ const targetStep: InterviewStep = {
     if (values.checks === undefined && !isProse(paths))
       fillCommands(draft, await detectCommands(host.folder));
     if (!Object.hasOwn(values, 'rounds')) values.rounds = String(usualCap);
-    return undefined;
   },
 };
 
@@ -80,7 +79,7 @@ async function proposeCriteria({ draft, planner }: Session): Promise<void> {
   draft.found.title = title;
 }
 
-const write: PlanWriter['write'] = (draft: Draft, budget) => {
+const write: PlanWriter['write'] = (draft, budget) => {
   const deliverable = pathsIn(draft, 'paths');
   const title = draft.found.title ?? inBrief(draft, 'request');
   const keys = {
@@ -110,7 +109,7 @@ const criteriaStep: InterviewStep = {
         help: 'End one with "(check: name)" to have that check decide it.',
         rows: 3,
       }),
-      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
+      plannerButton,
       field('paths', 'Files', { example: 'src/cart.js' }),
       field('preserve', 'Preserve', { help: 'What must stay as it is.', example: 'Nothing', rows: 3 }),
       field('rounds', 'Most iterations', { rows: 0 }),
@@ -120,17 +119,13 @@ const criteriaStep: InterviewStep = {
   async prepare(session) {
     if (valueOf(session.draft, 'criteria') === '') await proposeCriteria(session);
   },
-  async assume(session) {
-    // Only the planner finds a title.
-    const isOwn = valueOf(session.draft, 'criteria') !== '' && session.draft.found.title === undefined;
-    await this.prepare?.(session);
-    return `${isOwn ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`;
-  },
+  // Only the planner sets a title, so without one the criteria are the user's.
+  assumption: ({ found }) =>
+    `${found.title === undefined ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`,
   confirm({ draft }) {
     required(draft, 'paths', 'Name the files of the deliverable.');
     required(draft, 'criteria', 'Write the criteria, or ask the planner.');
     requireReadable(write(draft, null).planText);
-    return undefined;
   },
   actions: { propose: proposeCriteria },
 };

@@ -25,8 +25,8 @@ export interface InterviewStep {
   prepare?(session: Session): Promise<void>;
   /** Checks the answer. Giving `stay` shows the step again, as after a new proposal. */
   confirm(session: Session): Promise<'stay' | undefined> | 'stay' | undefined;
-  /** Takes the recommendation for "Just Proceed", and says what that was. Without it, the user must answer. */
-  assume?(session: Session): Promise<string> | string;
+  /** Tells the user what "Just Proceed" chose for them on this step. It is called after `prepare`. */
+  assumption?(draft: Draft): string;
   actions?: Record<string, (session: Session) => Promise<void>>;
   /** Replaces the button that confirms. */
   confirmAction?(draft: Draft): Omit<Action, 'id'>;

@@ -6,7 +6,7 @@ import { briefAspectPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { type InterviewStep, type Session, valueOf } from '../step';
 import { requestOf } from './request';
-import { itemsOf } from './rubric';
+import { itemIds, itemsOf } from './rubric';
 
 const options: Choice[] = [
   { value: 'use', label: 'Use these aspects', detail: '' },
@@ -15,7 +15,6 @@ const options: Choice[] = [
 ];
 
 const choiceOf = (draft: Draft) => chosenValue(draft.answers, 'split', options);
-const itemIds = (draft: Draft) => itemsOf(draft).map(({ id }) => id);
 
 export function aspectsOf(draft: Draft): DraftAspect[] {
   if (choiceOf(draft) === 'single')
@@ -62,10 +61,7 @@ export const aspectsStep: InterviewStep = {
     else if (choiceOf(draft) !== 'single') await proposeAspects(session);
   },
 
-  async assume(session) {
-    await this.prepare?.(session);
-    return "The planner's aspects, as it proposed them.";
-  },
+  assumption: () => "The planner's aspects, as it proposed them.",
 
   async confirm(session) {
     const { draft } = session;

@@ -95,9 +95,8 @@ export const capStep: InterviewStep = {
   }),
   confirm({ draft }) {
     capOf(draft);
-    return undefined;
   },
-  assume: ({ draft }) =>
+  assumption: (draft) =>
     capOf(draft) === null
       ? 'No round cap: rounds have no limit, and each costs money.'
       : `A cap of ${describeCap(draft)}.`,
@@ -138,7 +137,6 @@ export const launchStep: InterviewStep = {
   }),
   confirm({ draft }) {
     runsNow(draft);
-    return undefined;
   },
-  assume: () => 'The run starts as soon as you confirm.',
+  assumption: () => 'The run starts as soon as you confirm.',
 };

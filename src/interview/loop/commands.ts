@@ -1,10 +1,11 @@
 import { stringify } from 'yaml';
 import { openSource } from '../../evidence/reference/source';
-import { commandsForm, withoutBlanks } from '../../modes/loop/forms/proposals';
+import { commandsForm } from '../../modes/loop/forms/proposals';
 import { briefCommandPlanner } from '../../modes/loop/prompts/planner';
 import { detectCommands } from '../../workspace/detect';
 import { commandKeysOf, commandParts, fillCommands } from '../commands';
 import type { Draft } from '../draft';
+import { plannerButton } from '../fields';
 import { type InterviewStep, type Session, valueOf } from '../step';
 import { firstLook, referenceOf } from './reference';
 import { mediumOf, requestOf } from './request';
@@ -27,26 +28,18 @@ export const commandsStep: InterviewStep = {
     heading: 'How is the work run and checked?',
     intro:
       'Builders and critics can run commands in their own copies. A round that breaks a check goes straight back to its builder.',
-    parts: [
-      ...showingParts(draft),
-      ...commandParts,
-      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
-    ],
+    parts: [...showingParts(draft), ...commandParts, plannerButton],
   }),
 
   async prepare(session) {
     if (session.draft.answers.values.checks === undefined) await proposeCommands(session);
   },
 
-  async assume(session) {
-    await this.prepare?.(session);
-    return "The planner's checks, setup and hosts, as it proposed them.";
-  },
+  assumption: () => "The planner's checks, setup and hosts, as it proposed them.",
 
   confirm({ draft }) {
     showingKeysOf(draft);
     commandKeysOf(draft);
-    return undefined;
   },
 
   actions: { propose: proposeCommands },
@@ -67,8 +60,5 @@ async function proposeCommands({ draft, host, planner }: Session): Promise<void>
   });
   const byName = checks.map(({ name, run, required }) => [name, required ? { run, required } : run] as const);
   fillCommands(draft, { carry, setup, hosts, checks: Object.fromEntries(byName) });
-  fillShowing(
-    draft,
-    Object.fromEntries(Object.entries(showing).map(([key, value]) => [key, withoutBlanks(value)])),
-  );
+  fillShowing(draft, showing);
 }

@@ -55,6 +55,5 @@ export const deliverableStep: InterviewStep = {
       if (problem === undefined) draft.confirmed.push('reference');
       else draft.found.referenceProblem = problem;
     }
-    return undefined;
   },
 };

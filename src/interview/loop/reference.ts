@@ -100,7 +100,6 @@ export const referenceStep: InterviewStep = {
   async confirm(session) {
     const problem = await checkReference(session);
     if (problem !== undefined) throw new UserError(problem);
-    return undefined;
   },
 
   actions: {

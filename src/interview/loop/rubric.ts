@@ -8,13 +8,14 @@ import { rubricForm } from '../../modes/loop/forms/proposals';
 import { minimumSlices } from '../../modes/loop/plan/schema';
 import { briefRubricPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
-import { field } from '../fields';
+import { field, plannerButton } from '../fields';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
 import { firstLook, referenceOf } from './reference';
 import { deliverableOf, possibleMedia, requestOf } from './request';
 import { splitSlices } from './split';
 
 export const itemsOf = (draft: Draft) => draft.answers.slices.flatMap((slice) => slice.items);
+export const itemIds = (draft: Draft) => itemsOf(draft).map(({ id }) => id);
 
 export const rubricStep: InterviewStep = {
   id: 'rubric',
@@ -34,7 +35,7 @@ export const rubricStep: InterviewStep = {
         example: 'None',
       }),
       field('rubric.wish', 'Or tell the planner what to change', { example: 'Be stricter about examples' }),
-      { kind: 'actions', actions: [{ id: 'propose', label: 'Ask the Planner' }] },
+      plannerButton,
     ],
   }),
 
@@ -42,10 +43,7 @@ export const rubricStep: InterviewStep = {
     if (itemsOf(session.draft).length === 0) await proposeRubric(session);
   },
 
-  async assume(session) {
-    await this.prepare?.(session);
-    return "The planner's rubric, as it proposed it.";
-  },
+  assumption: () => "The planner's rubric, as it proposed it.",
 
   async confirm(session) {
     const { draft } = session;
@@ -63,14 +61,7 @@ export const rubricStep: InterviewStep = {
     draft.answers.slices = splitSlices(slices);
     draft.found.split = slices.length < minimumSlices ? 'yes' : '';
     const owned = draft.answers.aspects.flatMap(({ items }) => items);
-    if (
-      owned.toSorted().join() !==
-      itemsOf(draft)
-        .map(({ id }) => id)
-        .sort()
-        .join()
-    )
-      reopen(draft, 'aspects');
+    if (owned.toSorted().join() !== itemIds(draft).sort().join()) reopen(draft, 'aspects');
     if (deliverableOf(draft).length === 0) reopen(draft, 'deliverable');
     return draft.found.split ? 'stay' : undefined;
   },

@@ -1,11 +1,12 @@
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { UserError } from '../../core/errors';
 import { mediaFaults, mediaKeys } from '../../core/media/keys';
 import { keysOf, type ShowingKey } from '../../core/media/medium';
 import type { Part } from '../../core/view/wizard';
 import { media } from '../../evidence/media';
+import { withoutBlanks } from '../../modes/loop/forms/proposals';
 import type { Draft } from '../draft';
-import { field } from '../fields';
+import { field, parseYamlOr } from '../fields';
 import { valueOf } from '../step';
 import { byRubricAlone } from './choices';
 import { referenceOf } from './reference';
@@ -67,13 +68,8 @@ export function showingParts(draft: Draft): Part[] {
 
 export function fillShowing(draft: Draft, proposal: Record<string, unknown>): void {
   for (const { id } of fieldsOf(draft)) {
-    const value = proposal[id];
-    draft.answers.values[id] =
-      typeof value === 'string'
-        ? value
-        : value === undefined
-          ? ''
-          : stringify(value, { lineWidth: 0 }).trim();
+    const value = withoutBlanks(proposal[id]) ?? '';
+    draft.answers.values[id] = typeof value === 'string' ? value : stringify(value, { lineWidth: 0 }).trim();
   }
 }
 
@@ -81,7 +77,9 @@ export function fillShowing(draft: Draft, proposal: Record<string, unknown>): vo
 export function showingKeysOf(draft: Draft): Record<string, unknown> {
   const entries = fieldsOf(draft)
     .filter(({ id }) => valueOf(draft, id) !== '')
-    .map(({ id, rows }) => [id, rows > 1 ? parseField(valueOf(draft, id)) : valueOf(draft, id)] as const);
+    .map(
+      ({ id, rows }) => [id, rows > 1 ? parseYamlOr(valueOf(draft, id), null) : valueOf(draft, id)] as const,
+    );
   const keys = {
     ...Object.fromEntries(entries),
     live_reference: (canBeLive(draft) && valueOf(draft, 'live') !== '') || undefined,
@@ -93,12 +91,4 @@ export function showingKeysOf(draft: Draft): Record<string, unknown> {
     : invalid && `The field "${invalid}" is not valid. Write ${mediaKeys.shape[invalid].description ?? ''}.`;
   if (fault !== undefined) throw new UserError(fault);
   return keys;
-}
-
-function parseField(text: string): unknown {
-  try {
-    return parse(text, { logLevel: 'error' });
-  } catch {
-    return null;
-  }
 }
