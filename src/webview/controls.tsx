@@ -7,7 +7,7 @@ declare module 'preact' {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- JSX elements can only be declared this way.
   namespace JSX {
     interface IntrinsicElements {
-      'vscode-button': HTMLAttributes<HTMLElement> & { secondary?: boolean; disabled?: boolean };
+      'vscode-button': HTMLAttributes<HTMLElement> & { secondary?: boolean };
       'vscode-progress-ring': HTMLAttributes<HTMLElement>;
     }
   }
@@ -21,20 +21,21 @@ interface ButtonProps {
   id?: string;
   label: string;
   primary?: boolean;
-  disabled?: boolean;
   onClick: () => void;
 }
 
-export function Button({ id, label, primary, disabled, onClick }: ButtonProps) {
+export function Button({ id, label, primary, onClick }: ButtonProps) {
   return (
-    <vscode-button id={id} secondary={!primary} disabled={disabled ?? false} onClick={onClick}>
+    <vscode-button id={id} secondary={!primary} onClick={onClick}>
       {label}
     </vscode-button>
   );
 }
 
+type IconButtonProps = ButtonProps & { icon: string; disabled?: boolean };
+
 /** When it cannot act it stays focusable, so that moving a row to the end of its list does not lose the focus. */
-export function IconButton({ id, icon, label, disabled, onClick }: ButtonProps & { icon: string }) {
+export function IconButton({ id, icon, label, disabled, onClick }: IconButtonProps) {
   return (
     <button
       id={id}
@@ -50,26 +51,39 @@ export function IconButton({ id, icon, label, disabled, onClick }: ButtonProps &
   );
 }
 
-export function Documents({ documents }: { documents: Shown[] }) {
+export function List({ entries }: { entries: string[] }) {
   return (
-    <div class="documents">
-      {documents.map(({ label, text, pictures = [] }) => (
-        <figure key={label}>
-          {documents.length > 1 && <figcaption>{label}</figcaption>}
-          {(text.trim() !== '' || pictures.length === 0) && (
-            <pre tabIndex={0} role="group" aria-label={label}>
-              {text.trim() === '' ? <span class="quiet">Nothing yet.</span> : text}
-            </pre>
-          )}
-          {pictures.length > 0 && (
-            <div class="pictures" tabIndex={0} role="group" aria-label={`${label}: pictures`}>
-              {pictures.map(({ name, source }) => (
-                <img key={name} src={source} alt={name} title={name} loading="lazy" />
-              ))}
-            </div>
-          )}
-        </figure>
+    <ul>
+      {entries.map((entry, index) => (
+        <li key={index}>{entry}</li>
       ))}
-    </div>
+    </ul>
+  );
+}
+
+export function Documents({ title, documents }: { title: string; documents: Shown[] }) {
+  return documents.length === 0 ? null : (
+    <section>
+      <h2>{title}</h2>
+      <div class="documents side-by-side">
+        {documents.map(({ label, text, pictures = [] }) => (
+          <figure key={label}>
+            {documents.length > 1 && <figcaption>{label}</figcaption>}
+            {(text.trim() !== '' || pictures.length === 0) && (
+              <pre tabIndex={0} role="group" aria-label={label}>
+                {text.trim() === '' ? <span class="quiet">Nothing yet.</span> : text}
+              </pre>
+            )}
+            {pictures.length > 0 && (
+              <div class="pictures" tabIndex={0} role="group" aria-label={`${label}: pictures`}>
+                {pictures.map(({ name, source }) => (
+                  <img key={name} src={source} alt={name} title={name} loading="lazy" />
+                ))}
+              </div>
+            )}
+          </figure>
+        ))}
+      </div>
+    </section>
   );
 }

@@ -1,3 +1,4 @@
+import { type FunctionComponent, h, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
 /** What a page keeps across a hidden tab and a reload. Its content comes from the extension each time. */
@@ -26,9 +27,12 @@ export function postToHost(message: { type: string }): void {
   api.postMessage(message);
 }
 
-/** The latest view that the extension sent. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Each page says what its own panel sends.
-export function useView<View>(): View | undefined {
+/** Renders `Page` with the latest view that the extension sent, and nothing until the first one arrives. */
+export function showPage<View>(Page: FunctionComponent<{ view: View }>): void {
+  render(h(Root<View>, { Page }), document.body.appendChild(document.createElement('div')));
+}
+
+function Root<View>({ Page }: { Page: FunctionComponent<{ view: View }> }) {
   const [view, setView] = useState<View>();
   useEffect(() => {
     addEventListener('message', (event: MessageEvent<View>) => setView(event.data));
@@ -40,5 +44,5 @@ export function useView<View>(): View | undefined {
   useEffect(() => {
     if (loaded) scrollTo(0, earlierState.scroll ?? 0);
   }, [loaded]);
-  return view;
+  return loaded ? h(Page, { view }) : null;
 }

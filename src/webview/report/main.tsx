@@ -1,9 +1,8 @@
-import { render } from 'preact';
 import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/view/applied';
 import { type Board, stateOf } from '../../core/view/board';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/view/report';
-import { Button, Documents, Icon } from '../controls';
-import { useView } from '../host';
+import { Button, Documents, Icon, List } from '../controls';
+import { showPage } from '../host';
 import { Account } from './account';
 import { CostByRole, DefectsByRound } from './charts';
 import { Commands } from './commands';
@@ -13,10 +12,7 @@ import { post } from './place';
 import { Verdicts } from './verdicts';
 import './report.css';
 
-function Report() {
-  const view = useView<ReportView>();
-  if (!view) return null;
-  const { board, sides, files, actions } = view;
+function Report({ view: { board, sides, files, actions } }: { view: ReportView }) {
   const atRest = board.state === 'ended' || board.state === 'paused';
   // While the run is under way, the grid shows the same items as they change.
   const chapters = board.account.filter(({ ofBestBuild }) => atRest || !ofBestBuild);
@@ -36,7 +32,7 @@ function Report() {
       <Notices board={board} />
       <Account chapters={chapters} />
       <Grid board={board} />
-      <div class="columns">
+      <div class="columns side-by-side">
         <DefectsByRound board={board} />
         <CostByRole board={board} />
       </div>
@@ -46,21 +42,13 @@ function Report() {
       {board.remarks.map(({ title, entries }) => (
         <section key={title}>
           <h2>{title}</h2>
-          <ul>
-            {entries.map((entry, index) => (
-              <li key={index}>{entry}</li>
-            ))}
-          </ul>
+          <List entries={entries} />
         </section>
       ))}
-      {sides.length > 0 && (
-        <section>
-          <h2>
-            {sides.length > 1 ? 'Side by side, as the panel sees them' : 'The build, as its judges see it'}
-          </h2>
-          <Documents documents={sides} />
-        </section>
-      )}
+      <Documents
+        title={sides.length > 1 ? 'Side by side, as the panel sees them' : 'The build, as its judges see it'}
+        documents={sides}
+      />
       <p class="colophon quiet">
         Run {board.run}, from the plan {board.planPath}
       </p>
@@ -123,13 +111,9 @@ function Entries({ title, entries }: { title: string; entries: string[] }) {
   return entries.length === 0 ? null : (
     <div>
       {title}:
-      <ul>
-        {entries.map((entry, index) => (
-          <li key={index}>{entry}</li>
-        ))}
-      </ul>
+      <List entries={entries} />
     </div>
   );
 }
 
-render(<Report />, document.body.appendChild(document.createElement('div')));
+showPage(Report);

@@ -12,7 +12,7 @@ export function Verdicts({ board }: { board: Board }) {
   return (
     <section>
       <h2>What each {isPanel ? 'panelist' : 'judge'} said</h2>
-      <div class="slices">
+      <div class="side-by-side">
         {lanes.map((lane) => (
           <div key={lane.id} class="slice">
             <h3>{lane.title}</h3>

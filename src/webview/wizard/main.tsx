@@ -1,18 +1,12 @@
-import { render } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Answers, WizardMessage, WizardView } from '../../core/view/wizard';
 import { Button, Icon } from '../controls';
-import { postToHost, useView } from '../host';
+import { postToHost, showPage } from '../host';
 import { useFocus } from './focus';
-import { PagePart } from './parts';
+import { ActionButtons, PagePart } from './parts';
 import './wizard.css';
 
 const post: (message: WizardMessage) => void = postToHost;
-
-function App() {
-  const view = useView<WizardView>();
-  return view ? <Wizard view={view} /> : null;
-}
 
 function Wizard({ view }: { view: WizardView }) {
   const { page, step, revision, busy, error } = view;
@@ -71,19 +65,7 @@ function Wizard({ view }: { view: WizardView }) {
               </>
             )}
           </div>
-          {busy === null && (
-            <div class="buttons">
-              {view.footer.map(({ id, label, primary }) => (
-                <Button
-                  key={id}
-                  id={`action-${id}`}
-                  label={label}
-                  primary={primary}
-                  onClick={() => act(id)}
-                />
-              ))}
-            </div>
-          )}
+          {busy === null && <ActionButtons actions={view.footer} act={act} />}
         </footer>
       </main>
     </div>
@@ -120,4 +102,4 @@ function StepList({ view }: { view: WizardView }) {
   );
 }
 
-render(<App />, document.body.appendChild(document.createElement('div')));
+showPage(Wizard);

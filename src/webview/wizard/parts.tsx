@@ -1,5 +1,5 @@
-import { type Answers, chosenValue, type Part, typed, typedId } from '../../core/view/wizard';
-import { Button, Documents } from '../controls';
+import { type Action, type Answers, chosenValue, type Part, typed, typedId } from '../../core/view/wizard';
+import { Button, Documents, List } from '../controls';
 import { AspectsEditor } from './aspects-editor';
 import { RubricEditor } from './rubric-editor';
 
@@ -30,13 +30,7 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
       );
     }
     case 'actions':
-      return part.actions.length === 0 ? null : (
-        <div class="buttons">
-          {part.actions.map(({ id, label }) => (
-            <Button key={id} id={`action-${id}`} label={label} onClick={() => act(id)} />
-          ))}
-        </div>
-      );
+      return <ActionButtons actions={part.actions} act={act} />;
     case 'offers':
       return (
         <section>
@@ -57,11 +51,7 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
       return part.entries.length === 0 ? null : (
         <section>
           <h2>{part.title}</h2>
-          <ul>
-            {part.entries.map((entry) => (
-              <li key={entry}>{entry}</li>
-            ))}
-          </ul>
+          <List entries={part.entries} />
         </section>
       );
     case 'facts':
@@ -76,13 +66,18 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
         </section>
       );
     case 'documents':
-      return part.documents.length === 0 ? null : (
-        <section>
-          <h2>{part.title}</h2>
-          <Documents documents={part.documents} />
-        </section>
-      );
+      return <Documents title={part.title} documents={part.documents} />;
   }
+}
+
+export function ActionButtons({ actions, act }: { actions: Action[]; act: (action: string) => void }) {
+  return actions.length === 0 ? null : (
+    <div class="buttons">
+      {actions.map(({ id, label, primary }) => (
+        <Button key={id} id={`action-${id}`} label={label} primary={primary} onClick={() => act(id)} />
+      ))}
+    </div>
+  );
 }
 
 function withValues(answers: Answers, values: Record<string, string>): Answers {
