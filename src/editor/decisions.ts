@@ -3,7 +3,7 @@ import { formatSpending } from '../core/run/cost';
 import { bullets, oneLine, paragraphs, truncate } from '../core/text/format';
 import type { Board, Decision, Option } from '../core/view/board';
 import { decide, type Watcher } from '../engine';
-import { confirm, offer } from './messages';
+import { confirm, offerResume } from './messages';
 import type { Services } from './services';
 import { inert, titleOf } from './text';
 
@@ -76,14 +76,7 @@ async function answer(
   if (run.board.state !== 'paused' || run.board.decisions.length > 0) return;
   if (option.choice === 'retry')
     await vscode.commands.executeCommand('gauntlet.resume', { run: run.paths.id });
-  else {
-    offer(
-      'info',
-      `${titleOf(run.board)} is paused. Your answer is recorded.`,
-      { Resume: 'gauntlet.resume' },
-      { run: run.paths.id },
-    );
-  }
+  else offerResume(run.paths.id, `${titleOf(run.board)} is paused. Your answer is recorded.`);
 }
 
 async function isMeant(board: Board, { label, effect, final }: Option): Promise<boolean> {

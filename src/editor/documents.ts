@@ -28,6 +28,11 @@ export function transcriptUri(run: string, { step }: AgentCall): vscode.Uri {
   });
 }
 
+export async function showMarkdown(text: string): Promise<void> {
+  const document = await vscode.workspace.openTextDocument({ language: 'markdown', content: `${text}\n` });
+  await vscode.window.showTextDocument(document);
+}
+
 export function registerDocuments(runs: Runs): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {

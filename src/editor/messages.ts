@@ -21,6 +21,10 @@ export function offer(
   });
 }
 
+export function offerResume(run: string, message: string): void {
+  offer('info', message, { Resume: 'gauntlet.resume' }, { run });
+}
+
 /** A modal question. It gives the label that was chosen. */
 export function confirm<Label extends string>(question: string, detail: string, ...labels: Label[]) {
   return vscode.window.showWarningMessage(

@@ -5,8 +5,10 @@ import { type CommandMode, commandModes } from '../core/run/commands';
 import { runSettings, type RunSettings } from '../core/run/settings';
 import { modes } from '../registry';
 
+const configuration = () => vscode.workspace.getConfiguration('gauntlet');
+const setting = (name: string) => configuration().get<unknown>(name);
+
 export function readSettings(): RunSettings {
-  const setting = (name: string) => vscode.workspace.getConfiguration('gauntlet').get<unknown>(name);
   const parsed = runSettings.safeParse({
     default: { model: setting('model'), effort: setting('effort') },
     roles: setting('roles'),
@@ -22,13 +24,12 @@ export function readSettings(): RunSettings {
 }
 
 export function readBaseUrl(): string | undefined {
-  const url = vscode.workspace.getConfiguration('gauntlet').get<unknown>('baseUrl');
+  const url = setting('baseUrl');
   return (typeof url === 'string' && url.trim()) || undefined;
 }
 
 export function readCommandMode(): CommandMode {
-  const given = vscode.workspace.getConfiguration('gauntlet').get<unknown>('commands');
-  const mode = commandModes.find((known) => known === given);
+  const mode = commandModes.find((known) => known === setting('commands'));
   if (!mode)
     throw new UserError(
       `Correct the setting gauntlet.commands. It takes one of: ${commandModes.join(', ')}.`,
@@ -38,11 +39,10 @@ export function readCommandMode(): CommandMode {
 
 /** Each setting `gauntlet.<mode>.<key>` stands for that key in a plan that leaves it out. */
 export function readPlanDefaults(): PlanDefaults {
-  const settings = vscode.workspace.getConfiguration('gauntlet');
-  const valuesOf = (id: string) => ({ ...settings.get<Record<string, unknown>>(id) });
+  const valuesOf = (id: string) => ({ ...configuration().get<Record<string, unknown>>(id) });
   return Object.fromEntries(modes.map(({ id }) => [id, valuesOf(id)]));
 }
 
 export function writeSetting(name: string, value: unknown): Thenable<void> {
-  return vscode.workspace.getConfiguration('gauntlet').update(name, value, vscode.ConfigurationTarget.Global);
+  return configuration().update(name, value, vscode.ConfigurationTarget.Global);
 }

@@ -21,7 +21,7 @@ import { chooseOne, onRun, withBuild } from './choose';
 
 /** Taking a build, and taking it back. */
 
-export const apply = onRun(withBuild, (services, run) => applyBuild(services, run, undefined));
+export const apply = onRun(withBuild, (services, run) => applyBuild(services, run));
 
 export const applyEarlierBuild = onRun(
   { fits: ({ board }) => board.builds.length > 0, wanted: 'that a panel has judged' },
@@ -67,7 +67,7 @@ const resolutions: Record<string, Resolution> = {
   "Take the Build's": 'build',
 };
 
-async function applyBuild(services: Services, run: Watcher, commit: string | undefined): Promise<void> {
+async function applyBuild(services: Services, run: Watcher, commit?: string): Promise<void> {
   // Saving that file for the user would write the old text in place of each unresolved conflict.
   if (isMerging(run.paths)) throw new UserError('Finish the merge that is open, and close it first.');
   if (!(await makeWayFor(services, run))) return;

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { formatSpending } from '../../core/run/cost';
 import { joined } from '../../core/text/format';
-import { type Lane, stateOf } from '../../core/view/board';
+import { type Decision, type Lane, stateOf } from '../../core/view/board';
 import type { Watcher } from '../../engine';
 import type { Services } from '../services';
 import { type Subject, subjectOf } from '../subject';
@@ -71,6 +71,11 @@ export function chooseLane(
 ): Promise<Lane | undefined> {
   const candidates = lanes.filter(({ id }) => (given?.lane ?? id) === id);
   return chooseOne(candidates, title, (lane) => ({ label: inert(lane.title), description: lane.state }));
+}
+
+export function chooseDecision(decisions: readonly Decision[], given: Subject | undefined, title: string) {
+  const candidates = decisions.filter(({ id }) => (given?.decision ?? id) === id);
+  return chooseOne(candidates, title, ({ question }) => ({ label: inert(question) }));
 }
 
 /** A run belongs to one folder of the workspace. */

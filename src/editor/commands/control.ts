@@ -13,11 +13,11 @@ import {
 import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';
-import { offer } from '../messages';
+import { offer, offerResume } from '../messages';
 import { readSettings } from '../settings';
 import { subjectOf } from '../subject';
 import { inert, titleOf } from '../text';
-import { chooseLane, chooseOne, type Command, onRun, unfinished } from './choose';
+import { chooseDecision, chooseLane, type Command, onRun, unfinished } from './choose';
 
 /** Steering a run that has not ended. */
 
@@ -57,8 +57,7 @@ export const resume: Command = (services, argument) => {
 export const decide = onRun(
   { fits: ({ board }) => board.decisions.length > 0, wanted: 'that waits for a decision' },
   async (services, run, given) => {
-    const open = run.board.decisions.filter(({ id }) => (given?.decision ?? id) === id);
-    const decision = await chooseOne(open, 'Which decision?', ({ question }) => ({ label: inert(question) }));
+    const decision = await chooseDecision(run.board.decisions, given, 'Which decision?');
     if (decision) await askByQuickPick(services, run, decision);
   },
 );
@@ -66,8 +65,7 @@ export const decide = onRun(
 export const sendToFixer = onRun(
   { fits: ({ board }) => board.offers.length > 0, wanted: 'with a refuted finding' },
   async (services, { board, paths }, given) => {
-    const open = board.offers.filter(({ id }) => (given?.decision ?? id) === id);
-    const chosen = await chooseOne(open, 'Which finding?', ({ question }) => ({ label: inert(question) }));
+    const chosen = await chooseDecision(board.offers, given, 'Which finding?');
     if (!chosen) return;
     requireTrust();
     await storeAnswer(services.store, paths, {
@@ -134,14 +132,8 @@ export const setBudget = onRun(unfinished, async ({ store, runs }, run) => {
   if (run.board.state === 'ended') throw new UserError('The run has ended in the meantime.');
   storeBudget(store, run.paths, raised);
   runs.refresh();
-  if (run.board.state === 'paused') {
-    offer(
-      'info',
-      `${titleOf(run.board)} has its new budget, and is still paused.`,
-      { Resume: 'gauntlet.resume' },
-      { run: run.paths.id },
-    );
-  }
+  if (run.board.state === 'paused')
+    offerResume(run.paths.id, `${titleOf(run.board)} has its new budget, and is still paused.`);
 });
 
 async function askForAmount(unit: keyof Budget, run: Watcher): Promise<number | undefined> {

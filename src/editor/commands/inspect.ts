@@ -12,7 +12,7 @@ import { mediumOf } from '../../evidence/media';
 import { statOf } from '../../storage/files';
 import type { Copy } from '../../workspace/copy';
 import { Repository } from '../../workspace/repository';
-import { fileUri, transcriptUri } from '../documents';
+import { fileUri, showMarkdown, transcriptUri } from '../documents';
 import { requireTrust } from '../launch';
 import { cancellable, offer } from '../messages';
 import { showReport as showReportPanel } from '../report-panel';
@@ -23,13 +23,9 @@ import { anyRun, chooseLane, chooseOne, onRun, withBuild } from './choose';
 
 export const showReport = onRun(anyRun, showReportPanel);
 
-export const exportReport = onRun(anyRun, async (_services, { board, paths }) => {
-  const document = await vscode.workspace.openTextDocument({
-    language: 'markdown',
-    content: `${toMarkdown(board, addressesOf(paths))}\n`,
-  });
-  await vscode.window.showTextDocument(document);
-});
+export const exportReport = onRun(anyRun, (_services, { board, paths }) =>
+  showMarkdown(toMarkdown(board, addressesOf(paths))),
+);
 
 /** Before Apply, a place opens in a diff of the build. After it, or if no agent made it, in the user's own file. */
 export const openPlace = onRun(anyRun, async (_services, { paths, board, history }, given) => {

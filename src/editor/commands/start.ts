@@ -9,6 +9,7 @@ import { createRun, preflight, preview } from '../../engine';
 import { judgeTestCalls, testJudges as runJudgeTest } from '../../interview/judge-test';
 import { deliverableOf, setReference } from '../../interview/loop/request';
 import { pathInside, realPath } from '../../storage/files';
+import { showMarkdown } from '../documents';
 import { requireReadiness, withSettings } from '../launch';
 import { cancellable, confirm, offer } from '../messages';
 import { showReport } from '../report-panel';
@@ -20,22 +21,16 @@ import { chooseFolder, type Command } from './choose';
 
 /** The ways in. */
 
-export const start: Command = (services) => startWith(services, undefined, () => undefined);
+export const start: Command = (services) => startWith(services, 'loop');
+export const buildUntilAgreed: Command = (services) => startWith(services, 'agree');
+export const selfLoop: Command = (services) => startWith(services, 'self');
+export const criticOverkill: Command = (services) => startWith(services, 'polish');
 
-/** The Source Control view names its repository. */
+/** The argument that a command gets from the Source Control view. */
+const repository = z.object({ rootUri: z.custom<vscode.Uri>((uri) => uri instanceof vscode.Uri) });
+
 export const reviewBranch: Command = (services, argument) =>
-  startWith(
-    services,
-    z.object({ rootUri: z.custom<vscode.Uri>((uri) => uri instanceof vscode.Uri) }).safeParse(argument).data
-      ?.rootUri,
-    () => undefined,
-    'review',
-  );
-export const buildUntilAgreed: Command = (services) =>
-  startWith(services, undefined, () => undefined, 'agree');
-export const selfLoop: Command = (services) => startWith(services, undefined, () => undefined, 'self');
-export const criticOverkill: Command = (services) =>
-  startWith(services, undefined, () => undefined, 'polish');
+  startWith(services, 'review', repository.safeParse(argument).data?.rootUri);
 
 export const forgetTradeOffs: Command = ({ store: { memory } }) => {
   const { length } = memory.tradeOffs;
@@ -58,12 +53,12 @@ export const startFromLine: Command = async (services, argument) => {
     settles: ['deliverable'],
     fill: ({ answers }) => (answers.values.request = line),
   };
-  await startWith(services, undefined, () => (line.trim() === '' ? undefined : prefill));
+  await startWith(services, 'loop', undefined, () => (line.trim() === '' ? undefined : prefill));
 };
 
 export const improve: Command = (services, argument) => {
   const uri = fileOf(argument);
-  return startWith(services, uri, (workspaceFolder) => {
+  return startWith(services, 'loop', uri, (workspaceFolder) => {
     const path = pathInside(workspaceFolder, uri.fsPath);
     if (path === undefined)
       throw new UserError('Gauntlet can only improve what is inside a workspace folder.');
@@ -83,7 +78,7 @@ export const improve: Command = (services, argument) => {
 
 export const useAsReference: Command = (services, argument) => {
   const uri = fileOf(argument);
-  return startWith(services, uri, (workspaceFolder) => ({
+  return startWith(services, 'loop', uri, (workspaceFolder) => ({
     fresh: false,
     settles: ['reference'],
     fill: (draft) => setReference(draft, pathInside(workspaceFolder, uri.fsPath) || uri.fsPath),
@@ -105,10 +100,7 @@ export const testJudges: Command = async (services, argument) => {
   const result = await cancellable('Gauntlet: testing the judges', async (stopped) =>
     runJudgeTest({ ...(await preview(services.store, withSettings(plan), [], stopped)), provider, stopped }),
   );
-  if (result)
-    await vscode.window.showTextDocument(
-      await vscode.workspace.openTextDocument({ language: 'markdown', content: `${result.report}\n` }),
-    );
+  if (result) await showMarkdown(result.report);
 };
 
 /** The plan that a command is about, once all is ready to run it. */
@@ -142,14 +134,14 @@ export const tryDemo: Command = async (services) => {
 
 async function startWith(
   services: Services,
-  near: vscode.Uri | undefined,
-  prefill: (workspaceFolder: string) => Prefill | undefined,
-  mode = 'loop',
+  mode: string,
+  near?: vscode.Uri,
+  prefill?: (workspaceFolder: string) => Prefill | undefined,
 ) {
   const workspaceFolder = await chooseFolder(near);
   if (workspaceFolder === undefined) return;
   const folder = realPath(workspaceFolder);
-  const given = prefill(workspaceFolder);
+  const given = prefill?.(workspaceFolder);
   await requireReadiness(services, folder);
   await openWizard(services, { folder, mode }, given);
 }

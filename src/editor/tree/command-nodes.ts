@@ -49,7 +49,6 @@ function checkNode(run: string, id: string, check: CheckHistory): Node {
     label: statusWords[status],
     description: `on ${on}`,
     icon: icon(...statusIcons[status]),
-    command: 'gauntlet.openPlace',
   }));
   const last = rows[runs.findLastIndex((each) => each === currentRun(check))];
   return {

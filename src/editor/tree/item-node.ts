@@ -47,7 +47,6 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
       ...item.defects.map((defect) => `${formatPlace(defect)}: ${defect.problem}`),
     ],
     icon: icon(standingIcons[standing], standingColors[standing]),
-    command: location && 'gauntlet.openPlace',
     children: [
       ...facts.map(({ label, value }, index): Node => ({
         id: `${id}/fact/${index}`,
@@ -57,7 +56,6 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
         description: value,
         hover: [value],
         icon: icon('dash'),
-        command: location && 'gauntlet.openPlace',
       })),
       ...defectNodes(run, id, item.defects),
       ...item.locations
@@ -76,7 +74,6 @@ export function defectNodes(run: string, parent: string, defects: readonly Defec
     description: formatPlace({ path, line }),
     hover: [problem, formatPlace({ path, line })],
     icon: icon('comment'),
-    command: 'gauntlet.openPlace',
   }));
 }
 
@@ -89,6 +86,5 @@ function changeNode(run: string, id: string, location: Location): Node {
     description: 'changed',
     hover: [`Changed at ${formatPlace(location)}`],
     icon: icon('diff'),
-    command: 'gauntlet.openPlace',
   };
 }

@@ -12,6 +12,7 @@ export interface Node extends Subject {
   icon: vscode.ThemeIcon;
   /** Words that the menus of `package.json` look for. */
   tags?: (string | false)[];
+  /** What a click runs. By default, a row with a `location` opens it. */
   command?: string;
   expanded?: boolean;
   children?: Node[];
@@ -31,7 +32,7 @@ export const colors = {
 export function toTreeItem(node: Node): vscode.TreeItem {
   const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
   const line = (text = '') => truncate(oneLine(withoutControls(text)), 300);
-  const { run, lane, decision, location } = node;
+  const { run, lane, decision, location, command = location && 'gauntlet.openPlace' } = node;
   const row = new vscode.TreeItem(
     line(node.label),
     node.children?.length ? (node.expanded ? Expanded : Collapsed) : None,
@@ -43,9 +44,6 @@ export function toTreeItem(node: Node): vscode.TreeItem {
     accessibilityInformation: { label: line([node.label, node.description].filter(Boolean).join(', ')) },
     iconPath: node.icon,
     contextValue: ` ${(node.tags ?? []).filter(Boolean).join(' ')} `,
-    command:
-      node.command === undefined
-        ? undefined
-        : { command: node.command, title: 'Open', arguments: [{ run, lane, decision, location }] },
+    command: command ? { command, title: 'Open', arguments: [{ run, lane, decision, location }] } : undefined,
   });
 }
