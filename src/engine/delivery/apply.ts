@@ -80,9 +80,8 @@ export async function applyHeld(
   if (conflicts.length > 0 && !resolution) return { kind: 'conflict', build, conflicts };
 
   const resolved = conflicts.flatMap((conflict) => resolve(conflict, resolution ?? 'mine') ?? []);
-  const kept = conflicts
-    .map(({ path }) => path)
-    .filter((path) => !resolved.some((edit) => edit.path === path));
+  const conflicting = conflicts.map(({ path }) => path);
+  const kept = conflicting.filter((path) => !resolved.some((edit) => edit.path === path));
   const landed = landing && {
     branch: landing.move.branch,
     commits: landing.commits,
@@ -92,9 +91,7 @@ export async function applyHeld(
   const applied = { kind: 'applied', build, conflicts, landed } as const;
   const isMarked = ({ marked, blocked }: Conflict) => resolution === 'markers' && marked !== null && !blocked;
   const marked = conflicts.filter(isMarked).map(({ path }) => path);
-  const overruled = conflicts
-    .map(({ path }) => path)
-    .filter((path) => resolution === 'mine' || kept.includes(path));
+  const overruled = conflicting.filter((path) => resolution === 'mine' || kept.includes(path));
   const leftOver = async () => {
     const commits = { snapshot: run.history.started.folderCommit, build: build.commit };
     const lacking = landing ? overruled : await lackingIn(run.repository, run.paths.folder, commits);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors';
-import type { Build } from '../../core/run/entries';
+import type { Build, Scope } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import type { BestBuild } from '../../core/run/mode';
 import { linesOf } from '../../core/text/format';
@@ -39,8 +39,7 @@ export async function deliverIfEnded(run: HeldRun): Promise<void> {
 
 /** Merges the lanes' commits into one build. It works in a checkout of its own, so it needs no lock on the run. */
 async function assemble(run: RunView, { parts, description, commits }: BestBuild): Promise<Build> {
-  const name = `_${randomUUID()}`;
-  const copy = copyAt(run, name, join(run.paths.copies, name));
+  const copy = copyAt(run.paths, run.history.started.scope, `_${randomUUID()}`);
   try {
     const { commit, conflicts } = await mergeParts(copy, { parts, onConflict: 'leave-out' });
     const leftOut = conflicts.map(({ part, path }) => `${part} (in ${path})`);
@@ -58,9 +57,9 @@ async function assemble(run: RunView, { parts, description, commits }: BestBuild
 }
 
 /** A checkout for the user to try out. No agent works in it, and what they change there stays. */
-export async function checkOut(run: RunView, label: string, commit: string): Promise<Copy> {
+export async function checkOut({ paths, history }: RunView, label: string, commit: string): Promise<Copy> {
   const name = `${label}-${commit.slice(0, 8)}`;
-  const copy = copyAt(run, `_open-${name}`, join(run.paths.directory, 'opened', name));
+  const copy = copyAt(paths, history.started.scope, `_open-${name}`, join(paths.directory, 'opened', name));
   if (!statOf(copy.folder)) await copy.reset(commit);
   return copy;
 }
@@ -70,8 +69,8 @@ export function buildsOf({ paths, history }: RunView): Builds {
   return { repository: new Repository(paths.repository), scope, presentation, directory: paths.directory };
 }
 
-function copyAt({ paths, history }: RunView, name: string, folder: string): Copy {
-  return new Copy(new Repository(paths.repository), name, folder, history.started.scope);
+export function copyAt(paths: RunPaths, scope: Scope, name: string, folder = join(paths.copies, name)): Copy {
+  return new Copy(new Repository(paths.repository), name, folder, scope);
 }
 
 async function findPlaceholders(

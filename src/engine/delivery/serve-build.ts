@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { UserError } from '../../core/errors';
-import { CaptureError } from '../../evidence/browser/camera';
+import { rethrowCapture } from '../../evidence/browser/camera';
 import { serveWork, withSite } from '../../evidence/browser/site';
 import { CopyRunner } from '../../exec/copy-runner';
 import type { Copy } from '../../workspace/copy';
@@ -27,11 +27,7 @@ export async function serveBuild(
         await onReady(origin + (presentation.shots[0]?.route ?? home));
         if (!stopped.aborted) await once(stopped, 'abort');
       },
-    );
-  } catch (error) {
-    throw error instanceof CaptureError
-      ? new UserError(`This build does not start. ${error.message}`)
-      : error;
+    ).catch(rethrowCapture((cause) => new UserError(`This build does not start. ${cause}`)));
   } finally {
     await commandRunner?.close();
   }

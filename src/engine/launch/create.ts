@@ -43,12 +43,11 @@ export async function createRun(
   store: Store,
   validated: Validated,
   origins: Origins = {},
-  stopped = new AbortController().signal,
 ): Promise<RunPaths> {
   const paths = store.allocate(validated.folder);
   try {
     const draft = new JsonLines(`${paths.journal}.tmp`);
-    draft.append(await prepare(paths, validated, origins, stopped));
+    draft.append(await prepare(paths, validated, origins));
     for (const charge of origins.planning ?? []) draft.append({ type: 'charged', at: Date.now(), charge });
     draft.flush();
     rename(draft.path, paths.journal);
@@ -127,7 +126,6 @@ async function prepare(
   paths: RunPaths,
   validated: Validated,
   { seed = [], frozen }: Origins,
-  stopped: AbortSignal,
 ): Promise<Started> {
   const { folder, plan, planPath, presentation, scope, commands, forbidden, settings, budget } = validated;
   const { checkout, range, included } = validated;
@@ -136,7 +134,7 @@ async function prepare(
     paths,
     validated,
     await seeded(commit),
-    stopped,
+    new AbortController().signal,
     async (dryRun) => frozen ?? dryRun.reference(),
   );
   writeExhibit(paths.reference.shown, reference?.shown ?? {});

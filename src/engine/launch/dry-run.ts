@@ -6,7 +6,7 @@ import { expect, UserError } from '../../core/errors';
 import { describeSetup } from '../../core/run/commands';
 import { buildSide } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
-import { Camera, CaptureError } from '../../evidence/browser/camera';
+import { Camera, rethrowCapture } from '../../evidence/browser/camera';
 import { serveWork } from '../../evidence/browser/site';
 import type { Exhibit, Frozen } from '../../evidence/exhibit';
 import { capture, mediumOf } from '../../evidence/media';
@@ -17,8 +17,8 @@ import type { CommandRunner } from '../../exec/command-runner';
 import { CopyRunner } from '../../exec/copy-runner';
 import { removeTree } from '../../storage/files';
 import { carry } from '../../workspace/carry';
-import { Copy } from '../../workspace/copy';
-import { Repository } from '../../workspace/repository';
+import type { Copy } from '../../workspace/copy';
+import { copyAt } from '../delivery/build';
 import { commandRunnerFor } from '../steps/context';
 import type { RunPaths } from '../store/paths';
 import type { Validated } from './preflight';
@@ -39,9 +39,8 @@ export class DryRun {
   ) {
     const { presentation, scope, commands, settings } = validated;
     // The baseline uses this copy next, and finds it set up.
-    const name = 'integration.scratch';
+    this.copy = copyAt(paths, scope, 'integration.scratch');
     this.commandRunner = commandRunnerFor(paths, validated, stopped);
-    this.copy = new Copy(new Repository(paths.repository), name, join(paths.copies, name), scope);
     this.laneCopy = {
       folder: this.copy.folder,
       copyRunner: this.commandRunner && new CopyRunner(this.commandRunner, this.copy, true, unheard),
@@ -76,13 +75,8 @@ export class DryRun {
   async own(): Promise<Capture> {
     const { presentation, scope } = this.validated;
     if (!mediumOf(presentation).isCaptured) {
-      const builds = {
-        repository: this.copy.repository,
-        scope,
-        presentation,
-        directory: this.paths.directory,
-      };
-      return buildSide(builds, this.commit);
+      const { repository } = this.copy;
+      return buildSide({ repository, scope, presentation, directory: this.paths.directory }, this.commit);
     }
     if (this.lacksCommands)
       return { texts: [], pictures: [], problem: 'It is tried once you have chosen how commands run.' };
@@ -127,11 +121,9 @@ export class DryRun {
       (!isProject && deliverablePaths(files, presentation, scope).length === 0)
     )
       return;
-    const site = await serveWork(this.laneCopy).catch((error: unknown) => {
-      throw error instanceof CaptureError
-        ? new UserError(`The page does not start. ${error.message}`)
-        : error;
-    });
+    const site = await serveWork(this.laneCopy).catch(
+      rethrowCapture((cause) => new UserError(`The page does not start. ${cause}`)),
+    );
     await site.close();
   }
 }
@@ -150,12 +142,7 @@ async function inReferenceCopy(
     commandRunnerFor(paths, { ...validated, scope, commands: { ...commands, setup: null } }, stopped),
     'commands to be on',
   );
-  const copy = new Copy(
-    new Repository(paths.repository),
-    '_reference',
-    join(paths.copies, '_reference'),
-    scope,
-  );
+  const copy = copyAt(paths, scope, '_reference');
   try {
     mkdirSync(copy.folder, { recursive: true });
     if (place) {

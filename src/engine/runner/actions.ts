@@ -72,14 +72,14 @@ function alreadyAnswered(decision: string): UserError {
 
 /** Leaves a note for the next round of a lane's builder. */
 export function leaveNote(paths: RunPaths, lane: string, text: string): void {
-  new Inbox(paths.inbox).postNote(lane, text);
+  new Inbox(paths.inbox).post({ type: 'note', lane, text });
 }
 
 /** Replaces the run's budget, whether or not it is running. */
 export function setBudget(store: Store, paths: RunPaths, budget: Budget): void {
   const { history } = new Journal(paths, store.modes);
   requireUsableBudget(history, budget, history.settings);
-  new Inbox(paths.inbox).postBudget(budget);
+  new Inbox(paths.inbox).post({ type: 'budget', budget });
   deliverMessages(store, paths);
 }
 
@@ -109,7 +109,7 @@ export function allowHost(store: Store, paths: RunPaths, given: string): void {
   const { mode } = started.start.commands;
   if (mode !== 'sandboxed')
     throw new UserError(`This run's commands are ${mode}, so it has no list of hosts.`);
-  new Inbox(paths.inbox).postHost(host);
+  new Inbox(paths.inbox).post({ type: 'host', host });
   deliverMessages(store, paths);
 }
 

@@ -7,7 +7,6 @@ import type { Camera } from '../../evidence/browser/camera';
 import type { LaneCopy } from '../../evidence/media/medium';
 import { CommandRunner } from '../../exec/command-runner';
 import { CopyRunner } from '../../exec/copy-runner';
-import type { Copy } from '../../workspace/copy';
 import type { HeldRun } from '../store/held-run';
 import type { RunPaths } from '../store/paths';
 
@@ -55,10 +54,6 @@ export function commandRunnerFor(
   });
 }
 
-function copyFor(run: HeldRun, kind: 'copy' | 'scratch', name: string): Copy {
-  return run.copy(kind === 'scratch' ? `${name}.scratch` : name);
-}
-
 /** Opens a lane's private checkout for one step. What the sandbox denies there is written to the journal. */
 export function laneCopyFor(
   { run, commandRunner, camera }: StepContext,
@@ -72,7 +67,7 @@ export function laneCopyFor(
     if (!denials.has(denial.text) && alike.length < maxDenials)
       run.record({ type: 'denied', at: Date.now(), step: stepId(step), denial });
   };
-  const copy = copyFor(run, kind, name);
+  const copy = run.copy(kind === 'scratch' ? `${name}.scratch` : name);
   const copyRunner = commandRunner && new CopyRunner(commandRunner, copy, kind === 'scratch', onDenial);
   return {
     folder: copy.folder,

@@ -9,7 +9,7 @@ import {
 } from '../../core/run/commands';
 import { runFile } from '../../core/run/files';
 import { bullets, paragraphs } from '../../core/text/format';
-import { CaptureError } from '../../evidence/browser/camera';
+import { rethrowCapture } from '../../evidence/browser/camera';
 import { serveWork, withSite } from '../../evidence/browser/site';
 import { namePictures, writeExhibit } from '../../evidence/exhibit';
 import type { LaneCopy } from '../../evidence/media/medium';
@@ -56,11 +56,7 @@ async function look(directory: string, laneCopy: LaneCopy, request: LookRequest)
       mask: [],
       maxScreens: screensPerLook,
     }),
-  ).catch((error: unknown) => {
-    throw error instanceof CaptureError
-      ? new ToolError(`${request.route} cannot be shown. ${error.message}`)
-      : error;
-  });
+  ).catch(rethrowCapture((cause) => new ToolError(`${request.route} cannot be shown. ${cause}`)));
 
   const pictures = namePictures(`shots/look-${randomBytes(4).toString('hex')}`, screens);
   writeExhibit(directory, { pictures });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { budget, type Budget } from '../../core/run/cost';
+import { budget } from '../../core/run/cost';
 import type { Answer } from '../../core/run/mode';
 import { createOnce, readJson, statOf, unlessMissing } from '../../storage/files';
 
@@ -18,6 +18,7 @@ const message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('host'), id: z.string(), host: z.string() }),
 ]);
 export type InboxMessage = z.infer<typeof message>;
+type WithoutId<Message> = Message extends { id: string } ? Omit<Message, 'id'> : never;
 
 /** How any process speaks to the one that holds a run. Letters stay, so that a second answer finds the first. */
 export class Inbox {
@@ -27,22 +28,13 @@ export class Inbox {
 
   /** False if the decision already has an answer. */
   postAnswer(answer: Answer): boolean {
-    return this.post(`answer-${encodeURIComponent(answer.decision)}`, { type: 'answer', ...answer });
+    return this.write(`answer-${encodeURIComponent(answer.decision)}`, { type: 'answer', ...answer });
   }
 
-  postNote(lane: string, text: string): void {
-    const id = newId();
-    this.post(id, { type: 'note', id, lane, text });
-  }
-
-  postBudget(limits: Budget): void {
-    const id = newId();
-    this.post(id, { type: 'budget', id, budget: limits });
-  }
-
-  postHost(host: string): void {
-    const id = newId();
-    this.post(id, { type: 'host', id, host });
+  /** The ids sort by time, so messages are read in the order in which they were sent. */
+  post(content: WithoutId<InboxMessage>): void {
+    const id = `${Date.now()}-${randomUUID()}`;
+    this.write(id, { ...content, id });
   }
 
   postStop(): void {
@@ -68,12 +60,7 @@ export class Inbox {
       });
   }
 
-  private post(name: string, content: InboxMessage): boolean {
+  private write(name: string, content: InboxMessage): boolean {
     return createOnce(join(this.folder, `${name}.json`), JSON.stringify(content));
   }
-}
-
-/** Messages are read in the order of their ids. */
-function newId(): string {
-  return `${Date.now()}-${randomUUID()}`;
 }

@@ -8,6 +8,13 @@ import { findBrowser } from './find';
 /** A page that could not be shown. The message names the cause, and is for whoever can fix the page. */
 export class CaptureError extends Error {}
 
+/** For `catch`: turns a `CaptureError` into another error, and lets every other kind through. */
+export function rethrowCapture(toError: (cause: string) => Error): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof CaptureError ? toError(error.message) : error;
+  };
+}
+
 const flags = [
   // WebGL in software, so that it works without a display and draws the same every time.
   '--disable-gpu',

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { expect, UserError } from '../../core/errors';
 import { pairedShots, type Presentation, type Shot, viewports, viewsOf } from '../../core/media/presentation';
-import { type Camera, CaptureError } from '../browser/camera';
+import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
 import { maxScreens } from '../browser/screens';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import { photograph } from '../browser/stills';
@@ -38,23 +38,19 @@ function isStills({ kind, texts, stills }: Source): boolean {
 
 /** An image has one size and one colour scheme, and so does the shot that stands against it. Each shot gets an image. */
 function shotsAgainst(source: Source, shots: readonly Shot[]): Shot[] {
-  const free = source.stills
-    .map(({ path }) => path)
-    .filter((path) => !shots.some(({ reference }) => reference === path));
+  const images = source.stills.map(({ path }) => path);
+  const free = images.filter((path) => !shots.some(({ reference }) => reference === path));
   return shots.map((shot, index) => {
     const reference = shot.reference ?? free.shift();
-    if (!source.stills.some(({ path }) => path === reference)) {
-      const known = source.stills
-        .slice(0, 10)
-        .map(({ path }) => path)
-        .join(', ');
+    if (reference === undefined || !images.includes(reference)) {
+      const known = images.slice(0, 10).join(', ');
       throw new UserError(
         `Shot ${index + 1} has no image to stand against. Give it a \`reference\` from: ${known}.`,
       );
     }
     return {
       ...shot,
-      reference: reference ?? null,
+      reference,
       viewports: shot.viewports?.slice(0, 1) ?? [viewports.desktop],
       schemes: shot.schemes?.slice(0, 1) ?? ['light'],
     };
@@ -102,11 +98,7 @@ async function freezeSite(
       actions: referenceActions ?? actions,
       mask,
       networkPolicy: null,
-    }).catch((error: unknown) => {
-      throw error instanceof CaptureError
-        ? new CaptureError(`${url.replace(origin, '')}: ${error.message}`)
-        : error;
-    });
+    }).catch(rethrowCapture((cause) => new CaptureError(`${url.replace(origin, '')}: ${cause}`)));
     if (seen.failedAction !== undefined)
       throw new CaptureError(`${seen.failedAction} Give that shot its own \`reference_actions\`.`);
     result.shown.pictures.push(...namePictures(view.name, seen.screens));
