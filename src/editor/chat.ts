@@ -9,5 +9,5 @@ export function registerChat(extensionUri: vscode.Uri): vscode.Disposable {
     void vscode.commands.executeCommand('gauntlet.startFromLine', prompt);
   });
   participant.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
-  return participant;
+  return vscode.Disposable.from(participant);
 }

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 
 /** What a page keeps across a hidden tab and a reload. Its content comes from the extension each time. */
 export interface PageState {
-  /** For the panel's serializer. */
+  /** Tells the extension what the panel showed, when it restores the panel after a reload. */
   memory?: string;
   scroll?: number;
   focus?: { id: string; start: number | null; end: number | null };
@@ -16,7 +16,7 @@ declare function acquireVsCodeApi(): {
 };
 
 const api = acquireVsCodeApi();
-/** As it was when the page was last torn down. */
+/** The state that was saved before the page was last hidden or reloaded. */
 export const earlierState: PageState = api.getState() ?? {};
 
 export function remember(state: PageState): void {
@@ -28,21 +28,21 @@ export function postToHost(message: { type: string }): void {
 }
 
 /** Renders `Page` with the latest view that the extension sent, and nothing until the first one arrives. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Each page says what its own panel sends.
 export function showPage<View>(Page: FunctionComponent<{ view: View }>): void {
-  render(h(Root<View>, { Page }), document.body.appendChild(document.createElement('div')));
-}
-
-function Root<View>({ Page }: { Page: FunctionComponent<{ view: View }> }) {
-  const [view, setView] = useState<View>();
-  useEffect(() => {
-    addEventListener('message', (event: MessageEvent<View>) => setView(event.data));
-    addEventListener('scroll', () => remember({ scroll: scrollY }), { passive: true });
-    remember({ memory: document.body.dataset.memory });
-    postToHost({ type: 'ready' });
-  }, []);
-  const loaded = view !== undefined;
-  useEffect(() => {
-    if (loaded) scrollTo(0, earlierState.scroll ?? 0);
-  }, [loaded]);
-  return loaded ? h(Page, { view }) : null;
+  function Root() {
+    const [view, setView] = useState<View>();
+    useEffect(() => {
+      addEventListener('message', (event: MessageEvent<View>) => setView(event.data));
+      addEventListener('scroll', () => remember({ scroll: scrollY }), { passive: true });
+      remember({ memory: document.body.dataset.memory });
+      postToHost({ type: 'ready' });
+    }, []);
+    const loaded = view !== undefined;
+    useEffect(() => {
+      if (loaded) scrollTo(0, earlierState.scroll ?? 0);
+    }, [loaded]);
+    return loaded ? h(Page, { view }) : null;
+  }
+  render(h(Root, null), document.body.appendChild(document.createElement('div')));
 }
