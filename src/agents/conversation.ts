@@ -24,7 +24,7 @@ export type CallOutcome =
   | { kind: 'answered'; answer: unknown }
   /** The run is halting. Calling again goes on from the last stored reply. */
   | { kind: 'halted' }
-  /** `unanswered` if the agents were at fault, and not the provider. */
+  /** `unanswered` is set if the agents gave no valid answer, as opposed to a failure of the provider. */
   | { kind: 'failed'; reason: string; unanswered?: true };
 
 const faultsPerAgent = 3;

@@ -59,7 +59,7 @@ function wellFormed(...texts: string[]): string[] {
   return texts.filter((text) => text.trim() !== '').map((text) => text.toWellFormed());
 }
 
-/** All of the files or none: showing some in full would draw a judge's eye to them. */
+/** Attaches all of the files or none, since showing only some would draw a judge's attention to them. */
 function attachments(root: Root, patterns: readonly string[]): string {
   if (patterns.length === 0) return '';
   const matched = resolve(root, patterns);

@@ -4,10 +4,10 @@ import { oneLine } from '../core/text/format';
 import { type Root, textIn } from './root';
 import type { Call } from './transcript';
 
-/** Anything shorter stands in most files by chance. */
+/** Anything shorter occurs in most files by chance. */
 const shortestQuotation = 10;
 
-/** The texts of the answer's quotations that are real. Line numbers and the breaking of lines do not matter. */
+/** The answer's quotations that really occur in a file, a log or a command's output. Line numbers and line breaks are ignored. */
 export function findQuotations(
   { form, attach }: Brief,
   answer: unknown,
@@ -17,10 +17,10 @@ export function findQuotations(
   const logs = attach.filter((path) => insideRun(path) !== undefined);
   const found = (form.quotations?.(form.schema.parse(answer)) ?? []).filter(({ text, path }) => {
     const wanted = oneLine(text.replace(/^\d+\t/gm, ''));
-    // Of the run's own files only the logs count. The others include the work as it was before.
+    // Of the run's own files only the logs count, because the others include earlier versions of the work.
     const inWork = path === null || insideRun(path) !== undefined ? [] : [path];
     const holds = (source = '') => oneLine(source).includes(wanted);
-    // What a judge has had a command repeat is no evidence.
+    // Output that only repeats the command, as with `echo`, is not evidence.
     const isEcho = (input: unknown) =>
       oneLine(JSON.stringify(input)).includes(JSON.stringify(wanted).slice(1, -1));
     return (

@@ -3,7 +3,7 @@ import type { Message, Reply, ReplyBlock } from '../models/model';
 /** An agent that makes the very same calls this often in a row is going round in circles, at the user's cost. */
 const sameCallsInARow = 5;
 
-/** Whether a reply joins the conversation, and what the agent is told if it will not do. */
+/** Decides whether a reply is kept in the conversation, and what the agent is told if the reply is unusable. */
 export function assessReply(reply: Reply, messages: readonly Message[], submit: string) {
   const discard = (fault: string | null) => ({ kept: false, fault });
   switch (reply.stop) {

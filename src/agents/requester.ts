@@ -7,7 +7,7 @@ export interface RequesterOptions {
   mayStart: (underWay: number) => boolean;
   /** No new request starts after this. */
   halted: AbortSignal;
-  /** This also ends the requests that are under way. */
+  /** Like `halted`, but it also aborts the requests that are under way. */
   stopped: AbortSignal;
   onWait: (message: string, untilTime: number) => void;
   onNotice?: ((text: string) => void) | undefined;
@@ -15,7 +15,7 @@ export interface RequesterOptions {
 }
 
 const triesAtStart = 3;
-/** With the delays below, an outage of a quarter of an hour is sat out. */
+/** With the delays below, this outlasts an outage of a quarter of an hour. */
 const triesOnceStarted = 20;
 const longestDelayMs = 60_000;
 const longestRetryAfterMs = 3_600_000;
@@ -29,8 +29,8 @@ export class Requester {
   constructor(private readonly options: RequesterOptions) {}
 
   /**
-   * Retries what may pass. `store` gets every outcome that may have been charged for, before the request stops
-   * counting as under way. `undefined` means that the run is halting.
+   * Retries temporary failures. `store` gets every outcome that may have been charged for, before the request stops
+   * counting as under way. Returns `undefined` if the run is halting.
    */
   async send(
     request: ModelRequest,

@@ -8,14 +8,14 @@ import { parseInput, type Toolset } from './tools/tool';
 import type { Transcript } from './transcript';
 
 export interface CallContext {
-  /** What the call is about, so that a stored answer about something else is never taken for its own. */
+  /** The commit, or the pair of works, that the call is about. A stored answer about another is never reused. */
   subject?: string;
   brief: Brief;
   root: Root;
   transcript: Transcript;
   temporaryFile: string;
   toolset: Toolset;
-  /** Undoes what a judge's commands did to its root, so that its verdict is held against the work itself. */
+  /** Undoes what a judge's commands did to its files, so that its verdict is checked against the unchanged work. */
   restore?: () => Promise<void>;
   /** No tool starts after this. */
   stopped: AbortSignal;
@@ -23,7 +23,7 @@ export interface CallContext {
   onActivity: (text: string) => void;
 }
 
-/** Faults of the path that an agent gave. Any other, such as a full disk, is not the agent's to fix. */
+/** Errors that are caused by the path that an agent gave. Any other, such as a full disk, is not the agent's to fix. */
 const pathFaults: Partial<Record<string, string>> = {
   EEXIST: 'A file is in the way where this path needs a folder.',
   ENOTDIR: 'A file is in the way where this path needs a folder.',
@@ -35,7 +35,7 @@ const pathFaults: Partial<Record<string, string>> = {
   EACCES: 'This path may not be accessed.',
 };
 
-/** Answers every open tool call. A submission comes last, since it speaks of the files as they end up. */
+/** Answers every open tool call. A submitted answer comes last, since it is checked against the files as they end up. */
 export async function answerToolCalls(context: CallContext): Promise<void> {
   const { brief, transcript, stopped } = context;
   const submits = ({ call }: { call: ToolCall }) => Number(call.name === brief.form.name);

@@ -33,7 +33,7 @@ export const transcriptEntry = z.discriminatedUnion('type', [
     /** Set when a new agent starts here, who sees nothing above this line. */
     setup: setup.nullable(),
     texts: z.array(z.string()),
-    /** They come before the last text. */
+    /** The pictures are sent before the last text. */
     pictures,
   }),
   z.object({
@@ -43,7 +43,7 @@ export const transcriptEntry = z.discriminatedUnion('type', [
     charge,
     /** Whether the reply became part of the conversation. */
     kept: z.boolean(),
-    /** What was wrong with it, as the agent is told. */
+    /** What was wrong with the reply, as the agent is told. */
     fault: z.string().nullable(),
   }),
   z.object({ type: z.literal('broken'), message: z.string(), charge }),
@@ -75,7 +75,7 @@ export interface Call {
   answer: { input: unknown } | null;
   /** Every tool call that succeeded in this step, by whichever agent. */
   done: ToolCall[];
-  /** What the commands among them printed. */
+  /** What the `run` calls in `done` printed. */
   outputs: { input: unknown; text: string }[];
 }
 
@@ -87,7 +87,7 @@ export class Transcript {
   call: Call | null = null;
   /** The size of the conversation at its last reply. */
   tokens = 0;
-  /** The pictures in it, and their bytes on the wire. */
+  /** How many pictures the conversation has, and their size in base64. */
   load = { pictures: 0, bytes: 0 };
   private turn: { call: ToolCall; intent?: string; result?: Result }[] = [];
   private readonly file: JsonLines;
@@ -109,7 +109,7 @@ export class Transcript {
     this.file.flush();
   }
 
-  /** Whether its latest call is this step's. One about another build, from before the journal lost its end, is not. */
+  /** Whether the latest call is for this step and subject. After a crash, a step can be redone for another commit. */
   isAt(step: string, subject: string | undefined): boolean {
     return this.call?.step === step && (this.call.subject ?? subject) === subject;
   }
@@ -239,7 +239,7 @@ export class Transcript {
     );
   }
 
-  /** No kept reply has seen the last user message yet, so adding to it leaves every signature valid. */
+  /** Adds to the last user message. No kept reply follows it yet, so the signatures of thinking blocks stay valid. */
   private tell(content: UserBlock[]): void {
     const last = this.messages.at(-1);
     if (last?.role === 'user') last.content.push(...content);

@@ -55,7 +55,7 @@ export interface Invocation {
 }
 
 export interface Signature {
-  /** One in brackets may be left out. */
+  /** The names of the positional arguments. One in brackets is optional. */
   operands: readonly string[];
   flags: readonly (keyof Flags)[];
 }

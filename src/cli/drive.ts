@@ -28,7 +28,7 @@ export async function connect(): Promise<ModelProvider> {
   return connectAnthropic(key, process.env.ANTHROPIC_BASE_URL?.trim() || undefined);
 }
 
-/** Drives a run until it ends, pauses or needs a decision. Prints its board, and gives the exit code. */
+/** Runs a run until it ends, pauses or needs a decision. Prints its state, and returns the exit code. */
 export async function drive(
   run: HeldRun,
   provider: ModelProvider,

@@ -3,12 +3,12 @@ import { canApply, describeLastApply, interruptedApplyNotice } from '../core/vie
 import type { Board, Decision } from '../core/view/board';
 import { summarize } from '../core/view/summary';
 
-/** Progress and errors. Whatever a model or a file said is stripped of terminal escapes here. */
+/** Progress and errors, on standard error. Terminal escapes are removed, since the text may come from a model or a file. */
 export function tell(text: string): void {
   process.stderr.write(`${withoutControls(text)}\n`);
 }
 
-/** What the command was asked for. */
+/** The command's result, on standard output. */
 export function print(text: string): void {
   process.stdout.write(`${withoutControls(text)}\n`);
 }

@@ -21,7 +21,7 @@ import { restoreWizard } from './wizard';
 
 export type Application = ReturnType<typeof open>;
 
-/** Starts the extension proper, and gives what `extension.ts` passes on to it. */
+/** Starts the main part of the extension, and returns the handlers that `extension.ts` forwards to. */
 export function open(context: vscode.ExtensionContext, tree: Tree) {
   const log = vscode.window.createOutputChannel('Gauntlet', { log: true });
   const store = new Store(gauntletHome(process.env), modes);
@@ -49,7 +49,7 @@ export function open(context: vscode.ExtensionContext, tree: Tree) {
   };
 }
 
-/** Shows what earlier windows left. It resumes and writes nothing: only the user starts either. */
+/** Shows the runs that earlier windows left. It neither resumes a run nor writes files: only the user starts those. */
 function pickUp({ runs }: Services): void {
   runs.refresh();
   for (const { board } of runs.all.filter((run) => run.board.interruptedApply)) {

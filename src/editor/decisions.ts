@@ -27,7 +27,10 @@ export function describeDecision(board: Board, decision: Decision): string {
   );
 }
 
-/** One sentence and the choices: the tree has the rest. A toast cannot be withdrawn. Dismissing it is no answer, and a click after the answer does no harm. */
+/**
+ * Shows only the question and the choices, since the tree has the details. A notification cannot be withdrawn, so a
+ * click after the decision was answered is harmless. Dismissing it is not an answer.
+ */
 export async function askByNotification(services: Services, run: Watcher, decision: Decision): Promise<void> {
   const { board } = run;
   const labels = decision.options.map(({ label }) => label);

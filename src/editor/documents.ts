@@ -39,7 +39,7 @@ export function registerDocuments(runs: Runs): vscode.Disposable {
     onDidChange: changed.event,
     provideTextDocumentContent: (uri) => contentOf(runs, uri),
   });
-  // An open transcript follows its agent.
+  // Keeps open transcripts up to date while their agents work.
   const listener = runs.onDidChange(() => {
     for (const { document } of vscode.window.visibleTextEditors) {
       if (document.uri.scheme === scheme && 'step' in addressOf(document.uri)) changed.fire(document.uri);

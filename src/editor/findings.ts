@@ -60,7 +60,7 @@ export function registerFindings({ runs, log }: Services): vscode.Disposable {
   return vscode.Disposable.from(listener, problems, comments);
 }
 
-/** One that is fixed stays until the fix is in the user's folder. */
+/** A fixed finding stays marked until the fix is applied to the user's folder. */
 function marksOn({ run, lanes, offers, applied }: Board): Marked[] {
   return lanes
     .flatMap(({ items }) => items)
@@ -97,7 +97,7 @@ function toDiagnostic(range: vscode.Range, mark: Marked): vscode.Diagnostic {
   });
 }
 
-/** The thread is what its menu's commands get, so it is also their subject. */
+/** VS Code passes the thread to the commands in its menu, so it also carries the ids of the run and the decision. */
 function openThread(
   comments: vscode.CommentController,
   { uri, range }: vscode.Location,
@@ -106,7 +106,7 @@ function openThread(
   const { item, finding, subject } = mark;
   const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
   const { Resolved, Unresolved } = vscode.CommentThreadState;
-  // A body that is a string is shown as it is.
+  // A plain string is not rendered as Markdown, so a model's text cannot add links.
   const said = [{ label: item.id, value: item.text }, ...finding.facts].map(({ label, value }) => ({
     author: { name: label },
     body: withoutControls(value),

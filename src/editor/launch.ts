@@ -11,14 +11,14 @@ import type { Services } from './services';
 import { readCommandMode, readPlanDefaults, readSettings } from './settings';
 import { revealTree } from './window';
 
-/** Commands stay callable in Restricted Mode, so each one that reads or changes a folder asks for itself. */
+/** Commands can still be called in Restricted Mode, so each one that reads or changes a folder must call this. */
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) {
     throw new UserError('Gauntlet does not work in Restricted Mode. Trust this folder, and try again.');
   }
 }
 
-/** What must hold before the user is asked anything. */
+/** Checks trust, the folder, git and the model first, so that the user does not fill in a wizard in vain. */
 export async function requireReadiness({ models }: Services, folder: string): Promise<void> {
   requireTrust();
   if (!statOf(folder)) throw new UserError(`The folder ${folder} is gone.`);
@@ -69,7 +69,7 @@ export function unsavedPlan(folder: string, planText: string) {
   return { folder, planPath: join(folder, projectPlanFolder, 'The plan'), planText };
 }
 
-/** Starts a run that the user has confirmed. `prepare` can add to it before it is driven. */
+/** Starts a run that the user has confirmed. `prepare` can add files to the run's folder before it starts. */
 export async function launch(
   services: Services,
   request: Omit<RunRequest, 'settings'>,

@@ -43,7 +43,7 @@ export function isMerging(run: RunPaths): boolean {
   return tabsOf(run).length > 0;
 }
 
-/** The editor asks first if the conflict is still unhandled in it. */
+/** VS Code asks for confirmation if the merge still has unresolved conflicts. */
 export async function closeMergeEditor(run: RunPaths): Promise<void> {
   await vscode.window.tabGroups.close(tabsOf(run));
 }
@@ -71,7 +71,7 @@ async function openMergeEditor(run: RunPaths, path: string): Promise<void> {
     });
     await vscode.commands.executeCommand('workbench.action.keepEditor');
   } catch {
-    // The command is the one that the Git extension uses, and no public API. The markers work in any editor.
+    // `_open.mergeEditor` is not a public API, and may be missing. Conflict markers can be resolved in a text editor too.
     await vscode.window.showTextDocument(output, { preview: false });
   }
 }

@@ -7,7 +7,7 @@ import { offer, showFailure } from './messages';
 import type { Services } from './services';
 import { titleOf } from './text';
 
-/** Tells the user when a live run needs a decision or a host, and when one that this window drove ends or pauses. */
+/** Notifies the user when a run needs a decision or access to a host, and when one that runs in this window ends or pauses. */
 export function registerNotifications(services: Services): vscode.Disposable {
   const { runs, log } = services;
   const announced = new Set<string>();

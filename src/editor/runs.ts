@@ -23,7 +23,7 @@ export interface UnreadableRun {
 
 const pollMs = 400;
 
-/** The runs of this window's folders. It watches them all, and drives those that were started or resumed here. */
+/** The runs of this window's folders. It watches them all, and executes those that were started or resumed here. */
 export class Runs implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly released = new vscode.EventEmitter<{
@@ -32,7 +32,7 @@ export class Runs implements vscode.Disposable {
     halt: Halt | undefined;
   }>();
   readonly onDidChange = this.changed.event;
-  /** A run that this window drove has ended or paused. */
+  /** Fires when a run that this window was executing has ended or paused. */
   readonly onDidRelease = this.released.event;
 
   private known = new Map<string, Watcher | UnreadableRun>();
@@ -75,7 +75,7 @@ export class Runs implements vscode.Disposable {
       this.changed.fire();
   }
 
-  /** Takes the run and drives it in the background, waiting for decisions as they come. */
+  /** Locks the run and executes it in the background, waiting for decisions as they come. */
   drive(paths: RunPaths, options: Pick<RunnerOptions, 'provider' | 'settings'>): void {
     const onNotice = (text: string) => this.log.warn(oneLine(withoutControls(text)));
     const runner = new Runner(HeldRun.take(paths, this.store.modes), {
@@ -99,7 +99,7 @@ export class Runs implements vscode.Disposable {
     this.refresh();
   }
 
-  /** If this window drives the run, it has let go when this resolves. */
+  /** Pauses a run. If this window was executing it, its lock is released by the time this resolves. */
   async stop(paths: RunPaths): Promise<void> {
     const own = this.runners.get(paths.id);
     if (own) own.runner.stop();
@@ -107,7 +107,7 @@ export class Runs implements vscode.Disposable {
     await own?.done;
   }
 
-  /** Pauses what this window drives. All that was paid for is on disk already, so being cut short loses nothing. */
+  /** Pauses this window's runs. Every reply is already on disk, so nothing is lost if VS Code exits before this ends. */
   async shutDown(): Promise<void> {
     for (const { runner } of this.runners.values()) runner.stop('The window was closed or reloaded.');
     await Promise.all([...this.runners.values()].map(({ done }) => done));
@@ -129,7 +129,7 @@ export class Runs implements vscode.Disposable {
     const run = known ?? new Watcher(paths, this.store.modes);
     try {
       const { board, entries } = run.look();
-      // What a run said before this window first saw it is in its report.
+      // Notices from before this window first saw the run are not logged. They are in its report.
       const notices = known ? entries.flatMap((entry) => ('notices' in entry ? entry.notices : [])) : [];
       for (const notice of notices) {
         this.log.info(oneLine(withoutControls(`${titleOf(board)}: ${run.history.progressLine(notice)}`)));

@@ -43,7 +43,7 @@ export function registerStatusBar(runs: Runs): vscode.Disposable {
   return vscode.Disposable.from(item, listener);
 }
 
-/** A run that needs the user, else one that spends money, else the newest until its result is taken, else one that is paused. */
+/** The run to show: one that needs a decision, else a running one, else the newest until it is applied, else a paused one. */
 function mostPressing(boards: Board[]): Board | undefined {
   return (
     boards.find(({ decisions }) => decisions.length > 0) ??

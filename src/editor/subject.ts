@@ -8,7 +8,7 @@ const subject = z.object({
   location: location.optional(),
   host: z.string().optional(),
 });
-/** What a command is about. Every row of the tree is one, and so is the argument of every button. */
+/** The run, and the part of it, that a command acts on. Tree rows and buttons pass this as the command's argument. */
 export type Subject = z.infer<typeof subject>;
 
 export function subjectOf(argument: unknown): Subject | undefined {

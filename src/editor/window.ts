@@ -10,7 +10,7 @@ export async function revealTree(): Promise<void> {
   await vscode.commands.executeCommand(`${treeViewId}.focus`);
 }
 
-/** Folders that are not in the workspace, but whose runs it shows. */
+/** Folders outside the workspace whose runs this window also shows, such as the demo's. */
 export function extraFolders(memento: vscode.Memento): string[] {
   return memento.get<string[]>(extraFoldersKey, []);
 }

@@ -18,10 +18,10 @@ import { createWizardPanel, showInterview } from './wizard-panel';
 
 /** Answers that the user gave before the wizard opened. */
 export interface Prefill {
-  /** Whether they describe new work, or add to the draft that there is. */
+  /** True to discard any unfinished draft, and false to add to it. */
   fresh: boolean;
   fill: (draft: Draft) => void;
-  /** The steps that they are meant to settle. */
+  /** The ids of the steps that these answers should confirm. */
   settles: string[];
 }
 
@@ -134,7 +134,7 @@ export interface SavedPlan {
   seed?: readonly Edit[];
 }
 
-/** Shows the Playback of a plan that needs no interview. What runs is the text that was shown. */
+/** Shows the confirmation page for a plan that is already written. The run uses exactly the text that was shown. */
 export async function openPlayback(
   services: Services,
   { seed, ...request }: SavedPlan,

@@ -1,4 +1,4 @@
-/** All that the editor and the command line may use of the engine. The linter holds them to it. */
+/** The engine's public interface. The linter keeps the editor and the command line from importing anything else. */
 
 // Checking a plan, previewing it, and making a run of it.
 export { createRun, type Origins } from './launch/create';
@@ -7,7 +7,7 @@ export { readPlanText } from './launch/plan-file';
 export { NoSandboxError, preflight, type RunRequest } from './launch/preflight';
 export { preview } from './launch/preview';
 
-// Finding, watching and holding runs.
+// Finding, watching and locking runs.
 export { gauntletHome } from './store/catalogue';
 export { HeldRun } from './store/held-run';
 export { addressesOf, type RunPaths, transcriptPathOf } from './store/paths';

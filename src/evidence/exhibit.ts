@@ -12,10 +12,10 @@ export type TextFile = z.infer<typeof textFile>;
 const picture = z.object({ path: z.string(), base64: z.string() });
 export type Picture = z.infer<typeof picture>;
 
-/** More than this does not fit in one request beside the other side. */
+/** Judges get a build and the reference in one request, and more pictures of each would not fit. */
 export const maxPicturesPerSide = 120;
 
-/** What there is to see of a build or of a reference. */
+/** The texts and pictures that show a build or a reference. */
 export const exhibit = z.object({ texts: z.array(textFile), pictures: z.array(picture) });
 export type Exhibit = z.infer<typeof exhibit>;
 
@@ -26,11 +26,11 @@ export interface Side extends Exhibit {
 
 /** A reference as the run keeps it. Nothing that happens to the original afterwards changes it. */
 export const frozen = z.object({
-  /** What the panel gets. */
+  /** What judges see. */
   shown: exhibit,
-  /** Its words, for agents who may read it and for the copying check. */
+  /** The reference's text, for agents who may read it and for detecting copied passages. */
   texts: exhibit.shape.texts,
-  /** What of it the panel does not get. */
+  /** The parts of the reference that judges do not see, each with the reason. */
   unused: z.array(z.string()),
 });
 export type Frozen = z.infer<typeof frozen>;

@@ -8,7 +8,7 @@ import type { Draft } from './draft';
 import { field, parseYamlOr } from './fields';
 import { listIn, valueOf } from './step';
 
-/** The fields for a plan's `checks`, `setup`, `carry` and `hosts`, in whichever mode's interview. */
+/** The wizard's fields for a plan's `checks`, `setup`, `carry` and `hosts`. Every mode uses them. */
 
 export const commandParts: Part[] = [
   field('checks', 'Checks', {
@@ -56,10 +56,10 @@ function flow(value: unknown): string {
   return stringify(value, { ...style, lineWidth: 0 }).trim();
 }
 
-/** With the fields that some mode allows. Its plan's reader has the last word. */
+/** Accepts the check options of every mode. A mode's own plan reader rejects those that it lacks. */
 const anyChecks = checksKey({ graded: flag, policy: flag });
 
-/** The keys as the plan will have them. It throws if one is not valid. */
+/** The plan's `checks`, `setup`, `carry` and `hosts`. Throws a `UserError` if a field is not valid. */
 export function commandKeysOf(draft: Draft): Record<string, unknown> {
   const orNothing = (list: string[]) => (list.length > 0 ? list : undefined);
   const checks = valueOf(draft, 'checks');
@@ -80,7 +80,7 @@ export function commandKeysOf(draft: Draft): Record<string, unknown> {
   return keys;
 }
 
-/** For a mode that looks for checks if its plan names none. The user has seen that there are none, so none is looked for. */
+/** Writes an empty `checks` if the user left the field empty, so that the run does not detect checks of its own. */
 export function settledCommandKeysOf(draft: Draft): Record<string, unknown> {
   const keys = commandKeysOf(draft);
   return { ...keys, checks: keys.checks ?? {} };

@@ -6,7 +6,7 @@ import { answers, preview } from '../core/view/wizard';
 import { frozen, type Frozen } from '../evidence/exhibit';
 import { readJson, replaceFile, sha256, statOf } from '../storage/files';
 
-/** What the interview found out or was proposed, as opposed to what the user can edit. */
+/** What the wizard detected or the planner proposed. The user does not edit these. */
 const found = z
   .object({
     title: z.string(),
@@ -17,13 +17,13 @@ const found = z
     depth: z.string(),
     bar: z.string(),
     branch: z.string(),
-    /** With commas between them: the media that the reference allows, and those that the deliverable allowed then. */
+    /** Comma-separated medium ids: those that the reference allows, and those that the deliverable allowed at that time. */
     media: z.string(),
     wanted: z.string(),
     /** Why the reference cannot be opened, and why it cannot be compared with the deliverable. */
     referenceProblem: z.string(),
     mismatch: z.string(),
-    /** Not empty while a rubric with too few slices waits to be split. */
+    /** Not empty while the user has yet to confirm the automatic split of a rubric that had too few slices. */
     split: z.string(),
     /** A fingerprint of the answers that Playback's preview was made from. */
     previewed: z.string(),
@@ -40,7 +40,7 @@ const draft = z.object({
   suggestions: z.array(z.object({ value: z.string(), detail: z.string() })),
   /** By step, what "Just Proceed" chose for the user. */
   assumptions: z.record(z.string(), z.string()),
-  /** The planner's latest call. `unfinished` identifies its request until it is answered. */
+  /** The planner's latest call. `unfinished` is a hash of its request, until it is answered. */
   consultation: z.object({ number: z.int(), unfinished: z.string().nullable() }),
   charges: z.array(charge),
   preview: preview.nullable(),
@@ -80,7 +80,7 @@ export class DraftStore {
     this.write('draft.json', value);
   }
 
-  /** The reference as Playback last showed it. It is large, so it has a file of its own. */
+  /** The copy of the reference that the confirmation page last showed. It is large, so it has a file of its own. */
   get frozen(): Frozen | null {
     return frozen.safeParse(readJson(join(this.directory, 'reference.json'))).data ?? null;
   }

@@ -9,8 +9,6 @@ import { modes } from '../registry';
 import type { Draft } from './draft';
 import { listIn, valueOf } from './step';
 
-/** Text fields, and reading what is in them. */
-
 type Field = Extract<Part, { kind: 'text' }>;
 
 export function field(id: string, label: string, more: Partial<Field> = {}): Field {
@@ -67,7 +65,7 @@ export function recommending<T extends { value: string }>(value: unknown, option
   return options.toSorted((a, b) => Number(b.value === value) - Number(a.value === value));
 }
 
-/** Throws the first thing that a plan's reader would object to. */
+/** Throws a `UserError` that lists the plan's mistakes, if it has any. */
 export function requireReadable(planText: string): void {
   const reading = readPlan(planText, modes);
   if (!reading.ok) throw new UserError(reading.problems.map(({ message }) => message).join('\n'));

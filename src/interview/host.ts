@@ -19,11 +19,11 @@ export interface InterviewHost {
   preview(planText: string, stopped: AbortSignal): Promise<Preview>;
   /** Leaves this interview for that of another mode, which starts with these answers. */
   switchTo(mode: string, values: Record<string, string>): Promise<void>;
-  /** Gets the confirmed plan. If it throws, the interview stays on Playback. */
+  /** Receives the confirmed plan. If this throws, the wizard stays on its last page. */
   finish(result: InterviewResult): Promise<void>;
 }
 
-/** What the user allowed on Playback that no plan can say. */
+/** Permissions that the user gives when confirming a run. A plan file cannot grant them. */
 export interface Consent {
   commands?: CommandMode;
   proofOutside?: boolean;

@@ -5,7 +5,7 @@ import { polishQuestionnaire } from './polish';
 import { reviewQuestionnaire } from './review';
 import { selfQuestionnaire } from './self';
 
-/** By the id of their mode. */
+/** Each mode's wizard, by the mode's id. */
 export const questionnaires = new Map<string, Questionnaire>([
   ['loop', loopQuestionnaire],
   ['review', reviewQuestionnaire],

@@ -5,11 +5,11 @@ import type { InterviewHost } from './host';
 import { Cancelled, Planner } from './planner';
 import { type InterviewStep, reopen, type Session } from './step';
 
-/** A mode's questions. The last step is its Playback. */
+/** The steps of a mode's wizard. The last is the Playback, the page on which the user confirms the plan. */
 export interface Questionnaire {
   title: string;
   steps: readonly InterviewStep[];
-  /** False if it starts from the folder as it is now, whatever was left unfinished. */
+  /** False if the wizard discards any unfinished draft, and always starts from the folder as it is now. */
   keepsDraft?: boolean;
 }
 
@@ -82,7 +82,7 @@ export class Interview {
     if (step && this.isReachable(step)) await this.work(() => this.arriveAt(step));
   }
 
-  /** Confirms the steps that answers given from outside already settle, and stops at the first that they do not. */
+  /** Confirms the steps whose answers were filled in before the wizard opened, up to the first that needs the user. */
   async confirmGiven(ids: readonly string[]): Promise<void> {
     await this.work(async () => {
       for (const id of ids) reopen(this.draft, id);

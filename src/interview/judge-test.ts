@@ -42,7 +42,7 @@ const trials: { name: string; expected: string; passes: (preference: Preference)
 /** Each trial is judged in both orders. */
 export const judgeTestCalls = 2 * trials.length;
 
-/** Asks the panel's model questions whose answers are known, and reports as Markdown. */
+/** Has the judges' model compare the reference with copies whose quality is known, and reports in Markdown. */
 export async function testJudges(test: JudgeTest): Promise<{ passed: boolean; report: string }> {
   const { validated, frozen, provider, stopped } = test;
   const { presentation, settings } = validated;

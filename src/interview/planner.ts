@@ -20,13 +20,13 @@ export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background
   /** What the user is told while they wait. */
   activity: string;
   form: Form<Answer>;
-  /** Gives the reference, which the planner then gets with its brief. */
+  /** Captures the reference, which is then attached to the planner's first message. */
   reference?: (camera: Camera) => Promise<Exhibit>;
 }
 
 const maxListed = 150;
 
-/** It saves the request that every planner would begin with. */
+/** A list of files in the prompt saves the planner a request to list them. */
 function describeFolder(files: readonly string[]): string {
   if (files.length === 0) return "The user's folder is empty.";
   const depthOf = (path: string) => path.split('/').length;
@@ -47,7 +47,7 @@ function isSmall(folder: string, files: readonly string[]): boolean {
 
 export class Cancelled extends Error {}
 
-/** Asks a model for proposals. It can read the workspace folder, but for its secrets, and writes nothing. */
+/** Asks a model for proposals. The model can read the workspace folder, except for secrets, and can write nothing. */
 export class Planner {
   private cancellation = new AbortController();
 
@@ -139,7 +139,7 @@ export class Planner {
     return brief.form.schema.parse(outcome.answer);
   }
 
-  /** Asking again what was left unanswered goes on from the replies that were paid for. */
+  /** A request that was left unanswered keeps its number, so that it resumes from the replies already paid for. */
   private roundFor({ background, request }: Pick<Brief, 'background' | 'request'>): number {
     const { consultation } = this.draft;
     const fingerprint = sha256(background + request);

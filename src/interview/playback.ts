@@ -66,16 +66,16 @@ function playbackPage(
 
 /** How a mode's answers become a plan. */
 export interface PlanWriter {
-  /** `budget` has the plan's key for it, and is null for the trial run of a plan that has none yet. */
+  /** `budget` holds the plan's budget key and its value. It is null when the plan is written only to be checked or previewed. */
   write(draft: Draft, budget: Record<string, number | undefined> | null): { title: string; planText: string };
   intro?: string;
-  /** The parts that can still change the plan. */
+  /** The fields on the confirmation page that can still change the plan. The default is the budget alone. */
   controls?(draft: Draft, budget: Part): Part[];
-  /** The labels of facts that those parts show. */
+  /** The labels of preview rows to hide, because `controls` already shows them. */
   replaces?: readonly string[];
-  /** Fills in what those parts start from. */
+  /** Fills in the initial values of `controls`. */
   prepare?(session: Session): Promise<void>;
-  /** If this changes, the facts that are shown no longer hold. */
+  /** The answers that the preview depends on. If they change, it is made again before the user can confirm. */
   footing?(draft: Draft): string;
   /** Throws if the plan cannot be confirmed. */
   check?(draft: Draft, budget: number | undefined): void;
@@ -101,7 +101,7 @@ function budgetPart(draft: Draft): Part {
   });
 }
 
-/** The last step of every interview. */
+/** The last step of every wizard: it shows the plan and a preview of the run, and asks the user to confirm. */
 export function playbackStep(writer: PlanWriter): InterviewStep {
   const runsNow = (draft: Draft) => writer.runsNow?.(draft) ?? true;
   const footing = (draft: Draft) => `on ${writer.footing?.(draft) ?? ''}`;
@@ -118,7 +118,7 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
       host.preview(planText, stopped),
     );
     draft.found.previewed = footing(draft);
-    // The proposal follows the plan until the user gives a budget of their own.
+    // The proposed budget follows the estimate until the user types one of their own.
     const { key, amount } = draft.preview.budget;
     if ([undefined, String(previous?.amount)].includes(draft.answers.values[key]))
       draft.answers.values[key] = String(amount);
@@ -166,7 +166,7 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
   };
 }
 
-/** A field of the Playback may be half typed. */
+/** A field may be half typed. The page then shows the error in place of the plan. */
 function textOrFault(write: () => string): string {
   try {
     return write();

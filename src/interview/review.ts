@@ -14,7 +14,7 @@ import type { Questionnaire } from './interview';
 import { playbackStep } from './playback';
 import { type Session, valueOf } from './step';
 
-/** A review takes one confirmation, so all that can be changed is on its Playback. */
+/** A review's wizard has a single page, so every setting is on the confirmation page. */
 
 function depthOptions({ found }: Draft): Choice[] {
   const options = depths.map((value) => {

@@ -10,20 +10,20 @@ export interface Session {
   planner: Planner;
 }
 
-/** One decision. A method that cannot go on throws a `UserError`, which the step's page shows. */
+/** One page of the wizard. A method that cannot go on throws a `UserError`, which the page shows. */
 export interface InterviewStep {
   id: string;
   title: string;
   /** Whether the answers so far call for this step. */
   applies?(draft: Draft): boolean;
   page(session: Session): Page;
-  /** Why an answer that was given elsewhere did not settle this step. */
+  /** Why an answer that was filled in from another step was not accepted. */
   problem?(draft: Draft): string | undefined;
   /** The answer in a few words. */
   summary(draft: Draft): string;
   /** Runs when the user arrives, for a step that starts from a proposal. */
   prepare?(session: Session): Promise<void>;
-  /** Checks the answer. Giving `stay` shows the step again, as after a new proposal. */
+  /** Validates the answer. Returning `stay` shows the step again, as after a new proposal. */
   confirm(session: Session): Promise<'stay' | undefined> | 'stay' | undefined;
   /** Tells the user what "Just Proceed" chose for them on this step. It is called after `prepare`. */
   assumption?(draft: Draft): string;
@@ -46,7 +46,6 @@ export function reopen(draft: Draft, step: string): void {
   draft.confirmed = draft.confirmed.filter((id) => id !== step);
 }
 
-/** The entries of a field that takes a list. */
 export function listIn(draft: Draft, id: string): string[] {
   return splitList(valueOf(draft, id));
 }

@@ -34,7 +34,7 @@ export function Button({ id, label, primary, onClick }: ButtonProps) {
 
 type IconButtonProps = ButtonProps & { icon: string; disabled?: boolean };
 
-/** When it cannot act it stays focusable, so that moving a row to the end of its list does not lose the focus. */
+/** A disabled one stays focusable, so that moving a row to the end of its list does not lose the focus. */
 export function IconButton({ id, icon, label, disabled, onClick }: IconButtonProps) {
   return (
     <button

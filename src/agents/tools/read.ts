@@ -75,7 +75,7 @@ async function readSpecial(
   }
 }
 
-/** A file goes through the browser first. One that the API refused would stay in the conversation for good. */
+/** The browser re-encodes each image. One that the API refused would stay in the conversation, and fail every later request. */
 async function show(camera: Camera, stills: readonly Still[]): Promise<Picture[]> {
   const pictures: Picture[] = [];
   for (const still of stills) {

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { linesOf } from '../../core/text/format';
 
-/** A pattern can backtrack for years. On this thread it holds nothing else up, and can be ended. */
+/** A regular expression can backtrack for years. In a worker thread it blocks nothing else, and can be terminated. */
 
 export interface Match {
   line: number;

@@ -27,7 +27,7 @@ export interface ToolContext {
   root: Root;
   /** A path outside the root, on its file system, that is this agent's to overwrite. */
   temporaryFile: string;
-  /** What an interrupted run of this same call declared, if there was one. */
+  /** What this same tool call passed to `declare` before a crash, if it was interrupted. */
   intent: string | undefined;
   /** Records on disk what the call is about to do, so that after a crash it can tell whether it did. */
   declare: (intent: string) => void;

@@ -41,7 +41,7 @@ export const runAgain = onRun(withBuild, async (services, run) => {
   await openPlayback(services, { ...plan, seed: edits }, intro);
 });
 
-/** A folder that was only renamed keeps its runs by itself. This is for one that was moved to another disk, or restored. */
+/** Attaches a run to a folder that was moved to another disk or restored. A folder that was only renamed keeps its runs. */
 export const takeOverRun: Command = async ({ store, runs }) => {
   const orphans = store.orphans();
   if (orphans.length === 0) throw new UserError('Every run is still with its folder.');

@@ -19,7 +19,7 @@ import type { Services } from '../services';
 import { inert } from '../text';
 import { chooseOne, onRun, withBuild } from './choose';
 
-/** Taking a build, and taking it back. */
+/** The commands that write a run's result to the user's folder, and undo that. */
 
 export const apply = onRun(withBuild, (services, run) => applyBuild(services, run));
 
@@ -68,7 +68,7 @@ const resolutions: Record<string, Resolution> = {
 };
 
 async function applyBuild(services: Services, run: Watcher, commit?: string): Promise<void> {
-  // Saving that file for the user would write the old text in place of each unresolved conflict.
+  // Applying saves open files, and saving an open merge would replace each unresolved conflict with the old text.
   if (isMerging(run.paths)) throw new UserError('Finish the merge that is open, and close it first.');
   if (!(await makeWayFor(services, run))) return;
   let outcome = await applyRun(services.store, run.paths, { commit });
@@ -108,7 +108,7 @@ function announce({ paths }: Watcher, outcome: Applied): void {
   offer('info', message, buttons, { run: paths.id });
 }
 
-/** Writing to the folder needs the run at rest, and the user's edits on disk so that they take part in the merge. */
+/** Asks to pause the run and to save open files, so that the user's edits take part in the merge. False if they decline. */
 async function makeWayFor({ runs }: Services, { board, paths }: Watcher): Promise<boolean> {
   if (!board.scripted) requireTrust();
   const unsaved = unsavedIn(paths.folder);

@@ -19,7 +19,7 @@ import { subjectOf } from '../subject';
 import { inert, titleOf } from '../text';
 import { chooseDecision, chooseLane, type Command, onRun, unfinished } from './choose';
 
-/** Steering a run that has not ended. */
+/** The commands that control a run that has not ended. */
 
 export const stop = onRun(
   { fits: ({ board }) => board.state === 'running' || board.state === 'waiting', wanted: 'that is running' },
@@ -41,7 +41,7 @@ const resumePaused = onRun(
   },
 );
 
-/** A notification's button outlives the pause that it was shown for, so a run that has gone on is no error. */
+/** A notification's Resume button can be clicked after the run has resumed or ended, so that is not an error. */
 export const resume: Command = (services, argument) => {
   services.runs.refresh();
   const given = subjectOf(argument)?.run;

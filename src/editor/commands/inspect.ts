@@ -19,7 +19,7 @@ import { showReport as showReportPanel } from '../report-panel';
 import { titleOf } from '../text';
 import { anyRun, chooseLane, chooseOne, onRun, withBuild } from './choose';
 
-/** Looking at a run. None of this changes it, or the user's folder. */
+/** The commands that show a run. None of them changes the run or the user's folder. */
 
 export const showReport = onRun(anyRun, showReportPanel);
 
@@ -27,7 +27,10 @@ export const exportReport = onRun(anyRun, (_services, { board, paths }) =>
   showMarkdown(toMarkdown(board, addressesOf(paths))),
 );
 
-/** Before Apply, a place opens in a diff of the build. After it, or if no agent made it, in the user's own file. */
+/**
+ * Opens a location in a diff of the build. If the build is applied, or the location is in the user's original, opens
+ * their own file.
+ */
 export const openPlace = onRun(anyRun, async (_services, { paths, board, history }, given) => {
   const path = given?.location && normalizePath(given.location.path);
   if (!given?.location || !path) return;
@@ -142,7 +145,7 @@ export const showTranscript = onRun(anyRun, async (_services, { paths, history }
   if (call) await vscode.window.showTextDocument(transcriptUri(paths.id, call));
 });
 
-/** The saved plan, for as long as it says what the run is doing. After a change on either side, the run's own copy. */
+/** Opens the saved plan file if it still matches the run. If either has changed, opens the run's own copy. */
 export const openPlan = onRun(anyRun, async (_services, { board, paths, history }) => {
   const revisions = history.rules.planRevisions().length;
   const saved = statOf(board.planPath) && parseDocument(readPlanText(board.planPath, 'the plan'));

@@ -19,7 +19,7 @@ import { isPlan, revealTree } from '../window';
 import { openPlayback, openWizard, type Prefill, type SavedPlan } from '../wizard';
 import { chooseFolder, type Command } from './choose';
 
-/** The ways in. */
+/** The commands that start a run. */
 
 export const start: Command = (services) => startWith(services, 'loop');
 export const buildUntilAgreed: Command = (services) => startWith(services, 'agree');
@@ -117,7 +117,7 @@ async function choosePlan(services: Services, argument: unknown): Promise<SavedP
   return { folder, planPath: uri.fsPath, planText: (await vscode.workspace.openTextDocument(uri)).getText() };
 }
 
-/** It needs no trust and no key: it touches only a temporary folder of its own. */
+/** The demo needs neither workspace trust nor an API key: it touches only a temporary folder of its own. */
 export const tryDemo: Command = async (services) => {
   const { store, runs } = services;
   const folder = copySample();

@@ -17,7 +17,7 @@ import { estimateTokens, toChatMessages } from './chat-messages';
 
 const silenceMs = 300_000;
 
-/** The editor says this of a model, although its published types do not. */
+/** Matches a model that cannot see images. VS Code sets this property, although its published types omit it. */
 const blind = z.object({ capabilities: z.object({ supportsImageToText: z.literal(false) }) });
 
 const nameOf = ({ vendor, id }: vscode.LanguageModelChat) => `${editorModelPrefix}${vendor}/${id}`;
@@ -109,7 +109,7 @@ async function ask(
   }
 }
 
-/** Fills `content` as parts arrive. A provider need not heed a cancellation, so it does not wait for one that does not. */
+/** Fills `content` as parts arrive. On a stop or a timeout it rejects at once, since a provider may ignore the cancellation. */
 async function stream(
   model: vscode.LanguageModelChat,
   request: ModelRequest,

@@ -37,7 +37,7 @@ export class Models {
     return this.context.secrets.delete(secretName);
   }
 
-  /** Serves every model in the settings. If one of them needs a key and none is stored, it asks `otherKey`. */
+  /** A provider for every model in the settings. If one of them needs an API key and none is stored, it calls `otherKey`. */
   async provider(otherKey = () => this.askForKey()): Promise<ModelProvider> {
     const { editor } = this;
     if (modelsInUse(readSettings()).every(isEditorModel)) return editor;
@@ -53,7 +53,7 @@ export class Models {
     };
   }
 
-  /** What each provider lists. Anthropic's takes a key, and a gateway may list nothing. */
+  /** The models that each provider lists. Anthropic's list needs an API key, and a gateway may list nothing. */
   async offered(): Promise<{ editor: OfferedModel[]; anthropic: OfferedModel[] }> {
     const key = await this.context.secrets.get(secretName);
     const listed =
@@ -73,7 +73,7 @@ export class Models {
     if (problem !== undefined) throw new NoModelError(problem);
   }
 
-  /** Someone who has no key may well have a model already. */
+  /** A user with no API key may already have a model through VS Code, so those are offered first. */
   private async offerEditorModels(): Promise<void> {
     if (
       isEditorModel(readSettings().default.model) ||

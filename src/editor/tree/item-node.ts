@@ -37,7 +37,7 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
     location,
     decision: offer?.id,
     tags: [offer !== undefined && 'offered'],
-    // The word comes first, because a narrow view cuts off the end of a row.
+    // The state is in the label, because a narrow view cuts off the end of a row.
     label: [item.id, wordFor(item)].filter(Boolean).join(' '),
     description: item.finding ? item.text : joined(shortDetail, item.text),
     hover: [

@@ -49,7 +49,7 @@ export function laneNode(board: Board, lane: Lane): Node {
   };
 }
 
-/** The lanes that judge share one row. */
+/** Groups the judges under one row. */
 export function panelNode(board: Board, lanes: Lane[]): Node {
   const voting = board.state === 'running' && lanes.some(({ state }) => state === 'running');
   const round = Math.max(...lanes.map(({ rounds }) => rounds));

@@ -23,10 +23,10 @@ import { deliverIfEnded, requireBuild, type RunView } from './build';
 import { type NeedsBranch, prepareTargetBranch } from './target-branch';
 import { applierOf, isInterrupted, unresolvedIn } from './unfinished-apply';
 
-/** The ways in which a build reaches the user. Nothing else in Gauntlet writes to their folder, but for the plan. */
+/** Writes a run's result to the user's folder or to a branch. Apart from saving a plan, nothing else writes there. */
 
 export interface ApplyOptions {
-  /** One of the board's builds, in place of the best. */
+  /** The commit of one of the run's builds, to apply in place of the best. */
   commit?: string;
   resolution?: Resolution;
   /** A new branch, for a run that delivers commits. */

@@ -14,13 +14,13 @@ import { changedVersions } from '../../workspace/versions';
 import type { HeldRun } from '../store/held-run';
 import type { RunPaths } from '../store/paths';
 
-/** A run as anyone may see it, whether or not they hold it. */
+/** Read-only access to a run, which needs no lock. */
 export interface RunView {
   readonly paths: RunPaths;
   readonly history: History;
 }
 
-/** The run's result if it has ended, and otherwise its best build so far. With `commit`, that one of its builds. */
+/** The run's result if it has ended, and otherwise its best build so far. With `commit`, the build that has that commit. */
 export async function requireBuild(run: RunView, commit?: string): Promise<Build> {
   const { rules, delivered } = run.history;
   if (delivered && (commit ?? delivered.commit) === delivered.commit) return delivered;

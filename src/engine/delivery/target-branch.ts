@@ -26,7 +26,7 @@ export interface Prepared {
   checkedOut: boolean;
   /** The files that cannot go on the branch, each with the reason. */
   unplaced: string[];
-  /** What brings the files along, if the branch is checked out. */
+  /** The edits that update the working tree, if the branch is checked out. */
   edits: Edit[];
   conflicts: Conflict[];
 }

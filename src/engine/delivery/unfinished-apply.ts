@@ -9,8 +9,8 @@ export function applierOf({ paths }: Pick<RunView, 'paths'>): Applier {
 }
 
 /**
- * An Apply or an Undo that was killed half way leaves its record pending. Nothing is done about that until the user
- * asks, since they may have cleaned up or switched branches meanwhile. One that the journal names had done all its work.
+ * Whether an Apply or an Undo was killed half way. It leaves a pending record, which is not acted on until the user
+ * asks, since they may have cleaned up or switched branches. If the journal records the operation, it had finished.
  */
 export function isInterrupted(run: RunView): boolean {
   const applier = applierOf(run);

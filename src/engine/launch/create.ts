@@ -34,11 +34,11 @@ export interface Origins {
   planning?: readonly Charge[];
   /** An earlier run's result, as edits to the folder. The work starts with them made. */
   seed?: readonly Edit[];
-  /** The reference as the user saw it when they confirmed. Without it, it is frozen now. */
+  /** The copy of the reference that the user saw when they confirmed. Without it, a copy is made now. */
   frozen?: Frozen | null;
 }
 
-/** Freezes the folder and the reference, and writes the journal's first line. The run then exists, paused. */
+/** Copies the folder and the reference, and writes the journal's first line. The run then exists, paused. */
 export async function createRun(
   store: Store,
   validated: Validated,
@@ -59,7 +59,7 @@ export async function createRun(
   }
 }
 
-/** Puts the user's folder into a run's repository. `seeded` lays the seed over a commit. */
+/** Commits the user's folder to a run's repository. The returned `seeded` applies the `seed` edits on top of a commit. */
 export async function copyFolder(paths: RunPaths, validated: Validated, seed: readonly Edit[]) {
   const { folder, scope, checkout } = validated;
   const repository = await Repository.create(
@@ -81,7 +81,7 @@ export async function copyFolder(paths: RunPaths, validated: Validated, seed: re
   return { repository, commit, base, leftOut, seeded };
 }
 
-/** It looks at the run's own copy, since a file on disk may be uncommitted, too large or a secret. */
+/** Looks in the run's own copy, which lacks files on disk that are uncommitted, too large or secret. */
 async function requireDeliverable(
   repository: Repository,
   validated: Validated,

@@ -6,7 +6,7 @@ import { whyNoSandbox } from '../../exec/helper-client';
 import type { Failure, ModelProvider, ModelRequest } from '../../models/model';
 import { requireGit } from '../../workspace/git';
 
-/** Tries each thing that a run depends on, for real. */
+/** Checks the setup by really using git, the API key, the models, the sandbox and the browser. */
 
 export interface Finding {
   part: 'Git' | 'Key' | 'Model' | 'Sandbox' | 'Browser';

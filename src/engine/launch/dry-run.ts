@@ -25,7 +25,7 @@ import type { Validated } from './preflight';
 
 const unheard = () => undefined;
 
-/** A try of the work and of the reference before any model is called. It throws a `UserError` for whatever would waste a run. */
+/** Sets up and captures the work and the reference before any model is called. Throws a `UserError` for whatever would waste a run. */
 export class DryRun {
   private readonly commandRunner: CommandRunner | undefined;
   private readonly copy: Copy;
@@ -38,7 +38,7 @@ export class DryRun {
     private readonly stopped: AbortSignal,
   ) {
     const { presentation, scope, commands, settings } = validated;
-    // The baseline uses this copy next, and finds it set up.
+    // The run's first checks use the copy of this name, and so need not run the setup again.
     this.copy = copyAt(paths, scope, 'integration.scratch');
     this.commandRunner = commandRunnerFor(paths, validated, stopped);
     this.laneCopy = {
@@ -51,7 +51,10 @@ export class DryRun {
     };
   }
 
-  /** Makes sure that the work starts, and then does `more`. For a run that may go unseen, a failure gives no value. */
+  /**
+   * Makes sure that the work starts, and then calls `more`. If the plan allows a run whose work cannot be shown, a
+   * failure is returned as `unseen` and not thrown.
+   */
   static async hold<T>(
     paths: RunPaths,
     validated: Validated,
@@ -71,7 +74,7 @@ export class DryRun {
     }
   }
 
-  /** The work as judges would see it. It may well not show yet, and then says why. */
+  /** The work as judges would see it. If it cannot be shown yet, the result's `problem` says why. */
   async own(): Promise<Capture> {
     const { presentation, scope } = this.validated;
     if (!mediumOf(presentation).isCaptured) {

@@ -7,7 +7,7 @@ import { isAddress, openSource, type Source } from '../../evidence/reference/sou
 
 export interface Opened {
   reference: Source | null;
-  /** The plan's, with each shot paired to the reference. */
+  /** The plan's presentation, completed with what depends on the reference. */
   presentation: Presentation;
   /** Why the reference cannot be shown, for a run that goes on without it. */
   unseen?: string;

@@ -39,9 +39,9 @@ export interface RunRequest {
   /** Stands in for the file, for a plan that is not saved yet. */
   planText?: string;
   settings: RunSettings;
-  /** The user's word for this run. */
+  /** How the user chose to run commands in this run. */
   commands?: CommandMode;
-  /** Without that, how commands run if the plan has a use for any. The default is `sandboxed`. */
+  /** How commands run if the user made no choice and the plan needs any. The default is `sandboxed`. */
   usualCommands?: CommandMode;
   /** Whether the user lets the plan's proof run outside the sandbox. */
   proofOutside?: boolean;
@@ -65,7 +65,7 @@ export interface Validated extends Opened {
   budget: Budget;
 }
 
-/** The plan needs commands, and this machine has no sandbox for them. Only the user can say what then. */
+/** The plan needs commands, and this machine has no sandbox. The user must choose to run them unconfined or not at all. */
 export class NoSandboxError extends UserError {}
 
 /** Finds whatever would keep a run from starting. It writes nothing and spends nothing. */

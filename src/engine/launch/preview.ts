@@ -21,12 +21,12 @@ import { NoSandboxError, preflight, type RunRequest, type Validated } from './pr
 const maxShown = { characters: 20_000, pictures: 8 };
 /** A screenshot costs about as many tokens as this much text. */
 const charactersPerPicture = 6000;
-/** How much of a project its agents are taken to read, where no deliverable says so. */
+/** For the cost estimate: how much agents are assumed to read if the plan names no deliverable. */
 const usualCharacters = 40_000;
 
 export interface Previewed {
   preview: Preview;
-  /** The run must get this very copy, since it is the one that the user saw. */
+  /** The copy of the reference that the user saw, which the run must use. */
   frozen: Frozen | null;
   validated: Validated;
 }

@@ -19,11 +19,11 @@ import { liveHolder, takeLock } from '../store/lock';
 import type { RunPaths } from '../store/paths';
 import type { Store } from '../store/store';
 
-/** What a user can do to a run besides driving it. None of it calls a model. */
+/** The user's actions on a run, other than running it. None of them calls a model. */
 
 const holderPatienceMs = 3000;
 
-/** Records an answer, through the run's holder if it has one. The first answer to a decision wins. */
+/** Records an answer. If another process has the run's lock, that process records it. The first answer to a decision wins. */
 export async function decide(store: Store, paths: RunPaths, given: Answer): Promise<void> {
   const journal = new Journal(paths, store.modes);
   const { answer, remembers } = checkAnswer(journal, given);
@@ -83,7 +83,7 @@ export function setBudget(store: Store, paths: RunPaths, budget: Budget): void {
   deliverMessages(store, paths);
 }
 
-/** A limit that stays as it is may have been overshot by the last request. A new one cannot be below what is spent. */
+/** A new limit cannot be below what is spent. An unchanged one is not checked, since the last request may have overshot it. */
 export function requireUsableBudget(
   { ledger, budget: old }: History,
   budget: Budget,
@@ -123,7 +123,7 @@ function deliverMessages(store: Store, paths: RunPaths): void {
   }
 }
 
-/** Asks whichever process holds the run to pause it. */
+/** Asks whichever process is running the run to pause it. */
 export function requestStop(paths: RunPaths): void {
   new Inbox(paths.inbox).postStop();
 }

@@ -23,14 +23,14 @@ export interface RunnerOptions {
   /** These replace the run's own from now on. */
   settings?: RunSettings;
   budget?: Partial<Budget>;
-  /** Whether to keep holding the run while nothing is due but a decision. */
+  /** Whether to keep the run's lock and wait, when nothing can go on until the user answers a decision. */
   waitForAnswers: boolean;
   /** For what is worth telling but not storing, such as a wait for the API. */
   onNotice?: (text: string) => void;
   firstRetryDelayMs?: number;
 }
 
-/** Why a runner let go of a run that has not ended. */
+/** Why a runner stopped before the run had ended. */
 export interface Halt {
   cause: 'stopped' | 'needs-user' | 'failure';
   reason: string;
@@ -51,7 +51,7 @@ export class Runner {
   private readonly commandRunner: CommandRunner | undefined;
   private readonly camera: Camera;
   private halt: Halt | undefined;
-  /** The rules in memory may be ahead of the journal, so nothing more may be concluded from them. */
+  /** Set after a failed write. The state in memory may then be ahead of the journal, so nothing more is recorded from it. */
   private unsound = false;
   private wake: () => void = () => undefined;
 
@@ -82,7 +82,7 @@ export class Runner {
     });
   }
 
-  /** Gives the board as it stood when the runner let go. */
+  /** Runs until the run ends or pauses, releases its lock, and returns its state at that moment. */
   async drive(): Promise<{ board: Board; halt: Halt | undefined }> {
     const poll = setInterval(() => {
       this.activity.publish();
@@ -220,7 +220,7 @@ export class Runner {
       try {
         this.run.record(paused);
       } catch {
-        // On a full disk the reason cannot be stored, but this board can still give it.
+        // On a full disk the reason cannot be stored, but the returned board can still show it.
         this.run.history.add(paused);
       }
     }

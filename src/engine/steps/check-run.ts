@@ -41,7 +41,7 @@ export function storeLog(
   return runFile(log);
 }
 
-/** One step's checks on one commit. `changes` lead from the task's base to that commit. */
+/** Runs one step's checks on one commit. `changes` is the difference from the task's base to that commit. */
 export class CheckRun {
   private project: ProjectFiles = { paths: [], textOf: () => undefined };
 
@@ -58,7 +58,7 @@ export class CheckRun {
     const { context, task } = this;
     context.onActivity('preparing a copy');
     await this.checkOut(task.commit);
-    // They are read before any command can change the copy.
+    // The files that define each check are read before any command can change them.
     const checks = task.checks.map((check) => ({ check, restorations: this.restorationsOf(check) }));
     const failedSetup = await this.setUp();
 
@@ -99,7 +99,7 @@ export class CheckRun {
     return changes.length === 0 ? [] : restorationsFor(definitionOf(run, before), changes, deliverable);
   }
 
-  /** Nothing, unless the setup fails in a way that is the work's own fault. */
+  /** Runs the setup. Returns a failure that a builder can fix, and throws for one that only the user can. */
   private async setUp(): Promise<FailedSetup | undefined> {
     const { context, copyRunner, step, task } = this;
     const { run, stopped } = context;
@@ -119,7 +119,7 @@ export class CheckRun {
     );
   }
 
-  /** In a new project, a check may well pass without the setup. In any other, that would rest on what an earlier one left. */
+  /** After a failed setup, a check runs only in a new project. Elsewhere it could pass on what an earlier setup left behind. */
   private async judge(check: Check, failedSetup: FailedSetup | undefined): Promise<CheckResult> {
     const { name } = check;
     const ran = failedSetup?.isNewProject === false ? undefined : await this.execute(check);
@@ -148,13 +148,13 @@ export class CheckRun {
     return { result, judged: judgeRun(result, { project, definition: definitionOf(run, project) }) };
   }
 
-  /** What the user must do before a check can run, if it is not for a builder to do. */
+  /** What the user must do before a check can run, or `undefined` if it ran or a builder can fix it. */
   private async whyStuck(check: Check, { status, obstacle }: CheckResult): Promise<string | undefined> {
     const { commit, base, pausesFor } = this.task;
     const cause = status === 'timeout' && !check.required ? status : obstacle?.kind;
     if (cause === undefined || cause === 'setup' || !pausesFor.includes(cause)) return undefined;
     if (cause === 'program' && commit !== base) {
-      // A program that the work as it was does not miss is one that a builder has asked for.
+      // If the base commit does not miss the same program, a builder introduced the need for it, and must fix that.
       await this.checkOut(base);
       if (((await this.copyRunner.prepare())?.exitCode ?? 0) !== 0) return undefined;
       if ((await this.execute(check)).judged.obstacle?.text !== obstacle?.text) return undefined;
@@ -170,7 +170,7 @@ export class CheckRun {
     return [obstacle?.text, advice[cause]].filter(Boolean).join(' ');
   }
 
-  /** A check that passes only by its new definition has been narrowed, whatever its tests are written in. */
+  /** Runs a check again with the files that define it restored. If it then fails, the build has weakened it. */
   private async runAsDefinedBefore(check: Check, restorations: readonly Restoration[]): Promise<Finding[]> {
     const { run } = this.context;
     const { commit, base } = this.task;

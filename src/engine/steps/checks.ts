@@ -14,7 +14,7 @@ import { CheckRun } from './check-run';
 import { laneCopyFor, type StepContext } from './context';
 import { applyGuards, changesBetween } from './guards';
 
-/** Runs the checks on a commit, holds it against the guards, and takes what judges would see of it. */
+/** Runs the checks on a commit, looks for cheating in its changes, and captures what judges would see of it. */
 export async function runChecksStep(
   context: StepContext,
   name: StepName,
@@ -62,7 +62,7 @@ async function captureCommit(
     );
     stopped.throwIfAborted();
     problem = seen.problem ?? null;
-    // What failed is tried again the next time, so it is kept apart.
+    // A failed capture goes in another folder, so that it is not reused the next time.
     if (problem !== null) folder += `-${randomBytes(2).toString('hex')}`;
     writeWhole(join(paths.directory, folder), (draft) => writeExhibit(draft, seen));
   }

@@ -46,7 +46,7 @@ async function copying(run: HeldRun, changes: readonly Change[], base: string): 
   const suspects = findCopying(changes, reference, new Corpus([]));
   if (suspects.length === 0) return [];
 
-  // Only now is it worth reading all that the user had, in case the passage is their own.
+  // Reading all of the user's files is slow, so it waits for a suspect passage, which may turn out to be their own.
   const { scope, start } = history.started;
   const own = [...(await repository.tree(base)).keys()].filter(
     (path) => whyUnchangeable(scope, path) === undefined,

@@ -52,7 +52,7 @@ export async function runProveStep(
   };
   const reset = proof.reset === null ? undefined : await perform(proof.reset);
   const result = reset && reset.exitCode !== 0 ? undefined : await perform(proof.prove);
-  // A setup that fails from the start pauses the run earlier. This one was broken by a fix, so the fixer hears of it.
+  // A setup that fails on the base pauses the run before this step. So a fix broke this one, and the fixer is told.
   const status = result ? judgeRun(result).status : 'could-not-run';
   const log = storeLog(run, name, 'proof', paragraphs(setup, ...told));
   const excerpt = status === 'pass' ? '' : paragraphs(setup, endOf(told.at(-1) ?? ''));

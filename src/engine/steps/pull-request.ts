@@ -43,7 +43,7 @@ export async function poll(
 ): Promise<PollResult> {
   const { folder } = run.paths;
   onActivity(`waiting for ${bot}`);
-  // The wait comes first, so that stopping during it cannot lead to a second nudge.
+  // The wait comes first, so that stopping during it and resuming cannot post the reminder twice.
   await sleep(afterSeconds * 1000, undefined, { signal: stopped });
   const comments = await botComments(folder, number, bot);
   if (nudge !== null) await leaveComment(folder, number, nudge);

@@ -5,7 +5,7 @@ import { rename } from '../../storage/files';
 
 const activity = z.object({ lanes: z.record(z.string(), z.string()), waiting: z.string().nullable() });
 
-/** Lets onlookers see what a runner is doing. Nothing depends on it, so it never fails a run. */
+/** Tells other processes what a runner is doing. Nothing depends on this file, so an error here never fails a run. */
 export class ActivityFile {
   private readonly lanes = new Map<string, string>();
   private waiting = { text: '', untilTime: 0 };
@@ -31,7 +31,7 @@ export class ActivityFile {
       rename(`${this.path}.tmp`, this.path);
       this.published = json;
     } catch {
-      // The next turn tries again.
+      // The next call tries again.
     }
   }
 }

@@ -11,7 +11,7 @@ export function gauntletHome(env: NodeJS.ProcessEnv): string {
   return resolve(env.GAUNTLET_HOME?.trim() || join(homedir(), '.gauntlet'));
 }
 
-/** Which runs there are on this machine, and where. It opens none, and so needs no library. */
+/** Lists the runs on this machine. It reads no journal, so the extension can use it before it loads any library. */
 export class Catalogue {
   readonly runsFolder: string;
   readonly rescuedFolder: string;
@@ -23,7 +23,7 @@ export class Catalogue {
     this.rescuedFolder = join(home, 'rescued');
   }
 
-  /** Makes room for a run. Nobody lists it until its journal exists. */
+  /** Creates a run's folder. The run is not listed until its journal exists. */
   allocate(folder: string): RunPaths {
     mkdirSync(this.runsFolder, { recursive: true, mode: 0o700 });
     chmodSync(this.runsFolder, 0o700);
@@ -62,7 +62,7 @@ export class Catalogue {
       .filter(({ folder, journal }) => !statOf(folder) && statOf(journal));
   }
 
-  /** Makes a run one of this folder's. */
+  /** Records which folder a run belongs to. */
   assign(id: string, folder: string): void {
     const real = unlessMissing(() => realPath(folder)) ?? folder;
     for (const [name, text] of Object.entries({
@@ -153,7 +153,7 @@ export class Catalogue {
   }
 }
 
-/** What a folder keeps when it is renamed. A disk that does not know when a folder was made gives none, since it reuses numbers. */
+/** A folder's inode and creation time, which survive a rename. Without a creation time there is none, since inodes are reused. */
 function identityOfFolder(folder: string): string | undefined {
   const stats = statOf(folder);
   return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;

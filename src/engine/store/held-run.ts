@@ -31,7 +31,7 @@ export class HeldRun {
     this.repository = new Repository(paths.repository);
     this.repository.clearLocks();
     this.inbox = new Inbox(paths.inbox);
-    // A Stop that was meant for an earlier holder.
+    // Discards a request to stop that was meant for the process that had the run before.
     this.inbox.takeStop();
   }
 
@@ -97,7 +97,7 @@ export class HeldRun {
     }
   }
 
-  /** `undefined` for a message that was acted on before, or that has been overtaken. */
+  /** The journal entry for a message, or `undefined` if it is already recorded or its decision is no longer open. */
   private entryFor(message: InboxMessage, at: number): Entry | undefined {
     const { rules, messages } = this.history;
     if (message.type === 'answer') {

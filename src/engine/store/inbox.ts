@@ -20,7 +20,7 @@ const message = z.discriminatedUnion('type', [
 export type InboxMessage = z.infer<typeof message>;
 type WithoutId<Message> = Message extends { id: string } ? Omit<Message, 'id'> : never;
 
-/** How any process speaks to the one that holds a run. Letters stay, so that a second answer finds the first. */
+/** Messages, as files, to the process that has a run's lock. They stay on disk, so a second answer to a decision is refused. */
 export class Inbox {
   private readonly read = new Set<string>();
 

@@ -16,7 +16,7 @@ import { pathInside, replaceFile } from '../../storage/files';
 import { JsonLines } from '../../storage/json-lines';
 import type { RunPaths } from './paths';
 
-/** A run's journal, and the history that it folds into. Any process may read it, and only the holder appends. */
+/** A run's journal, and the state that its entries add up to. Any process may read it, but only the one with the lock appends. */
 export class Journal {
   private file: JsonLines;
   private folded: History | undefined;
@@ -35,7 +35,7 @@ export class Journal {
     return this.folded;
   }
 
-  /** Folds what was written since the last look, and returns it. */
+  /** Applies the entries that were written since the last call, and returns them. */
   catchUp(): Entry[] {
     if (this.file.wasReplaced()) [this.file, this.folded] = [new JsonLines(this.paths.journal), undefined];
     const entries = this.file.readNew((value) => {
@@ -54,11 +54,11 @@ export class Journal {
     const { history } = this;
     this.file.append(next);
     history.add(next);
-    // A lost charge is found again in its transcript.
+    // These need no flush. A charge that is lost in a crash is recovered from the agent's transcript.
     if (next.type !== 'charged' && next.type !== 'denied') this.file.flush();
   }
 
-  /** Takes back what the mode concluded from the entry with this index on. What was paid and set stays. */
+  /** Removes the results of steps from the entry with this index on. Charges and settings stay. */
   dropConclusionsFrom(index: number): void {
     const { journal } = this.paths;
     const [header, ...rest] = new JsonLines(journal).readNew((value) => value);
@@ -81,7 +81,7 @@ export class Journal {
   }
 }
 
-/** A run's start, for a folder that may have been moved or renamed since. */
+/** Updates the paths in a run's first entry, in case the user's folder has been moved or renamed since. */
 function movedTo(folder: string, given: Started): Started {
   const moved = (path: string) => {
     const inner = pathInside(originalFolder(given) ?? folder, path);

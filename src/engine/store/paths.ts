@@ -17,7 +17,7 @@ export interface RunPaths {
   repository: string;
   copies: string;
   transcripts: string;
-  /** The frozen reference: what the panel gets of it, and its words. */
+  /** The run's copy of the reference: what judges see of it, and its text. */
   reference: { shown: string; texts: string };
   applies: string;
   /** Versions of the user's files that Undo could not leave in their folder. They outlast the run. */
@@ -28,7 +28,7 @@ export interface RunPaths {
   homes: string;
 }
 
-/** What a lane's copy or transcript is called in `folder`. A run of 0.1.0 keeps the names that it has. */
+/** The name of a copy or a transcript in `folder`, made valid on Windows. One that Gauntlet 0.1.0 stored keeps its old name. */
 export function nameOnDisk(folder: string, name: string): string {
   const portable = withoutDeviceNames(name);
   return portable !== name && statOf(join(folder, name)) ? name : portable;

@@ -8,7 +8,7 @@ import { Journal } from './journal';
 import { liveHolder } from './lock';
 import type { RunPaths } from './paths';
 
-/** Follows a run from outside, whoever holds it. A look at which nothing is new costs a few file reads. */
+/** Follows a run without taking its lock. When nothing is new, a `look` costs only a few file reads. */
 export class Watcher {
   private readonly journal: Journal;
   private seen: { board: Board; outside: string } | undefined;
@@ -31,7 +31,7 @@ export class Watcher {
 
   /** Gives the board as it is now, and the entries that are new since the last look. */
   look(): { board: Board; entries: Entry[] } {
-    // In this order, a holder that leaves between the two reads has written its last word.
+    // The lock is read before the journal, so that a run that is seen as released has all of its entries.
     const held = liveHolder(this.paths.locks) !== undefined;
     const entries = this.journal.catchUp();
     const activity = held ? readActivity(this.paths.activity) : noActivity;

@@ -4,7 +4,7 @@ import type { Camera } from '../browser/camera';
 import { restyle } from '../browser/stills';
 import type { Exhibit, Picture } from '../exhibit';
 
-/** Copies of a side that are worse in a known way, for testing a judge. */
+/** Copies of a piece of work that are worse in a known way, for testing a judge. */
 
 /** Every third line is cut in half and every seventh is gone. Pictures are smeared, washed out and askew. */
 export async function damaged({ texts, pictures }: Exhibit, camera: Camera): Promise<Exhibit> {
@@ -31,7 +31,7 @@ export async function damaged({ texts, pictures }: Exhibit, camera: Camera): Pro
 const filler =
   'It is important to note that this is a very important part, which plays a key role in the whole and has been carefully considered.';
 
-/** It is longer and says no more: each block is followed by filler, and each view by its own screens again. */
+/** A copy that is longer but says no more: filler follows each paragraph, and each view repeats its screenshots. */
 export function padded({ texts, pictures }: Exhibit): Exhibit {
   const viewOf = (path: string) => path.replace(/-part\d+\.jpg$/, '');
   const again = pictures.map(({ path, base64 }) => {

@@ -7,7 +7,7 @@ import type { Exhibit, Side, TextFile } from '../exhibit';
 import { mediumOf } from '../media';
 import { readDocument } from '../reference/documents';
 
-/** The deliverable's paths among these, in the order in which the plan names them. */
+/** Those of `paths` that belong to the deliverable, in the order in which the plan names them. */
 export function deliverablePaths(
   paths: readonly string[],
   { deliverable }: Presentation,
@@ -40,12 +40,12 @@ function unlessDamaged(error: unknown): undefined {
   if (!(error instanceof UserError)) throw error;
 }
 
-/** A side's words as one text, for showing it to the user. */
+/** The texts of a build or a reference as one string, for showing to the user. */
 export function printSide({ texts }: Exhibit): string {
   return texts.map(({ path, text }) => (texts.length === 1 ? text : `━━ ${path} ━━\n${text}`)).join('\n');
 }
 
-/** Puts a build or a reference into the form that judges see. Both go through here, so the form tells nothing. */
+/** Puts a build or a reference into the form that judges see. Both go through here, so the form cannot reveal which is which. */
 export function neutralSide({ texts, pictures }: Exhibit, presentation: Presentation): Side {
   return mediumOf(presentation).files?.layOut(texts, presentation.mask) ?? { texts, pictures, origins: [] };
 }

@@ -19,7 +19,7 @@ const flags = [
   // WebGL in software, so that it works without a display and draws the same every time.
   '--disable-gpu',
   '--enable-unsafe-swiftshader',
-  // A page must find no way out beside its proxy.
+  // UDP traffic would bypass the proxy that limits what a page may reach.
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-quic',
 ];
@@ -69,7 +69,7 @@ export class Camera {
     await (await this.starting?.catch(() => undefined))?.close();
   }
 
-  /** It throws a `UserError` if there is no browser that starts. */
+  /** Starts the browser unless it is running. Throws a `UserError` if none starts. */
   async open(): Promise<Browser> {
     const earlier = this.starting;
     const browser = await earlier?.catch(() => undefined);
@@ -92,7 +92,7 @@ async function launch(executablePath: string): Promise<Browser> {
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
-  // The browser's own sandbox is not to be had by root, nor in most containers.
+  // The browser's own sandbox is unavailable to root, and in most containers.
   const started =
     process.getuid?.() === 0
       ? start(false)

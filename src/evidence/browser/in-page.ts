@@ -22,7 +22,7 @@ function maskElement(element: Element, words: readonly string[]): void {
     element.placeholder &&= mask(element.placeholder);
     if (mask(element.value) !== element.value) element.value = mask(element.value);
   }
-  // A logo spells the name out in pixels, and usually says so.
+  // A logo shows a masked name as pixels, but its label usually has the name too.
   const label = [
     element.getAttribute('alt'),
     element.getAttribute('aria-label'),

@@ -7,7 +7,7 @@ import { type Denial, hostDenial } from '../../core/run/commands';
 export interface NetworkPolicy {
   /** The page's own server. */
   origin: string;
-  /** What it may read from besides. */
+  /** The other hosts that the page may read from. */
   hosts: readonly string[];
   onDenial: (denial: Denial) => void;
 }

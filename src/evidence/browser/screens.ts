@@ -25,7 +25,7 @@ export async function snapSettled(page: Page, mask: readonly string[]): Promise<
   return picture;
 }
 
-/** The one rule by which anything tall is tiled: screen by screen, as a person would scroll through it. */
+/** Screenshots a tall page or image screen by screen, as a person would scroll through it. */
 export async function snapScreens(page: Page, mask: readonly string[], most = maxScreens) {
   const screens: string[] = [];
   let more = true;

@@ -4,7 +4,7 @@ import { maskWords } from '../../core/text/mask';
 import { type Camera, CaptureError } from './camera';
 import { snap, snapScreens } from './screens';
 
-/** Image files go through the browser too, which leaves nothing of their format, size or metadata. */
+/** Image files are rendered by the browser, so that no format, size or metadata shows judges where one came from. */
 
 export interface Still {
   path: string;

@@ -21,7 +21,7 @@ export interface Seen {
   /** JPEGs in base64: the whole page, or with actions each `screenshot` and the end. */
   screens: string[];
   cutShort: boolean;
-  /** What a reader could select. */
+  /** The page's visible text. */
   text: string;
   errors: string[];
   /** The action that could not be done. The last screen shows the page at that point. */

@@ -22,7 +22,7 @@ export const code = defineMedium({
   },
 });
 
-/** Kinds of file that a published project has and a part of one lacks. They name their project, too. */
+/** Files that a published project has, and a part of a project lacks. They also give the project's name away. */
 const packaging = [
   /(^|\/)(licen[cs]e|copying|notice|authors)(-\w+)?(\.(md|txt|rst))?$/i,
   /(^|\/)(changelog|changes|history)(\.(md|txt|rst))?$/i,

@@ -17,7 +17,7 @@ export function mediumOf({ medium }: Pick<Presentation, 'medium'>): Medium {
   return findMedium(media, medium);
 }
 
-/** Whether the work is one thing that can be shown, and not a whole project. */
+/** Whether the work can be shown as a whole. It cannot if it is a project with no named deliverable. */
 export function hasSides(presentation: Presentation): boolean {
   return mediumOf(presentation).isCaptured || presentation.deliverable.length > 0;
 }

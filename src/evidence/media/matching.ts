@@ -17,7 +17,7 @@ export function mediaForReference(source: Source): Medium[] {
   return [...new Set(contentsOf(source).flatMap((content) => ranked(({ accepts }) => accepts[content])))];
 }
 
-/** A folder, or a name like `LICENSE`, says nothing. */
+/** Guesses from the extension. A folder, or a name like `LICENSE`, gives `undefined`. */
 export function kindOfFile(path: string): FileKind | undefined {
   if (isProsePath(path)) return 'prose';
   if (isImagePath(path)) return 'image';
@@ -25,7 +25,7 @@ export function kindOfFile(path: string): FileKind | undefined {
   return /^\.\w+$/.test(posix.extname(path)) ? 'source' : undefined;
 }
 
-/** Code may come with its documents and images. Any other mixture could be anything. */
+/** Code with documents and images beside it counts as code. For any other mixture, every medium is offered. */
 export function mediaForDeliverable(paths: readonly string[]): Medium[] {
   const kinds = paths.map(kindOfFile);
   const kind =

@@ -10,7 +10,7 @@ import type { Content, Source } from '../reference/source';
 /** A way of showing work to judges: either its files are read, or something is captured from it. */
 export type Medium = MediumTraits & Common & (Read | Captured);
 
-/** What a medium's module gives. The rest follows from it. */
+/** What a medium's module must define. `defineMedium` derives the rest. */
 type Definition = Omit<MediumTraits, 'isCaptured' | 'isComparable'> & Common & (Read | Captured);
 
 export function defineMedium(definition: Definition): Medium {
@@ -19,7 +19,7 @@ export function defineMedium(definition: Definition): Medium {
 
 interface Common {
   needsBrowser?: boolean;
-  /** Left out, the medium is only for Critic Overkill, which has no reference. */
+  /** How it shows a reference. Without this, the medium is only for Critic Overkill, which has no reference. */
   reference?: {
     /** The kinds of deliverable for which the wizard offers it, each with a rank. The lowest rank is proposed. */
     deliverables: Partial<Record<FileKind, number>>;

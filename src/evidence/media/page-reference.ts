@@ -36,7 +36,7 @@ function isStills({ kind, texts, stills }: Source): boolean {
   return kind === 'files' && stills.length > 0 && !texts.some(({ path }) => isHtmlPath(path));
 }
 
-/** An image has one size and one colour scheme, and so does the shot that stands against it. Each shot gets an image. */
+/** Pairs each shot with an image of the reference. An image has one size and one colour scheme, so the shot keeps only one of each. */
 function shotsAgainst(source: Source, shots: readonly Shot[]): Shot[] {
   const images = source.stills.map(({ path }) => path);
   const free = images.filter((path) => !shots.some(({ reference }) => reference === path));
@@ -86,7 +86,7 @@ async function freezeSite(
   const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [...source.texts], unused: [] };
   for (const view of viewsOf(shots)) {
     const { route, reference, actions, referenceActions } = view.shot;
-    // The first shot stands against the reference itself, and so does any other of the same route.
+    // The first shot is compared with the reference's own address, and so is any other shot of the same route.
     const url = new URL(
       reference ?? (route === shots[0]?.route ? home : (route ?? home)),
       new URL(home, origin),

@@ -48,7 +48,7 @@ it has no files, so pass data on standard input.`,
   },
 });
 
-/** A reference that is one file, or an installed program, starts itself. */
+/** Fills in the command that starts the reference, if it is a single file or an installed program. */
 function withReferenceStart({ place, location }: Source, presentation: Presentation): Presentation {
   const start = expect(presentation.start, 'a way to start');
   if (start.reference !== null) return presentation;
@@ -99,7 +99,7 @@ function describeTime(seconds: string | undefined): string {
   return time < 0.1 ? 'It took under 0.1 s.' : `It took about ${Number(time.toPrecision(1))} s.`;
 }
 
-/** Takes out where a side lies, and what either side is called. */
+/** Removes folder paths and both programs' names, which would tell judges which program this is. */
 function neutral(output: string, copyRunner: CopyRunner, { start }: Presentation): string {
   const launchers =
     /^(node|python[\d.]*|ruby|perl|bash|sh|npx|npm|pnpm|yarn|uv|deno|bun|java|cargo|go|env|run|exec|start|\.)$|^-|=/;

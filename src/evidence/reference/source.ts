@@ -17,7 +17,7 @@ export interface Source {
   location: string;
   /** A page at an address, a route of the user's own site, files, or a program that is installed. */
   kind: 'site' | 'route' | 'files' | 'installed';
-  /** With documents converted. A lone file has its own name as its path. */
+  /** Its text files, with documents converted to Markdown. A lone file has its own name as its path. */
   texts: TextFile[];
   /** Images, and the pages of scans. */
   stills: Still[];
@@ -36,7 +36,7 @@ const maxFiles = 5000;
 /** One more than a judge can take in, so that a longer scan is refused and not cut. */
 const maxScannedPages = maxPicturesPerSide + 1;
 
-/** A name with no extension, such as README, counts too. */
+/** Whether a file is prose or a document. A name with no extension, such as README, counts too. */
 const isWritten = (path: string) => isProsePath(path) || /\.(pdf|docx)$|(^|\/)[^./]+$/i.test(path);
 
 export function isAddress(location: string): boolean {
@@ -129,7 +129,7 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
  */
 export type Content = 'site' | 'route' | 'executable' | 'html' | 'code' | 'runnable' | 'prose' | 'images';
 
-/** What says most about the reference comes first. */
+/** The kinds of content that a reference has, with the most characteristic first. */
 export function contentsOf({ kind, texts, stills, place }: Source): Content[] {
   if (kind !== 'files') return [kind === 'installed' ? 'executable' : kind];
   const paths = texts.filter(({ text }) => text.trim() !== '').map(({ path }) => path);

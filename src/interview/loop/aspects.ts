@@ -91,7 +91,7 @@ async function proposeAspects({ draft, planner }: Session, wish = ''): Promise<v
   delete draft.answers.values.split;
 }
 
-/** After the rubric was edited, removed items leave their aspects, and a new one joins that of the item above it. */
+/** After an edit of the rubric, drops removed items from their aspects, and gives a new item to the aspect of the item above it. */
 function followRubric(draft: Draft): void {
   const ids = itemIds(draft);
   const aspects = draft.answers.aspects.map((aspect) => ({

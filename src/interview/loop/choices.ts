@@ -7,7 +7,7 @@ import { answerTo, type InterviewStep, reopen } from '../step';
 import { suggestCandidates } from './reference';
 import { setReference } from './request';
 
-/** The steps that are a plain choice. */
+/** The wizard steps that are a single multiple-choice question. */
 
 export const byRubricAlone = (draft: Draft) => Boolean(draft.found.mismatch);
 
@@ -61,7 +61,7 @@ function capOptions(draft: Draft): Choice[] {
   return [{ value: 'unbounded', label: 'Unbounded', detail }, capped(5), capped(3)];
 }
 
-/** Null for unbounded. */
+/** The most rounds that an aspect may take, or null for no limit. */
 export function capOf(draft: Draft): number | null {
   const answer = answerTo(draft, 'cap', capOptions(draft));
   if (/^unbounded$/i.test(answer) && !byRubricAlone(draft)) return null;

@@ -11,7 +11,7 @@ import { firstLook, referenceOf } from './reference';
 import { mediumOf, requestOf } from './request';
 import { fillShowing, showingKeysOf, showingParts } from './showing';
 
-/** Prose has none. Once the user has chosen the medium on this step, the step stays. */
+/** Prose needs no commands, so the step is skipped. It stays if the user chose the medium there, so that they can change it. */
 export const hasCommands = (draft: Draft) =>
   !mediumOf(draft).needsNoCommands || valueOf(draft, 'medium') !== '';
 
@@ -47,7 +47,7 @@ export const commandsStep: InterviewStep = {
 
 async function proposeCommands({ draft, host, planner }: Session): Promise<void> {
   const detected = await detectCommands(host.folder);
-  // If the planner fails or is stopped, the user still has this to start from.
+  // If the planner fails or is stopped, the user still has the detected commands to start from.
   if (draft.answers.values.checks === undefined) fillCommands(draft, detected);
   const [location, medium] = [referenceOf(draft), mediumOf(draft)];
   const { checks, carry, setup, hosts, ...showing } = await planner.consult({

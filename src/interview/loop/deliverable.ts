@@ -50,7 +50,7 @@ export const deliverableStep: InterviewStep = {
     const mediumChanged = idsOf(wantedMedia(draft)).join() !== draft.found.wanted;
     if (reference !== undefined || (mediumChanged && draft.confirmed.includes('reference'))) {
       reopen(draft, 'reference');
-      // A reference that will not do stays open, and its own step says why.
+      // If the reference is unusable, its step stays unconfirmed and shows why.
       const problem = await checkReference(session);
       if (problem === undefined) draft.confirmed.push('reference');
       else draft.found.referenceProblem = problem;

@@ -110,7 +110,7 @@ export const referenceStep: InterviewStep = {
   },
 };
 
-/** Says why the answer is no reference. For one that is, it notes whether the panel can compare with it. */
+/** Returns why the chosen reference is unusable. If it is usable, records whether judges can compare the work with it. */
 export async function checkReference({ draft, host }: Session): Promise<string | undefined> {
   delete draft.found.referenceProblem;
   const location = referenceOf(draft);
@@ -159,7 +159,7 @@ async function pick({ draft, host }: Session, kind: 'file' | 'folder'): Promise<
   if (path !== undefined) setReference(draft, pathInside(host.folder, path) || path);
 }
 
-/** What the planner gets of the reference. The plan does not yet say how the panel will see it. */
+/** The reference as the planner sees it. It uses default settings, since the plan does not yet say how to capture it. */
 export async function firstLook(source: Source, camera: Camera): Promise<Exhibit> {
   const [medium] = mediaForReference(source);
   if (source.kind === 'route' || !medium?.needsBrowser) return { texts: source.texts, pictures: [] };

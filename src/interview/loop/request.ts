@@ -6,7 +6,7 @@ import type { Medium } from '../../evidence/media/medium';
 import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
 
-/** Splits "X as good as Y". Without those words it is all X. */
+/** Splits "X as good as Y" into deliverable and reference. Without those words, the whole line is the deliverable. */
 export function splitRequest(line: string): { deliverable: string; reference: string | undefined } {
   const [, deliverable, reference] =
     /^([^]+?),?\s+(?:that is |that's |to be )?as good as\s+(.+?)\.?$/i.exec(line.trim()) ?? [];
@@ -32,19 +32,19 @@ export function requestOf(draft: Draft) {
   return { task: taskOf(draft), deliverable: deliverableOf(draft) };
 }
 
-/** What the deliverable's names allow. */
+/** The media that fit the deliverable's file names. */
 export function wantedMedia(draft: Draft): Medium[] {
   return mediaForDeliverable(deliverableOf(draft));
 }
 
-/** The media in which the two sides can be compared. If there is none, the deliverable's own. */
+/** The media that fit both the deliverable and the reference. If there is none, those that fit the deliverable. */
 export function possibleMedia(draft: Draft): Medium[] {
   const wanted = wantedMedia(draft);
   const shared = among(wanted, draft.found.media?.split(',') ?? []);
   return shared.length > 0 ? shared : wanted;
 }
 
-/** The user's choice, else the planner's, else the most natural. */
+/** The medium that the user chose, else the one that the planner proposed, else the best fit. */
 export function mediumOf(draft: Draft): Medium {
   const possible = possibleMedia(draft);
   return expect(

@@ -108,7 +108,7 @@ async function proposeRubric(session: Session): Promise<void> {
     title,
     items: items.map((text) => ({ id: `R${++number}`, text })),
   }));
-  // The ids now mean other items.
+  // The aspects name items by id, and the new rubric reuses the old ids.
   draft.answers.aspects = [];
   draft.answers.values['rubric.wish'] = '';
   if (deliverableOf(draft).length === 0) draft.answers.values.paths = joinList(proposal.deliverable);

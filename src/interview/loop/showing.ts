@@ -73,7 +73,7 @@ export function fillShowing(draft: Draft, proposal: Record<string, unknown>): vo
   }
 }
 
-/** The keys as the plan will have them. It throws if one is not valid. */
+/** The plan's keys for these fields. Throws a `UserError` if one is not valid. */
 export function showingKeysOf(draft: Draft): Record<string, unknown> {
   const entries = fieldsOf(draft)
     .filter(({ id }) => valueOf(draft, id) !== '')

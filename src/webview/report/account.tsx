@@ -54,7 +54,7 @@ function Table({ title, head, rows }: NonNullable<Chapter['table']> & { title: s
 
 const frame = { width: 460, height: 140, left: 28, right: 150, top: 10, bottom: 22 };
 
-/** The table beside it has the same figures, for those who cannot see it. */
+/** A line chart of scores by round. The table under it has the same figures, for screen readers. */
 function Lines({ lines, target }: NonNullable<Chapter['chart']>) {
   const all = [target, ...lines.flatMap(({ values }) => values)];
   const [low, high] = [Math.min(...all) - 1, Math.max(...all)];

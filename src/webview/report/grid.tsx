@@ -13,7 +13,7 @@ import {
 import { Icon } from '../controls';
 import { Place } from './place';
 
-/** Each item's standing at the end of each of its aspect's rounds. */
+/** A table with the state of each item at the end of each round. */
 export function Grid({ board }: { board: Board }) {
   const lanes = board.lanes.filter(({ kind, items }) => kind === 'work' && items.length > 0);
   if (lanes.length === 0) return null;

@@ -70,11 +70,11 @@ function AspectEditor({ aspects, aspect, index, items, change }: AspectProps) {
     own: Partial<DraftAspect>,
     ofOthers: (other: DraftAspect) => Partial<DraftAspect> = () => ({}),
   ) => change(aspects.map((each) => ({ ...each, ...(each === aspect ? own : ofOthers(each)) })));
-  // While it is typed, an id may pass through another aspect's, whose followers must stay with it.
+  // A half-typed id may equal another aspect's id. The `after` entries that name that aspect must not be renamed.
   const isOwn = (id: string) => id === aspect.id && !others.some((other) => other.id === id);
   const rename = (id: string) =>
     update({ id }, ({ after }) => ({ after: after.map((each) => (isOwn(each) ? id : each)) }));
-  // An item has one owner, so ticking it here takes it from the other.
+  // An item belongs to one aspect, so ticking it here removes it from any other.
   const toggleItem = (id: string) =>
     update({ items: toggled(aspect.items, id) }, (other) => ({
       items: other.items.filter((each) => each !== id),

@@ -23,7 +23,7 @@ function Wizard({ view }: { view: WizardView }) {
 
   const isLast = step === view.steps.at(-1)?.id;
   const onKeyDown = (event: KeyboardEvent) => {
-    // Enter in a field must never start a run: on Playback it takes the button, or Ctrl+Enter.
+    // Enter in a field must never start a run, so the last step needs a click on the button, or Ctrl+Enter.
     const inField = event.target instanceof HTMLInputElement && !event.target.closest('.editor') && !isLast;
     if (
       event.key !== 'Enter' ||

@@ -33,7 +33,7 @@ export function insertItem(
   return updateSlice(slices, slice, { items: slices[slice]?.items.toSpliced(position, 0, item) ?? [] });
 }
 
-/** One place up or down. Past the edge of its slice, an item joins the next one. */
+/** Moves an item one place up or down. Past the edge of its slice, it joins the neighbouring slice. */
 export function moveItem(slices: Slices, id: string, by: -1 | 1): DraftSlice[] {
   const slice = slices.findIndex(({ items }) => items.some((item) => item.id === id));
   const items = slices[slice]?.items ?? [];
@@ -50,7 +50,7 @@ export function moveSlice(slices: Slices, index: number, by: -1 | 1): DraftSlice
   return slice && neighbour ? slices.with(index, neighbour).with(index + by, slice) : [...slices];
 }
 
-/** Its items join the slice above it, or below it if it is the first. So no text is lost. */
+/** Removes a slice. So that no text is lost, its items join the slice above, or the one below if it is the first. */
 export function dissolveSlice(slices: Slices, index: number): DraftSlice[] {
   const heir = index === 0 ? 1 : index - 1;
   const items = [Math.min(index, heir), Math.max(index, heir)].flatMap((at) => slices[at]?.items ?? []);

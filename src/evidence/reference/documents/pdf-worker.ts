@@ -4,7 +4,7 @@ import { extractImages, extractTextItems, getDocumentProxy } from 'unpdf';
 import type { Pdf, PdfRequest } from './pdf';
 import { pagesToMarkdown } from './pdf-layout';
 
-/** PDF.js needs a newer JavaScript than our oldest Node has. In a thread of its own, the polyfills touch nobody else. */
+/** PDF.js needs a newer JavaScript than our oldest Node has. In a worker thread, the polyfills affect no other code. */
 
 async function read({ bytes, firstPage, pages }: PdfRequest): Promise<Pdf> {
   const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
