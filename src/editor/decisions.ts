@@ -3,7 +3,7 @@ import { formatSpending } from '../core/run/cost';
 import { bullets, oneLine, paragraphs, truncate } from '../core/text/format';
 import type { Board, Decision, Option } from '../core/view/board';
 import { decide, type Watcher } from '../engine';
-import { confirm, offer } from './messages';
+import { confirm, offerResume } from './messages';
 import type { Services } from './services';
 import { inert, titleOf } from './text';
 
@@ -27,7 +27,10 @@ export function describeDecision(board: Board, decision: Decision): string {
   );
 }
 
-/** One sentence and the choices: the tree has the rest. A toast cannot be withdrawn. Dismissing it is no answer, and a click after the answer does no harm. */
+/**
+ * Shows only the question and the choices, since the tree has the details. A notification cannot be withdrawn, so a
+ * click after the decision was answered is harmless. Dismissing it is not an answer.
+ */
 export async function askByNotification(services: Services, run: Watcher, decision: Decision): Promise<void> {
   const { board } = run;
   const labels = decision.options.map(({ label }) => label);
@@ -76,14 +79,7 @@ async function answer(
   if (run.board.state !== 'paused' || run.board.decisions.length > 0) return;
   if (option.choice === 'retry')
     await vscode.commands.executeCommand('gauntlet.resume', { run: run.paths.id });
-  else {
-    offer(
-      'info',
-      `${titleOf(run.board)} is paused. Your answer is recorded.`,
-      { Resume: 'gauntlet.resume' },
-      { run: run.paths.id },
-    );
-  }
+  else offerResume(run.paths.id, `${titleOf(run.board)} is paused. Your answer is recorded.`);
 }
 
 async function isMeant(board: Board, { label, effect, final }: Option): Promise<boolean> {

@@ -28,13 +28,18 @@ export function transcriptUri(run: string, { step }: AgentCall): vscode.Uri {
   });
 }
 
+export async function showMarkdown(text: string): Promise<void> {
+  const document = await vscode.workspace.openTextDocument({ language: 'markdown', content: `${text}\n` });
+  await vscode.window.showTextDocument(document);
+}
+
 export function registerDocuments(runs: Runs): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {
     onDidChange: changed.event,
     provideTextDocumentContent: (uri) => contentOf(runs, uri),
   });
-  // An open transcript follows its agent.
+  // Keeps open transcripts up to date while their agents work.
   const listener = runs.onDidChange(() => {
     for (const { document } of vscode.window.visibleTextEditors) {
       if (document.uri.scheme === scheme && 'step' in addressOf(document.uri)) changed.fire(document.uri);

@@ -1,14 +1,14 @@
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { UserError } from '../core/errors';
 import { checksKey, flag, sharedKeys } from '../core/plan/keys';
 import { joinList } from '../core/text/format';
 import type { Part } from '../core/view/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
-import { field } from './fields';
+import { field, parseYamlOr } from './fields';
 import { listIn, valueOf } from './step';
 
-/** The fields for a plan's `checks`, `setup`, `carry` and `hosts`, in whichever mode's interview. */
+/** The wizard's fields for a plan's `checks`, `setup`, `carry` and `hosts`. Every mode uses them. */
 
 export const commandParts: Part[] = [
   field('checks', 'Checks', {
@@ -56,14 +56,15 @@ function flow(value: unknown): string {
   return stringify(value, { ...style, lineWidth: 0 }).trim();
 }
 
-/** With the fields that some mode allows. Its plan's reader has the last word. */
+/** Accepts the check options of every mode. A mode's own plan reader rejects those that it lacks. */
 const anyChecks = checksKey({ graded: flag, policy: flag });
 
-/** The keys as the plan will have them. It throws if one is not valid. */
+/** The plan's `checks`, `setup`, `carry` and `hosts`. Throws a `UserError` if a field is not valid. */
 export function commandKeysOf(draft: Draft): Record<string, unknown> {
   const orNothing = (list: string[]) => (list.length > 0 ? list : undefined);
+  const checks = valueOf(draft, 'checks');
   const keys = {
-    checks: parseChecks(valueOf(draft, 'checks')),
+    checks: parseYamlOr(checks, checks) ?? undefined,
     setup: valueOf(draft, 'setup') || undefined,
     carry: orNothing(listIn(draft, 'carry')),
     hosts: orNothing(listIn(draft, 'hosts')),
@@ -79,7 +80,7 @@ export function commandKeysOf(draft: Draft): Record<string, unknown> {
   return keys;
 }
 
-/** For a mode that looks for checks if its plan names none. The user has seen that there are none, so none is looked for. */
+/** Writes an empty `checks` if the user left the field empty, so that the run does not detect checks of its own. */
 export function settledCommandKeysOf(draft: Draft): Record<string, unknown> {
   const keys = commandKeysOf(draft);
   return { ...keys, checks: keys.checks ?? {} };
@@ -87,12 +88,4 @@ export function settledCommandKeysOf(draft: Draft): Record<string, unknown> {
 
 export function checkNamesOf(draft: Draft): string[] {
   return Object.keys(anyChecks.parse(commandKeysOf(draft).checks));
-}
-
-function parseChecks(text: string): unknown {
-  try {
-    return parse(text, { logLevel: 'error' }) ?? undefined;
-  } catch {
-    return text;
-  }
 }

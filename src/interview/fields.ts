@@ -1,3 +1,4 @@
+import { parse } from 'yaml';
 import { UserError } from '../core/errors';
 import { normalizePath } from '../core/paths';
 import { readPlan } from '../core/plan/read';
@@ -8,13 +9,17 @@ import { modes } from '../registry';
 import type { Draft } from './draft';
 import { listIn, valueOf } from './step';
 
-/** Text fields, and reading what is in them. */
-
 type Field = Extract<Part, { kind: 'text' }>;
 
 export function field(id: string, label: string, more: Partial<Field> = {}): Field {
   return { kind: 'text', id, label, help: '', example: '', rows: 1, ...more };
 }
+
+/** Runs the step's `propose` action. */
+export const plannerButton: Part = {
+  kind: 'actions',
+  actions: [{ id: 'propose', label: 'Ask the Planner' }],
+};
 
 export function required(draft: Draft, id: string, advice: string): void {
   if (valueOf(draft, id) === '') throw new UserError(advice);
@@ -31,6 +36,14 @@ export function wholeNumberIn(draft: Draft, id: string): number {
   const text = valueOf(draft, id);
   if (/^0*[1-9]\d{0,5}$/.test(text)) return Number(text);
   throw new UserError(`The field "${id}" cannot be "${text}". Give a whole number from 1 up.`);
+}
+
+export function parseYamlOr(text: string, ifMalformed: unknown): unknown {
+  try {
+    return parse(text, { logLevel: 'error' });
+  } catch {
+    return ifMalformed;
+  }
 }
 
 export function statementsOf(draft: Draft, id: string): string[] {
@@ -52,7 +65,7 @@ export function recommending<T extends { value: string }>(value: unknown, option
   return options.toSorted((a, b) => Number(b.value === value) - Number(a.value === value));
 }
 
-/** Throws the first thing that a plan's reader would object to. */
+/** Throws a `UserError` that lists the plan's mistakes, if it has any. */
 export function requireReadable(planText: string): void {
   const reading = readPlan(planText, modes);
   if (!reading.ok) throw new UserError(reading.problems.map(({ message }) => message).join('\n'));

@@ -37,7 +37,7 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
     location,
     decision: offer?.id,
     tags: [offer !== undefined && 'offered'],
-    // The word comes first, because a narrow view cuts off the end of a row.
+    // The state is in the label, because a narrow view cuts off the end of a row.
     label: [item.id, wordFor(item)].filter(Boolean).join(' '),
     description: item.finding ? item.text : joined(shortDetail, item.text),
     hover: [
@@ -47,7 +47,6 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
       ...item.defects.map((defect) => `${formatPlace(defect)}: ${defect.problem}`),
     ],
     icon: icon(standingIcons[standing], standingColors[standing]),
-    command: location && 'gauntlet.openPlace',
     children: [
       ...facts.map(({ label, value }, index): Node => ({
         id: `${id}/fact/${index}`,
@@ -57,7 +56,6 @@ export function itemNode({ run, offers }: Board, lane: string, item: Item): Node
         description: value,
         hover: [value],
         icon: icon('dash'),
-        command: location && 'gauntlet.openPlace',
       })),
       ...defectNodes(run, id, item.defects),
       ...item.locations
@@ -76,7 +74,6 @@ export function defectNodes(run: string, parent: string, defects: readonly Defec
     description: formatPlace({ path, line }),
     hover: [problem, formatPlace({ path, line })],
     icon: icon('comment'),
-    command: 'gauntlet.openPlace',
   }));
 }
 
@@ -89,6 +86,5 @@ function changeNode(run: string, id: string, location: Location): Node {
     description: 'changed',
     hover: [`Changed at ${formatPlace(location)}`],
     icon: icon('diff'),
-    command: 'gauntlet.openPlace',
   };
 }

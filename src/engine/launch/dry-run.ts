@@ -6,7 +6,7 @@ import { expect, UserError } from '../../core/errors';
 import { describeSetup } from '../../core/run/commands';
 import { buildSide } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
-import { Camera, CaptureError } from '../../evidence/browser/camera';
+import { Camera, rethrowCapture } from '../../evidence/browser/camera';
 import { serveWork } from '../../evidence/browser/site';
 import type { Exhibit, Frozen } from '../../evidence/exhibit';
 import { capture, mediumOf } from '../../evidence/media';
@@ -17,15 +17,15 @@ import type { CommandRunner } from '../../exec/command-runner';
 import { CopyRunner } from '../../exec/copy-runner';
 import { removeTree } from '../../storage/files';
 import { carry } from '../../workspace/carry';
-import { Copy } from '../../workspace/copy';
-import { Repository } from '../../workspace/repository';
+import type { Copy } from '../../workspace/copy';
+import { copyAt } from '../delivery/build';
 import { commandRunnerFor } from '../steps/context';
 import type { RunPaths } from '../store/paths';
 import type { Validated } from './preflight';
 
 const unheard = () => undefined;
 
-/** A try of the work and of the reference before any model is called. It throws a `UserError` for whatever would waste a run. */
+/** Sets up and captures the work and the reference before any model is called. Throws a `UserError` for whatever would waste a run. */
 export class DryRun {
   private readonly commandRunner: CommandRunner | undefined;
   private readonly copy: Copy;
@@ -38,10 +38,9 @@ export class DryRun {
     private readonly stopped: AbortSignal,
   ) {
     const { presentation, scope, commands, settings } = validated;
-    // The baseline uses this copy next, and finds it set up.
-    const name = 'integration.scratch';
+    // The run's first checks use the copy of this name, and so need not run the setup again.
+    this.copy = copyAt(paths, scope, 'integration.scratch');
     this.commandRunner = commandRunnerFor(paths, validated, stopped);
-    this.copy = new Copy(new Repository(paths.repository), name, join(paths.copies, name), scope);
     this.laneCopy = {
       folder: this.copy.folder,
       copyRunner: this.commandRunner && new CopyRunner(this.commandRunner, this.copy, true, unheard),
@@ -52,7 +51,10 @@ export class DryRun {
     };
   }
 
-  /** Makes sure that the work starts, and then does `more`. For a run that may go unseen, a failure gives no value. */
+  /**
+   * Makes sure that the work starts, and then calls `more`. If the plan allows a run whose work cannot be shown, a
+   * failure is returned as `unseen` and not thrown.
+   */
   static async hold<T>(
     paths: RunPaths,
     validated: Validated,
@@ -72,17 +74,12 @@ export class DryRun {
     }
   }
 
-  /** The work as judges would see it. It may well not show yet, and then says why. */
+  /** The work as judges would see it. If it cannot be shown yet, the result's `problem` says why. */
   async own(): Promise<Capture> {
     const { presentation, scope } = this.validated;
     if (!mediumOf(presentation).isCaptured) {
-      const builds = {
-        repository: this.copy.repository,
-        scope,
-        presentation,
-        directory: this.paths.directory,
-      };
-      return buildSide(builds, this.commit);
+      const { repository } = this.copy;
+      return buildSide({ repository, scope, presentation, directory: this.paths.directory }, this.commit);
     }
     if (this.lacksCommands)
       return { texts: [], pictures: [], problem: 'It is tried once you have chosen how commands run.' };
@@ -127,11 +124,9 @@ export class DryRun {
       (!isProject && deliverablePaths(files, presentation, scope).length === 0)
     )
       return;
-    const site = await serveWork(this.laneCopy).catch((error: unknown) => {
-      throw error instanceof CaptureError
-        ? new UserError(`The page does not start. ${error.message}`)
-        : error;
-    });
+    const site = await serveWork(this.laneCopy).catch(
+      rethrowCapture((cause) => new UserError(`The page does not start. ${cause}`)),
+    );
     await site.close();
   }
 }
@@ -150,12 +145,7 @@ async function inReferenceCopy(
     commandRunnerFor(paths, { ...validated, scope, commands: { ...commands, setup: null } }, stopped),
     'commands to be on',
   );
-  const copy = new Copy(
-    new Repository(paths.repository),
-    '_reference',
-    join(paths.copies, '_reference'),
-    scope,
-  );
+  const copy = copyAt(paths, scope, '_reference');
   try {
     mkdirSync(copy.folder, { recursive: true });
     if (place) {

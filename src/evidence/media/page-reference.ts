@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { expect, UserError } from '../../core/errors';
 import { pairedShots, type Presentation, type Shot, viewports, viewsOf } from '../../core/media/presentation';
-import { type Camera, CaptureError } from '../browser/camera';
+import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
 import { maxScreens } from '../browser/screens';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import { photograph } from '../browser/stills';
@@ -36,25 +36,21 @@ function isStills({ kind, texts, stills }: Source): boolean {
   return kind === 'files' && stills.length > 0 && !texts.some(({ path }) => isHtmlPath(path));
 }
 
-/** An image has one size and one colour scheme, and so does the shot that stands against it. Each shot gets an image. */
+/** Pairs each shot with an image of the reference. An image has one size and one colour scheme, so the shot keeps only one of each. */
 function shotsAgainst(source: Source, shots: readonly Shot[]): Shot[] {
-  const free = source.stills
-    .map(({ path }) => path)
-    .filter((path) => !shots.some(({ reference }) => reference === path));
+  const images = source.stills.map(({ path }) => path);
+  const free = images.filter((path) => !shots.some(({ reference }) => reference === path));
   return shots.map((shot, index) => {
     const reference = shot.reference ?? free.shift();
-    if (!source.stills.some(({ path }) => path === reference)) {
-      const known = source.stills
-        .slice(0, 10)
-        .map(({ path }) => path)
-        .join(', ');
+    if (reference === undefined || !images.includes(reference)) {
+      const known = images.slice(0, 10).join(', ');
       throw new UserError(
         `Shot ${index + 1} has no image to stand against. Give it a \`reference\` from: ${known}.`,
       );
     }
     return {
       ...shot,
-      reference: reference ?? null,
+      reference,
       viewports: shot.viewports?.slice(0, 1) ?? [viewports.desktop],
       schemes: shot.schemes?.slice(0, 1) ?? ['light'],
     };
@@ -90,7 +86,7 @@ async function freezeSite(
   const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [...source.texts], unused: [] };
   for (const view of viewsOf(shots)) {
     const { route, reference, actions, referenceActions } = view.shot;
-    // The first shot stands against the reference itself, and so does any other of the same route.
+    // The first shot is compared with the reference's own address, and so is any other shot of the same route.
     const url = new URL(
       reference ?? (route === shots[0]?.route ? home : (route ?? home)),
       new URL(home, origin),
@@ -102,11 +98,7 @@ async function freezeSite(
       actions: referenceActions ?? actions,
       mask,
       networkPolicy: null,
-    }).catch((error: unknown) => {
-      throw error instanceof CaptureError
-        ? new CaptureError(`${url.replace(origin, '')}: ${error.message}`)
-        : error;
-    });
+    }).catch(rethrowCapture((cause) => new CaptureError(`${url.replace(origin, '')}: ${cause}`)));
     if (seen.failedAction !== undefined)
       throw new CaptureError(`${seen.failedAction} Give that shot its own \`reference_actions\`.`);
     result.shown.pictures.push(...namePictures(view.name, seen.screens));

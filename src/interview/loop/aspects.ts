@@ -6,7 +6,7 @@ import { briefAspectPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { type InterviewStep, type Session, valueOf } from '../step';
 import { requestOf } from './request';
-import { itemsOf } from './rubric';
+import { itemIds, itemsOf } from './rubric';
 
 const options: Choice[] = [
   { value: 'use', label: 'Use these aspects', detail: '' },
@@ -15,7 +15,6 @@ const options: Choice[] = [
 ];
 
 const choiceOf = (draft: Draft) => chosenValue(draft.answers, 'split', options);
-const itemIds = (draft: Draft) => itemsOf(draft).map(({ id }) => id);
 
 export function aspectsOf(draft: Draft): DraftAspect[] {
   if (choiceOf(draft) === 'single')
@@ -62,10 +61,7 @@ export const aspectsStep: InterviewStep = {
     else if (choiceOf(draft) !== 'single') await proposeAspects(session);
   },
 
-  async assume(session) {
-    await this.prepare?.(session);
-    return "The planner's aspects, as it proposed them.";
-  },
+  assumption: () => "The planner's aspects, as it proposed them.",
 
   async confirm(session) {
     const { draft } = session;
@@ -95,7 +91,7 @@ async function proposeAspects({ draft, planner }: Session, wish = ''): Promise<v
   delete draft.answers.values.split;
 }
 
-/** After the rubric was edited, removed items leave their aspects, and a new one joins that of the item above it. */
+/** After an edit of the rubric, drops removed items from their aspects, and gives a new item to the aspect of the item above it. */
 function followRubric(draft: Draft): void {
   const ids = itemIds(draft);
   const aspects = draft.answers.aspects.map((aspect) => ({
