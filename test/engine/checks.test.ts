@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { builderRunning, loopbackServer, oneAspect } from '../support/commands';
 import { commitAll, git, temporaryFolder } from '../support/folders';
 import { branchWithBug, commit, pager, projectIn, submitGrades, submitReview } from '../support/modes';
@@ -21,6 +23,17 @@ const loopWriting = (written, keys, files, options) =>
   });
 const breaking = { 'docs/guide.md': 'Broken.\n' };
 const intact = 'grep -q Old docs/guide.md';
+
+describe('a check', () => {
+  it('runs in the sandbox when the runs and the temporary folder are reached through links', async () => {
+    const work = await loopWriting({ 'docs/faq.md': 'New.\n' }, { checks: json({ intact }) });
+    const link = join(temporaryFolder(), 'link');
+    symlinkSync(temporaryFolder(), link);
+    const env = { GAUNTLET_HOME: join(link, 'not', 'yet'), TMPDIR: link };
+    const { code, json: board } = await work.spawn(['run', 'plan.md', '--json'], env).finished;
+    assert.deepEqual([code, statuses(board())], [0, [['pass', 'pass', 'pass']]]);
+  });
+});
 
 describe('a check that cannot judge', () => {
   it('stops the run when the setup fails, names the setup, and counts once that is repaired', async () => {

@@ -156,6 +156,8 @@ class Editor {
 
   /** A row's buttons show only under the mouse, and rows move in a live run. So all of them show during the click. */
   async inline(row, action) {
+    // A tooltip covers the rows below its own for as long as the mouse stays.
+    await this.page.mouse.move(0, 0);
     const shown = await this.page.addStyleTag({
       content: '.sidebar .monaco-list-row .actions { display: block !important }',
     });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../../core/errors';
 import { shownReferenceFolder } from '../../core/run/files';
 import { realPath, removeTree, replaceFile, statOf, unlessMissing } from '../../storage/files';
@@ -9,6 +9,15 @@ import type { RunPaths } from './paths';
 
 export function gauntletHome(env: NodeJS.ProcessEnv): string {
   return resolve(env.GAUNTLET_HOME?.trim() || join(homedir(), '.gauntlet'));
+}
+
+/** The real place of a path whose end need not exist yet. */
+function withLinksResolved(path: string): string {
+  const parent = dirname(path);
+  return (
+    unlessMissing(() => realPath(path)) ??
+    (parent === path ? path : join(withLinksResolved(parent), basename(path)))
+  );
 }
 
 /** Lists the runs on this machine. It reads no journal, so the extension can use it before it loads any library. */
@@ -19,7 +28,8 @@ export class Catalogue {
   private readonly identities = new Map<string, string>();
 
   constructor(home: string) {
-    this.runsFolder = join(home, 'runs');
+    // The sandbox shows a copy only at its real place, and not by way of a link.
+    this.runsFolder = withLinksResolved(join(home, 'runs'));
     this.rescuedFolder = join(home, 'rescued');
   }
 
