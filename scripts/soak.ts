@@ -1,4 +1,4 @@
-import { modes } from '../src/registry';
+import { kindsOfRun } from '../test/support/eventful';
 import { cleanUp } from '../test/support/hooks';
 import { random } from '../test/support/random';
 import { disturbed, undisturbed } from '../test/support/soak';
@@ -9,9 +9,9 @@ async function soak(wanted: number, seed: number) {
   console.log(`Seed ${seed}`);
   const draw = random(seed);
   const total = { runs: 0, kills: 0, faults: 0, requests: 0 };
-  for (const { id } of modes) {
+  for (const id of kindsOfRun) {
     const calm = await undisturbed(id);
-    for (let left = Math.ceil(wanted / modes.length); left > 0;) {
+    for (let left = Math.ceil(wanted / kindsOfRun.length); left > 0;) {
       const { kills, faults, requests } = await disturbed(id, calm, draw, left);
       await cleanUp();
       console.log(`${id}: ${kills} kills, ${faults} faults in ${requests} requests`);

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../package.json';
-import { modes } from '../src/registry';
-import { eventfulProject } from '../test/support/eventful';
+import { eventfulProject, kindsOfRun } from '../test/support/eventful';
 import { cleanUp } from '../test/support/hooks';
 import { pack, publicPart, storedRuns } from '../test/support/stored-runs';
 
@@ -27,7 +26,7 @@ async function store(mode: string, file: string) {
 
 async function main() {
   mkdirSync(storedRuns, { recursive: true });
-  for (const { id } of modes) {
+  for (const id of kindsOfRun) {
     const file = join(storedRuns, `${version}-${id}.zip`);
     if (!existsSync(file)) await store(id, file).finally(cleanUp);
   }

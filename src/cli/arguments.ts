@@ -8,11 +8,13 @@ Usage:
   gauntlet review [BASE] [--depth lite|standard|full] [--criteria FILE] [--scope FILE]
                     [--no-fix] [--commands sandboxed|off|unconfined] [--json]
   gauntlet status   [--run ID] [--json]
-  gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [--json]
+  gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [--judge-model ID] [--json]
   gauntlet decide DECISION CHOICE [--note TEXT] [--run ID]
   gauntlet allow HOST [--run ID]
   gauntlet report   [--run ID]
-  gauntlet apply    [--run ID] [--branch NAME]
+  gauntlet judge [A|B|toss-up|skip] [--run ID]   lets you compare build and reference, blind
+  gauntlet open [BUILD] [--run ID]               prints a folder that holds the build
+  gauntlet apply    [--run ID] [--build BUILD] [--branch NAME]
   gauntlet undo     [--run ID]
   gauntlet discard  [--run ID]
   gauntlet doctor   tests git, the key, the model (with one short request), the sandbox and the browser
@@ -40,6 +42,8 @@ const flags = {
   scope: { type: 'string' },
   'no-fix': { type: 'boolean' },
   branch: { type: 'string' },
+  build: { type: 'string' },
+  'judge-model': { type: 'string' },
   note: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },

@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors';
-import { isEditorModel, modelsInUse } from '../core/run/settings';
+import type { History } from '../core/run/history';
+import { isEditorModel, modelsInUse, type RunSettings } from '../core/run/settings';
 import { bullets, paragraphs } from '../core/text/format';
 import { toMarkdown } from '../core/view/report';
 import {
@@ -16,12 +17,14 @@ import {
   describeUndone,
   discardRun,
   examine,
+  findBuild,
   HeldRun,
   undoApply,
   Watcher,
 } from '../engine';
 import { requireGit } from '../workspace/git';
-import { type Invocation, positiveNumber, type Signature } from './arguments';
+import { type Invocation, misuse, positiveNumber, type Signature } from './arguments';
+import { judge, open } from './compare';
 import { connect, drive, exitCodes, outcomeCode } from './drive';
 import { print, printBoard, tell } from './output';
 import { review, run, settingsFromEnvironment } from './start';
@@ -42,11 +45,16 @@ export const commands = new Map<string, Command>([
     },
   ],
   ['status', { operands: [], flags: ['run', 'json'], run: status }],
-  ['resume', { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'json'], run: resume }],
+  [
+    'resume',
+    { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'judge-model', 'json'], run: resume },
+  ],
   ['decide', { operands: ['DECISION', 'CHOICE'], flags: ['run', 'note'], run: answer }],
   ['allow', { operands: ['HOST'], flags: ['run'], run: allow }],
   ['report', { operands: [], flags: ['run'], run: report }],
-  ['apply', { operands: [], flags: ['run', 'branch'], run: apply }],
+  ['judge', { operands: ['[CHOICE]'], flags: ['run'], run: judge }],
+  ['open', { operands: ['[BUILD]'], flags: ['run'], run: open }],
+  ['apply', { operands: [], flags: ['run', 'build', 'branch'], run: apply }],
   ['undo', { operands: [], flags: ['run'], run: undo }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
   ['doctor', { operands: [], flags: [], run: doctor }],
@@ -73,11 +81,26 @@ async function resume({ store, folder, flags }: Invocation): Promise<number> {
     return outcomeCode(board.outcome);
   }
   if (board.scripted) throw new UserError('This is the scripted demo. Resume it in the editor.');
-  if (modelsInUse(history.settings).some(isEditorModel))
+  const settings = withJudge(history, flags['judge-model']);
+  if (modelsInUse(settings).some(isEditorModel))
     throw new UserError('This run uses a model that VS Code provides. Resume it in the editor.');
   await requireGit(folder);
   const provider = await connect();
-  return drive(HeldRun.take(paths, store.modes), provider, { usd, requests }, flags.json);
+  return drive(
+    HeldRun.take(paths, store.modes),
+    { provider, settings, budget: { usd, requests } },
+    flags.json,
+  );
+}
+
+/** The run's settings, with another model for the roles that give its verdict. */
+function withJudge({ settings, mode }: History, given: string | undefined): RunSettings {
+  if (given === undefined) return settings;
+  const model = given.trim();
+  if (model === '') throw misuse("--judge-model needs a model's id.");
+  const judges = Object.keys(mode.roles).filter((role) => mode.roles[role] === 'decides');
+  const chosen = judges.map((role) => [role, { ...settings.roles[role], model }] as const);
+  return { ...settings, roles: { ...settings.roles, ...Object.fromEntries(chosen) } };
 }
 
 async function answer({
@@ -105,13 +128,18 @@ function allow({ store, folder, operands: [host = ''], flags }: Invocation): num
   return exitCodes.ok;
 }
 
-async function apply({ store, folder, flags: { run: id, branch } }: Invocation): Promise<number> {
+async function apply({
+  store,
+  folder,
+  flags: { run: id, branch, build: wanted },
+}: Invocation): Promise<number> {
   const run = new Watcher(store.find(folder, id), store.modes);
+  const commit = wanted === undefined ? undefined : findBuild(run, wanted).commit;
   if (branch !== undefined) {
-    print(await applyAsBranch(store, run, branch));
+    print(await applyAsBranch(store, run, branch, commit));
     return exitCodes.ok;
   }
-  const outcome = await applyRun(store, run.paths);
+  const outcome = await applyRun(store, run.paths, { commit });
   if (outcome.kind === 'needs-branch')
     throw new UserError(
       `${outcome.why} Nothing was written. Try \`gauntlet apply --branch ${outcome.suggestion}\`.`,

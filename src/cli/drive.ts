@@ -1,7 +1,6 @@
 import { UserError } from '../core/errors';
-import type { Budget } from '../core/run/cost';
 import { oneLine } from '../core/text/format';
-import { type Halt, type HeldRun, Runner } from '../engine';
+import { type Halt, type HeldRun, Runner, type RunnerOptions } from '../engine';
 import { connectAnthropic } from '../models/connect';
 import type { ModelProvider } from '../models/model';
 import { printBoard, tell } from './output';
@@ -31,11 +30,10 @@ export async function connect(): Promise<ModelProvider> {
 /** Runs a run until it ends, pauses or needs a decision. Prints its state, and returns the exit code. */
 export async function drive(
   run: HeldRun,
-  provider: ModelProvider,
-  budget: Partial<Budget>,
+  options: Pick<RunnerOptions, 'provider' | 'settings' | 'budget'>,
   json: boolean | undefined,
 ) {
-  const runner = new Runner(run, { provider, budget, waitForAnswers: false, onNotice: tell });
+  const runner = new Runner(run, { ...options, waitForAnswers: false, onNotice: tell });
   const announced = new Set<string>();
   run.onEntry = (entry) => {
     if (entry.type === 'denied') {

@@ -21,6 +21,7 @@ export function printBoard(board: Board, json: boolean | undefined): void {
         summarize(board),
         ...board.decisions.map((decision) => describeDecision('Decision', decision)),
         ...board.offers.map((offer) => describeDecision('Optional', offer)),
+        describeOtherBuilds(board),
         nextMove(board),
       ),
     );
@@ -33,13 +34,22 @@ function escapeControls(json: string): string {
 }
 
 function describeDecision(kind: string, { id, question, problems, options }: Decision): string {
-  const commands = options.map(({ choice, note, effect }) => {
+  const commands = options.map(({ choice, note, effect, newModelFor }) => {
     const noteFlag = note ? (note.required ? ' --note TEXT' : ' [--note TEXT]') : '';
-    return `  ${`gauntlet decide ${id} ${choice}${noteFlag}`.padEnd(46)} ${effect}`;
+    return `  ${`gauntlet decide ${id} ${choice}${noteFlag}`.padEnd(46)} ${sentences(effect, newModelFor && 'Name it with `gauntlet resume --judge-model ID`.')}`;
   });
   return [`${kind} ${id}: ${oneLine(question)}`, bullets(problems.map(oneLine)), ...commands]
     .filter(Boolean)
     .join('\n');
+}
+
+function describeOtherBuilds({ state, builds, judged, ownVote }: Board): string {
+  if (state === 'running') return '';
+  return sentences(
+    builds.length > 1 &&
+      `\`gauntlet open BUILD\` and \`gauntlet apply --build BUILD\` take any of: ${builds.map(({ id }) => id).join(', ')}.`,
+    judged && !ownVote && '`gauntlet judge` lets you compare the best build with the reference, blind.',
+  );
 }
 
 function nextMove(board: Board): string {

@@ -20,7 +20,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const { store, operands, flags } = invocation;
   const validated = await clear(invocation, { planPath: operands[0] ?? '' });
   const provider = await connect();
-  return drive(HeldRun.take(await createRun(store, validated), store.modes), provider, {}, flags.json);
+  return drive(HeldRun.take(await createRun(store, validated), store.modes), { provider }, flags.json);
 }
 
 export async function review(invocation: Invocation): Promise<number> {
@@ -43,7 +43,7 @@ export async function review(invocation: Invocation): Promise<number> {
     tell(`The plan is saved as ${planPath}`);
     return created;
   });
-  return drive(HeldRun.take(paths, store.modes), provider, {}, flags.json);
+  return drive(HeldRun.take(paths, store.modes), { provider }, flags.json);
 }
 
 export function settingsFromEnvironment(): RunSettings {

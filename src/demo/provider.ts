@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { zeroTokens } from '../core/run/cost';
 import { defaultSettings, type RunSettings, scriptedModel } from '../core/run/settings';
 import type { ModelProvider } from '../models/model';
-import { scriptedCall } from './script';
+import { scriptedCalls } from './script';
 
 export const demoSettings: RunSettings = {
   ...defaultSettings,
@@ -20,7 +20,9 @@ export function scriptedProvider(replyMs = 2200): ModelProvider {
       await sleep(replyMs, undefined, { signal }).catch(() => undefined);
       if (signal.aborted)
         return { kind: 'failure', cause: 'aborted', message: 'Stopped.', retryAfterMs: null, usage: null };
-      const content = [{ type: 'tool_use', id: randomUUID(), ...scriptedCall(request) } as const];
+      const content = scriptedCalls(request).map(
+        (call) => ({ type: 'tool_use', id: randomUUID(), ...call }) as const,
+      );
       return { kind: 'reply', content, stop: 'finished', explanation: null, usage: zeroTokens };
     },
   };

@@ -60,6 +60,7 @@ $ sift ~/Downloads
 const plan = `---
 gauntlet: 1
 mode: loop
+strategy: contest
 reference: reference/README.md
 medium: text
 deliverable: [README.md, docs/troubleshooting.md]
@@ -73,6 +74,11 @@ mask: [tally, sift]
 ## Task
 
 Rewrite the README and add a troubleshooting page, so that they beat the reference.
+
+## Angles
+
+- **lean**: As short as it can be. Open with what the reader gains, and one command.
+- **story**: Follow one person through a week with the tool.
 
 ## Build Method
 

@@ -1,6 +1,6 @@
 import { linesOf } from '../core/text/format';
 import type { ModelRequest } from '../models/model';
-import { drafts, type Flaw, flaws } from './drafts';
+import { builds, type Flaw, flaws } from './drafts';
 
 /** The demo's replies. Each follows from its request alone, so the demo can be stopped, resumed and answered freely. */
 
@@ -31,37 +31,70 @@ const referenceGaps: Record<string, { at: string; problem: string; reasoning: st
   },
 };
 
-export function scriptedCall(request: ModelRequest): Call {
+export function scriptedCalls(request: ModelRequest): Call[] {
   const [lane = '', round = '', role] = request.step.split('/');
   if (role === 'builder') return build(request, lane, Number(round));
-  if (role === 'critic') return critique(request, lane);
-  if (role === 'panelist') return judge(request, sliceItems[lane] ?? 'R1');
-  return {
-    name: 'submit_integration',
-    input: { summary: 'The two pages fit together, and the link between them works.', conflicts: [] },
-  };
+  if (role === 'critic') return [critique(request, lane)];
+  if (role === 'panelist')
+    return [lane.startsWith('match-') ? compare(request) : judge(request, sliceItems[lane] ?? 'R1')];
+  const summary = 'The two pages fit together, and the link between them works.';
+  return [{ name: 'submit_integration', input: { summary, conflicts: [] } }];
 }
 
-function build({ messages }: ModelRequest, lane: string, round: number): Call {
-  const { path = '', rounds = [] } = drafts[lane] ?? {};
-  const { text = '', summary = '', evidence = {} } = rounds[Math.min(round, rounds.length) - 1] ?? {};
+function build({ messages }: ModelRequest, lane: string, round: number): Call[] {
+  const rounds = builds[lane] ?? [];
+  const { files = {}, summary = '', evidence = {} } = rounds[Math.min(round, rounds.length) - 1] ?? {};
+  const written = Object.entries(files);
   const justTold = messages.at(-1)?.content.some(({ type }) => type === 'text');
-  if (justTold) return { name: 'write', input: { path, content: text } };
-  const places = Object.entries(evidence).map(([item, passage]) => ({
-    item,
-    path,
-    line: lineOf(text, passage),
-  }));
-  return { name: 'submit_build', input: { summary, evidence: places, blocked: null } };
+  if (justTold) return written.map(([path, content]) => ({ name: 'write', input: { path, content } }));
+  const places = Object.entries(evidence).flatMap(([item, passage]) =>
+    written.flatMap(([path, text]) =>
+      text.includes(passage) ? { item, path, line: lineOf(text, passage) } : [],
+    ),
+  );
+  return [{ name: 'submit_build', input: { summary, evidence: places, blocked: null } }];
 }
 
 function critique(request: ModelRequest, lane: string): Call {
-  const path = drafts[lane]?.path ?? '';
-  const text = attachedFiles(request).get(path) ?? '';
-  const defects = flaws
-    .filter((flaw) => !flaw.subtle && stands(flaw, text))
-    .map(({ item, at, problem }) => ({ item, path, line: lineOf(text, at), problem }));
+  const paths = Object.keys(builds[lane]?.[0]?.files ?? {});
+  const defects = paths.flatMap((path) => {
+    const text = attachedFiles(request).get(path) ?? '';
+    return flawsIn(text).map(({ item, at, problem }) => ({
+      item,
+      path,
+      line: lineOf(text, at),
+      problem,
+      severity: 'blocking',
+    }));
+  });
   return { name: 'submit_critique', input: { defects } };
+}
+
+/** Prefers the side whose worst flaw is the lesser and, between equals, the shorter. */
+function compare(request: ModelRequest): Call {
+  const sides = ['A', 'B'].map((side) => ({
+    side,
+    text: attachedFiles(request).get(`${side}/document.md`) ?? '',
+  }));
+  const fault = ({ text }: { text: string }) =>
+    flawsIn(text).reduce((sum, flaw) => sum + 2 ** -flaws.indexOf(flaw), 0);
+  const [better] = sides.toSorted((a, b) => fault(a) - fault(b) || a.text.length - b.text.length);
+  const gaps = sides.flatMap(({ side, text }) => {
+    const own = flawsIn(text).filter((flaw) => !sides.every((other) => flawsIn(other.text).includes(flaw)));
+    const padding = { item: 'R1', at: '', problem: 'It is longer, and says no more.' };
+    return (own.length > 0 || side === better?.side ? own : [padding]).map(({ item, at, problem }) => ({
+      side,
+      item,
+      path: 'document.md',
+      line: lineOf(text, at),
+      problem,
+    }));
+  });
+  const reasoning = `I read both as a newcomer. Side ${better?.side ?? ''} gets me to a working command sooner, and leaves me stuck less often.`;
+  return {
+    name: 'submit_verdict',
+    input: { reasoning, gaps, choice: `clearly_${better?.side ?? ''}`, recognised: null },
+  };
 }
 
 function judge(request: ModelRequest, item: string): Call {
@@ -76,7 +109,7 @@ function judge(request: ModelRequest, item: string): Call {
     problem,
   });
 
-  const flaw = flaws.find((candidate) => candidate.item === item && stands(candidate, textOf(ours)));
+  const flaw = flawsIn(textOf(ours)).find((candidate) => candidate.item === item);
   const their = referenceGaps[item] ?? { at: '', problem: '', reasoning: '' };
   const finding = flaw
     ? `Side ${ours} falls short where it matters most.`
@@ -92,8 +125,8 @@ function judge(request: ModelRequest, item: string): Call {
   };
 }
 
-function stands({ at, until }: Flaw, text: string): boolean {
-  return text.includes(at) && !text.includes(until);
+function flawsIn(text: string): Flaw[] {
+  return flaws.filter(({ at, until }) => text.includes(at) && !text.includes(until));
 }
 
 function lineOf(text: string, passage: string): number | null {

@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
 import { formatSpending } from '../core/run/cost';
+import { modelFor } from '../core/run/settings';
 import { bullets, oneLine, paragraphs, truncate } from '../core/text/format';
 import type { Board, Decision, Option } from '../core/view/board';
 import { decide, type Watcher } from '../engine';
 import { confirm, offerResume } from './messages';
+import { chooseModel } from './models/picker';
 import type { Services } from './services';
+import { readSettings, writeSetting } from './settings';
 import { inert, titleOf } from './text';
 
 export function costSoFar({ cost }: Board, { lane }: Decision): string {
@@ -61,15 +64,13 @@ export async function askByQuickPick(services: Services, run: Watcher, decision:
   else if (picked) await vscode.commands.executeCommand('gauntlet.showReport', { run: run.paths.id });
 }
 
-async function answer(
-  { store, runs }: Services,
-  run: Watcher,
-  { id }: Decision,
-  option: Option,
-): Promise<void> {
+async function answer(services: Services, run: Watcher, { id }: Decision, option: Option): Promise<void> {
+  const { store, runs } = services;
   const isOpen = () => runs.all.includes(run) && run.board.decisions.some((decision) => decision.id === id);
   const note = isOpen() ? await askForNote(option) : null;
   if (note === undefined || (isOpen() && !(await isMeant(run.board, option)))) return;
+  const { newModelFor: role } = option;
+  if (role !== undefined && isOpen() && !(await replaceModel(services, run, role))) return;
   if (!isOpen()) {
     vscode.window.setStatusBarMessage('Gauntlet: that decision has already been answered.', 5000);
     return;
@@ -77,9 +78,19 @@ async function answer(
   await decide(store, run.paths, { decision: id, choice: option.choice, note });
   runs.refresh();
   if (run.board.state !== 'paused' || run.board.decisions.length > 0) return;
-  if (option.choice === 'retry')
+  if (option.choice === 'retry' || role !== undefined)
     await vscode.commands.executeCommand('gauntlet.resume', { run: run.paths.id });
   else offerResume(run.paths.id, `${titleOf(run.board)} is paused. Your answer is recorded.`);
+}
+
+/** Pauses the run too, since it reads the settings when it resumes. False if the user backs out. */
+async function replaceModel({ models, runs }: Services, { paths }: Watcher, role: string): Promise<boolean> {
+  const settings = readSettings();
+  const choice = await chooseModel(await models.offered(), role, modelFor(settings, role));
+  if (!choice) return false;
+  await writeSetting('roles', { ...settings.roles, [role]: choice });
+  await runs.stop(paths);
+  return true;
 }
 
 async function isMeant(board: Board, { label, effect, final }: Option): Promise<boolean> {

@@ -1,16 +1,12 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { shownReferenceFolder } from '../core/run/files';
-import { truncate } from '../core/text/format';
 import { canApply, canUndo } from '../core/view/applied';
-import type { Board } from '../core/view/board';
+import { type Board, comparisonOffer } from '../core/view/board';
 import { reportMessage, type ReportView } from '../core/view/report';
-import { buildsOf, requireBuild, type Watcher } from '../engine';
-import { buildSide, shotsFolder } from '../evidence/blind/pair';
-import { neutralSide, printSide } from '../evidence/blind/sides';
-import { type Exhibit, readExhibit } from '../evidence/exhibit';
-import { hasSides } from '../evidence/media';
+import { castOwnVote, ownVotesFolder, type Watcher } from '../engine';
 import { showFailure } from './messages';
+import { keyOfWorks, type Works, worksOf } from './report-works';
 import type { Services } from './services';
 import { titleOf } from './text';
 import { loadPage, recall } from './webview';
@@ -18,7 +14,8 @@ import { panelTypes } from './window';
 
 /** The page stays quick however long a run gets. The Markdown report has every round. */
 const maxRounds = 40;
-const maxSideCharacters = 60_000;
+
+const draftCommands = { open: 'gauntlet.openBuild', apply: 'gauntlet.applyEarlierBuild' };
 
 const openPanels = new Map<string, vscode.WebviewPanel>();
 
@@ -41,12 +38,12 @@ export function restoreReport(services: Services, panel: vscode.WebviewPanel, st
   else panel.dispose();
 }
 
-function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, run: Watcher): void {
+function attach({ context, runs, store, log }: Services, panel: vscode.WebviewPanel, run: Watcher): void {
   const { id } = run.paths;
   const directory = vscode.Uri.file(run.paths.directory);
   const files = panel.webview.asWebviewUri(directory).toString();
   let sent: Board | undefined;
-  let sides: { of: string; sides: ReportView['sides'] } = { of: 'null', sides: [] };
+  let shown: { of: string; works: Works } = { of: '', works: { sides: [], blind: [], drafts: [] } };
   const isShown = () => openPanels.get(id) === panel && panel.visible;
 
   const send = () => {
@@ -54,7 +51,7 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
     const lanes = sent.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-maxRounds) }));
     const view: ReportView = {
       board: { ...sent, lanes },
-      sides: sides.sides,
+      ...shown.works,
       files,
       actions: actionsFor(run),
     };
@@ -62,10 +59,10 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
   };
   const update = async () => {
     send();
-    const best = JSON.stringify(run.history.rules.bestBuild());
-    if (best === sides.of || !hasSides(run.history.started.presentation)) return;
-    const wanted = (sides = { of: best, sides: sides.sides });
-    wanted.sides = await bothSides(run, files);
+    const key = keyOfWorks(run);
+    if (key === shown.of) return;
+    const wanted = (shown = { of: key, works: shown.works });
+    wanted.works = await worksOf(run, files);
     send();
   };
   const receive = async (raw: unknown) => {
@@ -75,6 +72,9 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
       await vscode.commands.executeCommand('gauntlet.openPlace', { run: id, location: message.location });
     else if (message.type === 'decide')
       await vscode.commands.executeCommand('gauntlet.decide', { run: id, decision: message.decision });
+    else if (message.type === 'draft')
+      await vscode.commands.executeCommand(draftCommands[message.action], { run: id, lane: message.lane });
+    else if (message.type === 'vote') castOwnVote(store, run, message.choice);
     else if (actionsFor(run).some((action) => action.id === message.action))
       await vscode.commands.executeCommand(message.action, { run: id });
   };
@@ -96,7 +96,7 @@ function attach({ context, runs, log }: Services, panel: vscode.WebviewPanel, ru
     context.extensionUri,
     'report',
     { run: id },
-    ['shots', shownReferenceFolder].map((name) => vscode.Uri.joinPath(directory, name)),
+    ['shots', shownReferenceFolder, ownVotesFolder].map((name) => vscode.Uri.joinPath(directory, name)),
   );
 }
 
@@ -107,36 +107,9 @@ function actionsFor({ board }: Watcher): ReportView['actions'] {
     ['gauntlet.apply', 'Apply', atRest && canApply(board)],
     ['gauntlet.reviewChanges', 'Review Changes', board.built],
     ['gauntlet.undoApply', 'Undo Apply', atRest && canUndo(board)],
+    ['gauntlet.compareWithPlainPass', 'Compare with a Single Pass', comparisonOffer(board) !== undefined],
     ['gauntlet.stop', 'Stop', !atRest],
     ['gauntlet.exportReport', 'Export as Markdown', true],
   ];
   return actions.filter(([, , offered]) => offered).map(([id, label]) => ({ id, label }));
-}
-
-async function bothSides(run: Watcher, files: string): Promise<ReportView['sides']> {
-  const { commit, description } = await requireBuild(run);
-  const builds = buildsOf(run);
-  const { presentation, repository } = builds;
-  const toShown = (label: string, side: Exhibit, folder: string) => ({
-    label,
-    text: truncate(printSide(side), maxSideCharacters),
-    pictures: side.pictures.map(({ path }) => ({ name: path, source: `${files}/${folder}/${path}` })),
-  });
-  const reference = neutralSide(readExhibit(run.paths.reference.shown), presentation);
-  return [
-    toShown(
-      `Best build: ${description}`,
-      await buildSide(builds, commit),
-      await shotsFolder(repository, commit),
-    ),
-    ...(presentation.withReference
-      ? [
-          toShown(
-            presentation.live ? 'The reference, at launch' : 'The reference',
-            reference,
-            shownReferenceFolder,
-          ),
-        ]
-      : []),
-  ];
 }

@@ -37,6 +37,7 @@ export {
   editsFor,
   undoApply,
 } from './delivery/apply';
-export { buildsOf, checkOut, requireBuild } from './delivery/build';
+export { buildsOf, checkOut, findBuild, requireBuild } from './delivery/build';
+export { castOwnVote, layOutBlindPair, ownVotesFolder } from './delivery/own-vote';
 export { serveBuild } from './delivery/serve-build';
 export { applierOf } from './delivery/unfinished-apply';

@@ -25,6 +25,12 @@ const found = z
     mismatch: z.string(),
     /** Not empty while the user has yet to confirm the automatic split of a rubric that had too few slices. */
     split: z.string(),
+    /** By an item's text, how the planner found that the reference does on it. */
+    standings: z.record(z.string(), z.enum(['strong', 'weak'])),
+    /** The planner's questions for facts that the folder lacks. */
+    questions: z.array(z.string()),
+    /** About how many characters an agent has to read of the reference, and so of the work. */
+    characters: z.number(),
     /** A fingerprint of the answers that Playback's preview was made from. */
     previewed: z.string(),
   })

@@ -1,4 +1,7 @@
 import { inputTokens, type Price, priceUsage, type Usage } from '../core/run/cost';
+import { type Estimate, estimate } from '../core/run/estimate';
+import type { Launch } from '../core/run/mode';
+import { modelFor, type RunSettings } from '../core/run/settings';
 
 type Prices = Readonly<Record<string, Price>>;
 
@@ -25,5 +28,16 @@ export function costOf(model: string, usage: Usage, own: Prices): number | null 
   const surcharge = model in own ? undefined : longInputSurcharges[model];
   return (
     priceUsage(usage, price) * (surcharge && inputTokens(usage) > surcharge.above ? surcharge.factor : 1)
+  );
+}
+
+/** What these calls would cost with the models of these settings. */
+export function estimateWith(
+  settings: RunSettings,
+  calls: Launch['calls'],
+  workCharacters: number,
+): Estimate {
+  return estimate(calls, workCharacters, (role, usage) =>
+    costOf(modelFor(settings, role).model, usage, settings.prices),
   );
 }

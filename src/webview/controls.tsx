@@ -1,6 +1,6 @@
 import '@vscode-elements/elements/dist/vscode-button/index.js';
 import '@vscode-elements/elements/dist/vscode-progress-ring/index.js';
-import type { HTMLAttributes } from 'preact';
+import type { ComponentChildren, HTMLAttributes } from 'preact';
 import type { Shown } from '../core/view/wizard';
 
 declare module 'preact' {
@@ -61,29 +61,52 @@ export function List({ entries }: { entries: string[] }) {
   );
 }
 
-export function Documents({ title, documents }: { title: string; documents: Shown[] }) {
+interface DocumentsProps<Document> {
+  title: string;
+  documents: Document[];
+  /** What stands between the title and the documents, and under each. */
+  children?: ComponentChildren;
+  footer?: (document: Document) => ComponentChildren;
+}
+
+export function Documents<Document extends Shown>({
+  title,
+  documents,
+  children,
+  footer,
+}: DocumentsProps<Document>) {
   return documents.length === 0 ? null : (
     <section>
       <h2>{title}</h2>
+      {children}
       <div class="documents side-by-side">
-        {documents.map(({ label, text, pictures = [] }) => (
-          <figure key={label}>
-            {documents.length > 1 && <figcaption>{label}</figcaption>}
-            {(text.trim() !== '' || pictures.length === 0) && (
-              <pre tabIndex={0} role="group" aria-label={label}>
-                {text.trim() === '' ? <span class="quiet">Nothing yet.</span> : text}
-              </pre>
-            )}
-            {pictures.length > 0 && (
-              <div class="pictures" tabIndex={0} role="group" aria-label={`${label}: pictures`}>
-                {pictures.map(({ name, source }) => (
-                  <img key={name} src={source} alt={name} title={name} loading="lazy" />
-                ))}
-              </div>
-            )}
+        {documents.map((document) => (
+          <figure key={document.label}>
+            {documents.length > 1 && <figcaption>{document.label}</figcaption>}
+            <Content {...document} />
+            {footer?.(document)}
           </figure>
         ))}
       </div>
     </section>
+  );
+}
+
+function Content({ label, text, pictures = [] }: Shown) {
+  return (
+    <>
+      {(text.trim() !== '' || pictures.length === 0) && (
+        <pre tabIndex={0} role="group" aria-label={label}>
+          {text.trim() === '' ? <span class="quiet">Nothing yet.</span> : text}
+        </pre>
+      )}
+      {pictures.length > 0 && (
+        <div class="pictures" tabIndex={0} role="group" aria-label={`${label}: pictures`}>
+          {pictures.map(({ name, source }) => (
+            <img key={name} src={source} alt={name} title={name} loading="lazy" />
+          ))}
+        </div>
+      )}
+    </>
   );
 }

@@ -36,7 +36,11 @@ describe('the demo', () => {
       );
       if (ending !== 'WON') return;
 
-      assert.equal(board.builds.length, 2);
+      assert.deepEqual(
+        board.builds.map(({ id }) => id),
+        ['draft-1', 'draft-2', 'draft-3', 'merge-1'],
+      );
+      assert.equal(board.baseline.result, 'better');
       await work.apply();
       const examples = [...work.read('README.md').matchAll(/^\$ (.*)\n(.*)$/gm)];
       assert.equal(examples.length, 4);

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { modes } from '../../src/registry';
+import { kindsOfRun } from '../support/eventful';
 import { random } from '../support/random';
 import { disturbed, undisturbed } from '../support/soak';
 
 describe('a run with kills and API faults', () => {
-  for (const [seed, { id }] of modes.entries()) {
+  for (const [seed, id] of kindsOfRun.entries()) {
     const mark = id === 'loop' ? '' : ' [long]';
     it(`ends like an undisturbed ${id}, asks for no stored reply twice, and leaves no process${mark}`, async () => {
       const { kills } = await disturbed(id, await undisturbed(id), random(seed + 1), 4);

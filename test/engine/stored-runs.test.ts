@@ -12,7 +12,10 @@ describe('a run that an earlier version stored', () => {
   const modeOf = (name) => /(\w+)\.zip$/.exec(name)[1];
 
   it('exists for each mode', () => {
-    assert.deepEqual(new Set(names.map(modeOf)), new Set(modes.map(({ id }) => id)));
+    assert.deepEqual(
+      modes.filter(({ id }) => !names.map(modeOf).includes(id)),
+      [],
+    );
   });
 
   for (const name of names) {

@@ -106,6 +106,9 @@ export class Paper {
   }
   merge(task) {
     this.merges.push(task);
+    // As git does, it takes a part as it is when the others add nothing to it.
+    const tips = new Set(task.parts.map(({ commit }) => commit).filter((commit) => commit !== 'snapshot'));
+    if (tips.size === 1 && this.conflicts.length === 0) return { commit: [...tips][0], conflicts: [] };
     const versions = task.parts.flatMap(({ commit }) => Object.entries(this.commits.get(commit)));
     const files = Object.fromEntries(versions.sort(([, a], [, b]) => a - b));
     return { commit: this.store(files), conflicts: this.conflicts.splice(0) };
@@ -135,10 +138,26 @@ export class Paper {
   given(statuses, findings = []) {
     return Object.assign(this, { statuses, findings });
   }
-  pair({ commit }) {
-    const judged = Object.entries(this.commits.get(commit)).filter(([path]) => path.startsWith('docs/'));
+  /** Judges see the files under `docs/`. A side has as many words as those have had changes. */
+  pair({ commit, rival }) {
+    const seen = (of) =>
+      Object.entries(this.commits.get(of))
+        .filter(([path]) => path.startsWith('docs/'))
+        .sort();
+    const words = (amount) => ({ amount, unit: 'word' });
+    const size = (of) => words(seen(of).reduce((sum, [, changes]) => sum + changes, 0));
     const origins = [{ shown: 'document.md', firstLine: 1, path: 'docs/guide.md', line: 1 }];
-    return { digest: JSON.stringify(judged.sort()), origins, coins: [...this.coins] };
+    const [own, other] = [
+      JSON.stringify(seen(commit)),
+      rival?.commit ? JSON.stringify(seen(rival.commit)) : (rival ?? ''),
+    ];
+    return {
+      digest: own + other,
+      origins,
+      size: size(commit),
+      rival: { origins, size: rival?.commit ? size(rival.commit) : words(99), alike: own === other },
+      coins: [...this.coins],
+    };
   }
 
   commit({ parent, write = {}, take }) {

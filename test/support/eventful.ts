@@ -1,6 +1,17 @@
+import { modes } from '../../src/registry';
 import { projectIn } from './modes';
 import { project } from './project';
-import { aspects, call, defect, prefersReference, run, submitBuild, submitCritique, write } from './scripts';
+import {
+  aspects,
+  call,
+  contestPlan,
+  defect,
+  prefersReference,
+  run,
+  submitBuild,
+  submitCritique,
+  write,
+} from './scripts';
 
 /** The loop, with a defect and a lost panel. Its edits would show if they ran twice. */
 export const eventfulLoop = {
@@ -17,8 +28,17 @@ export const eventfulLoop = {
   panelist: (request) => request.step === 'panel-1/1/panelist' && prefersReference(request),
 };
 
+/** Every mode, and the loop's second strategy. */
+export const kindsOfRun = [...modes.map(({ id }) => id), 'contest'];
+
 /** A project that takes more than one round to meet its bar. Each scripted reply follows from its request alone. */
 export function eventfulProject(mode, { keys, folder } = {}) {
+  if (mode === 'contest') {
+    const plan = contestPlan({ more: '', keys: { checks: '{guide: test -s docs/guide.md}', ...keys } });
+    const critic = ({ step }) =>
+      step === 'guide/1/critic' && submitCritique({ ...defect('R1', 'docs/guide.md'), severity: 'blocking' });
+    return project({ plan, script: { critic, panelist: eventfulLoop.panelist }, folder });
+  }
   if (mode !== 'loop')
     return projectIn(mode, { keys: { checks: { test: 'node test/pager.js' }, ...keys }, folder });
   const plan = { keys: { checks: '{guide: test -s docs/guide.md}', ...keys } };

@@ -27,6 +27,7 @@ export const referenceText = '# Model guide\n\nThe reference says quokka.\n';
 export function planText({
   keys = {},
   method = '- **guide** (R1, R2): The guide.\n- **faq** (R3): The FAQ.',
+  more = '',
 } = {}) {
   const all = {
     gauntlet: 1,
@@ -73,7 +74,7 @@ Every panelist clearly prefers the build on their slice.
 ### Troubleshooting
 
 - **R3** Each common error message has a cause and a fix.
-`;
+${more}`;
 }
 
 export function sampleFiles(plan = {}) {
@@ -88,10 +89,12 @@ export function sampleFiles(plan = {}) {
 export const builtText = (lane, round) => `# ${lane}\n\nBuilt in round ${round}.\n`;
 
 export function builder({ lane, round, turn }) {
-  const { path, items } = aspects[lane] ?? { path: 'docs/guide.md', items: [lane] };
+  const own = lane.startsWith('draft-')
+    ? Object.values(aspects)
+    : [aspects[lane] ?? { path: 'docs/guide.md', items: [lane] }];
   return turn === 0
-    ? write(path, builtText(lane, round))
-    : submitBuild(items.map((item) => ({ item, path, line: 3 })));
+    ? own.map(({ path }) => write(path, builtText(lane, round)))
+    : submitBuild(own.flatMap(({ path, items }) => items.map((item) => ({ item, path, line: 3 }))));
 }
 
 /** A scripted panelist may know what a real one cannot: which side is the reference. */
@@ -122,6 +125,31 @@ export function verdict(request, choose, buildGap = {}) {
   });
 }
 
+/** A match's verdict, for the side with the higher `score`. Only the other side has a gap. */
+export function matchVerdict(request, score) {
+  const [a, b] = ['A', 'B'].map((side) => score(request.files[`${side}/document.md`]));
+  const [winner, loser] = a > b ? 'AB' : 'BA';
+  const gaps = [
+    { side: loser, item: 'R1', path: 'document.md', line: 1, problem: 'The other version is better.' },
+  ];
+  return call('submit_verdict', {
+    reasoning: 'Scripted reasoning.',
+    gaps,
+    choice: `clearly_${winner}`,
+    recognised: null,
+  });
+}
+
+/** Padding is worst. Then come drafts 1, 3 and 2, and each round of an aspect is better still. */
+export const usualScore = (text) =>
+  text.includes('important to note')
+    ? -1
+    : ' 132'.indexOf(/# draft-(\d)/.exec(text)?.[1] ?? '2') +
+      [...text.matchAll(/# (?:guide|faq)\n\nBuilt in round (\d+)/g)].reduce(
+        (sum, [, round]) => sum + Number(round),
+        0,
+      );
+
 const prefersBuild = (request) => verdict(request, ({ build }) => `clearly_${build}`);
 export const prefersReference = (request, gap) => verdict(request, ({ reference }) => reference, gap);
 
@@ -131,7 +159,10 @@ export const proposedSlices = [
   { title: 'Troubleshooting', items: ['Each common error message has a cause and a fix.'] },
 ];
 
-export function submitRubric(slices = proposedSlices, medium = 'text') {
+/** The reference is strong on every other item, from the first. */
+export function submitRubric(slices = proposedSlices, medium = 'text', missingFacts = []) {
+  let number = 0;
+  const graded = (text) => ({ text, reference: number++ % 2 === 0 ? 'strong' : 'weak' });
   const deliverable = Object.values(aspects).map(({ path }) => path);
   return call('submit_rubric', {
     title: 'User guide',
@@ -139,7 +170,8 @@ export function submitRubric(slices = proposedSlices, medium = 'text') {
     medium,
     mask: [],
     audience: 'New users of a tool.',
-    slices,
+    slices: slices.map(({ title, items }) => ({ title, items: items.map(graded) })),
+    missing_facts: missingFacts,
   });
 }
 
@@ -154,6 +186,10 @@ export function planner(request) {
       ...(request.body.system[0].text.includes('dev server') && { serve: null, shots: [] }),
       checks: Object.entries(checks).map(([name, run]) => ({ name, run, required: false })),
     });
+  }
+  if (request.tools.includes('submit_angles')) {
+    const angles = ['lean', 'story', 'table', 'quiz', 'comic'].map((id) => ({ id, text: `Make it ${id}.` }));
+    return call('submit_angles', { angles: angles.filter(({ id }) => !request.latest.includes(`- ${id}:`)) });
   }
   if (request.tools.includes('submit_candidates')) {
     return call('submit_candidates', {
@@ -179,7 +215,8 @@ const loopScript = {
   builder,
   critic: () => submitCritique(),
   integrator: () => submitIntegration(),
-  panelist: prefersBuild,
+  panelist: (request) =>
+    request.lane.startsWith('match-') ? matchVerdict(request, usualScore) : prefersBuild(request),
 };
 
 /** Everything passes at the first try, but for the roles that `overrides` scripts. Those may return nothing. */
@@ -192,3 +229,11 @@ export function winning(overrides = {}, defaults = loopScript) {
 /** The FAQ's critic names R3 in its first three rounds, so that it stalls once. */
 export const stubbornCritic = ({ lane, round }) =>
   lane === 'faq' && round <= 3 && submitCritique(defect('R3', 'docs/faq.md', 'No fix is given for E42.'));
+
+export const twoAngles =
+  '\n## Angles\n\n- **lean**: As short as it can be.\n- **story**: One story from start to end.\n';
+export const contestPlan = ({ keys, ...rest } = {}) => ({
+  more: twoAngles,
+  ...rest,
+  keys: { strategy: 'contest', ...keys },
+});

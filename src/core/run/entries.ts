@@ -90,6 +90,13 @@ const build = z.object({
 });
 export type Build = z.infer<typeof build>;
 
+/** The user's own blind vote on the pair with this digest. */
+export const ownVote = z.object({
+  digest: z.string(),
+  prefers: z.enum(['build', 'reference', 'neither']).nullable(),
+  buildSide: z.enum(['A', 'B']),
+});
+
 export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('launched'), at, settings: runSettings, budget, ...conclusions }),
   z.object({ type: z.literal('step-finished'), at, step: z.string(), ...conclusions }),
@@ -113,6 +120,7 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('unapplied'), at, id: z.string() }),
   z.object({ type: z.literal('budget-set'), at, id: z.string(), budget }),
   z.object({ type: z.literal('denied'), at, step: z.string(), denial }),
+  z.object({ type: z.literal('voted'), at, ...ownVote.shape }),
   z.object({ type: z.literal('host-allowed'), at, id: z.string(), host: z.string() }),
 ]);
 export type Entry = z.infer<typeof entry>;

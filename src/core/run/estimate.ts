@@ -1,4 +1,4 @@
-import { type Usage, zeroTokens } from './cost';
+import { formatUsd, type Usage, zeroTokens } from './cost';
 import type { Launch } from './mode';
 
 export interface Estimate {
@@ -44,4 +44,10 @@ export function estimate(
       : { low: Math.max(1, Math.floor(usd.low)), high: Math.max(1, Math.ceil(usd.high * 1.5)) },
     requests: sum(({ builds }) => (builds ? requestsPerBuild : requestsPerJudgement)),
   };
+}
+
+export function describeEstimate({ usd, requests }: Estimate): string {
+  return usd
+    ? `${formatUsd(usd.low)} to ${formatUsd(usd.high)}`.replaceAll('.00', '')
+    : `${requests.low} to ${requests.high} requests, at an unknown price`;
 }

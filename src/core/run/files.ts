@@ -24,5 +24,10 @@ export function transcriptFile(conversation: string): string {
 /** Where a judge finds a changed file as the user had it. */
 export const originalsFolder = 'logs/original';
 
+/** Where an agent finds the files that another build of the run has changed. */
+export function otherBuildFolder(name: string): string {
+  return `logs/builds/${name}`;
+}
+
 /** The reference as judges see it. */
 export const shownReferenceFolder = 'reference/shown';

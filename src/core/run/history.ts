@@ -7,8 +7,10 @@ import {
   type Location,
   type ModeBoard,
   noActivity,
+  type OwnVote,
   type RunState,
 } from '../view/board';
+import { describeOwnVote } from '../view/own-vote';
 import type { Denial } from './commands';
 import { type Budget, formatSpending, isBudgetReason, Ledger } from './cost';
 import type { Build, Entry, Started } from './entries';
@@ -37,6 +39,8 @@ export class History {
   delivered: Build | null = null;
   /** The times the user applied a build and has not undone it, oldest first. */
   applies: Extract<Entry, { type: 'applied' }>[] = [];
+  /** By the digest of the pair that the user judged. */
+  readonly ownVotes = new Map<string, OwnVote>();
   /** The checks that the run has paused for, by the id of their decision. */
   private readonly stuckChecks = new Map<string, StuckCheck>();
   private checksAskedAbout = 0;
@@ -44,7 +48,7 @@ export class History {
   constructor(
     readonly id: string,
     readonly started: Started,
-    private readonly mode: Mode,
+    readonly mode: Mode,
   ) {
     this.rules = mode.open(started.plan, started.start);
     this.settings = started.settings;
@@ -100,6 +104,9 @@ export class History {
         if (isBudgetReason(this.pauseReason))
           this.pauseReason = this.ledger.exceeds(this.budget, 0) ?? `The budget is raised. ${readyToResume}`;
         break;
+      case 'voted':
+        this.ownVotes.set(entry.digest, { prefers: entry.prefers, buildSide: entry.buildSide });
+        break;
       case 'denied':
         this.denials.set(entry.denial.text, { ...entry.denial, step: entry.step });
         break;
@@ -113,7 +120,8 @@ export class History {
 
   /** `held` says whether a live process holds the run. */
   board(held: boolean, activity: Activity = noActivity): Board {
-    const drawn = { ...this.rules.board(), decisions: this.decisions() };
+    const cost = this.ledger.summary();
+    const drawn = { ...this.rules.board(cost), decisions: this.decisions() };
     const lastApply = this.lastApply();
     const isStuck = (name: string) => [...this.stuckChecks.values()].some((check) => check.name === name);
     const isAllowed = ({ host }: Denial) => host !== null && this.hosts.includes(host);
@@ -121,8 +129,10 @@ export class History {
     const denials = [...this.denials.values()];
     const { mode, outside } = this.started.start.commands;
     const commands = { mode, outside, hosts: [...this.hosts] };
+    const ownVote = this.ownVotes.get(drawn.judged?.digest ?? '') ?? null;
     const remarks = [
       ...drawn.remarks,
+      { title: 'Your own blind vote', entries: ownVote?.prefers ? [describeOwnVote(ownVote)] : [] },
       { title: 'Left out of the result because of a conflict', entries: this.delivered?.leftOut ?? [] },
       { title: 'Placeholders for you to fill in', entries: this.delivered?.placeholders ?? [] },
       {
@@ -147,12 +157,14 @@ export class History {
       remarks: remarks.filter(({ entries }) => entries.length > 0),
       planPath: this.started.planPath,
       startedAt: this.started.at,
+      baseline: drawn.baseline ?? null,
+      ownVote,
       offers: this.rules.offers(),
       built: this.rules.bestBuild() !== null,
       applied: lastApply !== null && lastApply.isBest && lastApply.inFolder,
       lastApply,
       interruptedApply: false,
-      cost: this.ledger.summary(),
+      cost,
       budget: this.budget,
       commands,
       denials: denials.filter((denial) => !isAllowed(denial)),

@@ -6,6 +6,7 @@ import type { PlanDocument } from '../plan/document';
 import type { SharedKeys } from '../plan/keys';
 import type { Reading } from '../plan/problems';
 import type { Decision, ModeBoard } from '../view/board';
+import { type CostSummary, Ledger } from './cost';
 import type { Commit } from './entries';
 import type { Start, StoredStart } from './start';
 import type { MergePart, Step } from './steps';
@@ -99,7 +100,7 @@ export interface Rulebook<Plan, State, Event> {
   decisions?(state: State): Decision[];
   /** Answers that the user may give though nothing waits for them. One can take up a run that has ended. */
   offers?(state: State): Decision[];
-  board(state: State): ModeBoard;
+  board(state: State, cost: CostSummary): ModeBoard;
   bestBuild(state: State): BestBuild | null;
   /** The plan's text after each change that the user made during the run. */
   planRevisions?(state: State): string[];
@@ -130,7 +131,8 @@ export interface ModeRun {
   ended(): boolean;
   decisions(): Decision[];
   offers(): Decision[];
-  board(): ModeBoard;
+  /** Without `cost`, it is drawn as if nothing had been spent. */
+  board(cost?: CostSummary): ModeBoard;
   bestBuild(): BestBuild | null;
   planRevisions(): string[];
 }
@@ -169,7 +171,7 @@ export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Even
         ended: () => rules.ended(state),
         decisions: () => rules.decisions?.(state) ?? [],
         offers: () => rules.offers?.(state) ?? [],
-        board: () => rules.board(state),
+        board: (cost = new Ledger().summary()) => rules.board(state, cost),
         bestBuild: () => rules.bestBuild(state),
         planRevisions: () => rules.planRevisions?.(state) ?? [],
       };

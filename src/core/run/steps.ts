@@ -121,6 +121,8 @@ export interface AgentTask extends Brief {
   diff?: { from: string; to: string };
   /** Whether the agent also gets the files that the run has changed, as they were at its start. */
   originals?: boolean;
+  /** Other builds whose changed files the agent may read, each in the run's folder under its id. */
+  otherBuilds?: readonly { id: string; commit: string }[];
 }
 
 export interface AgentResult {
@@ -203,19 +205,28 @@ export interface Finding extends Objection {
   guard: Guard;
 }
 
-/** Asks for a build and the reference in the neutral form in which judges see them. */
+/** Asks for a build and its rival in the neutral form in which judges see them. */
 export interface PairTask {
   commit: string;
+  /** Another build, or a copy of this one with filler added. Without it, the rival is the reference. */
+  rival?: { commit: string } | 'padded';
   coins: number;
 }
 
 export interface PairResult {
-  /** Equal for two builds exactly when judges would see the same. */
+  /** Equal for two pairs exactly when judges would see the same. */
   digest: string;
   origins: Origin[];
+  size: Size;
+  /** Absent if there is no reference to show. `alike` means that judges could not tell it from the build. */
+  rival?: { origins: Origin[]; size: Size; alike: boolean } | undefined;
   /** Fair random draws, since a mode has no randomness of its own. */
   coins: boolean[];
 }
+
+/** How much a judge has to read or look at. */
+export const size = z.object({ amount: z.int(), unit: z.enum(['word', 'line', 'screen']) });
+export type Size = z.infer<typeof size>;
 
 /** From `firstLine` on, the file that judges know as `shown` is the build's `path` from `line` on. A picture has no lines. */
 export interface Origin {
@@ -225,6 +236,7 @@ export interface Origin {
   line: number | null;
 }
 
+/** Which side is A. In a pair of two builds, the rival takes the reference's place. */
 export type Arrangement = 'build-first' | 'reference-first' | 'build-only';
 
 /** Makes a commit with no agent: `parent`, with some files written and some taken from another commit. */

@@ -18,6 +18,9 @@ export interface Board extends ModeBoard {
   pauseReason: string | null;
   planPath: string;
   startedAt: number;
+  baseline: Baseline | null;
+  /** What the user chose when they judged the best build blind. */
+  ownVote: OwnVote | null;
   /** Answers that may be given, though nothing waits for them. */
   offers: Decision[];
   /** Whether there is a build to apply. */
@@ -80,7 +83,32 @@ export interface ModeBoard {
   /** What else the user should know about the result. */
   remarks: Remark[];
   /** Whole builds that can be taken in place of the best one, oldest first. */
-  builds: { commit: string; description: string }[];
+  builds: { id: string; commit: string; description: string }[];
+  /** For a run that has a plain pass. Null until the best build has played it. */
+  baseline?: Baseline | null;
+  /** Set once a panel has put the best build beside the reference. */
+  judged?: JudgedPair | undefined;
+}
+
+/** The best build against what one agent made in a single pass. */
+export interface Baseline {
+  /** `same` also when they are one build. */
+  result: 'better' | 'same' | 'worse';
+  /** What the run cost, as a multiple of that pass: in dollars or, where a price is unknown, in tokens. */
+  costRatio: number;
+}
+
+export interface JudgedPair {
+  /** Names the folder that holds the two sides as the panel saw them. */
+  digest: string;
+  /** The panel's verdict on each slice. */
+  verdicts: string[];
+}
+
+export interface OwnVote {
+  /** Null if they asked to see the sides without voting. */
+  prefers: 'build' | 'reference' | 'neither' | null;
+  buildSide: 'A' | 'B';
 }
 
 export interface CheckHistory {
@@ -161,8 +189,11 @@ export type LaneState = 'pending' | 'running' | 'done' | 'stalled' | 'stopped';
 export interface Lane {
   id: string;
   title: string;
-  /** Whether it makes work, joins parts of it, sits on a panel, reviews on its own, or only lists items. */
-  kind: 'work' | 'merge' | 'judge' | 'review' | 'list';
+  /**
+   * Whether it makes work, makes one of several competing wholes, joins parts, compares two builds, sits on a panel,
+   * reviews on its own, or only lists items.
+   */
+  kind: 'work' | 'draft' | 'merge' | 'match' | 'judge' | 'review' | 'list';
   state: LaneState;
   rounds: number;
   /** Its last verdict, or what it waits for. */
@@ -183,12 +214,13 @@ export function shownRound({ history, shown }: Lane): Round | undefined {
 /** How far a lane has got and, where that is another, which of its rounds is in the delivered build. */
 export function describeRounds(lane: Lane): string | false {
   const { rounds, shown = rounds } = lane;
+  if (rounds > 0 && shown === 0) return 'not in the best build';
   return rounds > 0 && `${unitOf(lane)} ${shown}${shown === rounds ? '' : ` of ${rounds}`}`;
 }
 
 /** The word for one turn of a lane: a round, unless its mode calls it something else. */
 export function unitOf({ kind }: Pick<Lane, 'kind'>): string {
-  return kind === 'judge' ? 'vote' : 'round';
+  return kind === 'judge' || kind === 'match' ? 'vote' : 'round';
 }
 
 export interface Round {
@@ -249,6 +281,11 @@ export interface FindingView {
   facts: { label: string; value: string }[];
 }
 
+/** The offer to have the best build play the plain pass now, if there is one. */
+export function comparisonOffer({ offers }: Pick<Board, 'offers'>): Decision | undefined {
+  return offers.find(({ choices }) => choices.includes('compare'));
+}
+
 /** A run's state in a word or two. */
 export function stateOf({ state, ending, decisions }: Board): string {
   if (ending !== null) return ending;
@@ -298,6 +335,8 @@ export interface Option {
   note: { prompt: string; required: boolean; initial: string } | null;
   /** Set if the choice cannot be taken back, so that a host should ask once more. */
   final?: boolean;
+  /** Set if the user should first choose another model for this role. */
+  newModelFor?: string;
   /** Set if the choice also keeps a trade-off, in these words, for later plans. */
   remembers?: string;
 }

@@ -16,6 +16,7 @@ import {
   standingOf,
   unitOf,
 } from './board';
+import { ownChoices } from './own-vote';
 import type { Shown } from './wizard';
 
 /** What the report page and the Markdown report have in common. */
@@ -25,6 +26,10 @@ export interface ReportView {
   board: Board;
   /** The best build and the reference as judges see them. Empty until there is a build. */
   sides: Shown[];
+  /** The same two as A and B, for as long as the user can judge them blind. */
+  blind: Shown[];
+  /** A contest's drafts, each under its lane's id. */
+  drafts: (Shown & { id: string })[];
   /** The address of the run's folder, for its pictures. */
   files: string;
   actions: { id: string; label: string }[];
@@ -33,6 +38,8 @@ export interface ReportView {
 export const reportMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('act'), action: z.string() }),
+  z.object({ type: z.literal('draft'), lane: z.string(), action: z.enum(['open', 'apply']) }),
+  z.object({ type: z.literal('vote'), choice: z.enum(ownChoices) }),
   z.object({ type: z.literal('decide'), decision: z.string() }),
   z.object({ type: z.literal('open'), location }),
 ]);
@@ -88,6 +95,8 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
       (lane) => `### ${text(lane.title)} (${formatSpending(board.cost.byLane[lane.id])})\n\n${grid(lane)}`,
     ),
     ...ofKind('merge').map((lane) => paragraphs(`## ${text(lane.title)}`, ...printRounds(lane))),
+    ofKind('match').length > 0 && '## Matches',
+    ...ofKind('match').map((lane) => paragraphs(`### ${text(lane.title)}`, ...printRounds(lane))),
     ofKind('judge').length > 0 && '## Verdicts',
     ...ofKind('judge').map((lane) => paragraphs(`### ${text(lane.title)}`, ...printRounds(lane))),
     '## Commands',

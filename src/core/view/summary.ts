@@ -45,10 +45,14 @@ function describeLane(board: Board, lane: Lane): string {
   const facts = [
     stateOfLane(board, lane),
     rounds > 0 && count(rounds, unitOf(lane)),
-    shown !== rounds && board.state === 'ended' && `${unitOf(lane)} ${shown} delivered`,
+    shown !== rounds &&
+      board.state === 'ended' &&
+      `${shown === 0 ? 'none' : `${unitOf(lane)} ${shown}`} delivered`,
     detail,
   ].filter(Boolean);
-  return oneLine(`${kind === 'judge' ? `Panel on ${title}` : title}: ${facts.join(', ')}`);
+  return oneLine(
+    `${kind === 'judge' ? `Panel on ${title}` : title}: ${kind === 'match' ? (detail ?? '') : facts.join(', ')}`,
+  );
 }
 
 function describeClaim({ text, links }: Claim): string {

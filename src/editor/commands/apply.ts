@@ -24,9 +24,10 @@ import { chooseOne, onRun, withBuild } from './choose';
 export const apply = onRun(withBuild, (services, run) => applyBuild(services, run));
 
 export const applyEarlierBuild = onRun(
-  { fits: ({ board }) => board.builds.length > 0, wanted: 'that a panel has judged' },
-  async (services, run) => {
-    const build = await chooseOne(run.board.builds.toReversed(), 'Apply which build?', ({ description }) => ({
+  { fits: ({ board }) => board.builds.length > 0, wanted: 'with builds to choose from' },
+  async (services, run, given) => {
+    const builds = run.board.builds.filter(({ id }) => (given?.lane ?? id) === id);
+    const build = await chooseOne(builds.toReversed(), 'Apply which build?', ({ description }) => ({
       label: inert(capitalized(description)),
     }));
     if (build) await applyBuild(services, run, build.commit);

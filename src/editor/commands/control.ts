@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import type { Budget } from '../../core/run/cost';
+import { type Board, comparisonOffer, type Decision } from '../../core/view/board';
 import { describeCost } from '../../core/view/report';
 import { scriptedProvider } from '../../demo/provider';
 import {
@@ -14,6 +15,7 @@ import { requireGit } from '../../workspace/git';
 import { askByQuickPick } from '../decisions';
 import { requireTrust } from '../launch';
 import { offer, offerResume } from '../messages';
+import type { Services } from '../services';
 import { readSettings } from '../settings';
 import { subjectOf } from '../subject';
 import { inert, titleOf } from '../text';
@@ -62,20 +64,37 @@ export const decide = onRun(
   },
 );
 
+const refuted = ({ offers }: Board) => offers.filter(({ item }) => item !== null);
+
 export const sendToFixer = onRun(
-  { fits: ({ board }) => board.offers.length > 0, wanted: 'with a refuted finding' },
-  async (services, { board, paths }, given) => {
-    const chosen = await chooseDecision(board.offers, given, 'Which finding?');
-    if (!chosen) return;
-    requireTrust();
-    await storeAnswer(services.store, paths, {
-      decision: chosen.id,
-      choice: chosen.choices[0] ?? '',
-      note: null,
-    });
-    await resume(services, { run: paths.id });
-  },
+  { fits: ({ board }) => refuted(board).length > 0, wanted: 'with a refuted finding' },
+  async (services, run, given) =>
+    takeUp(services, run, await chooseDecision(refuted(run.board), given, 'Which finding?')),
 );
+
+export const compareWithPlainPass = onRun(
+  {
+    fits: ({ board }) => comparisonOffer(board) !== undefined,
+    wanted: 'whose best build has yet to play the plain pass',
+  },
+  (services, run) => takeUp(services, run, comparisonOffer(run.board)),
+);
+
+/** Accepts one of a run's offers, and resumes the run if it is not running. */
+async function takeUp(
+  services: Services,
+  { board, paths }: Watcher,
+  chosen: Decision | undefined,
+): Promise<void> {
+  if (!chosen) return;
+  if (!board.scripted) requireTrust();
+  await storeAnswer(services.store, paths, {
+    decision: chosen.id,
+    choice: chosen.choices[0] ?? '',
+    note: null,
+  });
+  await resume(services, { run: paths.id });
+}
 
 export const addNote = onRun(unfinished, async (_services, { board, paths }, given) => {
   const lane = await chooseLane(

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { efforts, isEditorModel, type ModelChoice, modelFor } from '../../core/run/settings';
-import type { OfferedModel } from '../../models/model';
+import { isEditorModel, type ModelChoice, modelFor } from '../../core/run/settings';
 import { offer } from '../messages';
+import { chooseModel } from '../models/picker';
 import { readSettings, writeSetting } from '../settings';
 import { inert } from '../text';
-import { chooseOne, type Command } from './choose';
+import type { Command } from './choose';
 
 export const setApiKey: Command = async ({ models }) => {
   if (await models.askForKey()) offer('info', 'The API key is stored.');
@@ -47,33 +47,4 @@ export const chooseModels: Command = async ({ models, store }) => {
 
 function describe({ model, effort }: ModelChoice): string {
   return inert(isEditorModel(model) ? model : `${model}, ${effort} effort`);
-}
-
-async function chooseModel(
-  offered: Record<'editor' | 'anthropic', OfferedModel[]>,
-  who: string,
-  current: ModelChoice,
-): Promise<ModelChoice | undefined> {
-  const section = (label: string, list: OfferedModel[]) => [
-    { label, kind: vscode.QuickPickItemKind.Separator },
-    ...list.map((model) => ({ model, label: inert(model.name), description: inert(model.id) })),
-  ];
-  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { model?: OfferedModel }>(
-    [
-      ...section('VS Code', offered.editor),
-      ...section('Messages API', offered.anthropic),
-      { label: 'Enter a model id…', alwaysShow: true },
-    ],
-    { title: `The model for ${who.toLowerCase()}`, matchOnDescription: true },
-  );
-  const model =
-    picked?.model?.id ??
-    (picked && (await vscode.window.showInputBox({ title: 'Model id', value: current.model })))?.trim();
-  if (!model) return undefined;
-  const choices = picked?.model?.efforts ?? efforts;
-  const effort =
-    choices.length === 0
-      ? current.effort
-      : await chooseOne(choices, 'How hard should it think?', (label) => ({ label }));
-  return effort && { model, effort };
 }

@@ -6,6 +6,7 @@ import {
   describeRounds,
   formatPlace,
   type Lane,
+  type Round,
   shownRound,
   unitOf,
 } from '../../core/view/board';
@@ -25,10 +26,9 @@ export function laneNode(board: Board, lane: Lane): Node {
     run,
     lane: lane.id,
     label: lane.title,
-    description:
-      lane.kind === 'judge' || lane.kind === 'list'
-        ? (activity ?? lane.detail ?? (lane.state === 'stopped' ? 'no verdict' : 'pending'))
-        : joined(state, round, lane.detail, activity),
+    description: ['judge', 'list', 'draft', 'match'].includes(lane.kind)
+      ? (activity ?? lane.detail ?? (lane.state === 'stopped' ? 'no verdict' : 'pending'))
+      : joined(state, round, lane.detail, activity),
     hover: [
       joined(lane.title, state, round, formatSpending(board.cost.byLane[lane.id])),
       activity && `The ${activity}.`,
@@ -39,28 +39,29 @@ export function laneNode(board: Board, lane: Lane): Node {
     tags: [
       isWork && board.state !== 'ended' && 'notable',
       lane.commit !== null && 'openable',
+      board.builds.some((build) => build.id === lane.id) && 'takeable',
       lane.id in board.cost.byLane && 'transcribed',
     ],
     expanded: lane.items.length > 0,
     children:
-      lane.items.length > 0
-        ? lane.items.map((item) => itemNode(board, lane.id, item))
-        : defectNodes(run, id, last?.passed ? [] : (last?.defects ?? [])),
+      lane.kind === 'match'
+        ? lane.history.map((vote) => voteNode(run, id, vote))
+        : lane.items.length > 0
+          ? lane.items.map((item) => itemNode(board, lane.id, item))
+          : defectNodes(run, id, last?.passed ? [] : (last?.defects ?? [])),
   };
 }
 
-/** Groups the judges under one row. */
-export function panelNode(board: Board, lanes: Lane[]): Node {
-  const voting = board.state === 'running' && lanes.some(({ state }) => state === 'running');
-  const round = Math.max(...lanes.map(({ rounds }) => rounds));
+function voteNode(run: string, parent: string, { number, verdict, words, defects }: Round): Node {
+  const id = `${parent}/${number}`;
   return {
-    id: `${board.run}/:panel`,
-    run: board.run,
-    label: 'Panel',
-    description: voting ? `vote ${round} · judging` : board.panel,
-    icon: icon('law'),
-    expanded: true,
-    children: lanes.map((lane) => laneNode(board, lane)),
+    id,
+    run,
+    label: `Vote ${number}`,
+    description: verdict,
+    hover: [words],
+    icon: icon('comment-discussion'),
+    children: defectNodes(run, id, defects),
   };
 }
 
@@ -70,6 +71,8 @@ function laneIcon(board: Board, lane: Lane): vscode.ThemeIcon {
   if (lane.state === 'stopped') return icon('debug-stop', colors.quiet);
   const last = shownRound(lane);
   if (lane.kind === 'list') return icon('list-unordered');
+  if (lane.kind === 'match') return icon('arrow-swap');
+  if (lane.kind === 'draft' && last) return last.passed ? icon('file') : icon('error', colors.bad);
   if ((lane.kind === 'judge' || lane.kind === 'review') && last)
     return last.passed ? icon('thumbsup', colors.good) : icon('thumbsdown', colors.bad);
   if (lane.state === 'done') return icon('check', colors.good);

@@ -8,18 +8,20 @@ import {
   describeLastApply,
   interruptedApplyNotice,
 } from '../../core/view/applied';
-import { type Board, type Decision, stateOf } from '../../core/view/board';
+import { type Board, comparisonOffer, type Decision, type Lane, stateOf } from '../../core/view/board';
 import { describeCost, scriptedNotice } from '../../core/view/report';
 import { costSoFar, describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';
 import { titleOf } from '../text';
 import { commandNodes } from './command-nodes';
-import { laneNode, panelNode } from './lane-node';
+import { draftsNode, matchesNode, panelNode } from './group-nodes';
+import { laneNode } from './lane-node';
 import { colors, icon, type Node } from './node';
 
 export function runNode(board: Board, newest: boolean): Node {
   const { run, state, lanes } = board;
-  const judges = lanes.filter(({ kind }) => kind === 'judge');
+  const ofKind = (wanted: Lane['kind']) => lanes.filter(({ kind }) => kind === wanted);
+  const grouped: Lane['kind'][] = ['draft', 'match', 'judge'];
   return {
     id: run,
     run,
@@ -42,13 +44,16 @@ export function runNode(board: Board, newest: boolean): Node {
       canUndo(board) && 'applied',
       canApply(board) && 'unapplied',
       board.builds.length > 1 && 'several',
+      comparisonOffer(board) !== undefined && 'comparable',
     ],
     expanded: newest || state !== 'ended',
     children: [
       ...statusNodes(board),
       ...board.decisions.map((decision) => decisionNode(board, decision)),
-      ...lanes.filter(({ kind }) => kind !== 'judge').map((lane) => laneNode(board, lane)),
-      ...(judges.length > 0 ? [panelNode(board, judges)] : []),
+      ...draftsNode(board, ofKind('draft')),
+      ...lanes.filter(({ kind }) => !grouped.includes(kind)).map((lane) => laneNode(board, lane)),
+      ...matchesNode(board, ofKind('match')),
+      ...panelNode(board, ofKind('judge')),
       ...commandNodes(board),
     ],
   };

@@ -206,16 +206,22 @@ async function requireUndoable(folder: string, back: Move, wasCheckedOut: boolea
 }
 
 /** Puts the build on a new branch, and leaves the user's files as they are. It says what it did. */
-export async function applyAsBranch(store: Store, run: RunView, name: string): Promise<string> {
+export async function applyAsBranch(
+  store: Store,
+  run: RunView,
+  name: string,
+  wanted?: string,
+): Promise<string> {
   const { paths, history } = run;
   if (history.started.checkout) {
     const outcome = await applyRun(store, paths, { branch: name });
     if (outcome.kind !== 'applied') throw new Error('Nothing can stand in the way of a new branch.');
     return describeApplied(outcome);
   }
-  const { commit, description } = await requireBuild(run);
-  const { title, headline } = history.rules.board();
-  const message = `${oneLine(title)}\n\nBuilt with Gauntlet: ${description}.\n${headline}\n`;
+  const { commit, description } = await requireBuild(run, wanted);
+  const { title, headline } = history.board(false);
+  // The headline is about the best build.
+  const message = `${oneLine(title)}\n\nBuilt with Gauntlet: ${description}.\n${wanted === undefined ? `${headline}\n` : ''}`;
   const request = { name, message, from: history.started.folderCommit, to: commit };
   const { overruled, unplaced } = await commitToBranch(
     new Repository(paths.repository),

@@ -4,7 +4,8 @@ import { UserError } from '../../core/errors';
 import type { Build, Scope } from '../../core/run/entries';
 import type { History } from '../../core/run/history';
 import type { BestBuild } from '../../core/run/mode';
-import { linesOf } from '../../core/text/format';
+import { linesOf, sameName } from '../../core/text/format';
+import type { ModeBoard } from '../../core/view/board';
 import type { Builds } from '../../evidence/blind/pair';
 import { statOf } from '../../storage/files';
 import { Copy } from '../../workspace/copy';
@@ -29,6 +30,18 @@ export async function requireBuild(run: RunView, commit?: string): Promise<Build
   const wanted = other ? { ...other, parts: [{ name: 'build', commit: other.commit }] } : rules.bestBuild();
   if (!wanted) throw new UserError('This run has no build: nothing has been changed and judged.');
   return assemble(run, wanted);
+}
+
+/** One of the run's whole builds, by the id that its report gives. */
+export function findBuild({ history }: RunView, id: string): ModeBoard['builds'][number] {
+  const { builds } = history.rules.board();
+  const build = builds.find((each) => sameName(each.id, id));
+  if (build) return build;
+  const others =
+    builds.length > 0
+      ? `Choose from: ${builds.map((each) => each.id).join(', ')}.`
+      : 'It has none to choose from.';
+  throw new UserError(`The run has no build "${id}". ${others}`);
 }
 
 export async function deliverIfEnded(run: HeldRun): Promise<void> {

@@ -1,16 +1,15 @@
 import { commandsIn } from '../../core/checks/proof';
 import { partOf } from '../../core/media/presentation';
 import { describeConfinement } from '../../core/run/commands';
-import { formatUsd } from '../../core/run/cost';
-import { estimate } from '../../core/run/estimate';
+import { describeEstimate } from '../../core/run/estimate';
 import { isEditorModel, modelFor } from '../../core/run/settings';
 import { count, paragraphs, truncate } from '../../core/text/format';
 import type { Preview, Shown } from '../../core/view/wizard';
-import { neutralSide, printSide } from '../../evidence/blind/sides';
+import { charactersOf, neutralSide, printSide } from '../../evidence/blind/sides';
 import type { Exhibit, Frozen } from '../../evidence/exhibit';
 import { hasSides, mediumOf } from '../../evidence/media';
 import type { Capture } from '../../evidence/media/medium';
-import { costOf } from '../../models/prices';
+import { estimateWith } from '../../models/prices';
 import { removeTree } from '../../storage/files';
 import type { Edit } from '../../workspace/three-way';
 import type { Store } from '../store/store';
@@ -19,8 +18,6 @@ import { DryRun } from './dry-run';
 import { NoSandboxError, preflight, type RunRequest, type Validated } from './preflight';
 
 const maxShown = { characters: 20_000, pictures: 8 };
-/** A screenshot costs about as many tokens as this much text. */
-const charactersPerPicture = 6000;
 /** For the cost estimate: how much agents are assumed to read if the plan names no deliverable. */
 const usualCharacters = 40_000;
 
@@ -99,17 +96,9 @@ function describe(
   const { plan, presentation, settings } = validated;
   const reference =
     presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;
-  const sizes = [own, reference].map((side) =>
-    side ? printSide(side).length + side.pictures.length * charactersPerPicture : 0,
-  );
-  const { usd, requests } = estimate(
-    plan.calls,
-    Math.max(...sizes, own ? 0 : usualCharacters),
-    (role, usage) => costOf(modelFor(settings, role).model, usage, settings.prices),
-  );
-  const range = usd
-    ? `${formatUsd(usd.low)} to ${formatUsd(usd.high)}`.replaceAll('.00', '')
-    : `${requests.low} to ${requests.high} requests, at an unknown price`;
+  const sizes = [own, reference].map((side) => (side ? charactersOf(side) : 0));
+  const { usd, requests } = estimateWith(settings, plan.calls, Math.max(...sizes, own ? 0 : usualCharacters));
+  const range = describeEstimate({ usd, requests });
   const unused = [...leftOut, ...(frozen?.unused ?? [])];
   return {
     facts: [

@@ -114,7 +114,7 @@ export function allowHost(store: Store, paths: RunPaths, given: string): void {
 }
 
 /** Acts on the run's inbox now, unless another process is driving the run and so reads it. */
-function deliverMessages(store: Store, paths: RunPaths): void {
+export function deliverMessages(store: Store, paths: RunPaths): void {
   const run = HeldRun.tryTake(paths, store.modes);
   try {
     run?.readInbox();

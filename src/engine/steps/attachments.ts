@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { originalsFolder, runFile } from '../../core/run/files';
+import { originalsFolder, otherBuildFolder, runFile } from '../../core/run/files';
 import type { AgentTask } from '../../core/run/steps';
 import { replaceFile, statOf } from '../../storage/files';
 import type { HeldRun } from '../store/held-run';
@@ -10,8 +10,9 @@ const maxOriginalBytes = 16_000;
 /** Writes what a task asks for from the run's repository into the run's folder, and gives all that is to be attached. */
 export async function attachmentsFor(
   run: HeldRun,
-  { diff, originals, root, attach }: AgentTask,
+  { diff, originals, otherBuilds = [], root, attach }: AgentTask,
 ): Promise<string[]> {
+  for (const { id, commit } of otherBuilds) await storeChanged(run, commit, 'after', otherBuildFolder(id));
   return [
     ...(diff ? [await storePatch(run, diff)] : []),
     ...attach,
@@ -29,17 +30,28 @@ async function storePatch(
   return runFile(inner);
 }
 
-async function storeOriginals({ paths, repository, history }: HeldRun, commit: string): Promise<string[]> {
-  const originals = (await repository.differences(history.started.start.snapshot, commit)).flatMap(
-    ({ path, before }) => {
-      const inner = `${originalsFolder}/${path}`;
-      return before ? [{ inner, object: before.object, file: join(paths.directory, inner) }] : [];
-    },
-  );
-  const missing = originals.filter(({ file }) => !statOf(file));
-  const contents = await repository.contents(missing.map(({ object }) => object));
-  for (const { file, object } of missing)
-    replaceFile(file, contents.get(object) ?? '', join(paths.directory, `${originalsFolder}.tmp`));
+async function storeOriginals(run: HeldRun, commit: string): Promise<string[]> {
+  const originals = await storeChanged(run, commit, 'before', originalsFolder);
   const bytes = originals.reduce((sum, { file }) => sum + (statOf(file)?.size ?? 0), 0);
   return bytes <= maxOriginalBytes ? originals.map(({ inner }) => runFile(inner)) : [];
+}
+
+/** Writes one version of each file that a commit has changed since the run began into a folder of the run. */
+async function storeChanged(
+  { paths, repository, history }: HeldRun,
+  commit: string,
+  version: 'before' | 'after',
+  folder: string,
+) {
+  const files = (await repository.differences(history.started.start.snapshot, commit)).flatMap(
+    (difference) => {
+      const [inner, object] = [`${folder}/${difference.path}`, difference[version]?.object];
+      return object === undefined ? [] : [{ inner, object, file: join(paths.directory, inner) }];
+    },
+  );
+  const missing = files.filter(({ file }) => !statOf(file));
+  const contents = await repository.contents(missing.map(({ object }) => object));
+  for (const { file, object } of missing)
+    replaceFile(file, contents.get(object) ?? '', join(paths.directory, `${folder}.tmp`));
+  return files;
 }

@@ -85,11 +85,11 @@ export class HeldRun {
     this.journal = new Journal(this.paths, this.modes);
   }
 
-  /** Records the answers, notes, budgets and hosts that are waiting. */
+  /** Records the answers, votes, notes, budgets and hosts that are waiting. */
   readInbox(): void {
     for (const message of this.inbox.readNew()) {
       const entry =
-        this.history.rules.ended() && message.type !== 'answer'
+        this.history.rules.ended() && message.type !== 'answer' && message.type !== 'vote'
           ? undefined
           : this.entryFor(message, Date.now());
       if (entry) this.record(entry);
@@ -106,6 +106,8 @@ export class HeldRun {
         return undefined;
       return { type: 'answered', at, decision, choice, ...this.history.answer(message) };
     }
+    if (message.type === 'vote')
+      return this.history.ownVotes.has(message.digest) ? undefined : { ...message, type: 'voted', at };
     const { id } = message;
     if (messages.has(id)) return undefined;
     if (message.type === 'budget') return { type: 'budget-set', at, id, budget: message.budget };

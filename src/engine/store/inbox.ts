@@ -3,6 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { budget } from '../../core/run/cost';
+import { ownVote } from '../../core/run/entries';
 import type { Answer } from '../../core/run/mode';
 import { createOnce, readJson, statOf, unlessMissing } from '../../storage/files';
 
@@ -13,6 +14,7 @@ const message = z.discriminatedUnion('type', [
     choice: z.string(),
     note: z.string().nullable(),
   }),
+  z.object({ type: z.literal('vote'), ...ownVote.shape }),
   z.object({ type: z.literal('note'), id: z.string(), lane: z.string(), text: z.string() }),
   z.object({ type: z.literal('budget'), id: z.string(), budget }),
   z.object({ type: z.literal('host'), id: z.string(), host: z.string() }),
@@ -29,6 +31,11 @@ export class Inbox {
   /** False if the decision already has an answer. */
   postAnswer(answer: Answer): boolean {
     return this.write(`answer-${encodeURIComponent(answer.decision)}`, { type: 'answer', ...answer });
+  }
+
+  /** False if that pair already has a vote. */
+  postVote(vote: z.infer<typeof ownVote>): boolean {
+    return this.write(`vote-${vote.digest}`, { type: 'vote', ...vote });
   }
 
   /** The ids sort by time, so messages are read in the order in which they were sent. */

@@ -4,13 +4,14 @@ import type { Presentation } from '../../core/media/presentation';
 import { globBase } from '../../core/paths';
 import type { Scope } from '../../core/run/entries';
 import { runFile } from '../../core/run/files';
-import type { Arrangement, PairResult, PairTask } from '../../core/run/steps';
+import type { Arrangement, Origin, PairResult, PairTask } from '../../core/run/steps';
 import { sha256, statOf, writeWhole } from '../../storage/files';
 import type { Repository } from '../../workspace/repository';
 import { versionsAt } from '../../workspace/versions';
 import { type Exhibit, isPicture, readExhibit, type Side, writeExhibit } from '../exhibit';
 import { mediumOf } from '../media';
-import { deliverablePaths, neutralSide, referenceSide, textsOf } from './sides';
+import { padded } from './damaged-copies';
+import { deliverablePaths, neutralSide, referenceSide, sizeOf, textsOf } from './sides';
 
 export interface Builds {
   repository: Repository;
@@ -30,21 +31,25 @@ export async function shotsFolder(repository: Repository, commit: string): Promi
   return `shots/${(await repository.treeOf(commit)).slice(0, 10)}`;
 }
 
-/** Lays out a build and the reference for the panel, in both orders. */
+/** Lays out a build and its rival for blind judges, in both orders. */
 export async function preparePair(
   builds: Builds,
   task: PairTask,
   reference: () => Promise<Exhibit>,
 ): Promise<PairResult> {
   const { directory, presentation } = builds;
-  const { origins, ...build } = await buildSide(builds, task.commit);
-  const digest = sha256(JSON.stringify(build).replace(/\[It took [^\]]*\]/g, '')).slice(0, 24);
+  const build = await buildSide(builds, task.commit);
+  const rival =
+    task.rival === 'padded'
+      ? { ...padded(build), origins: [] }
+      : task.rival && (await buildSide(builds, task.rival.commit));
+  const digest = sha256(fingerprint(build) + (rival ? fingerprint(rival) : '')).slice(0, 24);
 
   const folder = join(directory, 'pairs', digest);
   if (!statOf(folder)) {
-    const other = presentation.withReference
-      ? referenceSide(await reference(), build, presentation)
-      : undefined;
+    const other =
+      rival ??
+      (presentation.withReference ? referenceSide(await reference(), build, presentation) : undefined);
     const arrangements: Partial<Record<Arrangement, Exhibit[]>> = other
       ? { 'build-first': [build, other], 'reference-first': [other, build] }
       : { 'build-only': [build] };
@@ -54,17 +59,26 @@ export async function preparePair(
     });
   }
   // Gaps of a build with no files still need a place: the first one that should exist.
-  const missing = {
-    shown: '',
-    firstLine: 1,
-    path: globBase(presentation.deliverable[0] ?? '') || '.',
-    line: null,
-  };
+  const path = globBase(presentation.deliverable[0] ?? '') || '.';
+  const placed = (origins: Origin[] = []) =>
+    origins.length > 0 ? origins : [{ shown: '', firstLine: 1, path, line: null }];
+  const other = join(pairFolder(directory, digest, 'build-first'), 'B');
   return {
     digest,
-    origins: origins.length > 0 ? origins : [missing],
+    origins: placed(build.origins),
+    size: sizeOf(build),
+    rival: statOf(other) && {
+      origins: placed(rival?.origins),
+      size: sizeOf(readExhibit(other)),
+      alike: rival !== undefined && fingerprint(rival) === fingerprint(build),
+    },
     coins: Array.from({ length: task.coins }, () => randomInt(2) === 1),
   };
+}
+
+/** Equal for two sides that judges would find the same. How long a program took differs each time. */
+function fingerprint(side: Side): string {
+  return JSON.stringify({ ...side, origins: undefined }).replace(/\[It took [^\]]*\]/g, '');
 }
 
 /** A commit as judges see it. One that is captured must have been captured before. */

@@ -2,6 +2,8 @@ import { UserError } from '../../core/errors';
 import type { Presentation } from '../../core/media/presentation';
 import { isWithin, pathsNamedBy } from '../../core/paths';
 import type { Scope } from '../../core/run/entries';
+import type { Size } from '../../core/run/steps';
+import { linesOf } from '../../core/text/format';
 import type { Version } from '../../workspace/versions';
 import type { Exhibit, Side, TextFile } from '../exhibit';
 import { mediumOf } from '../media';
@@ -43,6 +45,24 @@ function unlessDamaged(error: unknown): undefined {
 /** The texts of a build or a reference as one string, for showing to the user. */
 export function printSide({ texts }: Exhibit): string {
   return texts.map(({ path, text }) => (texts.length === 1 ? text : `━━ ${path} ━━\n${text}`)).join('\n');
+}
+
+/** A screenshot costs about as many tokens as this much text. */
+const charactersPerPicture = 6000;
+
+/** How much a model has to read of a side, for an estimate of cost. */
+export function charactersOf(side: Exhibit): number {
+  return printSide(side).length + side.pictures.length * charactersPerPicture;
+}
+
+/** Pictures count in screens, prose in words, and anything else in lines that are not blank. */
+export function sizeOf({ texts, pictures }: Exhibit): Size {
+  if (pictures.length > 0) return { amount: pictures.length, unit: 'screen' };
+  const all = texts.map(({ text }) => text).join('\n');
+  if (!texts.every(({ path }) => path.endsWith('.md')))
+    return { amount: linesOf(all).filter((line) => line.trim() !== '').length, unit: 'line' };
+  // Chinese has no spaces, so each character counts. `Intl.Segmenter` would take minutes on a long text.
+  return { amount: all.match(/\p{sc=Han}|[\p{L}\p{N}][^\s\p{sc=Han}]*/gu)?.length ?? 0, unit: 'word' };
 }
 
 /** Puts a build or a reference into the form that judges see. Both go through here, so the form cannot reveal which is which. */

@@ -72,7 +72,7 @@ export const aspectsStep: InterviewStep = {
     const aspects = aspectsOf(draft);
     if (aspects.length === 0)
       throw new UserError('There are no aspects yet. Ask the planner, add some, or choose no fan-out.');
-    const faults = aspectFaults(aspects, itemIds(draft));
+    const faults = aspectFaults(aspects, itemIds(draft), false);
     if (faults.length > 0) throw new UserError(faults.map(({ message }) => message).join('\n'));
     return undefined;
   },

@@ -3,9 +3,11 @@ import { aspectsStep } from './aspects';
 import { capStep, launchStep, modalityStep } from './choices';
 import { commandsStep } from './commands';
 import { deliverableStep } from './deliverable';
+import { factsStep } from './facts';
 import { loopPlayback } from './playback';
 import { referenceStep } from './reference';
 import { rubricStep } from './rubric';
+import { strategyStep } from './strategy';
 
 export const loopQuestionnaire: Questionnaire = {
   title: 'Gauntlet Loop',
@@ -16,7 +18,9 @@ export const loopQuestionnaire: Questionnaire = {
     capStep,
     launchStep,
     rubricStep,
+    factsStep,
     aspectsStep,
+    strategyStep,
     commandsStep,
     loopPlayback,
   ],

@@ -10,8 +10,10 @@ import { aspectsOf } from './aspects';
 import { byRubricAlone, capOf, runsNow } from './choices';
 import { hasCommands } from './commands';
 import { referenceOf } from './reference';
-import { deliverableOf, mediumOf, taskOf } from './request';
+import { deliverableOf, describeMissingFacts, mediumOf, taskOf } from './request';
+import { describeFairness } from './rubric';
 import { showingKeysOf } from './showing';
+import { contestOf } from './strategy';
 
 function planOf(draft: Draft): LoopPlan {
   const reference = referenceOf(draft);
@@ -20,7 +22,7 @@ function planOf(draft: Draft): LoopPlan {
     : 'The result must beat the reference';
   return {
     title: draft.found.title ?? truncate(oneLine(valueOf(draft, 'request')), 60),
-    task: paragraphs(taskOf(draft), `${aim}, ${reference}.`),
+    task: paragraphs(taskOf(draft), describeMissingFacts(draft), `${aim}, ${reference}.`),
     reference,
     shareReference: valueOf(draft, 'share') !== '',
     medium: mediumOf(draft).id,
@@ -30,6 +32,7 @@ function planOf(draft: Draft): LoopPlan {
     unattended: valueOf(draft, 'unattended') !== '',
     audience: draft.found.audience ?? null,
     mask: listIn(draft, 'mask'),
+    contest: contestOf(draft),
     aspects: aspectsOf(draft),
     slices: draft.answers.slices.map(({ parent, title, items }) => ({
       headings: parent ? [parent, title] : [title],
@@ -45,10 +48,11 @@ export const loopPlayback = playbackStep({
     const unattended = plan.unattended && budget !== null;
     return {
       title: plan.title,
-      planText: printLoopPlan({ ...plan, unattended }, { ...budget, ...commands }),
+      planText: printLoopPlan({ ...plan, unattended }, { ...budget, ...commands }, describeFairness(draft)),
     };
   },
-  controls: (_draft, budget) => [
+  controls: (draft, budget) => [
+    { kind: 'facts', title: 'The rubric', rows: [{ label: 'Rubric', value: describeFairness(draft) }] },
     budget,
     {
       kind: 'toggle',

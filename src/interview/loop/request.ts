@@ -1,10 +1,11 @@
 import { expect } from '../../core/errors';
-import { paragraphs } from '../../core/text/format';
+import { bullets, paragraphs } from '../../core/text/format';
 import { typed, typedId } from '../../core/view/wizard';
 import { mediaForDeliverable } from '../../evidence/media/matching';
 import type { Medium } from '../../evidence/media/medium';
 import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
+import { factsOf } from './facts';
 
 /** Splits "X as good as Y" into deliverable and reference. Without those words, the whole line is the deliverable. */
 export function splitRequest(line: string): { deliverable: string; reference: string | undefined } {
@@ -24,8 +25,19 @@ export function deliverableOf(draft: Draft): string[] {
 }
 
 export function taskOf(draft: Draft): string {
-  const facts = valueOf(draft, 'facts');
+  const given = factsOf(draft).flatMap(({ question, answer }) =>
+    answer === '' ? [] : `${question} ${answer}`,
+  );
+  const facts = paragraphs(valueOf(draft, 'facts'), bullets(given));
   return paragraphs(valueOf(draft, 'request'), facts !== '' && `Source material from the user:\n\n${facts}`);
+}
+
+/** Tells builders which facts they will not find. */
+export function describeMissingFacts(draft: Draft): string {
+  const missing = factsOf(draft).flatMap(({ question, answer }) => (answer === '' ? question : []));
+  return missing.length === 0
+    ? ''
+    : `The user has no answer to these. Write the work so that it needs none, if you can:\n\n${bullets(missing)}`;
 }
 
 export function requestOf(draft: Draft) {

@@ -1,7 +1,8 @@
 import { UserError } from '../../core/errors';
 import { idsOf } from '../../core/media/medium';
-import { bullets, count, joinList, oneLine, paragraphs } from '../../core/text/format';
+import { bullets, count, joinList, oneLine, paragraphs, sentences } from '../../core/text/format';
 import type { DraftSlice } from '../../core/view/wizard';
+import { charactersOf } from '../../evidence/blind/sides';
 import { comparableMedia } from '../../evidence/media/matching';
 import { openSource } from '../../evidence/reference/source';
 import { rubricForm } from '../../modes/loop/forms/proposals';
@@ -10,6 +11,7 @@ import { briefRubricPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { field, plannerButton } from '../fields';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
+import { askForFacts } from './facts';
 import { firstLook, referenceOf } from './reference';
 import { deliverableOf, possibleMedia, requestOf } from './request';
 import { splitSlices } from './split';
@@ -69,6 +71,23 @@ export const rubricStep: InterviewStep = {
   actions: { propose: proposeRubric },
 };
 
+/** Which items hold what the reference does best, and which aim at its weak points. */
+export function describeFairness(draft: Draft): string {
+  const standingOf = ({ text }: { text: string }) =>
+    new Map(Object.entries(draft.found.standings ?? {})).get(text);
+  const list = (lead: string, standing: string | undefined) => {
+    const ids = itemsOf(draft).flatMap((item) => (standingOf(item) === standing ? item.id : []));
+    return ids.length > 0 && `${lead}: ${ids.join(', ')}.`;
+  };
+  const [strong, weak] = [list('What the reference does best', 'strong'), list('Where it is weak', 'weak')];
+  return sentences(
+    strong,
+    weak,
+    list('Your own', undefined),
+    weak && !strong && "None of the planner's items on its strengths is left, so a win may say little.",
+  );
+}
+
 function withoutBlanks(slices: readonly DraftSlice[]): DraftSlice[] {
   return slices
     .map(({ parent, title, items }) => ({
@@ -97,7 +116,11 @@ async function proposeRubric(session: Session): Promise<void> {
       { location: source.location, media: possibleMedia(draft) },
       revision,
     ),
-    reference: (camera) => firstLook(source, camera),
+    async reference(camera) {
+      const seen = await firstLook(source, camera);
+      draft.found.characters = charactersOf(seen);
+      return seen;
+    },
     activity: 'The planner is drafting a rubric',
     form: rubricForm(comparableMedia, idsOf(possibleMedia(draft))),
   });
@@ -106,12 +129,17 @@ async function proposeRubric(session: Session): Promise<void> {
   draft.answers.slices = proposal.slices.map(({ title, items }) => ({
     parent: null,
     title,
-    items: items.map((text) => ({ id: `R${++number}`, text })),
+    items: items.map(({ text }) => ({ id: `R${++number}`, text })),
   }));
   // The aspects name items by id, and the new rubric reuses the old ids.
   draft.answers.aspects = [];
   draft.answers.values['rubric.wish'] = '';
   if (deliverableOf(draft).length === 0) draft.answers.values.paths = joinList(proposal.deliverable);
+  const standings = proposal.slices.flatMap(({ items }) =>
+    items.map(({ text, reference }) => [oneLine(text), reference] as const),
+  );
+  draft.found.standings = Object.fromEntries(standings);
+  askForFacts(draft, proposal.missing_facts);
   const { title, audience, medium, mask } = proposal;
   draft.answers.values.mask ||= mask.join(', ');
   Object.assign(draft.found, { title, audience, medium, split: '' });

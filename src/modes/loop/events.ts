@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { checkResult } from '../../core/run/commands';
-import { captured } from '../../core/run/steps';
+import { captured, size } from '../../core/run/steps';
 import { event, place } from '../shared/events';
 
 /** What a loop records in the journal. Stored runs depend on these shapes: add to them, and change nothing. */
@@ -10,11 +10,18 @@ const commit = z.string();
 /** Several aspects can have an item for the same check, so it takes both to name one. */
 const item = { lane: id, item: id };
 
-const evidence = z.object({ item: id, ...place.shape });
+export const evidence = z.object({ item: id, ...place.shape });
 export type Evidence = z.infer<typeof evidence>;
 
-const defect = evidence.extend({ problem: z.string() });
+export const defect = evidence.extend({ problem: z.string() });
 export type Defect = z.infer<typeof defect>;
+
+export const origin = z.object({
+  shown: z.string(),
+  firstLine: z.int(),
+  path: z.string(),
+  line: z.int().nullable(),
+});
 
 const conflict = z.object({ path: z.string(), part: z.string(), lookalikes: z.int() });
 
@@ -34,6 +41,8 @@ const stall = z.object({
     'round-cap',
     'many-merges',
     'panel-cap',
+    'no-gain',
+    'rewards-length',
   ]),
 });
 export type Stall = z.infer<typeof stall>;
@@ -58,12 +67,13 @@ const verdict = z.object({
 });
 export type Verdict = z.infer<typeof verdict>;
 
-const ending = z.enum(['won', 'only-accepted-gaps', 'finished']);
+export const ending = z.enum(['won', 'only-accepted-gaps', 'finished', 'plain-pass-better']);
 export type Ending = z.infer<typeof ending>;
 
 const sender = z.enum(['integration', 'panel']);
 export type Sender = z.infer<typeof sender>;
 
+/** The events of both strategies. A contest has more of its own. */
 export const loopEvent = z.discriminatedUnion('type', [
   event('baseline-checked', { results: z.array(checkResult) }),
   event('aspect-created', { lane: id, brief: z.string(), item: z.string() }),
@@ -120,11 +130,10 @@ export const loopEvent = z.discriminatedUnion('type', [
 
   event('panel-opened', {
     digest: z.string(),
-    origins: z.array(
-      z.object({ shown: z.string(), firstLine: z.int(), path: z.string(), line: z.int().nullable() }),
-    ),
+    origins: z.array(origin),
     /** For each slice, whether the first vote shows the build as side A. */
     buildFirst: z.array(z.boolean()),
+    sizes: z.object({ build: size, reference: size.nullable() }).optional(),
   }),
   event('verdict-returned', { slice: z.int(), verdict }),
   event('confirmation-started', {}),

@@ -20,14 +20,15 @@ import {
   newLane,
   type State,
   type Vote,
+  wholeBuild,
 } from './state';
 
-type Folds = {
-  [Type in LoopEvent['type']]: (state: State, event: Extract<LoopEvent, { type: Type }>) => void;
+export type Folds<Event extends { type: string }> = {
+  [Type in Event['type']]: (state: State, event: Extract<Event, { type: Type }>) => void;
 };
 
 /** Bookkeeping alone. What follows from the counts is for the rules to say, so that old runs keep their meaning. */
-const folds: Folds = {
+export const loopFolds: Folds<LoopEvent> = {
   'baseline-checked'(state, { results }) {
     state.checked.push({
       on: 'the folder as it was',
@@ -36,7 +37,7 @@ const folds: Folds = {
       results,
       bent: false,
     });
-    state.phase = 'aspects';
+    state.phase = state.contest ? 'drafting' : 'aspects';
   },
   'aspect-created'(state, { lane: id, brief, item: text }) {
     state.lanes.set(id, newLane({ id, brief, items: [id], after: [] }, state.start.snapshot));
@@ -50,7 +51,7 @@ const folds: Folds = {
     lane.overruled = conflicts;
     const predecessors = lane.after.map((other) => laneOf(state, other));
     const isInherited = (each: Checked) =>
-      state.merges.length > 0 ||
+      state.whole !== null ||
       predecessors.some((other) => other.id === each.lane || other.inherited.has(each));
     lane.inherited = new Set(state.checked.filter(isInherited));
     resetCounters(state, lane);
@@ -64,6 +65,7 @@ const folds: Folds = {
     lane.rounds.push({
       number: lane.rounds.length + 1,
       notes,
+      feedback: state.contest?.feedback.get(id),
       build: null,
       faults: [],
       capture: null,
@@ -71,6 +73,7 @@ const folds: Folds = {
       outcome: null,
       items: [],
     });
+    state.contest?.feedback.delete(id);
     lane.roundsTowardsCap += 1;
     lane.phase = 'building';
   },
@@ -159,8 +162,11 @@ const folds: Folds = {
       laneOf(state, lane).halted = false;
   },
   'counters-reset'(state, { lane }) {
-    if (lane === null) state.mergesSentBack = state.panelsLost = 0;
-    else resetCounters(state, laneOf(state, lane));
+    if (lane !== null) resetCounters(state, laneOf(state, lane));
+    else {
+      state.mergesSentBack = state.panelsLost = 0;
+      if (state.contest) state.contest.challengesForgiven = state.contest.challenges.length;
+    }
   },
   'builder-replaced'(state, { lane }) {
     laneOf(state, lane).builder += 1;
@@ -198,10 +204,12 @@ const folds: Folds = {
   },
   'aspects-merged'(state, { commit, conflicts }) {
     Object.assign(currentMerge(state), { commit, conflicts });
+    state.whole = commit;
     state.phase = 'integrating';
   },
   'integrator-returned'(state, { commit, summary }) {
     Object.assign(currentMerge(state), { commit, summary });
+    state.whole = commit;
   },
   'merge-integrated'(state) {
     state.phase = 'checking';
@@ -215,7 +223,7 @@ const folds: Folds = {
   },
   'merge-passed'(state) {
     currentMerge(state).defects = [];
-    state.phase = 'pairing';
+    state.phase = state.contest ? 'challenging' : 'pairing';
     for (const item of allItems(state)) item.returnsInARow.integration = 0;
   },
   'merge-sent-back'(state, { by, defects }) {
@@ -230,12 +238,23 @@ const folds: Folds = {
     const item = itemIn(state, name);
     startAfresh(item, 'open');
     item.defects = item.sentBack = defects;
-    item.raisedAt = mergedCommit(state);
+    item.raisedAt = wholeBuild(state);
   },
 
-  'panel-opened'(state, { digest, origins, buildFirst }) {
-    const [commit, revision, votes] = [mergedCommit(state), state.rewrites.length, [nextVote(state)]];
-    state.panels.push({ commit, digest, revision, origins, buildFirst, votes, won: null });
+  'panel-opened'(state, { digest, origins, buildFirst, sizes }) {
+    const commit = wholeBuild(state);
+    state.panels.push({
+      commit,
+      digest,
+      revision: state.rewrites.length,
+      origins,
+      buildFirst,
+      votes: [nextVote(state)],
+      won: null,
+      kind: state.merges.length === 0 ? 'scout' : 'full',
+      referenceSize: sizes?.reference ?? null,
+    });
+    if (sizes) state.contest?.sizes.set(commit, sizes.build);
     state.phase = 'voting';
   },
   'verdict-returned'(state, { slice, verdict }) {
@@ -256,10 +275,6 @@ const folds: Folds = {
     state.stalls = [];
   },
 };
-
-export function fold(state: State, event: LoopEvent): void {
-  (folds[event.type] as (state: State, event: LoopEvent) => void)(state, event);
-}
 
 function startAfresh(item: Item, state: Item['state']): void {
   item.state = state;

@@ -1,14 +1,23 @@
+import * as z from 'zod';
 import { defineMode } from '../../core/run/mode';
 import type { Step } from '../../core/run/steps';
 import { checkHistories, type CheckHistory } from '../../core/view/board';
 import { account } from './board/account';
+import { contestAccount, contestBuilds, contestRemarks } from './board/contest-account';
 import { decisions } from './board/decisions';
 import { checksOfBestBuild } from './board/delivered';
+import { baseline } from './board/earned';
 import { lanes } from './board/lanes';
 import { judgedBuilds, outcome, remarks } from './board/outcome';
-import { describePanel } from './board/panel';
-import { loopEvent } from './events';
-import { fold } from './fold';
+import { describePanel, judgedPair } from './board/panel';
+import { advanceContest, dueMatches } from './contest';
+import { draftSteps } from './contest/drafts';
+import { type ContestEvent, contestEvent } from './contest/events';
+import { contestFolds } from './contest/fold';
+import { plainPassOffers, playPlainPass } from './contest/plain-pass';
+import { type LoopEvent, loopEvent } from './events';
+import { loopFolds } from './fold';
+import { withAngles } from './plan/angles';
 import { reviseItem } from './plan/print';
 import { readLoopPlan } from './plan/read';
 import { loopPlan } from './plan/schema';
@@ -23,53 +32,93 @@ import {
   mergeCriticStep,
   mergeStep,
 } from './rules/integration';
-import { pairStep, panelistSteps } from './rules/panel';
-import { initialState, type Loop, type State } from './state';
+import { advancePanel, pairStep, panelistSteps } from './rules/panel';
+import { initialState, isEnding, type Loop, type State } from './state';
+
+const folds = { ...loopFolds, ...contestFolds };
 
 /** The Gauntlet Loop: build until a blind panel clearly prefers the build to a reference. */
 export const loopMode = defineMode({
   id: 'loop',
-  roles: { builder: 'builds', critic: 'advises', integrator: 'builds', panelist: 'decides' },
+  roles: {
+    builder: 'builds',
+    critic: 'advises',
+    integrator: 'builds',
+    panelist: 'decides',
+    planner: 'advises',
+  },
   readPlan: readLoopPlan,
   storedPlan: loopPlan,
-  event: loopEvent,
+  event: z.discriminatedUnion('type', [loopEvent, contestEvent]),
   initial: initialState,
   fold,
   advance,
   due,
-  answer: recordAnswer,
+  answer(loop, answer) {
+    if (plainPassOffers(loop.state).some(({ id }) => id === answer.decision)) playPlainPass(loop);
+    else recordAnswer(loop, answer);
+  },
   note({ state, emit }, lane, text) {
     if (state.lanes.has(lane)) emit({ type: 'note-added', lane, text });
   },
   ended: (state) => state.ending !== null,
   decisions,
-  board: (state) => ({
+  offers: plainPassOffers,
+  board: (state, cost) => ({
     title: state.plan.title,
-    ...outcome(state),
+    ...outcome(state, cost),
     lanes: lanes(state),
     panel: describePanel(state),
     checks: checks(state),
     decisions: decisions(state),
-    account: account(state),
-    remarks: remarks(state),
-    builds: judgedBuilds(state),
+    account: [...contestAccount(state, cost), ...account(state)],
+    remarks: [...remarks(state), ...contestRemarks(state)],
+    builds: state.contest ? contestBuilds(state.contest) : judgedBuilds(state),
+    baseline: baseline(state, cost),
+    judged: judgedPair(state),
   }),
   bestBuild,
   planRevisions,
 });
 
-function advance(loop: Loop): void {
-  if (loop.state.ending !== null) return;
-  advanceBaseline(loop);
-  applyAnswers(loop);
-  advanceAspects(loop);
-  advanceIntegration(loop);
+function fold(state: State, event: LoopEvent | ContestEvent): void {
+  (folds[event.type] as (state: State, event: LoopEvent | ContestEvent) => void)(state, event);
+}
+
+/** One conclusion can lead to the next, so the rules are applied until none has anything to add. */
+function advance({ state, emit, say }: Loop): void {
+  let hasMoved = true;
+  const loop: Loop = {
+    state,
+    say,
+    emit(event) {
+      hasMoved = true;
+      emit(event);
+    },
+  };
+  while (hasMoved) {
+    hasMoved = false;
+    if (state.contest && state.ending === null) advanceContest(loop);
+    for (const rule of [advanceBaseline, applyAnswers, advancePanel, advanceAspects, advanceIntegration])
+      if (!isEnding(state)) rule(loop);
+  }
 }
 
 function due(loop: Loop): Step[] {
+  return [
+    ...(isEnding(loop.state) ? [] : stepsOfPhase(loop)),
+    ...(loop.state.contest ? dueMatches(loop) : []),
+  ];
+}
+
+function stepsOfPhase(loop: Loop): Step[] {
   switch (loop.state.phase) {
     case 'baseline':
       return [firstChecksStep(loop)];
+    case 'drafting':
+      return draftSteps(loop);
+    case 'challenging':
+      return [];
     case 'aspects':
       return aspectSteps(loop);
     case 'merging':
@@ -81,7 +130,7 @@ function due(loop: Loop): Step[] {
     case 'reviewing':
       return [mergeCriticStep(loop)];
     case 'pairing':
-      return [pairStep(loop)];
+      return loop.state.stalls.length > 0 ? [] : [pairStep(loop)];
     case 'voting':
       return panelistSteps(loop);
   }
@@ -93,7 +142,12 @@ function checks(state: State): CheckHistory[] {
   return checkHistories(state.start.commands.checks, checked);
 }
 
-function planRevisions({ start, rewrites }: State): string[] {
+function planRevisions({ plan, start, contest, rewrites }: State): string[] {
+  const proposed = contest?.angles.slice(plan.contest?.angles.length) ?? [];
+  const changes = [
+    ...(proposed.length > 0 ? [(text: string) => withAngles(text, proposed)] : []),
+    ...rewrites.map((item) => (text: string) => reviseItem(text, item)),
+  ];
   let text = start.planText;
-  return rewrites.map((item) => (text = reviseItem(text, item)));
+  return changes.map((change) => (text = change(text)));
 }

@@ -2,12 +2,14 @@ import { expect } from '../../core/errors';
 import type { CheckResult } from '../../core/run/commands';
 import type { Context } from '../../core/run/mode';
 import type { Start } from '../../core/run/start';
-import type { Captured, MergeConflict, Origin } from '../../core/run/steps';
+import type { Captured, MergeConflict, Origin, Size } from '../../core/run/steps';
 import type { ItemState, Location, Standing } from '../../core/view/board';
+import type { ContestEvent } from './contest/events';
+import { type Contest, type Feedback, newContest } from './contest/state';
 import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
 import { type Aspect, crossCutting, type LoopPlan, type RubricItem } from './plan/schema';
 
-export type Loop = Context<State, LoopEvent>;
+export type Loop = Context<State, LoopEvent | ContestEvent>;
 
 export interface State {
   plan: LoopPlan;
@@ -15,7 +17,22 @@ export interface State {
   /** Both in priority order. */
   lanes: Map<string, Lane>;
   items: Map<string, Item>;
-  phase: 'baseline' | 'aspects' | 'merging' | 'integrating' | 'checking' | 'reviewing' | 'pairing' | 'voting';
+  /** Only a contest has `drafting`, which ends with the knockout, and `challenging`, in which a merge plays the best build. */
+  phase:
+    | 'baseline'
+    | 'drafting'
+    | 'aspects'
+    | 'merging'
+    | 'integrating'
+    | 'checking'
+    | 'reviewing'
+    | 'challenging'
+    | 'pairing'
+    | 'voting';
+  /** Null for the classic strategy. */
+  contest: Contest | null;
+  /** The whole build that panels judge and aspects enter from: the latest merge or, in a contest, the best build. */
+  whole: string | null;
   /** Every time that checks ran, oldest first. The first is on the run's snapshot. */
   checked: Checked[];
   /** By guard, the files for which the user has accepted it. */
@@ -69,6 +86,7 @@ export interface Lane extends Aspect {
 export interface Round {
   number: number;
   notes: string[];
+  feedback: Feedback | undefined;
   build: { commit: string; summary: string; evidence: Evidence[]; blocked: string | null } | null;
   /** What checks and guards raised. If they did, there was no critic. */
   faults: Defect[];
@@ -124,9 +142,12 @@ export interface Panel {
   revision: number;
   origins: Origin[];
   buildFirst: boolean[];
-  /** The first vote and, if that was clear, the confirming one. */
+  /** The first vote and, for as long as all were clear, the confirming ones. */
   votes: Vote[];
   won: boolean | null;
+  /** A scout is a contest's first look, with one vote. A void panel's judge was found to reward length. */
+  kind: 'full' | 'scout' | 'void';
+  referenceSize: Size | null;
 }
 
 export interface Vote {
@@ -150,6 +171,8 @@ export function initialState(plan: LoopPlan, start: Start): State {
     lanes: new Map([...byPriority].map((a) => [a.id, newLane({ ...a, items: inOrder(a) }, start.snapshot)])),
     items: new Map(rubric.map((item) => [item.id, newItem(item, ownerOf(item.id).id)])),
     phase: 'baseline',
+    contest: plan.contest ? newContest(plan.contest) : null,
+    whole: null,
     checked: [],
     excused: new Map(),
     merges: [],
@@ -215,8 +238,18 @@ export const allItems = (state: State) => [
 export const currentRound = (lane: Lane) => expect(lane.rounds.at(-1), `a round of ${lane.id}`);
 export const currentMerge = (state: State) => expect(state.merges.at(-1), 'a merge');
 export const mergedCommit = (state: State) => expect(currentMerge(state).commit, 'a merged build');
+export const wholeBuild = (state: State) => expect(state.whole, 'a whole build');
+export const contestOf = (state: State) => expect(state.contest, 'a contest');
+/** Whether the run has ended, or is a contest with only its last match to play. */
+export const isEnding = ({ ending, contest }: State) => (ending ?? contest?.closing ?? null) !== null;
 export const currentPanel = (state: State) => expect(state.panels.at(-1), 'a panel');
 export const currentVote = (state: State) => expect(currentPanel(state).votes.at(-1), 'a vote');
+
+/** The aspects that have had a round since the merge with this number began, or since the run did. */
+export function lanesAtWorkSince(state: State, merge: number | null): Lane[] {
+  const then = state.merges[(merge ?? 0) - 1]?.rounds;
+  return [...state.lanes.values()].filter(({ id, rounds }) => rounds.length > (then?.get(id) ?? 0));
+}
 
 /** Stalled and accepted items are out of play: no critic sees them, and only a decision moves them. */
 export const inPlay = ({ state }: Item) => state !== 'stalled' && state !== 'accepted';

@@ -1,7 +1,7 @@
 import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/view/applied';
 import { type Board, stateOf } from '../../core/view/board';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/view/report';
-import { Button, Documents, Icon, List } from '../controls';
+import { Button, Icon, List } from '../controls';
 import { showPage } from '../host';
 import { Account } from './account';
 import { CostByRole, DefectsByRound } from './charts';
@@ -10,9 +10,11 @@ import { Film } from './film';
 import { Grid } from './grid';
 import { post } from './place';
 import { Verdicts } from './verdicts';
+import { Drafts, Sides } from './works';
 import './report.css';
 
-function Report({ view: { board, sides, files, actions } }: { view: ReportView }) {
+function Report({ view }: { view: ReportView }) {
+  const { board, drafts, files, actions } = view;
   const atRest = board.state === 'ended' || board.state === 'paused';
   // While the run is under way, the grid shows the same items as they change.
   const chapters = board.account.filter(({ ofBestBuild }) => atRest || !ofBestBuild);
@@ -31,6 +33,8 @@ function Report({ view: { board, sides, files, actions } }: { view: ReportView }
       </div>
       <Notices board={board} />
       <Account chapters={chapters} />
+      <Sides view={view} />
+      <Drafts drafts={drafts} />
       <Grid board={board} />
       <div class="columns side-by-side">
         <DefectsByRound board={board} />
@@ -45,10 +49,6 @@ function Report({ view: { board, sides, files, actions } }: { view: ReportView }
           <List entries={entries} />
         </section>
       ))}
-      <Documents
-        title={sides.length > 1 ? 'Side by side, as the panel sees them' : 'The build, as its judges see it'}
-        documents={sides}
-      />
       <p class="colophon quiet">
         Run {board.run}, from the plan {board.planPath}
       </p>

@@ -1,28 +1,31 @@
 import { capitalized } from '../../core/text/format';
-import { type Board, type Round, shownRound, unitOf } from '../../core/view/board';
+import { type Board, type Lane, type Round, shownRound, unitOf } from '../../core/view/board';
 import { Icon } from '../controls';
 import { Place } from './place';
 
 export function Verdicts({ board }: { board: Board }) {
-  const lanes = board.lanes.filter(
-    ({ kind, history }) => (kind === 'judge' || kind === 'review') && history.length > 0,
+  const ofKind = (...kinds: Lane['kind'][]) =>
+    board.lanes.filter(({ kind, history }) => kinds.includes(kind) && history.length > 0);
+  const title = `What each ${ofKind('judge').length > 0 ? 'panelist' : 'judge'} said`;
+  return (
+    <>
+      <Lanes title={title} lanes={ofKind('judge', 'review')} />
+      <Lanes title="What the judges of each match said" lanes={ofKind('match')} />
+    </>
   );
-  const isPanel = lanes.some(({ kind }) => kind === 'judge');
+}
+
+function Lanes({ title, lanes }: { title: string; lanes: Lane[] }) {
   if (lanes.length === 0) return null;
   return (
     <section>
-      <h2>What each {isPanel ? 'panelist' : 'judge'} said</h2>
+      <h2>{title}</h2>
       <div class="side-by-side">
         {lanes.map((lane) => (
           <div key={lane.id} class="slice">
             <h3>{lane.title}</h3>
             {lane.history.toReversed().map((round) => (
-              <Verdict
-                key={round.number}
-                round={round}
-                unit={capitalized(unitOf(lane))}
-                open={round === shownRound(lane)}
-              />
+              <Verdict key={round.number} round={round} lane={lane} />
             ))}
           </div>
         ))}
@@ -31,22 +34,19 @@ export function Verdicts({ board }: { board: Board }) {
   );
 }
 
-function Verdict({
-  round: { number, verdict, passed, words, defects },
-  unit,
-  open,
-}: {
-  round: Round;
-  unit: string;
-  open: boolean;
-}) {
+/** A match's vote is for one build or the other, and so neither good news nor bad. */
+function Verdict({ round, lane }: { round: Round; lane: Lane }) {
+  const { number, verdict, passed, words, defects } = round;
+  const isMatch = lane.kind === 'match';
   return (
-    <details open={open}>
+    <details open={!isMatch && round === shownRound(lane)}>
       <summary>
-        <span class={`mark ${passed ? 'closed' : 'open'}`}>
-          <Icon name={passed ? 'thumbsup' : 'thumbsdown'} />
-        </span>{' '}
-        {unit} {number}: {verdict}
+        {!isMatch && (
+          <span class={`mark ${passed ? 'closed' : 'open'}`}>
+            <Icon name={passed ? 'thumbsup' : 'thumbsdown'} />
+          </span>
+        )}{' '}
+        {capitalized(unitOf(lane))} {number}: {verdict}
       </summary>
       <p class="reasons">{words}</p>
       <ul>

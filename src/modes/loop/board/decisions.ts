@@ -1,13 +1,25 @@
 import { count } from '../../../core/text/format';
 import type { Decision, Option } from '../../../core/view/board';
+import { mergesWithoutGain } from '../contest/gain';
 import type { Choice, Stall } from '../events';
 import { choicesFor, mergesBeforeAsking } from '../rules/stalls';
-import { allItems, isCheck, isGuard, itemIn, itemOf, itemsOf, laneOf, needsWork, type State } from '../state';
+import {
+  allItems,
+  isCheck,
+  isEnding,
+  isGuard,
+  itemIn,
+  itemOf,
+  itemsOf,
+  laneOf,
+  needsWork,
+  type State,
+} from '../state';
 import { describeDefect } from './outcome';
 
 export function decisions(state: State): Decision[] {
   return state.stalls
-    .filter(({ answer }) => answer === null)
+    .filter(({ answer }) => answer === null && !isEnding(state))
     .map((stall) => {
       const choices = choicesFor(state, stall);
       const rounds = stall.lane === null ? [] : laneOf(state, stall.lane).rounds.slice(-3);
@@ -47,6 +59,10 @@ function question(state: State, stall: Stall): string {
       return `${lane} has used its ${count(cap, 'round')} and is not done.`;
     case 'many-merges':
       return `${mergesBeforeAsking} merged builds were sent back. With more tries, a win could be mere luck.`;
+    case 'no-gain':
+      return `The work has stopped improving: ${mergesWithoutGain} merges in a row gained nothing, in a match or on a slice.`;
+    case 'rewards-length':
+      return 'This judge rewards length: it preferred a padded copy of the build in both orders, so its verdict is no win.';
     case 'panel-cap':
       return `The build has lost ${count(cap, 'panel')}, which is the plan's cap.`;
   }
@@ -55,6 +71,10 @@ function question(state: State, stall: Stall): string {
 function option(state: State, { lane, item, reason }: Stall, choice: Choice): Option {
   switch (choice) {
     case 'keep-going': {
+      if (reason === 'rewards-length') {
+        const effect = 'Choose another model for the panelists, and a new panel judges the same build.';
+        return { choice, label: 'Go On with Another Judge', effect, note: null, newModelFor: 'panelist' };
+      }
       const effect =
         lane === null ? 'The run goes on.' : 'The same builder goes on, and the counts start again.';
       const reply = {
@@ -95,7 +115,9 @@ function option(state: State, { lane, item, reason }: Stall, choice: Choice): Op
       return {
         choice,
         label: 'Finish',
-        effect: 'The run ends now, with its best build.',
+        effect: state.contest
+          ? 'The best build plays the plain pass, if it has not yet, and the run ends.'
+          : 'The run ends now, with its best build.',
         note: null,
         final: true,
       };

@@ -4,13 +4,20 @@ import { locate } from '../../../core/view/board';
 import type { Defect } from '../events';
 import { unfinishedPredecessors } from '../rules/aspects';
 import { bestMerge } from '../rules/best-build';
-import { inRound, type Item, itemsOf, type Lane, type State } from '../state';
+import { inRound, isEnding, type Item, itemsOf, type Lane, type State } from '../state';
+import { draftLanes, matchLanes } from './contest-lanes';
 import { itemsInBestBuild, roundInBestBuild } from './delivered';
 import { panelLanes } from './panel';
 
 export function lanes(state: State): Board.Lane[] {
   const aspects = [...state.lanes.values()].map((lane) => aspectLane(state, lane));
-  return [...aspects, integrationLane(state), ...panelLanes(state)];
+  return [
+    ...draftLanes(state),
+    ...aspects,
+    integrationLane(state),
+    ...matchLanes(state),
+    ...panelLanes(state),
+  ];
 }
 
 function located(defects: readonly Defect[], commit: string): Board.Round['defects'] {
@@ -48,14 +55,19 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
       ? `${open === 0 ? 'nothing' : open} open`
       : history.at(-1)?.verdict;
   const awaited =
-    lane.phase === 'waiting' && state.ending === null ? unfinishedPredecessors(state, lane) : [];
+    lane.phase === 'waiting' && state.ending === null && !state.contest
+      ? unfinishedPredecessors(state, lane)
+      : [];
   return {
     id: lane.id,
     title: lane.id,
     kind: 'work',
     state: aspectState(state, lane),
     rounds: lane.rounds.length,
-    detail: awaited.length > 0 ? `after ${awaited.join(', ')}` : (verdict ?? null),
+    detail:
+      awaited.length > 0
+        ? `after ${awaited.join(', ')}`
+        : (verdict ?? (lane.phase === 'done' ? 'nothing to do' : null)),
     items: items.map((item) => boardItem(item, lane)),
     commit: lane.rounds[(shown ?? 0) - 1]?.build?.commit ?? (lane.rounds[0]?.build ? lane.head : null),
     shown,
@@ -65,7 +77,7 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
 
 function aspectState(state: State, lane: Lane): Board.LaneState {
   if (lane.phase === 'done') return 'done';
-  if (state.ending !== null) return 'stopped';
+  if (isEnding(state)) return 'stopped';
   if (lane.phase === 'waiting') return 'pending';
   return inRound(lane) ? 'running' : 'stalled';
 }

@@ -1,27 +1,35 @@
 import { statusWords } from '../../../core/run/commands';
-import { count } from '../../../core/text/format';
+import type { CostSummary } from '../../../core/run/cost';
+import { count, sentences } from '../../../core/text/format';
 import { formatPlace, type ModeBoard, type Remark } from '../../../core/view/board';
 import { withCheckCaveats } from '../../shared/check-rule';
+import { lastRound } from '../contest/state';
 import type { Defect } from '../events';
-import { sliceTitle } from '../plan/schema';
-import { bestBuild, bestPanel } from '../rules/best-build';
+import { bestBuild } from '../rules/best-build';
 import { checkRecord } from '../rules/checks';
-import { isClear, ratingWords, sliceVerdicts } from '../rules/verdicts';
+import { ratingWords } from '../rules/verdicts';
 import { allItems, isGuard, type State } from '../state';
 import { resultsOfBestBuild } from './delivered';
+import { describeEarned } from './earned';
+import { describeSlices, verdictsOnBest } from './panel';
 
 type Outcome = Pick<ModeBoard, 'outcome' | 'ending' | 'headline'>;
 
-export function outcome(state: State): Outcome {
+export function outcome(state: State, cost: CostSummary): Outcome {
   const plain = plainOutcome(state);
-  return state.ending === null
-    ? plain
-    : { ...plain, headline: withCheckCaveats(plain.headline, checkRecord(state), resultsOfBestBuild(state)) };
+  const headline = sentences(plain.headline, describeEarned(state, cost));
+  return {
+    ...plain,
+    headline:
+      state.ending === null
+        ? headline
+        : withCheckCaveats(headline, checkRecord(state), resultsOfBestBuild(state)),
+  };
 }
 
 function plainOutcome(state: State): Outcome {
   const blind = state.plan.panel === 'blind';
-  const panels = state.panels.filter(({ won }) => won !== null).length;
+  const panels = state.panels.filter(({ won, kind }) => won !== null && kind !== 'scout').length;
   const held = `${count(panels, 'panel')} held`;
   const best = bestBuild(state)?.description;
   const result =
@@ -29,16 +37,8 @@ function plainOutcome(state: State): Outcome {
   const lost = blind ? 'No win' : 'The rubric is not met';
 
   switch (state.ending) {
-    case null: {
-      const closed = [...state.items.values()].filter((item) => item.state === 'closed').length;
-      const judged =
-        panels === 0 ? 'no panel has judged the build yet' : `${count(panels, 'panel')} sent the build back`;
-      return {
-        outcome: null,
-        ending: null,
-        headline: `${closed} of ${state.items.size} items are closed, and ${judged}.`,
-      };
-    }
+    case null:
+      return { outcome: null, ending: null, headline: describeProgress(state, panels) };
     case 'won': {
       const headline = blind
         ? `A blind panel clearly preferred the build on every slice, and again with the sides swapped (${held}).`
@@ -49,22 +49,36 @@ function plainOutcome(state: State): Outcome {
       const headline = `${lost}: the gaps that remain are on accepted items (${held}). ${result}`;
       return { outcome: 'not-met', ending: 'ACCEPTED GAPS', headline };
     }
-    case 'finished':
+    case 'finished': {
+      const why = state.panels.at(-1)?.kind === 'void' ? 'the judge rewards length, and you' : 'you';
       return {
         outcome: 'not-met',
         ending: 'FINISHED',
-        headline: `${lost}: you ended the run (${held}). ${result}`,
+        headline: `${lost}: ${why} ended the run (${held}). ${result}`,
       };
+    }
+    case 'plain-pass-better': {
+      const headline = `${lost}: a build passed the panel, but then lost to the plain pass, which no panel has confirmed (${held}). ${result}`;
+      return { outcome: 'not-met', ending: 'PLAIN PASS BETTER', headline };
+    }
   }
+}
+
+function describeProgress({ contest, items, phase }: State, panels: number): string {
+  if (contest?.closing) return 'The run ends once its best build has played the plain pass.';
+  if (contest && !contest.isKnockoutOver) {
+    const done = contest.drafts.filter((draft) => lastRound(draft).faults !== null).length;
+    return `${done} of ${contest.drafts.length} drafts are in${phase === 'drafting' && contest.line.length > 0 ? ', and meet in a knockout' : ''}.`;
+  }
+  const closed = [...items.values()].filter((item) => item.state === 'closed').length;
+  const judged =
+    panels === 0 ? 'no panel has judged the build yet' : `${count(panels, 'panel')} sent the build back`;
+  return `${closed} of ${items.size} items are closed, and ${judged}.`;
 }
 
 export function remarks(state: State): Remark[] {
   const items = allItems(state);
-  const best = bestPanel(state);
-  const verdicts = (best ? sliceVerdicts(best) : []).flatMap((verdict, index) => {
-    const slice = state.plan.slices[index];
-    return verdict && slice ? [{ ...verdict, slice: sliceTitle(slice) }] : [];
-  });
+  const verdicts = verdictsOnBest(state);
   return [
     {
       title: 'Verdicts on the best build',
@@ -96,11 +110,12 @@ export function remarks(state: State): Remark[] {
   ];
 }
 
-export function judgedBuilds({ panels }: State): ModeBoard['builds'] {
+export function judgedBuilds({ panels, merges }: State): ModeBoard['builds'] {
   return panels.flatMap((panel, index) => {
     if (panel.won === null) return [];
-    const clear = `${sliceVerdicts(panel).filter(isClear).length} of ${panel.buildFirst.length} slices clear`;
-    return [{ commit: panel.commit, description: `the build that panel ${index + 1} judged (${clear})` }];
+    const description = `the build that panel ${index + 1} judged (${describeSlices(panel)})`;
+    const merge = merges.findLastIndex(({ commit }) => commit === panel.commit) + 1;
+    return [{ id: `merge-${merge}`, commit: panel.commit, description }];
   });
 }
 

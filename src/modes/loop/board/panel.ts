@@ -1,5 +1,5 @@
 import type { Arrangement } from '../../../core/run/steps';
-import { type Lane, locate, type Round } from '../../../core/view/board';
+import { type JudgedPair, type Lane, locate, type Round } from '../../../core/view/board';
 import { sliceTitle } from '../plan/schema';
 import { bestPanel } from '../rules/best-build';
 import { arrange, panelLane } from '../rules/panel';
@@ -14,8 +14,32 @@ function shownPanel(state: State): Panel | undefined {
 export function describePanel(state: State): string {
   const panel = shownPanel(state);
   if (!panel) return state.ending === null ? 'no verdict yet' : 'not held';
-  const clear = sliceVerdicts(panel).filter(isClear).length;
-  return `vote ${panel.votes.at(-1)?.round ?? 0} · ${clear} of ${panel.buildFirst.length} slices clear`;
+  return `vote ${panel.votes.at(-1)?.round ?? 0} · ${describeSlices(panel)}`;
+}
+
+const caveats: Record<Panel['kind'], string> = {
+  full: '',
+  scout: ', by the scout, which gives no win',
+  void: ', by a judge that rewards length',
+};
+
+export function describeSlices(panel: Panel): string {
+  return `${sliceVerdicts(panel).filter(isClear).length} of ${panel.buildFirst.length} slices clear${caveats[panel.kind]}`;
+}
+
+/** What the panel said of the best build, slice by slice. */
+export function verdictsOnBest(state: State) {
+  const best = bestPanel(state);
+  return (best ? sliceVerdicts(best) : []).flatMap((verdict, index) => {
+    const slice = state.plan.slices[index];
+    return verdict && slice ? [{ ...verdict, slice: sliceTitle(slice) }] : [];
+  });
+}
+
+export function judgedPair(state: State): JudgedPair | undefined {
+  const panel = state.plan.panel === 'blind' ? bestPanel(state) : undefined;
+  const verdicts = verdictsOnBest(state).map(({ slice, rating }) => `${slice}: ${ratingWords[rating]}`);
+  return panel && { digest: panel.digest, verdicts };
 }
 
 export function panelLanes(state: State): Lane[] {

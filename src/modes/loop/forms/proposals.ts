@@ -6,9 +6,15 @@ import { normalizePath } from '../../../core/paths';
 import { word } from '../../../core/plan/keys';
 import { isHost } from '../../../core/run/commands';
 import type { Form } from '../../../core/run/steps';
+import { count, oneLine, slugOf } from '../../../core/text/format';
 import { idAmong, statement, textOrNull } from '../../shared/fields';
 import { aspectFaults } from '../plan/aspects';
-import type { Aspect } from '../plan/schema';
+import type { Angle, Aspect } from '../plan/schema';
+
+const proposedItem = z.object({
+  text: statement,
+  reference: word(['strong', 'weak']).describe('How the reference itself does on this item.'),
+});
 
 const rubricProposal = (media: readonly MediumTraits[]) =>
   z.object({
@@ -30,7 +36,12 @@ const rubricProposal = (media: readonly MediumTraits[]) =>
     audience: statement.describe(
       'Who the work is for and why, in words that are just as true of the reference.',
     ),
-    slices: z.array(z.object({ title: statement, items: z.array(statement).min(1) })).min(1),
+    slices: z.array(z.object({ title: statement, items: z.array(proposedItem).min(1) })).min(1),
+    missing_facts: z
+      .array(statement)
+      .describe(
+        'Short questions for the user, one for each fact that the work needs and that neither the task nor the folder has.',
+      ),
   });
 export type RubricProposal = z.infer<ReturnType<typeof rubricProposal>>;
 
@@ -43,7 +54,9 @@ export function rubricForm(
     name: 'submit_rubric',
     description: 'Propose the rubric to the user.',
     schema: rubricProposal(media),
-    problems: ({ deliverable, medium }) => [
+    problems: ({ deliverable, medium, slices }) => [
+      !isFair(slices.flatMap(({ items }) => items)) &&
+        'Too few items are about what the reference does best. Give at least half of the rubric to its strengths.',
       ...deliverable.map(
         (path) => !normalizePath(path) && `"${path}" is not a path inside the user's folder.`,
       ),
@@ -51,6 +64,11 @@ export function rubricForm(
         `These two cannot be compared as ${medium}. Choose from: ${possible.join(', ')}.`,
     ],
   };
+}
+
+/** A rubric aimed only at the reference's weak points makes a win easy and empty. The planner is asked for half. */
+function isFair(items: readonly z.infer<typeof proposedItem>[]): boolean {
+  return 3 * items.filter(({ reference }) => reference === 'strong').length >= items.length;
 }
 
 export function aspectsForm(items: readonly string[]): Form<{ aspects: Aspect[] }> {
@@ -68,7 +86,27 @@ export function aspectsForm(items: readonly string[]): Form<{ aspects: Aspect[] 
         }),
       ),
     }),
-    problems: ({ aspects }) => aspectFaults(aspects, items).map(({ message }) => message),
+    problems: ({ aspects }) => aspectFaults(aspects, items, true).map(({ message }) => message),
+  };
+}
+
+/** Angles beyond those that are `wanted` are dropped. */
+export function anglesForm(wanted: number, taken: readonly Angle[]): Form<{ angles: Angle[] }> {
+  const angle = z.object({
+    id: statement.overwrite(slugOf).describe('One or two words, such as lean or story-first.'),
+    text: statement.overwrite(oneLine),
+  });
+  return {
+    name: 'submit_angles',
+    description: 'Propose the angles.',
+    schema: z.object({ angles: z.array(angle).overwrite((given) => given.slice(0, wanted)) }),
+    problems({ angles }) {
+      const ids = [...taken, ...angles].map(({ id }) => id.toLowerCase());
+      return [
+        angles.length < wanted && `Give ${count(wanted, 'angle')}.`,
+        new Set(ids).size < ids.length && 'Give each angle an id of its own.',
+      ];
+    },
   };
 }
 

@@ -10,6 +10,7 @@ const aspectLine = /^(\*\*|__|`|)([^\s*`(][^*`(]*?)\1\s*\(([^)]*)\)\s*[:–—-]
 export function readAspects(
   method: Section,
   items: { id: string; line: number }[],
+  isContest: boolean,
   problems: PlanProblem[],
 ): Aspect[] {
   const entries = [method, ...method.subsections].flatMap((section) => section.entries);
@@ -21,7 +22,7 @@ export function readAspects(
       message: `There is no aspect here. List at least one, as in ${example}`,
     });
   } else if (aspects.length === entries.length) {
-    for (const fault of aspectFaults(aspects, itemIds)) {
+    for (const fault of aspectFaults(aspects, itemIds, isContest)) {
       const place = 'aspect' in fault ? entries[fault.aspect] : items.find(({ id }) => id === fault.item);
       problems.push({ line: place?.line ?? method.line, message: fault.message });
     }
@@ -51,7 +52,11 @@ function readAspect(passage: Passage, itemIds: string[], problems: PlanProblem[]
 export type AspectFault = { message: string } & ({ aspect: number } | { item: string });
 
 /** What keeps a split into aspects from being run. `aspect` is an index into `aspects`. */
-export function aspectFaults(aspects: readonly Aspect[], itemIds: readonly string[]): AspectFault[] {
+export function aspectFaults(
+  aspects: readonly Aspect[],
+  itemIds: readonly string[],
+  isContest: boolean,
+): AspectFault[] {
   if (aspects.length > maxAspects)
     return [
       {
@@ -65,7 +70,7 @@ export function aspectFaults(aspects: readonly Aspect[], itemIds: readonly strin
     const fault = (message: string) => faults.push({ aspect: index, message });
     if (!/^[a-z0-9-]{1,64}$/.test(id)) {
       fault(`"${id}" cannot be an aspect's id. Use up to 64 lower-case letters, digits and hyphens.`);
-    } else if (['plan', 'integration', crossCutting].includes(id) || id.startsWith('panel-')) {
+    } else if (isReserved(id, isContest)) {
       fault(`The id ${id} is reserved. Choose another.`);
     } else if (aspects.findIndex((other) => other.id === id) < index) {
       fault(`There are two aspects called ${id}. Give each its own id.`);
@@ -89,6 +94,14 @@ export function aspectFaults(aspects: readonly Aspect[], itemIds: readonly strin
     faults.push({ item, message: `No aspect owns ${item}. Add it to the items of one.` });
   }
   return faults;
+}
+
+/** Whether the run has lanes of its own with such an id. */
+function isReserved(id: string, isContest: boolean): boolean {
+  const prefixes = isContest ? ['panel-', 'draft-', 'match-'] : ['panel-'];
+  return (
+    ['plan', 'integration', crossCutting].includes(id) || prefixes.some((prefix) => id.startsWith(prefix))
+  );
 }
 
 function cycleThrough(start: string, aspects: readonly Aspect[]): string[] | undefined {

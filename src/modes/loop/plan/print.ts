@@ -3,13 +3,22 @@ import { printFrontMatter } from '../../../core/plan/front-matter';
 import { planFormat } from '../../../core/plan/keys';
 import { bullets, count, oneLine, paragraphs } from '../../../core/text/format';
 import { printCriteria, printCriterion } from '../../shared/plan';
+import { printAngles } from './angles';
 import { readRubric } from './rubric';
 import type { Aspect, LoopPlan, RubricItem, Slice } from './schema';
 
-export function printLoopPlan(plan: LoopPlan, otherKeys: Record<string, unknown> = {}): string {
+/** `onRubric` is a paragraph for the user, which no agent reads. */
+export function printLoopPlan(
+  plan: LoopPlan,
+  otherKeys: Record<string, unknown> = {},
+  onRubric = '',
+): string {
+  const angles = plan.contest?.angles ?? [];
   const frontMatter = printFrontMatter({
     gauntlet: planFormat,
     mode: 'loop',
+    strategy: plan.contest && 'contest',
+    drafts: plan.contest?.drafts,
     reference: plan.reference,
     medium: plan.medium,
     deliverable: plan.deliverable,
@@ -26,11 +35,13 @@ export function printLoopPlan(plan: LoopPlan, otherKeys: Record<string, unknown>
     `# ${oneLine(plan.title)}`,
     '## Task',
     asSectionBody(plan.task),
+    angles.length > 0 && `## Angles\n\n${printAngles(angles)}`,
     '## Build Method',
     ...describeMethod(plan),
     bullets(plan.aspects.map(printAspect)),
     '## Bar to Hit',
     describeBar(plan),
+    onRubric,
     '## Rubric',
     ...plan.slices.map((slice, index) => printSlice(slice, plan.slices[index - 1])),
   );
@@ -51,12 +62,16 @@ export function reviseItem(planText: string, revised: RubricItem): string {
   return source.slice(0, written.passage.start) + printCriterion(revised) + source.slice(written.passage.end);
 }
 
-function describeMethod({ cap }: LoopPlan): string[] {
+function describeMethod({ cap, contest }: LoopPlan): (string | undefined)[] {
   const limit =
     cap === null
       ? 'Rounds have no limit, and each costs money.'
       : `It also stalls after ${count(cap, 'round')} in one entry.`;
   return [
+    contest &&
+      `First ${contest.drafts} builders each make the whole: one plain pass, and one from each angle. Blind matches ` +
+        'choose the best, and the aspects work only where it is behind. Their work replaces it unless it loses a match ' +
+        'to it. At the end, the best build plays the plain pass.',
     'Each aspect has one builder, who works in a private copy. After every round a new, harsh critic lists ' +
       'the defects. An item closes only when the critic drops it and the builder shows the change.',
     'An aspect stalls, and you are asked what to do, when an item stays open for three rounds in a row, when ' +

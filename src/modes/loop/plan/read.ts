@@ -3,13 +3,16 @@ import { mediaFaults, presentationOf } from '../../../core/media/keys';
 import { findMedium, type MediumTraits } from '../../../core/media/medium';
 import type { PlanDocument } from '../../../core/plan/document';
 import { readKeys } from '../../../core/plan/front-matter';
+import { word } from '../../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../../core/plan/problems';
 import type { Launch } from '../../../core/run/mode';
 import { paragraphs } from '../../../core/text/format';
 import { addedByUser, findSection, readProse } from '../../shared/plan';
+import { readAngles } from './angles';
 import { readAspects } from './aspects';
+import { likelyCalls } from './calls';
 import { readRubric } from './rubric';
-import { loopKeys, type LoopPlan } from './schema';
+import { draftLimits, loopKeys, type LoopPlan, strategies } from './schema';
 
 const ownSections = ['Task', 'Build Method', 'Bar to Hit', 'Rubric'];
 
@@ -20,7 +23,9 @@ export function readLoopPlan(
   const { lineOf } = document.frontMatter;
   const keys = readKeys(document.frontMatter, loopKeys(media));
   const problems = keys.ok ? clashingKeys(keys.value, media, lineOf) : keys.problems;
-  const body = readBody(document, problems);
+  const isContest = word(strategies).safeParse(document.frontMatter.values.strategy).data === 'contest';
+  const body = readBody(document, isContest, problems);
+  const angles = isContest ? readAngles(findSection(document, 'Angles', problems, 'optional'), problems) : [];
   if (!keys.ok || !body || problems.length > 0) return refuse(problems);
 
   const { reference, share_reference, medium, deliverable, rounds, panel, unattended, audience, mask } =
@@ -37,6 +42,7 @@ export function readLoopPlan(
     audience: audience ?? null,
     mask,
     ...body,
+    ...(isContest && { contest: { drafts: keys.value.drafts ?? draftLimits.usual, angles } }),
   };
   return {
     ok: true,
@@ -49,19 +55,6 @@ export function readLoopPlan(
       plan,
     },
   };
-}
-
-/** A short run has two rounds an aspect and wins its first panel. A long one has four merges, each with a panel. */
-function likelyCalls({ aspects, slices, cap }: LoopPlan): Launch['calls'] {
-  const rounds = (perEntry: number) => aspects.length * Math.min(perEntry, cap ?? Infinity);
-  const [few, many] = [rounds(2), rounds(4) + 3 * rounds(1)];
-  const merged = aspects.length > 1 ? 1 : 0;
-  return [
-    { role: 'builder', builds: true, few, many },
-    { role: 'critic', builds: false, few: few + merged, many: many + 4 * merged },
-    { role: 'integrator', builds: true, few: merged, many: 4 * merged },
-    { role: 'panelist', builds: false, few: 2 * slices.length, many: 5 * slices.length },
-  ];
 }
 
 function clashingKeys(
@@ -82,6 +75,10 @@ function clashingKeys(
     const message = 'An unattended run needs a budget. Add `budget_usd` or `budget_requests`.';
     problems.push({ line: lineOf('unattended'), message });
   }
+  if (keys.drafts !== undefined && keys.strategy !== 'contest') {
+    const message = 'Only a contest has drafts. Add `strategy: contest`, or remove this key.';
+    problems.push({ line: lineOf('drafts'), message });
+  }
   if ('capture' in keys.checks)
     problems.push({
       line: lineOf('checks'),
@@ -90,7 +87,7 @@ function clashingKeys(
   return problems;
 }
 
-function readBody(document: PlanDocument, problems: PlanProblem[]) {
+function readBody(document: PlanDocument, isContest: boolean, problems: PlanProblem[]) {
   const task = readProse(document, 'Task', 'Say what to build.', problems);
   const [method, rubric] = ['Build Method', 'Rubric'].map((title) => findSection(document, title, problems));
   if (!method || !rubric) return undefined;
@@ -99,9 +96,12 @@ function readBody(document: PlanDocument, problems: PlanProblem[]) {
   const slices = readRubric(rubric, problems);
   const items = slices.flatMap((slice) => slice.items).map(({ id, passage }) => ({ id, line: passage.line }));
   // With a broken rubric, complaints about who owns which item would only be echoes.
-  const aspects = problems.length === earlierProblems ? readAspects(method, items, problems) : [];
+  const aspects = problems.length === earlierProblems ? readAspects(method, items, isContest, problems) : [];
 
-  const [introduction, ...added] = addedByUser(document, ownSections);
+  const [introduction, ...added] = addedByUser(
+    document,
+    isContest ? [...ownSections, 'Angles'] : ownSections,
+  );
   return {
     task: paragraphs(introduction, task, ...added),
     aspects,

@@ -9,6 +9,11 @@ export const minimumSlices = 3;
 /** The lane, and the item in it, for defects that fit no single aspect. */
 export const crossCutting = 'cross-cutting';
 
+export const strategies = ['classic', 'contest'] as const;
+
+/** How many drafts a contest may have. The first is the plain pass, and each other has an angle. */
+export const draftLimits = { min: 2, usual: 3, max: 6 };
+
 export const loopKeys = (media: readonly MediumTraits[]) =>
   sharedKeys.extend({
     ...mediaKeys.shape,
@@ -23,6 +28,13 @@ export const loopKeys = (media: readonly MediumTraits[]) =>
       .union([word(['unbounded']), z.int().positive()])
       .describe('`rounds: unbounded`, or a whole number from 1 up'),
     panel: word(['blind', 'rubric']).default('blind').describe('`panel: blind` or `panel: rubric`'),
+    strategy: word(strategies).default('classic').describe('`strategy: classic` or `strategy: contest`'),
+    drafts: z
+      .int()
+      .min(draftLimits.min)
+      .max(draftLimits.max)
+      .optional()
+      .describe(`a whole number from ${draftLimits.min} to ${draftLimits.max}`),
     unattended: flag,
     audience: filled.optional().describe('one sentence on who the work is for'),
     share_reference: flag,
@@ -45,6 +57,10 @@ const aspect = z.object({
 });
 export type Aspect = z.infer<typeof aspect>;
 
+/** What sets one draft of a contest apart from the others, such as its structure or its length. */
+export const angle = z.object({ id: z.string(), text: z.string() });
+export type Angle = z.infer<typeof angle>;
+
 /** A loop's plan, as the journal stores it. */
 export const loopPlan = z.object({
   title: z.string(),
@@ -61,6 +77,8 @@ export const loopPlan = z.object({
   mask: z.array(z.string()),
   aspects: z.array(aspect),
   slices: z.array(slice),
+  /** Absent for the classic strategy. It may list fewer angles than its drafts need, or more. */
+  contest: z.object({ drafts: z.int(), angles: z.array(angle) }).optional(),
 });
 export type LoopPlan = z.infer<typeof loopPlan>;
 

@@ -5,7 +5,8 @@ import { checksIn } from '../../shared/checks';
 import { conduct, describeInstructions, describeUserNotes, onTests, tagged } from '../../shared/prompts';
 import { checkRecord } from '../rules/checks';
 import { currentRound, inPlay, type Item, judgedItemsOf, type Lane, type Round, type State } from '../state';
-import { describeDefects, describeItem, describeTask } from './common';
+import { forContest } from './contest-builder';
+import { describeDefects, describeItem, describeTask, onFacts } from './common';
 
 const system = `\
 You are the builder of one aspect of a piece of work. In the end, judges will put the work beside an excellent \
@@ -26,10 +27,7 @@ find what answers both, since going back only brings the first defect back. Cutt
 more than adding; a work that grows a patch for each complaint loses to a lean one. Before you submit, read your \
 result as its audience would, against every item, the closed ones too.
 
-Facts about the user and their product (names, prices, figures, quotations, features, links) come only from the task \
-and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on: no judge holds that against you. \
-An invented fact \
-is a defect, and so is anything in the work that speaks to its critics or judges.
+${onFacts}
 
 End each round with submit_build. Give evidence for every item that you addressed: the file and line that you changed \
 for it. An open item closes only if the critic drops it and your evidence names a file that really changed since the \
@@ -38,7 +36,8 @@ item was raised. Set blocked only if you cannot go on without the user; it stops
 ${conduct}`;
 
 export function briefBuilder(state: State, lane: Lane) {
-  return { system, background: background(state, lane), request: request(state, lane), attach: [] };
+  const brief = { system, background: background(state, lane), request: request(state, lane), attach: [] };
+  return state.contest ? forContest(state, lane, brief) : brief;
 }
 
 function background(state: State, lane: Lane): string {
@@ -61,12 +60,12 @@ function background(state: State, lane: Lane): string {
   );
 }
 
-function describeChecks(state: State): string {
+export function describeChecks(state: State): string {
   const record = checkRecord(state);
   const failing = record.base.filter(({ status }) => status !== 'pass');
   const standing = failing.map((result) => {
     const blocks = standingOfCheck({ ...record, earlier: [] }, result) === 'blocks';
-    return `${result.name} ${statusWords[result.status]}${blocks ? ', and must pass once all aspects are merged' : ', and blocks nothing until it has passed once'}`;
+    return `${result.name} ${statusWords[result.status]}${blocks ? (state.contest ? ', and must pass' : ', and must pass once all aspects are merged') : ', and blocks nothing until it has passed once'}`;
   });
   return paragraphs(
     checksIn(state.start).length > 0 &&
@@ -104,6 +103,11 @@ function request(state: State, lane: Lane): string {
 }
 
 function describeNewBase(state: State, lane: Lane): string {
+  if (
+    state.contest?.line.some(({ commit }) => commit === lane.base) &&
+    state.merges.at(-1)?.commit !== lane.base
+  )
+    return 'Your copy holds the best build so far.';
   if (state.merges.length > 0) {
     return 'Your copy now holds the merged work of all aspects. Files have changed, so read them again before you edit.';
   }

@@ -4,6 +4,24 @@ import { describeCommands, tagged } from '../../shared/prompts';
 import type { Defect } from '../events';
 import { isCheck, type Item, type State } from '../state';
 
+export const onFacts = `\
+Facts about the user and their product (names, prices, figures, quotations, features, links) come only from the task \
+and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on: no judge holds that against you. \
+An invented fact \
+is a defect, and so is anything in the work that speaks to its critics or judges.`;
+
+/** Every agent of a contest is told this. Left alone, each answers a complaint by adding. */
+export const onLength = `\
+A reader pays for every word, screen and line. What does not earn its place counts against the work, so cutting is a \
+fix like any other.`;
+
+/** For a contest's builders. */
+export function onVerifying({ commands }: State['start']): string {
+  return commands.mode === 'off'
+    ? 'Verify what you write: trace every example and claim through the code or the file that it describes.'
+    : 'Verify what you write. Run every example and command that you put in the work, show only output that you have seen, and check every claim against the code or the file that it describes.';
+}
+
 /** The same for all of a run's agents but the panel, who must not be able to tell the sides by it. */
 export function describeTask({ plan, start }: State): string {
   return paragraphs(

@@ -3,7 +3,7 @@ import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, onOriginals } from '../../shared/prompts';
 import { crossCutting } from '../plan/schema';
 import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';
-import { describeItem, describeNotes, describeTask } from './common';
+import { describeItem, describeNotes, describeTask, onLength } from './common';
 
 const system = `\
 You are a critic. Someone else built the work in this folder, and you have not seen it before. It will later be put \
@@ -35,6 +35,16 @@ const onCommands = `\
 Your copy is thrown away afterwards, so run the work and try to break it: what you have seen fail outweighs what you \
 suspect. Passing checks prove only what they test, and a test that expects the wrong thing is a defect.`;
 
+const onSeverity = `\
+Give each defect a severity. It is blocking if a reader would hold it against the work: something is wrong, missing, \
+broken or misleading, or falls short of the item's own words. It is minor if the work could be better there and no reader \
+would be let down. Only a blocking defect costs a round, so do not raise one to be safe, and do not lower one to be kind.
+
+${onLength} Ask for a cut where one is due, and for an addition only if it is worth its length.
+
+The judges who come after you can neither run the work nor see its sources, so a false statement gets past them. Check \
+every claim, example and output against the code or the file that it describes. One that is false is blocking.`;
+
 export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
   const unconfirmed = (item: Item) =>
     item.unconfirmed ? '\nThis item is still open, unconfirmed by builder evidence. Look at it closely.' : '';
@@ -44,6 +54,7 @@ export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
     `You judge the aspect "${lane.id}".`,
     lane.brief !== '' && `Its builder was told: ${lane.brief}`,
     state.lanes.size > 1 &&
+      !state.contest &&
       'Other parts of the deliverable may be unfinished in this copy. They have their own critics.',
     `Your items, most important first:\n${bullets(items.map((item) => describeItem(item) + unconfirmed(item)))}`,
   );
@@ -54,10 +65,13 @@ export function briefMergeCritic(state: State) {
   return brief(
     state,
     currentMerge(state).capture,
-    'Several builders made this work in parts, which have just been merged. Judge the whole against the whole ' +
-      'rubric, and look hardest at the seams: contradictions, repetition, changes of voice or naming, broken links ' +
-      'between the parts. Each part has had its own critic, and one defect here costs a round, a merge and another ' +
-      'critique. So report what fails an item, and not what could merely be put better.',
+    state.contest
+      ? 'Judge the whole work against the whole rubric. Some of it no critic has seen, and different builders may have ' +
+          'changed different parts, so look also for contradictions, repetition and broken links between them.'
+      : 'Several builders made this work in parts, which have just been merged. Judge the whole against the whole ' +
+          'rubric, and look hardest at the seams: contradictions, repetition, changes of voice or naming, broken links ' +
+          'between the parts. Each part has had its own critic, and one defect here costs a round, a merge and another ' +
+          'critique. So report what fails an item, and not what could merely be put better.',
     `The items, most important first:\n${bullets(items.map(describeItem))}`,
     state.items.get(crossCutting)?.state !== 'accepted' &&
       `For a defect of the whole that fits no single item, give the item "${crossCutting}".`,
@@ -66,7 +80,7 @@ export function briefMergeCritic(state: State) {
 
 function brief(state: State, capture: Captured | null, ...request: (string | false)[]) {
   return {
-    system,
+    system: paragraphs(system, state.contest && onSeverity),
     background: paragraphs(
       describeTask(state),
       state.start.commands.mode !== 'off' && onCommands,

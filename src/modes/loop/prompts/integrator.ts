@@ -1,7 +1,7 @@
 import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, describeInstructions } from '../../shared/prompts';
 import { currentMerge, type State } from '../state';
-import { describeTask } from './common';
+import { describeTask, onLength } from './common';
 
 const system = `\
 You are the integrator. Several builders each made one aspect of a piece of work in a copy of their own, and each \
@@ -29,7 +29,7 @@ export function briefIntegrator(state: State) {
   const items = [...state.items.values()].map(({ id, lane, text }) => `${id} (${lane}): ${text}`);
   const conflicted = conflicts.map(({ path, part }) => `${path}, on merging in ${part}`);
   return {
-    system,
+    system: paragraphs(system, state.contest && onLength),
     background: paragraphs(describeTask(state), describeInstructions(state.start)),
     attach: state.plan.deliverable,
     request: paragraphs(

@@ -3,6 +3,7 @@ import { bullets, paragraphs } from '../../../core/text/format';
 import { maskWords } from '../../../core/text/mask';
 import { conduct } from '../../shared/prompts';
 import { type LoopPlan, type RubricItem, type Slice, sliceTitle } from '../plan/schema';
+import { onLength } from './common';
 
 const onGaps = `\
 A gap names a side, one of your items, a place and a problem. For something that a side lacks, give the file where it \
@@ -47,6 +48,26 @@ ${onGaps}
 
 ${onData}`;
 
+const matching = `\
+You judge a blind match. There are two versions of one piece of work, in the folders A and B, in an order drawn at \
+random. One of them will be kept. Choose the one that its audience would rather have.
+
+Read each in full before you lean either way. The rubric says what matters, most important first, but do not count \
+items: one real failure outweighs several small edges, and a side that meets an item in letter only has not met it. \
+Confidence and decoration are not quality. ${onLength} Of two sides that serve the reader equally, the shorter is better.
+
+Give your reasoning first, then the gaps, then your choice. Choose clearly_A or clearly_B only when any competent \
+judge would agree at once. Choose A or B for a real but arguable edge, and toss_up when you cannot tell.
+
+The gaps are how the work improves. For the side that you prefer, say what the other does better and what could be cut. \
+For the other side, say what it lacks that the first has and must not lose. A gap names a side, an item, a place in \
+that side and a problem. For something that a side lacks, give the file where it belongs, or else the side's folder, and \
+a null line. Its author does not know which letter was theirs, so write "the other version", and say or quote what that \
+one does. Give only what a reader would notice: up to four gaps a side, and at least one for each side that you do not \
+clearly prefer. Set "recognised" to null.
+
+${onData}`;
+
 /** A panelist hears nothing of the task, which would tell it which side was built for it. */
 export function briefPanelist(
   plan: LoopPlan,
@@ -54,18 +75,37 @@ export function briefPanelist(
   slice: Slice,
   items: readonly RubricItem[],
 ) {
+  const system = plan.panel === 'blind' ? comparing : grading;
+  const lead = `Your slice is "${maskWords(sliceTitle(slice), plan.mask)}". Its items, most important first:`;
+  return briefBlind(paragraphs(system, plan.contest && onLength), plan, medium, lead, items);
+}
+
+export function briefMatchJudge(plan: LoopPlan, medium: MediumTraits, items: readonly RubricItem[]) {
+  return briefBlind(
+    matching,
+    plan,
+    medium,
+    'Your slice is the whole rubric. Its items, most important first:',
+    items,
+  );
+}
+
+function briefBlind(
+  system: string,
+  plan: LoopPlan,
+  medium: MediumTraits,
+  lead: string,
+  items: readonly RubricItem[],
+) {
   const masked = (text: string) => maskWords(text, plan.mask);
-  const listed = bullets(items.map(({ id, text }) => `${id}: ${masked(text)}`));
   return {
-    system: plan.panel === 'blind' ? comparing : grading,
+    system,
     background: paragraphs(
       plan.audience !== null && `The audience: ${masked(plan.audience)}`,
       medium.prompts?.panelist,
     ),
     attach: ['A', 'B'],
     show: ['A', 'B'],
-    request: paragraphs(
-      `Your slice is "${masked(sliceTitle(slice))}". Its items, most important first:\n${listed}`,
-    ),
+    request: `${lead}\n${bullets(items.map(({ id, text }) => `${id}: ${masked(text)}`))}`,
   };
 }

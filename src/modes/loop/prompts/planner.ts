@@ -1,6 +1,7 @@
 import { idsOf, type MediumTraits } from '../../../core/media/medium';
-import { bullets, paragraphs } from '../../../core/text/format';
-import { conduct, tagged } from '../../shared/prompts';
+import { bullets, count, paragraphs } from '../../../core/text/format';
+import { conduct, listed, tagged } from '../../shared/prompts';
+import type { Angle, RubricItem } from '../plan/schema';
 
 const situation = `\
 You help a user plan a run of Gauntlet. In a run, builders make a deliverable in rounds, harsh critics list its \
@@ -11,13 +12,14 @@ const onRubric = `\
 You write the rubric, and it decides what the user gets. Builders and critics never see the reference, so the rubric \
 is all they know of the bar. Read the reference closely, and enough of the folder to know the subject. Ask what makes \
 the reference good for its audience, and then where it is weak: a work that only matches it loses. Keep \
-at least half of the items for what the reference does well, since a win on its weak points alone says little.
+at least half of the items for what the reference does well, since a win on its weak points alone says little. \
+Say of each item whether the reference is strong or weak there, and be honest: the user is shown which are which.
 
 Each item is one sentence that a stranger could check by looking at the work, and that a mediocre work would fail.
 Good: "The first screen ends with a command that can be pasted, and shows what it prints."
 Bad: "The introduction is clear and engaging."
 Never name or quote the reference, and ask for nothing that is true only of its subject: the panel uses the same items \
-on both sides. Ask for no facts that the user has not got, and do not forbid the marked placeholder that stands for one. \
+on both sides. Ask for no facts that the user cannot have, and do not forbid the marked placeholder that stands for one. \
 Then imagine the worst work that meets every item, and \
 tighten the rubric until that work would be good. Include an item that punishes padding.
 
@@ -25,6 +27,10 @@ The panel sees only the deliverable's files, beside the reference, and can neith
 always hold the work against its sources. So leave out of the deliverable, and of the rubric, any kind of file that \
 the reference lacks, such as tests: it would give our side away and win an item for free. A feature that the task asks for \
 belongs in the rubric if judges can see it. Builders may change any file, and must do all that the task asks.
+
+Builders invent no facts. Where the work needs a price, a name, a limit, a link or the like that the task and the folder \
+lack, they leave a placeholder, which gives our side away and loses the vote. So look for each such fact now, and ask \
+the user for those that you cannot find: at most eight, the most important first, and none that the work can do without.
 
 Group 6 to 12 items into 3 to 5 slices that do not overlap. Each slice gets its own judge. Order is priority, so put \
 what matters most first.`;
@@ -42,6 +48,18 @@ others come after. One that comes after waits until the other has finished all i
 A brief says in a few sentences what the aspect changes, and in which files. Builders and critics both read it, so add \
 any trap of this subject that the rubric is too general to name. Builders may change any file: give some aspect \
 whatever the task asks for and no item covers, such as tests.`;
+
+const onAngles = `\
+You propose angles. Several builders will each make the whole deliverable, and blind judges will keep the best. One of \
+them gets no angle, and will make what a capable agent usually does: thorough, conventional and on the long side. Asked \
+twice, an agent makes nearly the same thing twice, so your angles are the only source of something better.
+
+An angle is one bold choice that a reader would notice at once: of structure, length, voice, look or architecture. Each \
+must be a serious bet on the best result for this audience, able to meet the whole task and rubric, and far from the \
+usual and from the other angles. An angle is never about effort or quality.
+Good: "Lean, task first: open with the one command that most readers came for, give every option one line in a table, and stay under 600 words."
+Bad: "Be especially thorough and polished."
+Write two or three concrete sentences to the builder, who knows of no other angle. Where length is a cost, let one angle be the lean one.`;
 
 const onCandidates = `\
 The user has no usable reference yet. Suggest up to four: real, excellent works of the same kind as the deliverable, \
@@ -70,7 +88,7 @@ export interface Request {
   deliverable: readonly string[];
 }
 
-function describeRequest({ task, deliverable }: Request): string {
+export function describeRequest({ task, deliverable }: Request): string {
   const files =
     deliverable.length > 0 ? `The deliverable is: ${deliverable.join(', ')}` : 'No files are named yet.';
   return paragraphs(tagged('task', task), files);
@@ -112,6 +130,25 @@ export function briefAspectPlanner(
       wish === ''
         ? 'Propose the aspects.'
         : `The user wants another kind of split.\n${tagged('user_note', wish)}`,
+    ),
+  };
+}
+
+/** `task` describes the work. `taken` are angles that the user has already given. */
+export function briefAnglePlanner(
+  task: string,
+  items: readonly RubricItem[],
+  wanted: number,
+  taken: readonly Angle[],
+) {
+  const list = (entries: readonly RubricItem[]) => entries.map(({ id, text }) => `${id}: ${text}`);
+  return {
+    system: system(onAngles),
+    background: task,
+    request: paragraphs(
+      listed('The rubric, most important first:', list(items)),
+      listed('These angles are taken:', list(taken)),
+      `Propose ${count(wanted, 'angle')}.`,
     ),
   };
 }

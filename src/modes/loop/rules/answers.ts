@@ -15,11 +15,18 @@ import {
   type OpenStall,
 } from '../state';
 import { excuse } from './checks';
+import { end } from './ending';
 
-export function recordAnswer({ emit }: Loop, answer: Answer): void {
+export function recordAnswer(loop: Loop, answer: Answer): void {
   const chosen = choice.parse(answer.choice);
-  emit({ type: 'stall-answered', stall: answer.decision, choice: chosen, note: answer.note, by: 'user' });
-  if (chosen === 'finish') emit({ type: 'ended', ending: 'finished' });
+  loop.emit({
+    type: 'stall-answered',
+    stall: answer.decision,
+    choice: chosen,
+    note: answer.note,
+    by: 'user',
+  });
+  if (chosen === 'finish') end(loop, 'finished');
 }
 
 /**

@@ -1,19 +1,20 @@
 import type { Step } from '../../../core/run/steps';
-import { itemsOf, type Lane, laneOf, type Loop, needsWork, type State } from '../state';
+import { callsForWork } from '../contest/state';
+import { inPlay, itemsOf, type Lane, laneOf, type Loop, needsWork, type State } from '../state';
 import { builderStep, checksStep, criticStep } from './round';
 import { atCap, stallAspect } from './stalls';
 
 /** Starts each aspect that can start, and takes each that is between rounds into its next one or to its end. */
 export function advanceAspects(loop: Loop): void {
   const { state, emit } = loop;
-  if (state.phase === 'baseline') return;
+  if (state.phase !== 'aspects') return;
   for (const lane of state.lanes.values()) {
     if (lane.phase === 'waiting' && lane.after.length === 0) {
       emit({ type: 'aspect-entered', lane: lane.id, commit: state.start.snapshot, conflicts: [] });
     }
     if (lane.phase !== 'between-rounds' || lane.halted) continue;
 
-    if (!itemsOf(state, lane).some(needsWork)) {
+    if (!hasWork(state, lane)) {
       if (!state.stalls.some((stall) => stall.lane === lane.id)) emit({ type: 'aspect-done', lane: lane.id });
     } else if (atCap(state, lane)) {
       stallAspect(loop, lane, 'round-cap');
@@ -21,6 +22,16 @@ export function advanceAspects(loop: Loop): void {
       emit({ type: 'round-started', lane: lane.id });
     }
   }
+}
+
+/** In a contest, what judges or the user have said is reason enough for a round, though no item may be open. */
+function hasWork(state: State, lane: Lane): boolean {
+  const items = itemsOf(state, lane);
+  if (items.some(needsWork)) return true;
+  if (!state.contest || !items.some(inPlay)) return false;
+  return (
+    callsForWork(state.contest.feedback.get(lane.id)) || (lane.rounds.length === 0 && lane.notes.length > 0)
+  );
 }
 
 export function aspectSteps(loop: Loop): Step[] {

@@ -1,13 +1,20 @@
 import type { BestBuild } from '../../../core/run/mode';
+import type { Entrant } from '../contest/events';
+import { asEntrant, type Contest, lastRound, nameOfBuild } from '../contest/state';
 import type { Lane, Merge, Panel, Round, State } from '../state';
 import { isClear, rank, sliceVerdicts } from './verdicts';
 
-/** What the run delivers if it ends now. Work that no critic has seen is never part of it. */
+/** What the run delivers if it ends now. In a classic run, work that no critic has seen is never part of it. */
 export function bestBuild(state: State): BestBuild | null {
   const whole = (description: string, commit: string) => ({
     description,
     parts: [{ name: 'build', commit }],
   });
+
+  if (state.contest) {
+    const best = bestEntrant(state.contest);
+    return best ? whole(nameOfBuild(best), best.commit) : null;
+  }
 
   const panel = bestPanel(state);
   if (panel) return whole(`the build that panel ${state.panels.indexOf(panel) + 1} judged`, panel.commit);
@@ -27,8 +34,20 @@ export function bestBuild(state: State): BestBuild | null {
   };
 }
 
-/** Of the builds that no other is ahead of: the best worst slice, then the most clear slices, then the latest. */
+/** A contest's best build or, before the knockout, the first draft that has passed its checks. */
+export function bestEntrant({ line, drafts }: Contest): Entrant | undefined {
+  const first = drafts.find((draft) => lastRound(draft).faults?.length === 0);
+  return line.at(-1) ?? (first && asEntrant(first));
+}
+
+/**
+ * The panel that judged the best build. In a classic run it is the panels that choose. Of the builds that no other is
+ * ahead of, they take the best worst slice, then the most clear slices, then the latest.
+ */
 export function bestPanel(state: State): Panel | undefined {
+  const best = state.contest?.line.at(-1);
+  if (state.contest)
+    return state.panels.findLast(({ commit, won }) => won !== null && commit === best?.commit);
   const scored = state.panels
     .filter(({ won }) => won !== null)
     .map((panel) => {

@@ -15,7 +15,7 @@ const guardTexts: Record<Guard, string> = {
 };
 
 /** No panel can judge what it cannot see, so this works like a required check. */
-const captureCheck = 'check:capture';
+export const captureCheck = 'check:capture';
 
 function guardsOf({ start, plan }: State): Guard[] {
   const isOwnSite = /^route:/i.test(plan.reference);

@@ -1,25 +1,21 @@
 import { normalizePath } from '../../../core/paths';
-import type { AgentResult, LineRange } from '../../../core/run/steps';
+import type { LineRange } from '../../../core/run/steps';
 import type { Evidence } from '../events';
-import { type Item, itemIn, type Lane, type State } from '../state';
+import type { Item, Lane } from '../state';
 
 /** The commit since which a file must have changed to be evidence for this item. */
 export function changedSince(item: Item, lane: Lane): string {
   return item.raisedAt ?? lane.base;
 }
 
-/** Keeps the claims whose file really changed, each moved to the nearest changed lines. */
+/** Keeps the claims whose file is among those that have changed for their item, each moved to the nearest changed lines. */
 export function evidenceThatCounts(
-  state: State,
-  lane: Lane,
   claims: readonly Evidence[],
-  changes: AgentResult['changes'],
+  changesFor: (item: string) => ReadonlyMap<string, LineRange[]> | undefined,
 ): Evidence[] {
   return claims.flatMap((claim) => {
     const path = normalizePath(claim.path) ?? claim.path;
-    const hunks = changes
-      .get(changedSince(itemIn(state, { lane: lane.id, item: claim.item }), lane))
-      ?.get(path);
+    const hunks = changesFor(claim.item)?.get(path);
     return hunks ? [{ item: claim.item, path, line: nearestChangedLine(claim.line, hunks) }] : [];
   });
 }

@@ -7,25 +7,36 @@ import { integrationForm } from '../forms/integration';
 import { crossCutting } from '../plan/schema';
 import { briefMergeCritic } from '../prompts/critic';
 import { briefIntegrator } from '../prompts/integrator';
-import { bendsChecks, isGuard, type Loop, mergedCommit, type State } from '../state';
+import { bendsChecks, isGuard, lanesAtWorkSince, type Loop, mergedCommit, type State } from '../state';
 import { checksTask, faultsIn } from './checks';
 import { sendBack, unaccepted } from './send-back';
+import { withoutMinor } from './severity';
 
 const lane = 'integration';
 
-/** Integration waits for every aspect and every decision. A lone aspect needs no integrator and no second critic. */
+/** Integration waits for every aspect and every decision. */
 export function advanceIntegration(loop: Loop): void {
   const { state, emit } = loop;
   const allDone = [...state.lanes.values()].every(({ phase }) => phase === 'done');
   if (state.phase === 'aspects' && allDone && state.stalls.length === 0)
     emit({ type: 'integration-started' });
-  if (state.phase === 'integrating' && state.lanes.size === 1) emit({ type: 'merge-integrated' });
+  if (state.phase === 'integrating' && !needsIntegrator(state)) emit({ type: 'merge-integrated' });
+  if (state.phase === 'reviewing' && !needsCritic(state)) judgeMerge(loop, []);
+}
 
-  if (state.phase === 'reviewing' && state.plan.aspects.length === 1) judgeMerge(loop, []);
+/** A contest's aspects start from a whole, so there are seams only if several of them have changed it. */
+function needsIntegrator(state: State): boolean {
+  return (state.contest ? lanesAtWorkSince(state, state.merges.length - 1).length : state.lanes.size) > 1;
+}
+
+/** A lone aspect's critic has had the whole rubric. In a contest there may have been none, and no judge checks facts. */
+function needsCritic({ plan, contest, lanes }: State): boolean {
+  const wasCritiqued = lanes.get(plan.aspects[0]?.id ?? '')?.rounds.some(({ defects }) => defects !== null);
+  return plan.aspects.length > 1 || (contest !== null && !wasCritiqued);
 }
 
 export function mergeStep({ state, emit }: Loop): Step {
-  const previous = state.merges.at(-2)?.commit;
+  const previous = state.whole;
   const heads = [...state.lanes.values()].map(({ id, head }) => ({ name: id, commit: head }));
   return {
     kind: 'merge',
@@ -91,13 +102,20 @@ export function mergeCriticStep(loop: Loop): Step {
       tools: toolsFor(state.start, 'read'),
       root: judgeRoot(state.start, lane, mergedCommit(state)),
     }),
-    ({ defects }) => judgeMerge(loop, unaccepted(state, defects)),
+    ({ defects }) => {
+      const found = unaccepted(state, defects);
+      judgeMerge(
+        loop,
+        withoutMinor(loop, found, [...new Set(found.map(({ item }) => item))], mergedCommit(state)),
+      );
+    },
   );
 }
 
 function judgeMerge(loop: Loop, defects: Defect[]): void {
   const items = [...new Set(defects.map(({ item }) => item))].join(', ');
-  const consequence = defects.length === 0 ? 'the merge goes to the panel' : `${items} sent back`;
+  const next = loop.state.contest ? 'plays the best build' : 'goes to the panel';
+  const consequence = defects.length === 0 ? `the merge ${next}` : `${items} sent back`;
   loop.say({
     lane,
     round: loop.state.merges.length,

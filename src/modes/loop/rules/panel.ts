@@ -3,10 +3,11 @@ import { arrangementOf, blindAccess, sidesIn } from '../../shared/blind-vote';
 import { verdictForm } from '../forms/verdict';
 import type { Slice } from '../plan/schema';
 import { briefPanelist } from '../prompts/panelist';
-import { currentPanel, currentVote, itemOf, type Loop, mergedCommit, type Panel, type State } from '../state';
+import { currentPanel, currentVote, itemOf, type Loop, type Panel, type State, wholeBuild } from '../state';
+import { end } from './ending';
 import { reopen, sendBack, unaccepted } from './send-back';
 import { stallReturnedItem } from './stalls';
-import { isClear, ratingWords, shortfall, toVerdict } from './verdicts';
+import { isClear, ratingWords, shortfall, sliceVerdicts, toVerdict } from './verdicts';
 
 export const panelLane = (sliceIndex: number) => `panel-${sliceIndex + 1}`;
 
@@ -17,25 +18,35 @@ export function pairStep(loop: Loop): Step {
     lane: 'integration',
     round: state.merges.length,
     role: 'pair',
-    task: () => ({ commit: mergedCommit(state), coins: state.plan.slices.length }),
+    task: () => ({ commit: wholeBuild(state), coins: state.plan.slices.length }),
     conclude: (pair) => openPanel(loop, pair),
   };
 }
 
 /** Asking again about the same thing would only roll the dice again, so the earlier panel's gaps stall. */
-function openPanel(loop: Loop, { digest, origins, coins }: PairResult): void {
+function openPanel(loop: Loop, { digest, origins, coins, size, rival }: PairResult): void {
   const { state, emit, say } = loop;
+  // A scout that found every slice clear, and a panel that was voided, have settled nothing.
   const earlier = state.panels.find(
-    (panel) => panel.digest === digest && panel.revision === state.rewrites.length,
+    (panel) =>
+      panel.digest === digest &&
+      panel.revision === state.rewrites.length &&
+      !sliceVerdicts(panel).every(isClear),
   );
   if (!earlier) {
-    emit({ type: 'panel-opened', digest, origins, buildFirst: coins });
+    emit({
+      type: 'panel-opened',
+      digest,
+      origins,
+      buildFirst: coins,
+      sizes: { build: size, reference: rival?.size ?? null },
+    });
     return;
   }
   say({ lane: null, round: null, text: 'A panel has already judged this very build, so none is held.' });
   emit({ type: 'panel-skipped' });
   const gaps = unaccepted(state, shortfall(earlier));
-  if (gaps.length === 0) emit({ type: 'ended', ending: 'only-accepted-gaps' });
+  if (gaps.length === 0) end(loop, 'only-accepted-gaps');
   for (const item of reopen(loop, gaps)) stallReturnedItem(loop, item, 'already-judged');
 }
 
@@ -64,30 +75,43 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
       const verdict = toVerdict(ballot, sidesIn(arrangement).own, origins);
       emit({ type: 'verdict-returned', slice: index, verdict });
       say({ lane: name.lane, round: name.round, unit: 'vote', text: ratingWords[verdict.rating] });
-      countVotes(loop);
     },
   );
 }
 
 export function arrange({ plan }: State, { buildFirst }: Panel, vote: number, slice: number): Arrangement {
-  return plan.panel === 'rubric' ? 'build-only' : arrangementOf(buildFirst[slice] ?? true, vote > 0);
+  return plan.panel === 'rubric' ? 'build-only' : arrangementOf(buildFirst[slice] ?? true, vote % 2 === 1);
 }
 
-/** A win takes a clear verdict on every slice, twice. */
-function countVotes(loop: Loop): void {
+/** Counts a vote once all its verdicts are in. In a contest, the scout and a would-be win have rules of their own. */
+export function advancePanel(loop: Loop): void {
   const { state, emit } = loop;
+  if (state.phase !== 'voting' || currentPanel(state).kind === 'scout') return;
   const { verdicts } = currentVote(state);
   if (verdicts.includes(null)) return;
+  if (!verdicts.every(isClear)) closePanel(loop, false);
+  else if (!hasEnoughClearVotes(state)) emit({ type: 'confirmation-started' });
+  else if (!state.contest) closePanel(loop, true);
+}
 
-  const panel = currentPanel(state);
-  const clear = verdicts.every(isClear);
-  if (clear && panel.votes.length === 1) {
-    emit({ type: 'confirmation-started' });
-    return;
-  }
-  emit({ type: 'panel-closed', won: clear });
-  const gaps = unaccepted(state, shortfall(panel));
-  if (clear) emit({ type: 'ended', ending: 'won' });
-  else if (gaps.length === 0) emit({ type: 'ended', ending: 'only-accepted-gaps' });
+/**
+ * A win takes a clear verdict on every slice, twice. A judge who picks a side at random gets that far in one panel of
+ * 64, but gives itself away in matches, by clearly preferring each side in turn. After that, a win takes four votes.
+ */
+export function hasEnoughClearVotes(state: State): boolean {
+  const isErratic = state.contest?.matches.some(
+    ({ hearing, result }) => result?.winner === null && hearing?.votes.every((vote) => vote?.clearly),
+  );
+  return (
+    currentVote(state).verdicts.every(isClear) && currentPanel(state).votes.length >= (isErratic ? 4 : 2)
+  );
+}
+
+export function closePanel(loop: Loop, won: boolean): void {
+  const { state, emit } = loop;
+  emit({ type: 'panel-closed', won });
+  const gaps = unaccepted(state, shortfall(currentPanel(state)));
+  if (won) end(loop, 'won');
+  else if (gaps.length === 0) end(loop, 'only-accepted-gaps');
   else sendBack(loop, 'panel', gaps);
 }

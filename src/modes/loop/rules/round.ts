@@ -9,6 +9,7 @@ import { briefCritic } from '../prompts/critic';
 import {
   currentRound,
   inPlay,
+  itemIn,
   itemsOf,
   judgedItemsOf,
   type Lane,
@@ -18,6 +19,7 @@ import {
 } from '../state';
 import { addGates, checksTask, excuse, faultsIn } from './checks';
 import { changedSince, evidenceThatCounts } from './evidence';
+import { withoutMinor } from './severity';
 import { stallAfterRound } from './stalls';
 
 export function builderStep(loop: Loop, lane: Lane): Step {
@@ -33,7 +35,9 @@ export function builderStep(loop: Loop, lane: Lane): Step {
       compareWith: [...new Set(itemsOf(state, lane).map((item) => changedSince(item, lane)))],
     }),
     ({ summary, evidence: claims, blocked }, { commit, changes }) => {
-      const evidence = evidenceThatCounts(state, lane, claims, changes);
+      const evidence = evidenceThatCounts(claims, (item) =>
+        changes.get(changedSince(itemIn(state, { lane: lane.id, item }), lane)),
+      );
       emit({
         type: 'build-returned',
         lane: lane.id,
@@ -90,7 +94,8 @@ export function criticStep(loop: Loop, lane: Lane): Step {
       root: judgeRoot(state.start, lane.id, lane.head),
     }),
     (critique) => {
-      const defects = critique.defects.filter((defect) => shown.some(({ id }) => id === defect.item));
+      const named = critique.defects.filter((defect) => shown.some(({ id }) => id === defect.item));
+      const defects = withoutMinor(loop, named, lane.items, lane.head);
       moveItems(loop, lane, defects);
       endRound(loop, lane, count(defects.length, 'defect'));
     },

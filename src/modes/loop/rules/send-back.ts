@@ -1,15 +1,25 @@
 import type { Defect, Sender } from '../events';
 import { crossCutting } from '../plan/schema';
-import { allItems, isSentBack, type Item, laneOf, type Loop, mergedCommit, type State } from '../state';
+import { allItems, isSentBack, type Item, laneOf, type Loop, type State, wholeBuild } from '../state';
 import { addGates } from './checks';
 import { stallReturnedItem, stallRunIfDue, strikes } from './stalls';
 
-export function unaccepted(state: State, defects: readonly Defect[]): Defect[] {
+export function unaccepted<Given extends Defect>(state: State, defects: readonly Given[]): Given[] {
   return defects.filter(({ item }) => state.items.get(item)?.state !== 'accepted');
 }
 
 /** Returns a merged build to the aspects that own its defects. No other aspect runs again. */
 export function sendBack(loop: Loop, by: Sender, defects: Defect[]): void {
+  createOwners(loop, defects);
+  loop.emit({ type: 'merge-sent-back', by, defects });
+  for (const item of reopen(loop, defects)) {
+    if (item.returnsInARow[by] >= strikes) stallReturnedItem(loop, item, 'keeps-returning');
+  }
+  stallRunIfDue(loop);
+}
+
+/** Gives the defects that no aspect owns to the aspect `cross-cutting`, which is created when first needed. */
+export function createOwners(loop: Loop, defects: readonly Defect[]): void {
   const { state, emit } = loop;
   const ownerless = defects.filter(({ item }) => !state.items.has(item));
   if (ownerless.length > 0 && !state.lanes.has(crossCutting)) {
@@ -21,18 +31,13 @@ export function sendBack(loop: Loop, by: Sender, defects: Defect[]): void {
     });
   }
   if (ownerless.length > 0) addGates(loop, laneOf(state, crossCutting), ownerless);
-  emit({ type: 'merge-sent-back', by, defects });
-  for (const item of reopen(loop, defects)) {
-    if (item.returnsInARow[by] >= strikes) stallReturnedItem(loop, item, 'keeps-returning');
-  }
-  stallRunIfDue(loop);
 }
 
-/** Opens the items that the defects name, and has their aspects enter again from the merged build. */
+/** Opens the items that the defects name, and has their aspects enter again from the whole build. */
 export function reopen({ state, emit }: Loop, defects: readonly Defect[]): Item[] {
   const named = allItems(state).filter((item) => isSentBack(state, item, defects));
   for (const lane of new Set(named.map((item) => item.lane))) {
-    emit({ type: 'aspect-entered', lane, commit: mergedCommit(state), conflicts: [] });
+    emit({ type: 'aspect-entered', lane, commit: wholeBuild(state), conflicts: [] });
   }
   for (const { id, lane } of named) {
     emit({ type: 'item-sent-back', lane, item: id, defects: defects.filter(({ item }) => item === id) });

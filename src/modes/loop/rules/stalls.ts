@@ -1,3 +1,4 @@
+import { hasStoppedImproving } from '../contest/gain';
 import type { Choice, Stall } from '../events';
 import {
   currentRound,
@@ -56,12 +57,14 @@ export function stallReturnedItem(
 }
 
 export function stallRunIfDue(loop: Loop): void {
-  const { plan, panelsLost, mergesSentBack } = loop.state;
-  if (plan.panel === 'rubric' && plan.cap !== null && panelsLost >= plan.cap) {
-    raise(loop, { lane: null, item: null, reason: 'panel-cap' }, true);
-  } else if (mergesSentBack >= mergesBeforeAsking) {
-    raise(loop, { lane: null, item: null, reason: 'many-merges' }, true);
-  }
+  const { plan, contest, panelsLost, mergesSentBack } = loop.state;
+  if (plan.panel === 'rubric' && plan.cap !== null && panelsLost >= plan.cap) stallRun(loop, 'panel-cap');
+  else if (contest && hasStoppedImproving(loop.state, contest)) stallRun(loop, 'no-gain');
+  else if (mergesSentBack >= mergesBeforeAsking) stallRun(loop, 'many-merges');
+}
+
+export function stallRun(loop: Loop, reason: Stall['reason']): void {
+  raise(loop, { lane: null, item: null, reason }, true);
 }
 
 export function choicesFor(state: State, { lane, item }: Stall): Choice[] {
@@ -86,6 +89,8 @@ export function choicesFor(state: State, { lane, item }: Stall): Choice[] {
 
 /** What an unattended run answers by itself. Any other stall waits for the user. */
 function answerByRule(state: State, stall: Stall): Choice | undefined {
+  // Only the user can choose another judge.
+  if (stall.reason === 'rewards-length') return undefined;
   if (stall.lane === null)
     return state.answersByRule.some(({ lane }) => lane === null) ? undefined : 'keep-going';
   if (stall.item === null) return undefined;

@@ -26,11 +26,16 @@ export function toVerdict(ballot: Ballot, buildSide: Side, origins: readonly Ori
   return {
     rating: rate(ballot.choice, buildSide),
     reasoning: ballot.reasoning,
-    gaps: ballot.gaps
-      .filter(({ side }) => side === buildSide)
-      .map(({ item, path, line, problem }) => ({ item, ...realPlace(path, line, origins), problem })),
+    gaps: gapsOf(ballot, buildSide, origins),
     recognised: ballot.recognised,
   };
+}
+
+/** One side's gaps, at their places in its real files. */
+export function gapsOf({ gaps }: Ballot, wanted: Side, origins: readonly Origin[]): Defect[] {
+  return gaps
+    .filter(({ side }) => side === wanted)
+    .map(({ item, path, line, problem }) => ({ item, ...realPlace(path, line, origins), problem }));
 }
 
 function rate(choice: Ballot['choice'], buildSide: Side): Rating {
@@ -50,7 +55,7 @@ function realPlace(shown: string, line: number | null, origins: readonly Origin[
   };
 }
 
-/** The two votes count as one panel, in which each slice has the worse of its verdicts. */
+/** The votes count as one panel, in which each slice has the worst of its verdicts. */
 export function sliceVerdicts({ votes, buildFirst }: Panel): (Verdict | null)[] {
   return buildFirst.map((_, slice) => {
     const given = votes.flatMap(({ verdicts }) => verdicts[slice] ?? []);
