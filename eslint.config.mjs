@@ -57,7 +57,7 @@ function importRules(folder, allowed) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', '.cache', '.vscode-test', 'test/fixtures'] },
+  { ignores: ['dist', '.cache', '.vscode-test', 'test/fixtures', 'trials'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {

@@ -14,11 +14,14 @@ const calls = z.array(z.strictObject({ name: z.string(), input: z.record(z.strin
  * folder of its own, and each request in it holds only what is new, so its files in order are all that its agent knows.
  */
 export function manualScript(folder, onRequest = () => undefined) {
-  const answer = async ({ body, lane, role }) => {
+  const answer = async ({ body, lane, round, role }) => {
     const hash = createHash('sha256')
       .update(canonical([body.system, body.messages[0]]))
       .digest('hex');
-    const own = join(folder, `${lane}-${role}-${hash.slice(0, 6)}`);
+    const folderFrom = (first) => join(folder, `${lane}-${first}-${role}-${hash.slice(0, 6)}`);
+    // A new judge of the same build is sent the very same words, and a builder's conversation outlasts its round.
+    const earlier = Array.from({ length: round }, (_, back) => folderFrom(round - back));
+    const own = (body.messages.length > 1 && earlier.find(existsSync)) || folderFrom(round);
     const turn = String(body.messages.filter((message) => message.role === 'user').length).padStart(2, '0');
     const [request, reply] = [`${turn}-request.md`, `${turn}-reply.yaml`].map((name) => join(own, name));
     mkdirSync(own, { recursive: true });

@@ -1,0 +1,83 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { connect } from '../../src/cli/drive';
+import { count } from '../../src/core/text/format';
+import { buildsOf } from '../../src/engine';
+import { buildSide } from '../../src/evidence/blind/pair';
+import { sizeOf } from '../../src/evidence/blind/sides';
+import { arms, runArm } from './arms';
+import { compare } from './judge';
+
+/** `npm run trial -- [TASK…] [--arms LIST] [--tasks FOLDER] [--out FOLDER]`. docs/trials.md has the method. */
+
+const root = join(__dirname, '..', '..');
+
+function readArguments() {
+  const text = { type: 'string' };
+  const { values, positionals } = parseArgs({
+    options: { arms: text, tasks: text, out: text },
+    allowPositionals: true,
+  });
+  const folderOf = (given, usual) =>
+    given ? resolve(process.env.INIT_CWD ?? '.', given) : join(root, usual);
+  const [from, out] = [folderOf(values.tasks, 'trials'), folderOf(values.out, '.cache/trial')];
+  const known = readdirSync(from).filter((name) => existsSync(join(from, name, 'plan.md')));
+  const chosen = (what, given, all) => {
+    const unknown = given.find((name) => !all.includes(name));
+    if (unknown) throw new Error(`There is no ${what} "${unknown}". There are: ${all.join(', ')}.`);
+    return given.length > 0 ? all.filter((name) => given.includes(name)) : all;
+  };
+  return {
+    tasks: chosen('task', positionals, known).map((name) => ({
+      name,
+      source: join(from, name),
+      out: join(out, name),
+    })),
+    // The others are measured against the plain pass, so it is always made.
+    rivals: chosen('arm', values.arms?.split(',') ?? [], arms).filter((arm) => arm !== 'plain'),
+  };
+}
+
+async function trial(task, rivals, provider) {
+  const plain = runArm(task, 'plain', provider);
+  const judged = async (arm) => {
+    const [own, other] = await Promise.all([runArm(task, arm, provider), plain]);
+    const votes = await compare(task, own, other, provider);
+    writeFileSync(join(task.out, `${arm}-votes.json`), JSON.stringify(votes, null, 2));
+    return { ...own, votes };
+  };
+  const results = await Promise.all([plain, ...rivals.map(judged)]);
+  return Promise.all(results.map((result) => toRow(task, result, results[0])));
+}
+
+async function toRow({ name }, { arm, run, commit, ending, reachedPanel, votes }, plain) {
+  const { tokens, requests } = run.board.cost;
+  const { amount, unit } = sizeOf(await buildSide(buildsOf(run), commit));
+  const [first, second] = votes?.map(({ prefers }) => prefers ?? 'neither') ?? [];
+  return [
+    name,
+    arm,
+    votes ? (first === second ? `${first}, in both orders` : `${first}, then ${second}`) : '',
+    `${tokens.toLocaleString('en')} (${(tokens / plain.run.board.cost.tokens).toFixed(1)}×)`,
+    requests,
+    count(amount, unit),
+    votes ? `${ending}${reachedPanel ? '' : ', before any panel'}` : '',
+  ];
+}
+
+async function main() {
+  const { tasks, rivals } = readArguments();
+  const provider = await connect();
+  const settled = await Promise.allSettled(tasks.map((task) => trial(task, rivals, provider)));
+  const head = ['Task', 'Arm', 'Preferred, beside the plain pass', 'Tokens', 'Requests', 'Size', 'Ending'];
+  for (const row of [head, head.map(() => '---'), ...settled.flatMap(({ value }) => value ?? [])])
+    console.log(`| ${row.join(' | ')} |`);
+  const failures = settled.flatMap(({ reason }) => reason?.message ?? []);
+  if (failures.length > 0) throw new Error(`${failures.join('\n')}\nThe same command goes on from here.`);
+}
+
+main().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
