@@ -33,10 +33,20 @@ describe("the loop's interview", () => {
       {},
       {},
       {},
+      {},
     ]) {
       visited.push((await user.answer(values)).step);
     }
-    assert.deepEqual(visited, ['deliverable', 'reference', 'cap', 'launch', 'rubric', 'aspects', 'playback']);
+    assert.deepEqual(visited, [
+      'deliverable',
+      'reference',
+      'cap',
+      'launch',
+      'rubric',
+      'aspects',
+      'strategy',
+      'playback',
+    ]);
     assert.match(
       user.planText(),
       /## Task\n\nA guide[^]*It costs \$5\.[^]*beat the reference, refs\/model-guide\.md[^]*## Build Method[^]*three rounds in a row[^]*## Bar to Hit[^]*## Rubric/,
@@ -220,7 +230,8 @@ describe("the loop's interview", () => {
           }))),
       );
       assert.equal((await user.answer()).step, 'aspects');
-      await user.answer({ split: 'single' });
+      assert.match((await user.answer({ split: 'single' })).error, /no credit/);
+      await user.answer({ strategy: 'classic' });
       assert.deepEqual(
         user.plan().aspects.map(({ items }) => items),
         [['R1', 'R2', 'R3']],
@@ -263,7 +274,118 @@ describe("the loop's interview", () => {
     assert.match((await user.answer({ split: 'edit' })).error, /wait for each other/);
     user.edit(({ aspects }) => (aspects[0].after = []));
     await user.answer();
+    await user.answer();
     assert.match(user.planText(), /\*\*faq\*\* \(R3; after guide\)/);
+  });
+
+  describe('the strategy', () => {
+    it("is a contest with the planner's angles unless the user says otherwise, and each has its estimate", async () => {
+      const user = await interviewOn();
+      const { answers } = await user.goTo('strategy');
+      assert.equal(answers.values.angles, '- lean: Make it lean.\n- story: Make it story.');
+      const { options } = user.part('choices');
+      assert.deepEqual(
+        options.map(({ value, detail }) => [value, /Roughly \$\d+ to \$\d+\.$/.test(detail)]),
+        [
+          ['contest', true],
+          ['classic', true],
+        ],
+      );
+      await user.answer();
+      assert.deepEqual(user.plan().contest, {
+        drafts: 3,
+        angles: [
+          { id: 'lean', text: 'Make it lean.' },
+          { id: 'story', text: 'Make it story.' },
+        ],
+      });
+
+      await user.open('strategy');
+      await user.answer({ strategy: 'classic' });
+      assert.doesNotMatch(user.planText(), /strategy|drafts|Angles/);
+    });
+
+    it('has a draft for each angle that the user types, and one more', async () => {
+      const user = await interviewOn();
+      await user.goTo('strategy');
+      assert.match((await user.answer({ angles: 'a: One.\nA: Two.' })).error, /two angles called A/);
+      assert.match((await user.answer({ angles: 'a\nb\nc\nd\ne\nf' })).error, /can have 5/);
+      await user.answer({
+        angles:
+          '1. **Task first** - Open with a command.\n\n2) No headings, at all: only prose.\nterse: Few words.',
+      });
+      assert.deepEqual(user.plan().contest, {
+        drafts: 4,
+        angles: [
+          { id: 'Task first', text: 'Open with a command.' },
+          { id: 'angle-2', text: 'No headings, at all: only prose.' },
+          { id: 'terse', text: 'Few words.' },
+        ],
+      });
+    });
+  });
+
+  describe('facts that the folder lacks', () => {
+    const asking = (...lists) => ({
+      script: {
+        planner: ({ tools }) =>
+          tools.includes('submit_rubric') && submitRubric(proposedSlices, 'text', lists.shift()),
+      },
+    });
+    const fill = (user, index, text) => user.answer({ [user.view().page.parts[index].id]: text });
+
+    it('are asked for before launch, and builders are told the answers and what stays unknown', async () => {
+      const user = await interviewOn(asking(['What does it cost?', 'Where is support?']));
+      await user.goTo('facts');
+      await fill(user, 0, '$4 a month');
+      while (user.view().step !== 'playback') await user.answer();
+      assert.match(
+        user.plan().task,
+        /- What does it cost\? \$4 a month\n\nThe user has no answer to these.*\n\n- Where is support\?/,
+      );
+    });
+
+    it('keep their answers when a new rubric brings new questions', async () => {
+      const user = await interviewOn(
+        asking(['What does it cost?', 'Where is support?'], ['Is there a trial?']),
+      );
+      await user.goTo('facts');
+      await fill(user, 0, '$4 a month');
+      await user.open('rubric');
+      await user.answer({ 'rubric.wish': 'Stricter.' });
+      const { step, page, answers } = await user.answer();
+      assert.deepEqual(
+        [step, page.parts.map(({ id, label }) => [label, answers.values[id]])],
+        [
+          'facts',
+          [
+            ['What does it cost?', '$4 a month'],
+            ['Is there a trial?', undefined],
+          ],
+        ],
+      );
+    });
+  });
+
+  describe('a fair rubric', () => {
+    it("is demanded of the planner, who may not aim only at the reference's weak points", async () => {
+      const unfair = JSON.parse(JSON.stringify(submitRubric()).replaceAll('strong', 'weak'));
+      const user = await interviewOn({
+        script: { planner: ({ round, turn }) => round === 1 && turn === 0 && unfair },
+      });
+      await user.goTo('rubric');
+      assert.match(user.standIn.of('plan/1/planner')[1].results[0].content, /what the reference does best/);
+    });
+
+    it('is shown in Playback item by item, with those that the user has reworded as their own', async () => {
+      const user = await interviewOn();
+      await user.goTo('playback');
+      assert.match(user.planText(), /What the reference does best: R1, R3\. Where it is weak: R2\.\n/);
+      await user.open('rubric');
+      user.edit(({ slices }) => (slices[0].items[0].text = slices[2].items[0].text = 'Mine.'));
+      await user.answer();
+      assert.match(user.planText(), /Where it is weak: R2\. Your own: R1, R3\. .* a win may say little\./);
+    });
   });
 
   describe('"Just Proceed"', () => {
@@ -276,7 +398,7 @@ describe("the loop's interview", () => {
       );
       assert.match(
         user.part('list').entries.join('\n'),
-        /^No round cap.*\n.*starts.*\n.*rubric.*\n.*aspects.*$/,
+        /^No round cap.*\n.*starts.*\n.*rubric.*\n.*aspects.*\nA contest.*$/,
       );
       await user.answer({}, 'proceed');
       assert.deepEqual(user.finished, []);

@@ -9,11 +9,14 @@ import { itemStates } from '../support/project';
 /**
  * Plays a mode's rules on paper. A commit is a map from each file to how often it was changed; steps that need no
  * agent happen by themselves. All events also go through JSON into a second run, which must always draw the same board.
+ * A benchmark does without that `twin`.
  */
 export class Paper {
   commits = new Map([['snapshot', {}]]);
   notices = [];
   merges = [];
+  /** By digest, what each pair was made of. */
+  pairs = new Map();
   /** What the next merge reports, and how the next panel's coins fall. */
   conflicts = [];
   coins = [true, false, true];
@@ -30,7 +33,7 @@ export class Paper {
   done = [];
   now = 0;
 
-  constructor(text, { start, commands = 'sandboxed', statuses = {}, defaults } = {}) {
+  constructor(text, { start, commands = 'sandboxed', statuses = {}, defaults, twin = true } = {}) {
     this.statuses = statuses;
     if (start?.range)
       this.commits.set('base', Object.fromEntries(start.range.files.map(({ path }) => [path, -1])));
@@ -45,7 +48,7 @@ export class Paper {
       ...start,
     };
     this.rules = read.mode.open(read.plan, facts);
-    this.restored = read.mode.open(JSON.parse(JSON.stringify(read.plan)), facts);
+    this.restored = twin && read.mode.open(JSON.parse(JSON.stringify(read.plan)), facts);
     this.conclude(() => undefined);
   }
 
@@ -90,10 +93,12 @@ export class Paper {
 
   conclude(input) {
     const { events, notices } = this.rules.conclude(input);
-    for (const event of JSON.parse(JSON.stringify(events))) this.restored.restore(event);
     this.notices.push(...notices);
-    assert.deepEqual(this.restored.board(), this.board);
-    assert.deepEqual(this.restored.due().map(stepId), this.due);
+    if (this.restored) {
+      for (const event of JSON.parse(JSON.stringify(events))) this.restored.restore(event);
+      assert.deepEqual(this.restored.board(), this.board);
+      assert.deepEqual(this.restored.due().map(stepId), this.due);
+    }
     const mechanical = this.rules.due().find(({ kind }) => kind !== 'agent');
     if (!mechanical) return this;
     const task = mechanical.task();
@@ -138,24 +143,28 @@ export class Paper {
   given(statuses, findings = []) {
     return Object.assign(this, { statuses, findings });
   }
-  /** Judges see the files under `docs/`. A side has as many words as those have had changes. */
-  pair({ commit, rival }) {
-    const seen = (of) =>
-      Object.entries(this.commits.get(of))
-        .filter(([path]) => path.startsWith('docs/'))
-        .sort();
-    const words = (amount) => ({ amount, unit: 'word' });
-    const size = (of) => words(seen(of).reduce((sum, [, changes]) => sum + changes, 0));
+  /** Judges see the files under `docs/`. */
+  seenOf(commit) {
+    return Object.entries(this.commits.get(commit))
+      .filter(([path]) => path.startsWith('docs/'))
+      .sort();
+  }
+  /** A word for each change. */
+  sizeOf(commit) {
+    return this.seenOf(commit).reduce((sum, [, changes]) => sum + changes, 0);
+  }
+  pair(task) {
+    const { commit, rival } = task;
+    const size = (of) => ({ amount: of ? this.sizeOf(of) : 99, unit: 'word' });
     const origins = [{ shown: 'document.md', firstLine: 1, path: 'docs/guide.md', line: 1 }];
-    const [own, other] = [
-      JSON.stringify(seen(commit)),
-      rival?.commit ? JSON.stringify(seen(rival.commit)) : (rival ?? ''),
-    ];
+    const own = JSON.stringify(this.seenOf(commit));
+    const other = rival?.commit ? JSON.stringify(this.seenOf(rival.commit)) : (rival ?? '');
+    this.pairs.set(own + other, task);
     return {
       digest: own + other,
       origins,
       size: size(commit),
-      rival: { origins, size: rival?.commit ? size(rival.commit) : words(99), alike: own === other },
+      rival: { origins, size: size(rival?.commit), alike: own === other },
       coins: [...this.coins],
     };
   }

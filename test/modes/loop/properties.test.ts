@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { Arena } from './arena';
 import { Table } from './table';
 
 /** Each is the chance of an awkward move. The extremes are where rules break. */
@@ -37,6 +38,15 @@ const casts = fc.record({
     ['clearly_A'],
     ['clearly_B'],
   ),
+  matchJudges: fc.constantFrom(
+    ['holder'],
+    ['challenger'],
+    ['toss'],
+    ['clearly_A'],
+    ['holder', 'challenger', 'toss', 'B'],
+  ),
+  minorDefect: chance,
+  curiousUser: fc.constantFrom(0, 0.1, 1),
   answers: fc.subarray(['keep-going', 'new-angle', 'adjust-rubric', 'accept'], { minLength: 1 }),
   dice: fc.noShrink(fc.infiniteStream(fc.nat(999))),
 });
@@ -49,15 +59,24 @@ const maxCallsUnasked = 1000;
 const maxAnswers = 8;
 
 /** Plays a run with steps in random order, and gives every vote that was cast. */
-function play(cast, seen) {
+function play(Strategy, cast, seen) {
   const roll = (limit) => cast.dice.next().value % limit;
   const happens = (probability) => roll(1000) < probability * 1000;
   const pick = (list) => list[roll(list.length)];
-  const table = new Table(cast);
+  const table = new Strategy(cast);
+  const graded = (items) =>
+    items.map((item) => (Strategy === Arena && happens(cast.minorDefect) ? `${item} minor` : item));
   const itemsOf = (lane) => table.judgedItems(lane);
   const votes = [];
   const moves = {
     builder(lane) {
+      if (lane.startsWith('draft-')) {
+        table.draft(lane, {
+          path: happens(cast.idleBuilder) ? 'notes.txt' : undefined,
+          blocked: happens(cast.blockedBuilder) ? 'Help.' : null,
+        });
+        return;
+      }
       const claims = itemsOf(lane).filter(() => !happens(cast.silentBuilder));
       const changes = claims.filter(() => !happens(cast.lyingBuilder));
       const path = happens(cast.idleBuilder) ? 'notes.txt' : undefined;
@@ -65,14 +84,11 @@ function play(cast, seen) {
     },
     critic(lane) {
       if (lane !== 'integration')
-        table.critique(
-          lane,
-          itemsOf(lane).filter(() => happens(cast.harshCritic)),
-        );
+        table.critique(lane, graded(itemsOf(lane).filter(() => happens(cast.harshCritic))));
       else
         table.critique(
           lane,
-          happens(cast.harshMergeCritic) ? [pick(['R1', 'R2', 'R3', 'cross-cutting'])] : [],
+          happens(cast.harshMergeCritic) ? graded([pick(['R1', 'R2', 'R3', 'cross-cutting'])]) : [],
         );
     },
     integrator() {
@@ -80,6 +96,13 @@ function play(cast, seen) {
       table.integrate(happens(cast.droppingIntegrator) ? { [id]: pick(itemsOf(id)) } : {});
     },
     panelist(lane, step) {
+      if (lane.startsWith('match-')) {
+        const gaps = happens(cast.harshCritic)
+          ? { holder: [pick(['R1', 'R3'])], challenger: [pick(['R2', 'R3'])] }
+          : {};
+        table.judge(lane, pick(cast.matchJudges), gaps);
+        return;
+      }
       const slice = Number(lane.slice('panel-'.length));
       const [word, side] = [pick(cast.panelists), table.buildSide(slice)];
       const clear = word === 'clear' || word === `clearly_${side}`;
@@ -102,6 +125,9 @@ function play(cast, seen) {
       { test: happens(cast.breakingBuilder) ? 'fail' : 'pass' },
       happens(cast.bendingBuilder) ? [bent] : [],
     );
+    const [offer] = table.rules.offers();
+    if (offer && happens(cast.curiousUser))
+      table.conclude(() => table.rules.answer({ decision: offer.id, choice: 'compare', note: null }));
     const [due, { decisions }] = [table.rules.due(), table.board];
     assert.ok(due.length + decisions.length > 0, 'no step is due and no decision is open');
     assert.ok(
@@ -139,20 +165,37 @@ function assertHonestWin({ table, votes }, { keys, statuses, panelists }) {
   assert.ok(!panelists[0].startsWith('clearly_'), 'a judge that favours a position gave a win');
 }
 
-function assertNothingJudgedTwice({ votes }) {
+/** Only votes that were all clear may be followed by another on the same thing. */
+function assertNothingJudgedTwice({ votes }, mostVotes) {
   for (const { digest, revision } of votes) {
     const same = votes.filter((vote) => vote.digest === digest && vote.revision === revision);
-    assert.ok(same.length <= 3 || (same.length <= 6 && same.slice(0, 3).every(({ clear }) => clear)));
+    assert.ok(same.length <= 3 * mostVotes && same.slice(0, -3).every(({ clear }) => clear));
   }
 }
 
+/** A contest delivers the last of its line, which has lost no match, has been measured, and is what any winning panel saw. */
+function assertHonestContest({ table, votes }) {
+  const { baseline, outcome, lanes } = table.board;
+  const [{ commit }] = table.rules.bestBuild().parts;
+  assert.ok(['better', 'same'].includes(baseline.result));
+  if (table.best !== 'the plain pass')
+    assert.ok(!table.said.some((text) => new RegExp(` beat ${table.best} in both`).test(text)));
+  if (outcome !== 'met') return;
+  assert.equal(votes.at(-1).digest, table.pair({ commit }).digest);
+  assert.doesNotMatch(
+    lanes.findLast(({ title }) => title.endsWith('test of the judge')).detail,
+    /^a padded copy beat/,
+  );
+}
+
 /** Returns the endings and the kinds of decision that the runs came to. */
-function check(numRuns) {
+function check(Strategy, numRuns) {
   const seen = new Set();
   const property = fc.property(casts, (cast) => {
-    const played = play(cast, seen);
+    const played = play(Strategy, cast, seen);
     if (played.table.board.outcome === 'met') assertHonestWin(played, cast);
-    assertNothingJudgedTwice(played);
+    assertNothingJudgedTwice(played, Strategy === Arena ? Infinity : 2);
+    if (Strategy === Arena) assertHonestContest(played);
   });
   fc.assert(property, { seed: 20261225, numRuns });
   return [...seen].sort();
@@ -160,10 +203,29 @@ function check(numRuns) {
 
 describe('the loop, with awkward agents and users', () => {
   it('never wins without two clear votes on every slice, never gets stuck, and never spends for ever unasked', () => {
-    assert.ok(check(25).includes('WON'));
+    assert.ok(check(Table, 25).includes('WON'));
   });
 
   it('keeps to that in 300 runs, which reach every ending and kind of decision [long]', () => {
-    assert.deepEqual(check(300), ['ACCEPTED GAPS', 'FINISHED', 'RUBRIC MET', 'WON', 'aspect', 'item', 'run']);
+    assert.deepEqual(check(Table, 300), [
+      'ACCEPTED GAPS',
+      'FINISHED',
+      'RUBRIC MET',
+      'WON',
+      'aspect',
+      'item',
+      'run',
+    ]);
+  }).timeout(180_000);
+});
+
+describe('a contest, with awkward agents and users', () => {
+  it('keeps the same promises, and delivers a build that has lost no match', () => {
+    assert.ok(check(Arena, 25).includes('WON'));
+  });
+
+  it('keeps to that in 300 runs, which reach every ending and kind of decision [long]', () => {
+    const endings = ['ACCEPTED GAPS', 'FINISHED', 'PLAIN PASS BETTER', 'RUBRIC MET', 'WON'];
+    assert.deepEqual(check(Arena, 300), [...endings, 'aspect', 'item', 'run']);
   }).timeout(180_000);
 });

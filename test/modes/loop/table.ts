@@ -4,10 +4,11 @@ import { Paper } from '../paper';
 const fileOf = (item) => `docs/${item}.md`;
 
 export class Table extends Paper {
-  constructor({ text, commands = 'sandboxed', start, statuses, ...plan } = {}) {
+  constructor({ text, commands = 'sandboxed', start, statuses, twin, ...plan } = {}) {
     super(text ?? planText({ ...plan, keys: { deliverable: 'docs', ...plan.keys } }), {
       start,
       statuses,
+      twin,
       commands: 'checks' in (plan.keys ?? {}) ? commands : 'off',
     });
   }
