@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { drafts } from '../../src/demo/drafts';
+import { builds } from '../../src/demo/drafts';
 import { copySample } from '../../src/demo/sample';
-import { scriptedCall } from '../../src/demo/script';
+import { scriptedCalls } from '../../src/demo/script';
 import { everythingIn, readFile, temporaryFolder } from '../support/folders';
 import { afterThisTest } from '../support/hooks';
 import { repositoryRoot, standInFor } from '../support/project';
@@ -30,7 +30,7 @@ function stepsOf(page) {
 /** The demo's replies, served by the stand-in. */
 function demoScript() {
   const reply = ({ step, body }) =>
-    scriptedCall({ step, messages: body.messages.map((message) => ({ content: blocksOf(message) })) });
+    scriptedCalls({ step, messages: body.messages.map((message) => ({ content: blocksOf(message) })) });
   const doctor = () => call('confirm', {});
   return { doctor, builder: reply, critic: reply, integrator: reply, panelist: reply };
 }
@@ -114,10 +114,10 @@ describe('the tutorial', function () {
 });
 
 describe("the README's before and after", () => {
-  it("are the demo's README, and the start of its last draft", () => {
+  it("are the demo's README, and the start of its last build", () => {
     const [before, after] = blocksIn('README.md').filter(({ lang }) => lang === 'markdown');
     assert.equal(`${before.value}\n`, readFile(demoProject(), 'README.md'));
-    assert.equal(drafts.readme.rounds.at(-1).text.slice(0, after.value.length), after.value);
+    assert.equal(builds.readme.at(-1).files['README.md'].slice(0, after.value.length), after.value);
   });
 });
 

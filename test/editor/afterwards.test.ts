@@ -78,6 +78,7 @@ describe('a finished run, in the real editor', function () {
     await editor.webview('report');
     await editor.reload();
     const report = await editor.webview('report');
+    await press(report, 'Just Show Me');
     await report.getByText('Best build: the build that panel 2 judged').waitFor();
     await report.getByText('Vote 1: prefers the reference').click();
     await report.getByText('<img src=x> [a](command:b)').waitFor();

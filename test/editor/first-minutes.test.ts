@@ -22,13 +22,13 @@ describe('the first five minutes, in the real editor', function () {
     const report = await editor.webview('report');
     await report.getByText('Every reply is scripted').waitFor();
     await editor.status.getByText('scripted demo').waitFor();
-    await editor.row('R2 open').locator('.codicon-issues').waitFor();
+    await editor.row('draft-2 · lean, won the knockout').waitFor();
+    await editor.row('R3 open').locator('.codicon-issues').waitFor();
     const stall = editor.toast('(scripted demo): R3 of errors is still open');
     await stall.waitFor();
     await report.getByRole('button', { name: 'Decide…' }).waitFor();
     await editor.screenshot('demo-stall');
     await stall.getByRole('button', { name: 'Keep Going' }).click();
-    await editor.row('First minute, prefers the reference').waitFor();
     await editor.toast('(scripted demo): WON').waitFor();
     await editor.clearToasts();
     await editor.screenshot('demo-won');

@@ -73,7 +73,7 @@ describe('every screen, in the real editor', function () {
       for (const step of ['cap', 'launch', 'rubric', 'aspects']) await next(step);
       await wizard.getByLabel('Edit them').check();
       await inspect(wizard, 'aspects-edit');
-      for (const step of ['commands', 'playback']) await next(step);
+      for (const step of ['strategy', 'commands', 'playback']) await next(step);
       await scrollTo(wizard, 'The reference');
       await inspect(wizard, 'playback-sides');
       await press(wizard, 'Cancel');
@@ -88,10 +88,12 @@ describe('every screen, in the real editor', function () {
     await work.resume(options);
     await editor.command('Gauntlet: Show Report');
     const report = await editor.webview('report');
-    await report.getByText('Best build: the build that panel 2 judged').waitFor();
+    await report.getByText('Judge it yourself').waitFor();
     await inEachLook(async (inspect) => {
       await scrollTo(report, 'WON');
       await inspect(report, 'report-won');
+      await scrollTo(report, 'The drafts, side by side');
+      await inspect(report, 'report-drafts');
       await scrollTo(report, 'What each panelist said');
       await inspect(report, 'report-verdicts');
     });

@@ -28,9 +28,11 @@ describe('the main job, in the real editor', function () {
       await onStep(wizard, step);
       await press(wizard, 'Next');
     }
+    await wizard.getByRole('radio', { name: /^Classic/ }).check();
+    await press(wizard, 'Next');
     await onStep(wizard, 'playback');
     const playedBack = await wizard.getByRole('group', { name: 'Plan', exact: true }).textContent();
-    assert.deepEqual(standIn.steps(), ['plan/1/planner', 'plan/2/planner']);
+    assert.deepEqual(standIn.steps(), ['plan/1/planner', 'plan/2/planner', 'plan/3/planner']);
     await press(wizard, 'Save and Run');
 
     await editor.row('guide, done').waitFor();

@@ -64,9 +64,9 @@ describe("VS Code's own models, in the real editor", function () {
     await editor.toast('WON').waitFor();
     await editor.status.getByText(/WON · \d+ requests, about [\d.]+K tokens/).waitFor();
     assert.deepEqual(work.standIn.requests, []);
-    const afterReading = requests.find(({ step, turn }) => step === 'guide/1/builder' && turn === 1);
+    const afterReading = requests.find(({ step, turn }) => step === 'draft-1/1/builder' && turn === 1);
     assert.deepEqual(
-      [/^You are the builder/.test(afterReading.text), Object.keys(afterReading.pictures).length],
+      [/^You are a builder/.test(afterReading.text), Object.keys(afterReading.pictures).length],
       [true, 1],
     );
     assert.match((await work.cli('report')).stdout, /The same model built the work and gave the verdict/);

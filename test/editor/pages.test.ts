@@ -90,9 +90,10 @@ describe('a page, in the real editor', function () {
     await editor.enterKey();
     const wizard = await editor.webview('wizard');
     await onStep(wizard, 'cap');
-    for (const step of ['launch', 'rubric', 'aspects', 'commands']) {
+    for (const step of ['launch', 'rubric', 'aspects', 'strategy', 'commands']) {
       await press(wizard, 'Next');
       await onStep(wizard, step);
+      if (step === 'strategy') await wizard.getByRole('radio', { name: /^Classic/ }).check();
     }
     await editor.screenshot('page-commands');
     await press(wizard, 'Next');

@@ -52,6 +52,8 @@ describe('the wizard, in the real editor', function () {
     await keys('ControlOrMeta+Enter');
     await onStep(wizard, 'aspects');
     await keys('ControlOrMeta+Enter');
+    await onStep(wizard, 'strategy');
+    await keys('ControlOrMeta+Enter');
     await onStep(wizard, 'playback');
     await focusOn('heading');
     await keys('Tab', 'Tab');

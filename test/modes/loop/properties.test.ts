@@ -179,7 +179,7 @@ function assertHonestContest({ table, votes }) {
   const [{ commit }] = table.rules.bestBuild().parts;
   assert.ok(['better', 'same'].includes(baseline.result));
   if (table.best !== 'the plain pass')
-    assert.ok(!table.said.some((text) => new RegExp(` beat ${table.best} in both`).test(text)));
+    assert.ok(!table.said.some((text) => new RegExp(`(?<!copy) beat ${table.best} in both`).test(text)));
   if (outcome !== 'met') return;
   assert.equal(votes.at(-1).digest, table.pair({ commit }).digest);
   assert.doesNotMatch(
