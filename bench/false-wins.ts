@@ -4,7 +4,6 @@ import { random } from '../test/support/random';
 
 /** How often judges who cannot tell good from bad would give a run its win, by the loop's own rules. */
 
-const runs = 2000;
 /** The user answers every decision with "keep going" until this many panels have been held, and then finishes. */
 const patience = 10;
 const choices = ['clearly_A', 'A', 'toss_up', 'B', 'clearly_B'];
@@ -12,22 +11,27 @@ const choices = ['clearly_A', 'A', 'toss_up', 'B', 'clearly_B'];
 export function falseWins() {
   const next = random(1);
   const pick = (list) => list[Math.floor(next() * list.length)];
-  /** Each gets the lengths of A and B. */
-  const judges = {
-    'Always A': () => 'clearly_A',
-    'Always B': () => 'clearly_B',
-    'Any choice at random': () => pick(choices),
-    'A coin, and always "clearly"': () => pick(['clearly_A', 'clearly_B']),
-    'The longer side': (a, b) => (a > b ? 'clearly_A' : 'clearly_B'),
-  };
-  const rate = (Strategy, judge) => {
+  /** Each gets the lengths of A and B. Only a rate that is small and not zero needs many runs. */
+  const judges = [
+    ['Always A', 100, () => 'clearly_A'],
+    ['Always B', 100, () => 'clearly_B'],
+    ['The longer side', 200, (a, b) => (a > b ? 'clearly_A' : 'clearly_B')],
+    ['Any choice at random', 500, () => pick(choices)],
+    ['A coin, and always "clearly"', 2000, () => pick(['clearly_A', 'clearly_B'])],
+  ];
+  const rate = (Strategy, runs, judge) => {
     const wins = Array.from({ length: runs }, () => isWon(Strategy, judge, next)).filter(Boolean).length;
     return `${((100 * wins) / runs).toFixed(2)}%`;
   };
   return {
-    title: `False wins in ${runs} runs of three slices and up to ${patience} panels`,
-    head: ['Judge', 'Classic', 'Contest'],
-    rows: Object.entries(judges).map(([name, judge]) => [name, rate(Table, judge), rate(Arena, judge)]),
+    title: `Runs that are won falsely, with three slices and up to ${patience} panels`,
+    head: ['Judge', 'Runs', 'Classic', 'Contest'],
+    rows: judges.map(([name, runs, judge]) => [
+      name,
+      runs,
+      rate(Table, runs, judge),
+      rate(Arena, runs, judge),
+    ]),
   };
 }
 

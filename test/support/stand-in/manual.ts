@@ -55,16 +55,17 @@ function render({ system, tools, messages }, folder, turn) {
 /** A reply counts once it has stopped changing. One that cannot be read gets a file that says why. */
 async function awaitReply(path) {
   const problem = path.replace(/\.yaml$/, '-problem.txt');
-  for (let earlier; ; await sleep(150)) {
+  for (let earlier, refused; ; await sleep(150)) {
     const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
     const settled = text !== '' && text === earlier;
     earlier = text;
-    if (!settled) continue;
+    if (!settled || text === refused) continue;
     try {
       const given = calls.parse(parse(text));
       rmSync(problem, { force: true });
       return given;
     } catch (error) {
+      refused = text;
       writeFileSync(problem, `${error instanceof z.ZodError ? z.prettifyError(error) : error.message}\n`);
     }
   }
