@@ -2,7 +2,8 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { connect } from '../../src/cli/drive';
-import { count } from '../../src/core/text/format';
+import { formatUsd } from '../../src/core/run/cost';
+import { describeSize } from '../../src/core/run/steps';
 import { buildsOf } from '../../src/engine';
 import { buildSide } from '../../src/evidence/blind/pair';
 import { sizeOf } from '../../src/evidence/blind/sides';
@@ -52,16 +53,17 @@ async function trial(task, rivals, provider) {
 }
 
 async function toRow({ name }, { arm, run, commit, ending, reachedPanel, votes }, plain) {
-  const { tokens, requests } = run.board.cost;
-  const { amount, unit } = sizeOf(await buildSide(buildsOf(run), commit));
+  const { tokens, requests, usd } = run.board.cost;
+  const size = sizeOf(await buildSide(buildsOf(run), commit));
   const [first, second] = votes?.map(({ prefers }) => prefers ?? 'neither') ?? [];
   return [
     name,
     arm,
     votes ? (first === second ? `${first}, in both orders` : `${first}, then ${second}`) : '',
     `${tokens.toLocaleString('en')} (${(tokens / plain.run.board.cost.tokens).toFixed(1)}×)`,
+    usd ? `${formatUsd(usd)} (${(usd / plain.run.board.cost.usd).toFixed(1)}×)` : '',
     requests,
-    count(amount, unit),
+    describeSize(size),
     votes ? `${ending}${reachedPanel ? '' : ', before any panel'}` : '',
   ];
 }
@@ -70,7 +72,16 @@ async function main() {
   const { tasks, rivals } = readArguments();
   const provider = await connect();
   const settled = await Promise.allSettled(tasks.map((task) => trial(task, rivals, provider)));
-  const head = ['Task', 'Arm', 'Preferred, beside the plain pass', 'Tokens', 'Requests', 'Size', 'Ending'];
+  const head = [
+    'Task',
+    'Arm',
+    'Preferred, beside the plain pass',
+    'Tokens',
+    'Cost',
+    'Requests',
+    'Size',
+    'Ending',
+  ];
   for (const row of [head, head.map(() => '---'), ...settled.flatMap(({ value }) => value ?? [])])
     console.log(`| ${row.join(' | ')} |`);
   const failures = settled.flatMap(({ reason }) => reason?.message ?? []);

@@ -89,7 +89,7 @@ async function replaceModel({ models, runs }: Services, { paths }: Watcher, role
   const choice = await chooseModel(await models.offered(), role, modelFor(settings, role));
   if (!choice) return false;
   await writeSetting('roles', { ...settings.roles, [role]: choice });
-  await runs.stop(paths);
+  await runs.stop(paths, { isBrief: true });
   return true;
 }
 

@@ -36,7 +36,7 @@ export class Runs implements vscode.Disposable {
   readonly onDidRelease = this.released.event;
 
   private known = new Map<string, Watcher | UnreadableRun>();
-  private readonly runners = new Map<string, { runner: Runner; done: Promise<void> }>();
+  private readonly runners = new Map<string, { runner: Runner; done: Promise<void>; isBrief?: boolean }>();
   private readonly poll = setInterval(() => this.refresh(), pollMs);
 
   constructor(
@@ -90,19 +90,23 @@ export class Runs implements vscode.Disposable {
         return { board: undefined, halt: { cause: 'failure', reason: messageOf(error) } as const };
       })
       .then(({ board, halt }) => {
+        const isBrief = this.runners.get(paths.id)?.isBrief;
         this.runners.delete(paths.id);
         this.refresh();
         const run = this.find(paths.id);
-        if (run) this.released.fire({ run, board: board ?? run.board, halt });
+        if (run && !isBrief) this.released.fire({ run, board: board ?? run.board, halt });
       });
     this.runners.set(paths.id, { runner, done });
     this.refresh();
   }
 
-  /** Pauses a run. If this window was executing it, its lock is released by the time this resolves. */
-  async stop(paths: RunPaths): Promise<void> {
+  /**
+   * Pauses a run. If this window was executing it, its lock is released by the time this resolves. A brief pause, after
+   * which the caller resumes the run, is not announced.
+   */
+  async stop(paths: RunPaths, { isBrief = false } = {}): Promise<void> {
     const own = this.runners.get(paths.id);
-    if (own) own.runner.stop();
+    if (own) Object.assign(own, { isBrief }).runner.stop();
     else requestStop(paths);
     await own?.done;
   }

@@ -24,6 +24,8 @@ export interface MediumTraits {
   /** Whether commands stay off unless the plan names a setup or a check. */
   needsNoCommands?: boolean;
   keys?: Partial<Record<ShowingKey, 'optional' | 'required'>>;
+  /** The pictures that are enough for a match, as globs inside a side, and a sentence on the rest. By default it takes all. */
+  overview?: { pictures: readonly string[]; note: string };
   /** A paragraph for those who build and criticise, for panelists, and for the planner who proposes `keys`. */
   prompts?: { builder?: string; panelist?: string; planner?: string };
 }

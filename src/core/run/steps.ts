@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Proof } from '../checks/proof';
 import type { Objection } from '../guards/change';
+import { count } from '../text/format';
 import type { Check, CheckResult, Obstacle } from './commands';
 import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
 import type { Start } from './start';
@@ -227,6 +228,10 @@ export interface PairResult {
 /** How much a judge has to read or look at. */
 export const size = z.object({ amount: z.int(), unit: z.enum(['word', 'line', 'screen']) });
 export type Size = z.infer<typeof size>;
+
+export function describeSize({ amount, unit }: Size): string {
+  return count(amount, unit);
+}
 
 /** From `firstLine` on, the file that judges know as `shown` is the build's `path` from `line` on. A picture has no lines. */
 export interface Origin {

@@ -81,19 +81,17 @@ export const compareWithPlainPass = onRun(
 );
 
 /** Accepts one of a run's offers, and resumes the run if it is not running. */
-async function takeUp(
-  services: Services,
-  { board, paths }: Watcher,
-  chosen: Decision | undefined,
-): Promise<void> {
+async function takeUp(services: Services, run: Watcher, chosen: Decision | undefined): Promise<void> {
   if (!chosen) return;
+  const { board, paths } = run;
   if (!board.scripted) requireTrust();
   await storeAnswer(services.store, paths, {
     decision: chosen.id,
     choice: chosen.choices[0] ?? '',
     note: null,
   });
-  await resume(services, { run: paths.id });
+  services.runs.refresh();
+  if (run.board.state === 'paused') await resume(services, { run: paths.id });
 }
 
 export const addNote = onRun(unfinished, async (_services, { board, paths }, given) => {

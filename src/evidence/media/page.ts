@@ -14,6 +14,10 @@ export const page = defineMedium({
   isBrowsable: true,
   needsBrowser: true,
   keys: { serve: 'optional', shots: 'optional' },
+  overview: {
+    pictures: ['*-light-*', '*-part01.jpg'],
+    note: 'Of each dark view, only the first screen is shown. Read more of it only if that gives you cause.',
+  },
   prompts: {
     builder:
       'Its judges see only screenshots, of a window 1440 px wide and one of 390 px, in light and in dark, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',

@@ -243,6 +243,8 @@ export const contestOf = (state: State) => expect(state.contest, 'a contest');
 /** Whether the run has ended, or is a contest with only its last match to play. */
 export const isEnding = ({ ending, contest }: State) => (ending ?? contest?.closing ?? null) !== null;
 export const currentPanel = (state: State) => expect(state.panels.at(-1), 'a panel');
+export const referenceSize = ({ panels }: State) =>
+  panels.findLast((panel) => panel.referenceSize)?.referenceSize;
 export const currentVote = (state: State) => expect(currentPanel(state).votes.at(-1), 'a vote');
 
 /** The aspects that have had a round since the merge with this number began, or since the run did. */

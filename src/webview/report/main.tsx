@@ -34,12 +34,12 @@ function Report({ view }: { view: ReportView }) {
       <Notices board={board} />
       <Account chapters={chapters} />
       <Sides view={view} />
-      <Drafts drafts={drafts} />
       <Grid board={board} />
       <div class="columns side-by-side">
         <DefectsByRound board={board} />
         <CostByRole board={board} />
       </div>
+      <Drafts drafts={drafts} />
       <Film board={board} files={files} />
       <Verdicts board={board} />
       <Commands board={board} />

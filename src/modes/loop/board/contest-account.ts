@@ -1,6 +1,6 @@
 import { type CostSummary, formatSpending } from '../../../core/run/cost';
-import type { Size } from '../../../core/run/steps';
-import { capitalized, count } from '../../../core/text/format';
+import { describeSize } from '../../../core/run/steps';
+import { capitalized } from '../../../core/text/format';
 import type { Chapter, ModeBoard, Remark } from '../../../core/view/board';
 import { chapters, claim, toPlace } from '../../shared/board';
 import { describeMatch } from '../contest/matches';
@@ -16,7 +16,7 @@ import {
   plainPass,
 } from '../contest/state';
 import { bestPanel } from '../rules/best-build';
-import type { State } from '../state';
+import { referenceSize, type State } from '../state';
 import { angleNameOf, fateOf } from './contest-lanes';
 import { baseline } from './earned';
 import { describeSlices } from './panel';
@@ -25,8 +25,11 @@ import { describeSlices } from './panel';
 export function contestAccount(state: State, cost: CostSummary): Chapter[] {
   const { contest } = state;
   if (!contest) return [];
-  const reference = state.panels.findLast(({ referenceSize }) => referenceSize)?.referenceSize ?? undefined;
-  const size = (commit: string | undefined) => describeSize(contest.sizes.get(commit ?? ''));
+  const reference = referenceSize(state);
+  const size = (commit = '') => {
+    const known = contest.sizes.get(commit);
+    return known ? describeSize(known) : '';
+  };
   const besideReference = reference ? [claim(`The reference has ${describeSize(reference)}.`)] : [];
   const setAside = matchesFor(contest, 'ratchet').filter(({ result }) => result?.winner === 'holder');
   return chapters(
@@ -91,10 +94,6 @@ function earned(state: State, contest: Contest, cost: CostSummary): Chapter {
     claims: [],
     table: { head: [`${capitalized(nameOfBuild(holderOf(contest)))} against`, 'Result', 'Cost'], rows },
   };
-}
-
-function describeSize(size: Size | undefined): string {
-  return size ? count(size.amount, size.unit) : '';
 }
 
 /** Every draft, and every merge that has played the best build. */

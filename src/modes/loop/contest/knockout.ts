@@ -77,9 +77,13 @@ function notesOn(state: State, { id }: Entrant): MatchNote[] {
       match.holder.id === id ? (['holder', 'challenger'] as const) : (['challenger', 'holder'] as const);
     const other = match[rival].id;
     const votes = match[own].id === id ? (match.hearing?.votes ?? []) : [];
-    return votes.flatMap((vote) => [
-      ...(vote?.gaps[own] ?? []).map((gap) => ({ ...gap, kind: 'take' as const, other })),
-      ...(vote?.gaps[rival] ?? []).map((gap) => ({ ...gap, kind: 'keep' as const, other })),
-    ]);
+    // Both judges praise much the same, so one list of what to keep is enough.
+    const toKeep = votes.find((vote) => vote?.gaps[rival].length)?.gaps[rival] ?? [];
+    return [
+      ...votes
+        .flatMap((vote) => vote?.gaps[own] ?? [])
+        .map((gap) => ({ ...gap, kind: 'take' as const, other })),
+      ...toKeep.map((gap) => ({ ...gap, kind: 'keep' as const, other })),
+    ];
   });
 }

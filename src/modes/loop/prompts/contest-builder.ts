@@ -1,11 +1,11 @@
 import { otherBuildFolder, runFile } from '../../../core/run/files';
-import type { AgentTask } from '../../../core/run/steps';
+import { type AgentTask, describeSize } from '../../../core/run/steps';
 import { bullets, oneLine, paragraphs, truncate } from '../../../core/text/format';
 import { formatPlace } from '../../../core/view/board';
 import { listed } from '../../shared/prompts';
 import type { MatchNote } from '../contest/events';
 import { asEntrant, lastRound, lettersIn, type Match } from '../contest/state';
-import { contestOf, currentRound, inPlay, itemOf, type Lane, type State } from '../state';
+import { contestOf, currentRound, inPlay, itemOf, type Lane, referenceSize, type State } from '../state';
 import { onLength, onVerifying } from './common';
 
 const onRatchet = `\
@@ -36,6 +36,7 @@ export function forContest(state: State, lane: Lane, brief: Brief): Brief {
     otherBuilds: others.map(asEntrant),
     request: paragraphs(
       brief.request,
+      describeSizes(state),
       lost && describeLoss(lost),
       describeNotes(notes.filter(isOpenToWork)),
       listed('You may read the files that those drafts wrote, and take from them:', others.map(whereIs)),
@@ -45,6 +46,14 @@ export function forContest(state: State, lane: Lane, brief: Brief): Brief {
       ),
     ),
   };
+}
+
+/** A builder who cannot see the reference would otherwise trim a line where judges find the work twice too long. */
+function describeSizes(state: State): string {
+  const { sizes, line } = contestOf(state);
+  const [own, reference] = [sizes.get(line.at(-1)?.commit ?? ''), referenceSize(state)];
+  if (!own || !reference) return '';
+  return `The best build has ${describeSize(own)}, and the reference has ${describeSize(reference)}. Where judges hold length against yours, that is the scale of the cut. Do not cut what only yours gives the reader, and never add to be as long.`;
 }
 
 function describeAt(defect: Omit<MatchNote, 'kind' | 'other'>): string {

@@ -81,13 +81,12 @@ export function briefPanelist(
 }
 
 export function briefMatchJudge(plan: LoopPlan, medium: MediumTraits, items: readonly RubricItem[]) {
-  return briefBlind(
-    matching,
-    plan,
-    medium,
-    'Your slice is the whole rubric. Its items, most important first:',
-    items,
-  );
+  const lead = 'Your slice is the whole rubric. Its items, most important first:';
+  const brief = briefBlind(matching, plan, medium, lead, items);
+  const { overview } = medium;
+  if (!overview) return brief;
+  const show = brief.show.flatMap((side) => overview.pictures.map((glob) => `${side}/${glob}`));
+  return { ...brief, background: paragraphs(brief.background, overview.note), show };
 }
 
 function briefBlind(
