@@ -164,7 +164,7 @@ export class Runner {
         step: stepId(step),
         ...rules.conclude(outcome.conclude),
       });
-      if (step.lane === 'plan') this.run.writePlanRevisions();
+      this.run.writePlanRevisions();
     });
   }
 
