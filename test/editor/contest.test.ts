@@ -29,7 +29,9 @@ describe('a contest, in the real editor', function () {
       await onStep(wizard, step);
       if (step === 'facts') await wizard.getByLabel('What does it cost?').fill('$4 a month');
       if (step === 'strategy')
-        await wizard.getByRole('textbox', { name: 'Angles' }).fill('lean: Few words.\n<b>bold</b>: A table first.');
+        await wizard
+          .getByRole('textbox', { name: 'Angles' })
+          .fill('lean: Few words.\n<b>bold</b>: A table first.');
       await editor.screenshot(`contest-${step}`);
       await press(wizard, 'Next');
     }

@@ -51,7 +51,8 @@ export const loopFolds: Folds<LoopEvent> = {
     lane.overruled = conflicts;
     const predecessors = lane.after.map((other) => laneOf(state, other));
     const isInherited = (each: Checked) =>
-      state.whole !== null ||
+      state.merges.length > 0 ||
+      state.contest?.drafts.some(({ id: draft }) => draft === each.lane) === true ||
       predecessors.some((other) => other.id === each.lane || other.inherited.has(each));
     lane.inherited = new Set(state.checked.filter(isInherited));
     resetCounters(state, lane);

@@ -14,7 +14,7 @@ import { advanceContest, dueMatches } from './contest';
 import { draftSteps } from './contest/drafts';
 import { type ContestEvent, contestEvent } from './contest/events';
 import { contestFolds } from './contest/fold';
-import { plainPassOffers, playPlainPass } from './contest/plain-pass';
+import { plainPassOffers } from './contest/plain-pass';
 import { type LoopEvent, loopEvent } from './events';
 import { loopFolds } from './fold';
 import { withAngles } from './plan/angles';
@@ -55,7 +55,8 @@ export const loopMode = defineMode({
   advance,
   due,
   answer(loop, answer) {
-    if (plainPassOffers(loop.state).some(({ id }) => id === answer.decision)) playPlainPass(loop);
+    if (plainPassOffers(loop.state).some(({ id }) => id === answer.decision))
+      loop.emit({ type: 'comparison-asked' });
     else recordAnswer(loop, answer);
   },
   note({ state, emit }, lane, text) {

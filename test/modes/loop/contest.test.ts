@@ -70,6 +70,17 @@ describe("a contest's drafts", () => {
     assert.match(arena.rows(/line of best/).at(-1)[1], /Merge 1 beat draft 2, which fails a check/);
   });
 
+  it('are not held to a fault that the user has since accepted, so that judges decide the later matches', () => {
+    const arena = new Arena();
+    arena.findings = [{ guard: 'copying', path: 'docs/guide.md', line: 1, problem: 'Copied.' }];
+    arena
+      .drafts()
+      .toAspects('clear', 'clear', 'clear')
+      .finishAspects()
+      .answer('cross-cutting/guard:copying', 'accept');
+    assert.equal(arena.toMatch().lane('match-3').detail, 'merge 1 plays draft 2');
+  });
+
   it('go to no judge while none of them can be shown', () => {
     const arena = new Arena();
     arena.missing = [{ path: 'docs', line: null, problem: 'There is nothing.' }];
@@ -153,6 +164,20 @@ describe('the scout', () => {
     const arena = new Arena().toAspects('clear', 'clear', 'lose');
     arena.build('faq', { path: 'notes.txt' }).critique('faq').critique('integration');
     assert.deepEqual(arena.asked, ['faq/R3']);
+    arena.answer('faq/R3', 'finish').play('holder');
+    assert.deepEqual(
+      [arena.best, arena.items.R3, arena.board.judged.verdicts.length],
+      ['merge 1', 'open', 3],
+    );
+  });
+
+  it('has an aspect wait for one that it comes after, but only if that has work', () => {
+    const method = '- **guide** (R1, R2)\n- **faq** (R3; after guide)';
+    assert.deepEqual(new Arena({ method }).toAspects('clear', 'clear', 'lose').due, ['faq/1/builder']);
+    const arena = new Arena({ method }).toAspects('lose', 'clear', 'lose');
+    assert.deepEqual([arena.due, arena.lane('faq').detail], [['guide/1/builder'], 'after guide']);
+    arena.build('guide').critique('guide');
+    assert.equal(arena.task('faq', 'builder').root.commit, arena.lane('guide').commit);
   });
 
   it("lets an aspect enter for the user's note alone", () => {
@@ -214,6 +239,29 @@ describe('the ratchet', () => {
     assert.match(request, /was set aside[^]*The challenger is weak on R2[^]*On balance/);
   });
 
+  it('opens a defect of the best build again when its fix is set aside', () => {
+    const arena = new Arena()
+      .toAspects('clear', 'clear', 'clear')
+      .critique('integration', ['R1'], 'The command is wrong.');
+    assert.equal(arena.toMatch().play('holder').items.R1, 'open');
+    assert.match(arena.task('guide', 'builder').request, /The command is wrong/);
+  });
+
+  it('credits no improvement to work that was set aside', () => {
+    const arena = new Arena().toAspects('lean', 'clear', 'clear').toMatch().play('holder');
+    arena
+      .build('guide', { claims: ['R1'] })
+      .critique('guide')
+      .toMatch()
+      .play('challenger')
+      .winPanel()
+      .play('holder');
+    assert.deepEqual(
+      arena.chapter(/What improved/).map((text) => text.slice(0, 2)),
+      ['R1'],
+    );
+  });
+
   it('lets no work that lost come back through an aspect that has nothing more to do', () => {
     const arena = new Arena().toAspects('lean', 'clear', 'lose').toMatch().play('holder');
     const lost = arena.merges[0].parts.slice(1).map(({ commit }) => commit);
@@ -265,7 +313,10 @@ describe("a contest's win", () => {
     assert.deepEqual([choices, arena.due, arena.board.outcome], [['keep-going', 'finish'], [], null]);
     assert.match(question, /rewards length/);
     assert.deepEqual(arena.answer('run/*', 'keep-going').due, panel(4));
-    assert.equal(arena.winPanel().play('holder').board.ending, 'WON');
+    assert.match(
+      arena.winPanel().play('holder').board.headline,
+      /^A blind panel clearly.* 1 panel was void for rewarding length/,
+    );
   });
 
   it('is not claimed by a run that is finished after such a test', () => {
@@ -337,6 +388,25 @@ describe('the match against the plain pass', () => {
       .toMatch();
     assert.equal(arena.lane('match-4').detail, 'merge 1 plays the plain pass');
     assert.equal(arena.play('holder').task('faq', 'builder').root.commit, arena.lane('draft-1').commit);
+  });
+
+  it('waits for a match and a panel that are under way, and then holds the next merge back', () => {
+    const arena = ask(new Arena().toAspects('clear', 'clear', 'lose').toMatch());
+    assert.deepEqual([arena.due, arena.rules.offers()], [bothOrders('match-3'), []]);
+    assert.deepEqual(arena.play('challenger').due, panel(2));
+    assert.deepEqual(arena.vote('clear', 'clear', 'lean').finishAspects().due, bothOrders('match-4'));
+    assert.deepEqual(arena.play('holder').due, ['integration/2/critic']);
+  });
+
+  it('is not played again by the very build that lost it', () => {
+    const arena = ask(new Arena().drafts().play('challenger').play('holder'))
+      .vote('clear', 'clear', 'clear')
+      .play('challenger');
+    arena.critique('integration').critique('integration');
+    assert.deepEqual(
+      [arena.best, arena.due, arena.tasksOf('pair').at(-1).commit],
+      ['the plain pass', panel(2), arena.lane('draft-1').commit],
+    );
   });
 
   it('is all that a finished run still pays for', () => {

@@ -41,7 +41,7 @@ export function contestAccount(state: State, cost: CostSummary): Chapter[] {
         rows: contest.line.map((holder) => [
           capitalized(nameOfBuild(holder)),
           holder.why,
-          size(holder.commit),
+          size(holder.alike.find((commit) => contest.sizes.has(commit))),
         ]),
       },
       claims: [...besideReference, ...setAside.map((match) => claim(`Set aside: ${describeMatch(match)}.`))],

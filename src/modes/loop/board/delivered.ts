@@ -2,7 +2,7 @@ import type { CheckResult } from '../../../core/run/commands';
 import { faultsOf } from '../contest/drafts';
 import type { Contest } from '../contest/state';
 import type { Defect } from '../events';
-import { bestEntrant, bestMerge, bestPanel, bestRound } from '../rules/best-build';
+import { bestEntrant, bestMerge, bestPanel, bestRound, defectsOfBest } from '../rules/best-build';
 import { isClear, shortfall, sliceVerdicts } from '../rules/verdicts';
 import { type Checked, type Item, itemsOf, type Lane, type Merge, newItem, type State } from '../state';
 
@@ -41,19 +41,18 @@ function bestOfContest(state: State, contest: Contest): Whole | undefined {
   const won = state.plan.slices.filter((_, index) => panel && isClear(sliceVerdicts(panel)[index] ?? null));
   const isPassed = ({ id }: Item) =>
     merge !== undefined || won.some(({ items }) => items.some((item) => item.id === id));
-  const items =
-    merge?.items ?? [...state.items.values()].map(({ id, text, lane }) => newItem({ id, text }, lane));
+  const inDraft = ({ id, text, lane }: Item) => ({
+    ...newItem({ id, text }, lane),
+    changedAt: contest.line.at(-1)?.changedAt.get(id) ?? [],
+  });
+  const items = merge?.items ?? [...state.items.values()].map(inDraft);
   return {
     commit: best.commit,
     merge,
     items: items.map((item) =>
       item.state === 'pending' && isPassed(item) ? { ...item, state: 'closed' } : item,
     ),
-    defects: [
-      ...(panel ? shortfall(panel) : []),
-      ...(state.merges.findLast(({ commit }) => commit === best.commit)?.defects ?? []),
-      ...faultsOf(state, best),
-    ],
+    defects: [...defectsOfBest(state, contest), ...faultsOf(state, best)],
   };
 }
 

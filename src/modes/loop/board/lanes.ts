@@ -55,7 +55,7 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
       ? `${open === 0 ? 'nothing' : open} open`
       : history.at(-1)?.verdict;
   const awaited =
-    lane.phase === 'waiting' && state.ending === null && !state.contest
+    lane.phase === 'waiting' && state.ending === null && (state.contest?.isKnockoutOver ?? true)
       ? unfinishedPredecessors(state, lane)
       : [];
   return {

@@ -38,12 +38,16 @@ function plainOutcome(state: State): Outcome {
 
   switch (state.ending) {
     case null:
-      return { outcome: null, ending: null, headline: describeProgress(state, panels) };
+      return { outcome: null, ending: null, headline: describeProgress(state) };
     case 'won': {
       const headline = blind
         ? `A blind panel clearly preferred the build on every slice, and again with the sides swapped (${held}).`
         : `A panel found the rubric met on every slice, twice (${held}). It did not see the reference.`;
-      return { outcome: 'met', ending: blind ? 'WON' : 'RUBRIC MET', headline };
+      const voided = state.panels.filter(({ kind }) => kind === 'void').length;
+      const caveat =
+        voided > 0 &&
+        `Before that, ${count(voided, 'panel was', 'panels were')} void for rewarding length: the win says little unless you changed the judge.`;
+      return { outcome: 'met', ending: blind ? 'WON' : 'RUBRIC MET', headline: sentences(headline, caveat) };
     }
     case 'only-accepted-gaps': {
       const headline = `${lost}: the gaps that remain are on accepted items (${held}). ${result}`;
@@ -64,7 +68,10 @@ function plainOutcome(state: State): Outcome {
   }
 }
 
-function describeProgress({ contest, items, phase }: State, panels: number): string {
+function describeProgress({ contest, items, phase, panels: held }: State): string {
+  if (phase === 'pairing' && held.at(-1)?.kind === 'void')
+    return 'The last panel is void, because its judge rewards length.';
+  const panels = held.filter(({ won, kind }) => won === false && kind === 'full').length;
   if (contest?.closing) return 'The run ends once its best build has played the plain pass.';
   if (contest && !contest.isKnockoutOver) {
     const done = contest.drafts.filter((draft) => lastRound(draft).faults !== null).length;

@@ -7,9 +7,9 @@ import { anglesForm } from '../forms/proposals';
 import { describeTask } from '../prompts/common';
 import { briefDrafter } from '../prompts/drafter';
 import { briefAnglePlanner } from '../prompts/planner';
-import { checkRecord, checksTask, faultsIn } from '../rules/checks';
+import { captureCheck, checkRecord, checksTask, faultsIn } from '../rules/checks';
 import { evidenceThatCounts } from '../rules/evidence';
-import { contestOf, type Loop, type State } from '../state';
+import { contestOf, isGuard, type Loop, type State } from '../state';
 import type { Entrant } from './events';
 import { asEntrant, type Draft, draftOf, lastRound, missingAngles } from './state';
 
@@ -41,16 +41,17 @@ export function advanceDrafts({ state, emit, say }: Loop): void {
   }
 }
 
-/** What checks and guards hold against a whole build, by all that is known now. */
+/** What checks and guards hold against a whole build, by all that is known, and that the user has accepted, by now. */
 export function faultsOf(state: State, { id, commit }: Entrant): Defect[] {
   const draft = draftOf(contestOf(state), id);
-  const found = (draft && lastRound(draft).faults) ?? [];
   const results = state.checked.findLast((each) => each.commit === commit)?.results ?? [];
-  const since = blockingFailures(checkRecord(state), results).map(({ key, ...fault }) => ({
+  const failures = blockingFailures(checkRecord(state), results).map(({ key, ...fault }) => ({
     item: key,
     ...fault,
   }));
-  return [...found, ...since.filter(({ item }) => !found.some((fault) => fault.item === item))];
+  const stillStands = ({ item, path }: Defect) =>
+    item === captureCheck || (isGuard(item) && !state.excused.get(item)?.has(path));
+  return [...failures, ...((draft && lastRound(draft).faults) ?? []).filter(stillStands)];
 }
 
 export const itemsIn = (defects: readonly Defect[]) =>

@@ -79,6 +79,7 @@ export const contestEvent = z.discriminatedUnion('type', [
   /** `lanes` are the aspects whose work it held. */
   event('merge-set-aside', { match, lanes: z.array(z.string()) }),
   event('panel-voided', {}),
+  event('comparison-asked', {}),
   event('ending-reached', { ending }),
 ]);
 export type ContestEvent = z.infer<typeof contestEvent>;

@@ -1,4 +1,5 @@
 import { expect } from '../../../core/errors';
+import type { Location } from '../../../core/view/board';
 import type { Folds } from '../fold';
 import { bendsChecks, contestOf, currentPanel, type State } from '../state';
 import type { ContestEvent } from './events';
@@ -26,6 +27,7 @@ export const contestFolds: Folds<ContestEvent> = {
   },
 
   'match-set'(state, { purpose, holder, challenger }) {
+    if (purpose === 'plain-pass') contestOf(state).isComparisonAsked = false;
     const [merges, panels] = [state.merges.length, state.panels.length];
     contestOf(state).matches.push({
       purpose,
@@ -51,19 +53,20 @@ export const contestFolds: Folds<ContestEvent> = {
     matchAt(state, match).result = result;
   },
   'best-build-set'(state, { entrant, why }) {
-    contestOf(state).line.push({ ...entrant, why, merge: null, minor: [] });
+    const contest = contestOf(state);
+    const [last, before] = [contest.matches.at(-1), contest.line.at(-1)];
+    const looksTheSame = last?.challenger.id === entrant.id && last.result?.by === 'likeness';
+    const alike = [entrant.commit, ...(looksTheSame ? (before?.alike ?? []) : [])];
+    const changedAt = new Map<string, Location[]>();
+    for (const { build } of draftOf(contest, entrant.id)?.rounds ?? [])
+      for (const { item, path, line } of build?.evidence ?? [])
+        changedAt.set(item, [...(changedAt.get(item) ?? []), { path, line, commit: entrant.commit }]);
+    contest.line.push({ ...entrant, why, merge: null, alike, minor: [], changedAt });
   },
 
   'knockout-ended'(state) {
-    const contest = contestOf(state);
-    const { id, commit } = holderOf(contest);
-    const evidence = draftIn(state, id).rounds.flatMap(({ build }) => build?.evidence ?? []);
-    for (const item of state.items.values())
-      item.changedAt = evidence
-        .filter((place) => place.item === item.id)
-        .map(({ path, line }) => ({ path, line, commit }));
-    contest.isKnockoutOver = true;
-    state.whole = commit;
+    contestOf(state).isKnockoutOver = true;
+    startFromBest(state);
     state.phase = 'pairing';
   },
   'match-notes-given'(state, { lane, notes }) {
@@ -84,26 +87,27 @@ export const contestFolds: Folds<ContestEvent> = {
   'merge-kept'(state) {
     const contest = contestOf(state);
     const [holder, merge] = [holderOf(contest), state.merges.length];
-    Object.assign(holder, { merge, minor: contest.minor });
+    const changedAt = new Map([...state.items].map(([id, item]) => [id, item.changedAt]));
+    Object.assign(holder, { merge, minor: contest.minor, changedAt });
     contest.challenges.push({ merge, commit: holder.commit, isSetAside: false });
     state.whole = holder.commit;
     state.phase = 'pairing';
   },
   'merge-set-aside'(state, { match, lanes }) {
     const contest = contestOf(state);
-    const { commit, minor } = holderOf(contest);
+    const { commit } = holderOf(contest);
     contest.challenges.push({ merge: state.merges.length, commit, isSetAside: true });
-    contest.minor = minor;
     for (const id of lanes) feedbackFor(state, id).lost = matchAt(state, match);
-    // The next merge takes every aspect's head, and none may bring back what has lost.
-    for (const lane of state.lanes.values()) lane.head = commit;
-    state.whole = commit;
+    startFromBest(state);
     state.mergesSentBack += 1;
     state.phase = 'aspects';
   },
   'panel-voided'(state) {
     Object.assign(currentPanel(state), { won: false, kind: 'void' });
     state.phase = 'pairing';
+  },
+  'comparison-asked'(state) {
+    contestOf(state).isComparisonAsked = true;
   },
   'ending-reached'(state, { ending }) {
     contestOf(state).closing = ending;
@@ -112,6 +116,16 @@ export const contestFolds: Folds<ContestEvent> = {
 
 const draftIn = (state: State, id: string) => expect(draftOf(contestOf(state), id), id);
 const matchAt = (state: State, index: number) => expect(contestOf(state).matches[index], `match ${index}`);
+
+/** Forgets all work but the best build. The next merge takes every aspect's head, and none may bring back what has lost. */
+function startFromBest(state: State): void {
+  const contest = contestOf(state);
+  const { commit, minor, changedAt } = holderOf(contest);
+  state.whole = commit;
+  contest.minor = minor;
+  for (const lane of state.lanes.values()) lane.head = commit;
+  for (const item of state.items.values()) item.changedAt = changedAt.get(item.id) ?? [];
+}
 
 function feedbackFor(state: State, lane: string): Feedback {
   const { feedback } = contestOf(state);

@@ -4,7 +4,7 @@ import { advanceDrafts } from './drafts';
 import { advanceJudgeTest } from './judge-test';
 import { advanceKnockout, advanceScout } from './knockout';
 import { matchSteps } from './matches';
-import { advancePlainPass, plainPassMatch } from './plain-pass';
+import { advancePlainPass } from './plain-pass';
 import { advanceRatchet } from './ratchet';
 
 /**
@@ -26,11 +26,6 @@ export function advanceContest(loop: Loop): void {
   }
 }
 
-/** The steps of the matches that are under way. A run that is ending pays only for its last match. */
 export function dueMatches(loop: Loop): Step[] {
-  const contest = contestOf(loop.state);
-  const last = plainPassMatch(contest);
-  return contest.matches
-    .filter((match) => contest.closing === null || match === last)
-    .flatMap((match) => matchSteps(loop, match));
+  return contestOf(loop.state).matches.flatMap((match) => matchSteps(loop, match));
 }

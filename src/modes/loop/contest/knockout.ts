@@ -1,12 +1,11 @@
-import { expect } from '../../../core/errors';
 import { capitalized } from '../../../core/text/format';
-import { createOwners, reopen } from '../rules/send-back';
+import { createOwners, openItems } from '../rules/send-back';
 import { isClear, shortfall } from '../rules/verdicts';
-import { contestOf, itemOf, type Loop, nameOf, type State, wholeBuild } from '../state';
+import { contestOf, itemOf, type Loop, nameOf, type State } from '../state';
 import { faultsOf } from './drafts';
 import type { Entrant, MatchNote } from './events';
 import { describeMatch, setMatch, soundness } from './matches';
-import { asEntrant, callsForWork, lastRound, type Match, matchesFor } from './state';
+import { asEntrant, callsForWork, holderOf, lastRound, type Match, matchesFor } from './state';
 
 /** From the drafts to the first round of the aspects: the knockout chooses a draft, and the scout finds where it is behind. */
 
@@ -36,12 +35,7 @@ export function crown({ emit }: Loop, entrant: Entrant, match: Match): void {
 export function advanceScout(loop: Loop): void {
   const { state, emit, say } = loop;
   const contest = contestOf(state);
-  // The knockout's winner, even if the user has had it play the plain pass since.
-  const best = expect(
-    contest.line.find(({ commit }) => commit === state.whole),
-    'a winner',
-  );
-  const scout = state.panels.at(-1);
+  const [best, scout] = [holderOf(contest), state.panels.at(-1)];
   const verdicts = scout?.votes[0]?.verdicts ?? [];
   if (scout ? verdicts.includes(null) : soundness(state, best) > 0) return;
   emit({ type: 'scout-ended' });
@@ -51,16 +45,20 @@ export function advanceScout(loop: Loop): void {
     emit({ type: 'item-closed', ...nameOf(itemOf(state, id)) });
   const defects = [...(scout ? shortfall(scout) : []), ...faultsOf(state, best)];
   createOwners(loop, defects);
-  reopen(loop, defects);
+  const opened = openItems(loop, defects);
 
   const all = notesOn(state, best);
   for (const lane of state.lanes.values()) {
     const notes = all.filter(({ item }) => lane.items.includes(item));
     if (notes.length > 0) emit({ type: 'match-notes-given', lane: lane.id, notes });
-    if (lane.phase !== 'waiting') continue;
-    if (callsForWork(contest.feedback.get(lane.id)) || lane.notes.length > 0)
-      emit({ type: 'aspect-entered', lane: lane.id, commit: wholeBuild(state), conflicts: [] });
-    else emit({ type: 'aspect-done', lane: lane.id });
+    const hasWork =
+      opened.some((item) => item.lane === lane.id) ||
+      callsForWork(contest.feedback.get(lane.id)) ||
+      lane.notes.length > 0;
+    // One that comes after others enters as in a classic run, from their work once they are done.
+    if (!hasWork) emit({ type: 'aspect-done', lane: lane.id });
+    else if (lane.after.length === 0)
+      emit({ type: 'aspect-entered', lane: lane.id, commit: best.commit, conflicts: [] });
   }
   if (scout)
     say({

@@ -3,7 +3,15 @@ import type { Decision } from '../../../core/view/board';
 import { contestOf, currentPanel, type Loop, type State } from '../state';
 import { crown } from './knockout';
 import { setMatch } from './matches';
-import { asEntrant, type Contest, holderOf, type Match, matchesFor, plainPass } from './state';
+import {
+  asEntrant,
+  awaitsComparison,
+  type Contest,
+  holderOf,
+  type Match,
+  matchesFor,
+  plainPass,
+} from './state';
 
 /** What the run has earned: its best build plays the plain pass at the end, and before that on request. */
 
@@ -16,12 +24,12 @@ function isOwed(contest: Contest): boolean {
   return contest.isKnockoutOver && holderOf(contest).id !== plainPass && !plainPassMatch(contest);
 }
 
-export function playPlainPass(loop: Loop): void {
+function playPlainPass(loop: Loop): void {
   setMatch(loop, 'plain-pass', asEntrant(expect(contestOf(loop.state).drafts[0], 'the plain pass')));
 }
 
 export function plainPassOffers({ contest }: State): Decision[] {
-  if (!contest || !isOwed(contest) || contest.closing !== null) return [];
+  if (!contest || !isOwed(contest) || contest.isComparisonAsked || contest.closing !== null) return [];
   const effect = 'Two judges compare them, blind, and the better one is the best build.';
   return [
     {
@@ -43,11 +51,12 @@ export function advancePlainPass(loop: Loop): void {
   const match = plainPassMatch(contest);
   if (match?.result?.winner === 'challenger') crown(loop, match.challenger, match);
 
-  if (contest.closing === null || match?.result === null) return;
-  if (isOwed(contest)) {
-    playPlainPass(loop);
-    return;
-  }
+  // A request waits until the aspects are at work, so that the best build cannot change under a match or a panel.
+  const isDue = contest.closing !== null || (contest.isComparisonAsked && state.phase === 'aspects');
+  if (isDue && isOwed(contest)) playPlainPass(loop);
+  if (contest.closing === null || isOwed(contest) || awaitsComparison(contest)) return;
+  // The last match may have been decided without judges just now.
+  if (plainPassMatch(contest)?.result?.winner === 'challenger') return;
   // A win belongs to the build that the panel saw.
   const isOutdone = contest.closing === 'won' && currentPanel(state).commit !== holderOf(contest).commit;
   emit({ type: 'ended', ending: isOutdone ? 'plain-pass-better' : contest.closing });

@@ -1,6 +1,6 @@
+import { defectsOfBest } from '../rules/best-build';
 import { reopen, unaccepted } from '../rules/send-back';
 import { stallRunIfDue } from '../rules/stalls';
-import { shortfall } from '../rules/verdicts';
 import { contestOf, lanesAtWorkSince, type Loop, mergedCommit, nameOf } from '../state';
 import { crown } from './knockout';
 import { setMatch } from './matches';
@@ -16,7 +16,11 @@ export function advanceRatchet(loop: Loop): void {
     // The merge's critic has seen the items that no aspect had to work on.
     for (const item of state.items.values())
       if (item.state === 'pending') emit({ type: 'item-closed', ...nameOf(item) });
+    const lost = matchesFor(contest, 'plain-pass').find(
+      ({ holder, result }) => holder.commit === merge.commit && result?.winner === 'challenger',
+    );
     if (merge.commit === holderOf(contest).commit) emit({ type: 'merge-kept' });
+    else if (lost) setAside(loop, lost);
     else setMatch(loop, 'ratchet', merge);
   } else if (match.result?.winner === 'holder') {
     setAside(loop, match);
@@ -26,7 +30,7 @@ export function advanceRatchet(loop: Loop): void {
   }
 }
 
-/** The aspects start again from the best build, whose own gaps are then still to be closed. */
+/** The aspects start again from the best build, whose own defects are then still to be closed. */
 function setAside(loop: Loop, match: Match): void {
   const { state, emit } = loop;
   const contest = contestOf(state);
@@ -34,8 +38,7 @@ function setAside(loop: Loop, match: Match): void {
   const lanes = lanesAtWorkSince(state, contest.challenges.at(-1)?.merge ?? null).map(({ id }) => id);
   emit({ type: 'merge-set-aside', match: contest.matches.indexOf(match), lanes });
 
-  const panel = state.panels.findLast((each) => each.commit === commit);
-  const reopened = reopen(loop, panel ? unaccepted(state, shortfall(panel)) : []);
+  const reopened = reopen(loop, unaccepted(state, defectsOfBest(state, contest)));
   for (const lane of lanes.filter((id) => !reopened.some((item) => item.lane === id)))
     emit({ type: 'aspect-entered', lane, commit, conflicts: [] });
   stallRunIfDue(loop);

@@ -1,5 +1,6 @@
 import { expect } from '../../../core/errors';
 import type { Captured, Origin, Size } from '../../../core/run/steps';
+import type { Location } from '../../../core/view/board';
 import { arrangementOf, sidesIn } from '../../shared/blind-vote';
 import type { Defect, Ending, Evidence } from '../events';
 import type { Angle, LoopPlan } from '../plan/schema';
@@ -23,6 +24,8 @@ export interface Contest {
   minor: MinorDefect[];
   /** By commit. */
   sizes: Map<string, Size>;
+  /** Whether the user has asked for a match against the plain pass that has yet to be set. */
+  isComparisonAsked: boolean;
   /** How the run will end, once the best build has played the plain pass. */
   closing: Ending | null;
 }
@@ -67,7 +70,11 @@ export interface Holder extends Entrant {
   why: string;
   /** The number of the latest merge that is this build and passed integration. */
   merge: number | null;
+  /** Its own commit, and those of the builds before it that look the same to judges. */
+  alike: string[];
   minor: MinorDefect[];
+  /** By item, where the work for it is. */
+  changedAt: Map<string, Location[]>;
 }
 
 export interface Challenge {
@@ -103,6 +110,7 @@ export function newContest({ drafts, angles }: NonNullable<LoopPlan['contest']>)
     feedback: new Map(),
     minor: [],
     sizes: new Map(),
+    isComparisonAsked: false,
     closing: null,
   };
 }
@@ -142,4 +150,9 @@ export function callsForWork(feedback: Feedback | undefined): boolean {
 export function lettersIn({ holderFirst }: Hearing, order: number) {
   const { own, other } = sidesIn(arrangementOf(holderFirst, order > 0));
   return { holder: own, challenger: other };
+}
+
+/** Whether a match against the plain pass may yet change which build is the best, so that no merge should play it. */
+export function awaitsComparison(contest: Contest): boolean {
+  return contest.isComparisonAsked || matchesFor(contest, 'plain-pass').some(({ result }) => result === null);
 }

@@ -1,8 +1,9 @@
 import type { BestBuild } from '../../../core/run/mode';
 import type { Entrant } from '../contest/events';
 import { asEntrant, type Contest, lastRound, nameOfBuild } from '../contest/state';
+import type { Defect } from '../events';
 import type { Lane, Merge, Panel, Round, State } from '../state';
-import { isClear, rank, sliceVerdicts } from './verdicts';
+import { isClear, rank, shortfall, sliceVerdicts } from './verdicts';
 
 /** What the run delivers if it ends now. In a classic run, work that no critic has seen is never part of it. */
 export function bestBuild(state: State): BestBuild | null {
@@ -47,7 +48,7 @@ export function bestEntrant({ line, drafts }: Contest): Entrant | undefined {
 export function bestPanel(state: State): Panel | undefined {
   const best = state.contest?.line.at(-1);
   if (state.contest)
-    return state.panels.findLast(({ commit, won }) => won !== null && commit === best?.commit);
+    return state.panels.findLast(({ commit, won }) => won !== null && best?.alike.includes(commit));
   const scored = state.panels
     .filter(({ won }) => won !== null)
     .map((panel) => {
@@ -59,6 +60,13 @@ export function bestPanel(state: State): Panel | undefined {
     .filter(({ ranks }) => !scored.some((other) => isAhead(other.ranks, ranks)))
     .reverse()
     .sort((a, b) => a.worst - b.worst || b.clear - a.clear)[0]?.panel;
+}
+
+/** What a panel and the critic of a whole have found in a contest's best build. */
+export function defectsOfBest(state: State, contest: Contest): Defect[] {
+  const panel = bestPanel(state);
+  const merge = state.merges.findLast(({ commit }) => commit === contest.line.at(-1)?.commit);
+  return [...(panel ? shortfall(panel) : []), ...(merge?.defects ?? [])];
 }
 
 /** Better on one slice, and worse on none. A lower rank is better. */

@@ -1,6 +1,7 @@
 import { expect } from '../../../core/errors';
 import { agentStep, judgeRoot, type Step, toolsFor } from '../../../core/run/steps';
 import { count } from '../../../core/text/format';
+import { awaitsComparison } from '../contest/state';
 import type { Defect } from '../events';
 import { critiqueForm } from '../forms/critique';
 import { integrationForm } from '../forms/integration';
@@ -18,8 +19,8 @@ const lane = 'integration';
 export function advanceIntegration(loop: Loop): void {
   const { state, emit } = loop;
   const allDone = [...state.lanes.values()].every(({ phase }) => phase === 'done');
-  if (state.phase === 'aspects' && allDone && state.stalls.length === 0)
-    emit({ type: 'integration-started' });
+  const isHeld = state.stalls.length > 0 || (state.contest !== null && awaitsComparison(state.contest));
+  if (state.phase === 'aspects' && allDone && !isHeld) emit({ type: 'integration-started' });
   if (state.phase === 'integrating' && !needsIntegrator(state)) emit({ type: 'merge-integrated' });
   if (state.phase === 'reviewing' && !needsCritic(state)) judgeMerge(loop, []);
 }

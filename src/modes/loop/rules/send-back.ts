@@ -34,13 +34,16 @@ export function createOwners(loop: Loop, defects: readonly Defect[]): void {
 }
 
 /** Opens the items that the defects name, and has their aspects enter again from the whole build. */
-export function reopen({ state, emit }: Loop, defects: readonly Defect[]): Item[] {
+export function reopen(loop: Loop, defects: readonly Defect[]): Item[] {
+  const named = openItems(loop, defects);
+  for (const lane of new Set(named.map((item) => item.lane)))
+    loop.emit({ type: 'aspect-entered', lane, commit: wholeBuild(loop.state), conflicts: [] });
+  return named;
+}
+
+export function openItems({ state, emit }: Loop, defects: readonly Defect[]): Item[] {
   const named = allItems(state).filter((item) => isSentBack(state, item, defects));
-  for (const lane of new Set(named.map((item) => item.lane))) {
-    emit({ type: 'aspect-entered', lane, commit: wholeBuild(state), conflicts: [] });
-  }
-  for (const { id, lane } of named) {
+  for (const { id, lane } of named)
     emit({ type: 'item-sent-back', lane, item: id, defects: defects.filter(({ item }) => item === id) });
-  }
   return named;
 }
