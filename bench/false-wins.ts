@@ -8,7 +8,7 @@ import { random } from '../test/support/random';
 const patience = 10;
 const choices = ['clearly_A', 'A', 'toss_up', 'B', 'clearly_B'];
 
-export function falseWins() {
+export async function falseWins() {
   const next = random(1);
   const pick = (list) => list[Math.floor(next() * list.length)];
   /** Each gets the lengths of A and B. Only a rate that is small and not zero needs many runs. */
@@ -40,29 +40,30 @@ function isWon(Strategy, judge, next) {
   const table = new Strategy({ method: '- **all** (R1, R2, R3)', twin: false });
   const reference = next() < 0.5 ? 0 : Infinity;
   const judged = new Set();
-  let answers = 0;
-  while (!table.rules.ended()) {
+  /** A form is slow to build, so all votes that are due are cast at once, and none is checked against its form. */
+  const vote = (step) => {
+    const { digest, arrangement } = step.task().root;
+    const { commit, rival } = table.pairs.get(digest);
+    const own = table.sizeOf(commit);
+    const other = rival === 'padded' ? 2 * own : rival ? table.sizeOf(rival.commit) : reference;
+    const choice = arrangement === 'build-first' ? judge(own, other) : judge(other, own);
+    const item = rival ? 'R1' : `R${step.lane.at(-1)}`;
+    const gaps = ['A', 'B'].map((side) => ({ side, item, path: '', line: null, problem: 'Thin.' }));
+    step.conclude({ answer: { reasoning: 'Because.', gaps, choice, recognised: null } });
+    if (!rival) judged.add(digest);
+  };
+
+  for (let answers = 0; !table.rules.ended();) {
     table.coins = table.coins.map(() => next() < 0.5);
-    const [step] = table.rules.due();
     const [decision] = table.rules.decisions();
+    const due = decision ? [] : table.rules.due();
     if (decision) {
       const choice = judged.size < patience && ++answers <= patience ? 'keep-going' : 'finish';
       table.conclude(() => table.rules.answer({ decision: decision.id, choice, note: null }));
-    } else if (step.role === 'builder') {
-      if (step.lane.startsWith('draft-')) table.draft(step.lane);
-      else table.build(step.lane, { claims: ['R1', 'R2', 'R3'] });
-    } else if (step.role === 'critic') {
-      table.critique(step.lane);
-    } else {
-      const { digest, arrangement } = step.task().root;
-      const { commit, rival } = table.pairs.get(digest);
-      const own = table.sizeOf(commit);
-      const other = rival === 'padded' ? 2 * own : rival ? table.sizeOf(rival.commit) : reference;
-      const choice = arrangement === 'build-first' ? judge(own, other) : judge(other, own);
-      if (step.lane.startsWith('match-')) table.judge(step.lane, choice);
-      else table.cast(Number(step.lane.at(-1)), choice);
-      if (step.lane === 'panel-1') judged.add(digest);
-    }
+    } else if (due[0].role === 'panelist') table.conclude(() => due.forEach(vote));
+    else if (due[0].role === 'critic') table.conclude(() => due[0].conclude({ answer: { defects: [] } }));
+    else if (due[0].lane.startsWith('draft-')) table.draft(due[0].lane);
+    else table.build(due[0].lane, { claims: ['R1', 'R2', 'R3'] });
   }
   return table.board.outcome === 'met';
 }

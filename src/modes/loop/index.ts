@@ -74,7 +74,7 @@ export const loopMode = defineMode({
     decisions: decisions(state),
     account: [...contestAccount(state, cost), ...account(state)],
     remarks: [...remarks(state), ...contestRemarks(state)],
-    builds: state.contest ? contestBuilds(state.contest) : judgedBuilds(state),
+    builds: state.contest ? contestBuilds(state, state.contest) : judgedBuilds(state),
     baseline: baseline(state, cost),
     judged: judgedPair(state),
   }),

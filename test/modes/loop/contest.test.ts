@@ -409,6 +409,15 @@ describe('the match against the plain pass', () => {
     );
   });
 
+  it('leaves out work that has played no match, which the user can still take', () => {
+    const arena = new Arena().toAspects('clear', 'clear', 'lose').rounds('faq', ['R3'], ['R3'], ['R3']);
+    const { builds } = arena.answer('faq/R3', 'finish').play('holder').board;
+    assert.deepEqual(
+      [arena.best, builds.at(-1).id, builds.at(-1).description],
+      ['draft 2', 'faq', 'round 3 of faq (it has played no match)'],
+    );
+  });
+
   it('is all that a finished run still pays for', () => {
     const arena = new Arena()
       .toAspects('lean', 'clear', 'lose')

@@ -16,7 +16,7 @@ import {
   plainPass,
 } from '../contest/state';
 import { bestPanel } from '../rules/best-build';
-import { referenceSize, type State } from '../state';
+import { lanesAtWorkSince, referenceSize, type Round, type State } from '../state';
 import { angleNameOf, fateOf } from './contest-lanes';
 import { baseline } from './earned';
 import { describeSlices } from './panel';
@@ -96,8 +96,8 @@ function earned(state: State, contest: Contest, cost: CostSummary): Chapter {
   };
 }
 
-/** Every draft, and every merge that has played the best build. */
-export function contestBuilds(contest: Contest): ModeBoard['builds'] {
+/** Every draft, every merge that has played the best build, and each aspect's critiqued work since the last of those. */
+export function contestBuilds(state: State, contest: Contest): ModeBoard['builds'] {
   const drafts = contest.drafts
     .filter((draft) => lastRound(draft).faults !== null)
     .map((draft) => ({
@@ -110,7 +110,16 @@ export function contestBuilds(contest: Contest): ModeBoard['builds'] {
       ...match.challenger,
       description: `${nameOfBuild(match.challenger)} (${describeMatch(match)})`,
     }));
-  return [...drafts, ...merges];
+  const lastMerge = contest.challenges.at(-1)?.merge ?? null;
+  const unmerged = lanesAtWorkSince(state, lastMerge).flatMap(({ id, rounds }) => {
+    const isNew = ({ number, defects }: Round) =>
+      defects !== null && number > (state.merges[(lastMerge ?? 0) - 1]?.rounds.get(id) ?? 0);
+    const { number, build } = rounds.findLast(isNew) ?? {};
+    return build
+      ? [{ id, commit: build.commit, description: `round ${number ?? 0} of ${id} (it has played no match)` }]
+      : [];
+  });
+  return [...drafts, ...merges, ...unmerged];
 }
 
 export function contestRemarks({ contest }: State): Remark[] {

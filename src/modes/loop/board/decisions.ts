@@ -116,7 +116,7 @@ function option(state: State, { lane, item, reason }: Stall, choice: Choice): Op
         choice,
         label: 'Finish',
         effect: state.contest
-          ? 'The best build plays the plain pass, if it has not yet, and the run ends.'
+          ? 'The best build plays the plain pass, and the run ends. Work that is not merged yet is left out.'
           : 'The run ends now, with its best build.',
         note: null,
         final: true,

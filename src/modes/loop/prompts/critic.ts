@@ -40,6 +40,10 @@ Give each defect a severity. It is blocking if a reader would hold it against th
 broken or misleading, or falls short of the item's own words. It is minor if the work could be better there and no reader \
 would be let down. Only a blocking defect costs a round, so do not raise one to be safe, and do not lower one to be kind.
 
+For any code, you can invent one more input that it gets wrong, and so can the critic after you. Such a case is blocking \
+only if the task names it, most users would meet it in their first days, or it crashes or destroys something. Any other \
+is minor, however real: a special case for each makes the work longer and brings faults of its own.
+
 ${onLength} Ask for a cut where one is due, and for an addition only if it is worth its length.
 
 The judges who come after you can neither run the work nor see its sources, so a false statement gets past them. Check \
