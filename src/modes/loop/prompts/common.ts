@@ -15,6 +15,11 @@ export const onLength = `\
 A reader pays for every word, screen and line. What does not earn its place counts against the work, so cutting is a \
 fix like any other.`;
 
+/** Told only that length costs, agents pack the same facts tighter, and readers like the result less. */
+export const onCutting = `\
+A cut is a gain only if no reader would miss what goes. Dropping something that they would use, or squeezing it into \
+denser sentences, table cells or lines of code, makes the work worse.`;
+
 /** For a contest's builders. */
 export function onVerifying({ commands }: State['start']): string {
   return commands.mode === 'off'

@@ -1,18 +1,19 @@
 import { otherBuildFolder, runFile } from '../../../core/run/files';
-import { type AgentTask, describeSize } from '../../../core/run/steps';
+import type { AgentTask } from '../../../core/run/steps';
 import { bullets, oneLine, paragraphs, truncate } from '../../../core/text/format';
 import { formatPlace } from '../../../core/view/board';
 import { listed } from '../../shared/prompts';
 import type { MatchNote } from '../contest/events';
 import { asEntrant, lastRound, lettersIn, type Match } from '../contest/state';
-import { contestOf, currentRound, inPlay, itemOf, type Lane, referenceSize, type State } from '../state';
-import { onLength, onVerifying } from './common';
+import { contestOf, currentRound, inPlay, itemOf, type Lane, type State } from '../state';
+import { onCutting, onLength, onVerifying } from './common';
 
 const onRatchet = `\
 You do not start from nothing. Several builders each made the whole work, and you have the one that blind judges \
 preferred. What you hand over will be put beside it, and is thrown away if they like it less. So keep what made it win: \
-its shape, its voice and its size. Make the few changes that a reader would be glad of, and pay for what you add by \
-cutting what serves them least.`;
+its shape and its voice. Make the changes that a reader would be glad of, and above all take in what \
+another draft gives them and yours does not. Each judge saw only a part of the rubric or one rival, so weigh what they \
+ask against the whole, and meet a complaint in the way that costs the reader least.`;
 
 type Brief = Pick<AgentTask, 'system' | 'background' | 'request' | 'attach' | 'show' | 'otherBuilds'>;
 
@@ -29,14 +30,13 @@ export function forContest(state: State, lane: Lane, brief: Brief): Brief {
     return `${draft.id}: under ${runFile(otherBuildFolder(draft.id))}/, by their usual paths${captured ? `. What judges saw of it is in ${captured}, under the same names as for yours` : ''}`;
   };
   return {
-    system: paragraphs(brief.system, onRatchet, onLength, onVerifying(state.start)),
+    system: paragraphs(brief.system, onRatchet, `${onLength} ${onCutting}`, onVerifying(state.start)),
     background: brief.background,
     attach: [...state.plan.deliverable, ...shots],
     show: shots,
     otherBuilds: others.map(asEntrant),
     request: paragraphs(
       brief.request,
-      describeSizes(state),
       lost && describeLoss(lost),
       describeNotes(notes.filter(isOpenToWork)),
       listed('You may read the files that those drafts wrote, and take from them:', others.map(whereIs)),
@@ -46,14 +46,6 @@ export function forContest(state: State, lane: Lane, brief: Brief): Brief {
       ),
     ),
   };
-}
-
-/** A builder who cannot see the reference would otherwise trim a line where judges find the work twice too long. */
-function describeSizes(state: State): string {
-  const { sizes, line } = contestOf(state);
-  const [own, reference] = [sizes.get(line.at(-1)?.commit ?? ''), referenceSize(state)];
-  if (!own || !reference) return '';
-  return `The best build has ${describeSize(own)}, and the reference has ${describeSize(reference)}. Where judges hold length against yours, that is the scale of the cut. Do not cut what only yours gives the reader, and never add to be as long.`;
 }
 
 function describeAt(defect: Omit<MatchNote, 'kind' | 'other'>): string {

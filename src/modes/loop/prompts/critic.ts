@@ -3,7 +3,7 @@ import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, onOriginals } from '../../shared/prompts';
 import { crossCutting } from '../plan/schema';
 import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';
-import { describeItem, describeNotes, describeTask, onLength } from './common';
+import { describeItem, describeNotes, describeTask, onCutting, onLength } from './common';
 
 const system = `\
 You are a critic. Someone else built the work in this folder, and you have not seen it before. It will later be put \
@@ -44,7 +44,7 @@ For any code, you can invent one more input that it gets wrong, and so can the c
 only if the task names it, most users would meet it in their first days, or it crashes or destroys something. Any other \
 is minor, however real: a special case for each makes the work longer and brings faults of its own.
 
-${onLength} Ask for a cut where one is due, and for an addition only if it is worth its length.
+${onLength} ${onCutting} Ask for a cut where one is due, and for an addition only if it is worth its length.
 
 The judges who come after you can neither run the work nor see its sources, so a false statement gets past them. Check \
 every claim, example and output against the code or the file that it describes. One that is false is blocking.`;

@@ -3,7 +3,7 @@ import { bullets, paragraphs } from '../../../core/text/format';
 import { maskWords } from '../../../core/text/mask';
 import { conduct } from '../../shared/prompts';
 import { type LoopPlan, type RubricItem, type Slice, sliceTitle } from '../plan/schema';
-import { onLength } from './common';
+import { onCutting, onLength } from './common';
 
 const onGaps = `\
 A gap names a side, one of your items, a place and a problem. For something that a side lacks, give the file where it \
@@ -52,9 +52,11 @@ const matching = `\
 You judge a blind match. There are two versions of one piece of work, in the folders A and B, in an order drawn at \
 random. One of them will be kept. Choose the one that its audience would rather have.
 
-Read each in full before you lean either way. The rubric says what matters, most important first, but do not count \
-items: one real failure outweighs several small edges, and a side that meets an item in letter only has not met it. \
-Confidence and decoration are not quality. ${onLength} Of two sides that serve the reader equally, the shorter is better.
+Read each in full, as that audience and before you think of the rubric. With which side would you get what you came for \
+sooner and with fewer mistakes, the first time and when you come back to it? That decides the match. Then use the \
+rubric to find what you have overlooked. Do not count its items: a side can meet more of them and serve its reader less.
+
+Confidence and decoration are not quality. ${onLength} ${onCutting}
 
 Give your reasoning first, then the gaps, then your choice. Choose clearly_A or clearly_B only when any competent \
 judge would agree at once. Choose A or B for a real but arguable edge, and toss_up when you cannot tell.
