@@ -29,7 +29,7 @@ describe('a finished run, in the real editor', function () {
     await until(async () => /Built in round 2/.test(await editor.shownText()));
     await editor.screenshot('review-changes');
 
-    await editor.contextMenu('User guide', "Apply an Earlier Panel's Build");
+    await editor.contextMenu('User guide', 'Apply Another Build');
     await editor.pick('panel 1 judged (2 of 3 slices clear)');
     await editor.toast('2 files changed').waitFor();
     assert.equal(work.read('docs/faq.md'), builtText('faq', 1));

@@ -72,7 +72,7 @@ describe('a server that lacks a feature', () => {
 
   it('tells an agent that it cannot see a picture that it happened to read', async () => {
     const script = {
-      builder: (request) => request.turn === 0 && [call('read', { path: 'a.svg' }), builder(request)],
+      builder: (request) => request.turn === 0 && [call('read', { path: 'a.svg' }), ...builder(request)],
     };
     const { work, board } = await behind(noImages, { script, files: { 'a.svg': drawing('red') } });
     assert.deepEqual(
