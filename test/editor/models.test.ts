@@ -42,7 +42,7 @@ describe("VS Code's own models, in the real editor", function () {
     const failures = ['Rate limit exceeded', 'You have used your monthly quota'];
     const { requests, env } = await scriptedEditorModel(
       winning({
-        builder: (request) => request.turn === 0 && [call('read', { path: 'logo.svg' }), builder(request)],
+        builder: (request) => request.turn === 0 && [call('read', { path: 'logo.svg' }), ...builder(request)],
         integrator: () => failures.length > 0 && { error: failures.shift() },
       }),
     );
