@@ -56,7 +56,7 @@ function isWon(Strategy, judge, next) {
   for (let answers = 0; !table.rules.ended();) {
     table.coins = table.coins.map(() => next() < 0.5);
     const [decision] = table.rules.decisions();
-    const due = decision ? [] : table.rules.due();
+    const due = decision ? [] : table.steps;
     if (decision) {
       const choice = judged.size < patience && ++answers <= patience ? 'keep-going' : 'finish';
       table.conclude(() => table.rules.answer({ decision: decision.id, choice, note: null }));

@@ -14,6 +14,7 @@ import { itemStates } from '../support/project';
 export class Paper {
   commits = new Map([['snapshot', {}]]);
   notices = [];
+  known = {};
   merges = [];
   /** By digest, what each pair was made of. */
   pairs = new Map();
@@ -52,11 +53,15 @@ export class Paper {
     this.conclude(() => undefined);
   }
 
+  /** Both are slow to work out, and hold until the next conclusion. */
   get board() {
-    return this.rules.board();
+    return (this.known.board ??= this.rules.board());
+  }
+  get steps() {
+    return (this.known.steps ??= this.rules.due());
   }
   get due() {
-    return this.rules.due().map(stepId);
+    return this.steps.map(stepId);
   }
   get items() {
     return itemStates(this.board);
@@ -72,7 +77,7 @@ export class Paper {
     return this.board.lanes.flatMap(({ items }) => items).find((item) => item.id === id);
   }
   step(lane, role) {
-    const step = this.rules.due().find((due) => due.lane === lane && due.role === role);
+    const step = this.steps.find((due) => due.lane === lane && due.role === role);
     assert.ok(step, `${lane}'s ${role} is not due; due: ${this.due}`);
     return step;
   }
@@ -93,13 +98,14 @@ export class Paper {
 
   conclude(input) {
     const { events, notices } = this.rules.conclude(input);
+    this.known = {};
     this.notices.push(...notices);
     if (this.restored) {
       for (const event of JSON.parse(JSON.stringify(events))) this.restored.restore(event);
       assert.deepEqual(this.restored.board(), this.board);
       assert.deepEqual(this.restored.due().map(stepId), this.due);
     }
-    const mechanical = this.rules.due().find(({ kind }) => kind !== 'agent');
+    const mechanical = this.steps.find(({ kind }) => kind !== 'agent');
     if (!mechanical) return this;
     const task = mechanical.task();
     this.done.push({ kind: mechanical.kind, task });

@@ -13,11 +13,11 @@ export class Arena extends Table {
     return this.submit(id, 'builder', { summary: `Drafted ${id}.`, evidence, blocked }, [path]);
   }
   drafts() {
-    for (const { lane } of this.rules.due().filter(({ lane }) => lane.startsWith('draft-'))) this.draft(lane);
+    for (const { lane } of this.steps.filter(({ lane }) => lane.startsWith('draft-'))) this.draft(lane);
     return this;
   }
   get match() {
-    return this.rules.due().find(({ lane }) => lane.startsWith('match-'))?.lane;
+    return this.steps.find(({ lane }) => lane.startsWith('match-'))?.lane;
   }
   /**
    * One order of a match. The word is `holder`, `challenger` or `toss`, or a choice as the judge gives it. A side with no

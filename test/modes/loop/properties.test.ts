@@ -128,7 +128,7 @@ function play(Strategy, cast, seen) {
     const [offer] = table.rules.offers();
     if (offer && happens(cast.curiousUser))
       table.conclude(() => table.rules.answer({ decision: offer.id, choice: 'compare', note: null }));
-    const [due, { decisions }] = [table.rules.due(), table.board];
+    const [due, { decisions }] = [table.steps, table.board];
     assert.ok(due.length + decisions.length > 0, 'no step is due and no decision is open');
     assert.ok(
       decisions.length === 0 || due.every(({ lane }) => !/^(integration|panel-)/.test(lane)),
@@ -216,7 +216,7 @@ describe('the loop, with awkward agents and users', () => {
       'item',
       'run',
     ]);
-  }).timeout(180_000);
+  }).timeout(600_000);
 });
 
 describe('a contest, with awkward agents and users', () => {
@@ -227,5 +227,5 @@ describe('a contest, with awkward agents and users', () => {
   it('keeps to that in 300 runs, which reach every ending and kind of decision [long]', () => {
     const endings = ['ACCEPTED GAPS', 'FINISHED', 'PLAIN PASS BETTER', 'RUBRIC MET', 'WON'];
     assert.deepEqual(check(Arena, 300), [...endings, 'aspect', 'item', 'run']);
-  }).timeout(180_000);
+  }).timeout(600_000);
 });

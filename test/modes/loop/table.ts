@@ -35,7 +35,7 @@ export class Table extends Paper {
   }
   /** Takes every aspect that can work through a clean round. */
   finishAspects(build) {
-    for (let step; (step = this.rules.due().find(({ role }) => role === 'builder'));) {
+    for (let step; (step = this.steps.find(({ role }) => role === 'builder'));) {
       this.build(step.lane, build);
       if (this.due.includes(`${step.lane}/${step.round}/critic`)) this.critique(step.lane);
     }

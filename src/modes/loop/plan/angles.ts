@@ -6,7 +6,7 @@ import type { Angle } from './schema';
 
 /** The `## Angles` section of a contest's plan. */
 
-export const angleExample = '**lean**: As short as it can be, with the task first.';
+export const angleExample = '**by-task**: One heading for each thing that a reader came to do.';
 
 const markedId = /^(\*\*|__|`)([^*`]{1,60}?):?\1\s*(?:[:–—]|-(?=\s))?\s*(\S.*)$/;
 const plainId = /^()([\p{L}\d][\p{L}\d -]{0,39}?)\s*(?::|\s[–—-])\s+(\S.*)$/u;

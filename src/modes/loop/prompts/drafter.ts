@@ -20,7 +20,7 @@ ${onLength}
 
 ${onFacts}
 
-End with submit_build. As evidence, give for each item one place in the work that meets it. Set blocked only if you \
+End with submit_build. As evidence, give each item's id with one place in the work that meets it. Set blocked only if you \
 could not finish without the user.
 
 ${conduct}`;

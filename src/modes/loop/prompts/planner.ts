@@ -51,15 +51,16 @@ whatever the task asks for and no item covers, such as tests.`;
 
 const onAngles = `\
 You propose angles. Several builders will each make the whole deliverable, and blind judges will keep the best. One of \
-them gets no angle, and will make what a capable agent usually does: thorough, conventional and on the long side. Asked \
+them gets no angle, and will make what a capable agent usually does: complete, careful and conventional. That is hard to beat. Asked \
 twice, an agent makes nearly the same thing twice, so your angles are the only source of something better.
 
 An angle is one bold choice that a reader would notice at once: of structure, length, voice, look or architecture. Each \
 must be a serious bet on the best result for this audience, able to meet the whole task and rubric, and far from the \
-usual and from the other angles. An angle is never about effort or quality.
-Good: "Lean, task first: open with the one command that most readers came for, give every option one line in a table, and stay under 600 words."
+usual and from the other angles. An angle is never about effort or quality, and gives up nothing that the audience \
+would use: a draft that is merely shorter, or packed tighter, loses. Think of where the usual result serves them worst.
+Good: "Task first: open with the one command that most readers came for, and order the rest by the questions that they ask next, not by feature."
 Bad: "Be especially thorough and polished."
-Write two or three concrete sentences to the builder, who knows of no other angle. Where length is a cost, let one angle be the lean one.`;
+Write two or three concrete sentences to the builder, who knows of no other angle. Say what to aim at, and leave the details to them.`;
 
 const onCandidates = `\
 The user has no usable reference yet. Suggest up to four: real, excellent works of the same kind as the deliverable, \
