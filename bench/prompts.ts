@@ -1,10 +1,9 @@
-import { modes } from '../src/registry';
-import { eventfulProject } from '../test/support/eventful';
+import { eventfulProject, kindsOfRun } from '../test/support/eventful';
 
 /** The stand-in holds every request of every test to the same limit, which covers the roles that are missing here. */
 export async function prompts() {
   const rows = [];
-  for (const { id } of modes) {
+  for (const id of kindsOfRun) {
     const work = await eventfulProject(id);
     await work.run();
     const largest = new Map();

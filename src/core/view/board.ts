@@ -1,12 +1,5 @@
 import * as z from 'zod';
-import {
-  type Check,
-  type CheckResult,
-  type CheckStatus,
-  type Denial,
-  type RunCommands,
-  statusWords,
-} from '../run/commands';
+import type { CheckStatus, Denial, RunCommands } from '../run/commands';
 import type { Budget, CostSummary } from '../run/cost';
 import { insideRun } from '../run/files';
 
@@ -120,42 +113,6 @@ export interface CheckHistory {
   runs: { on: string; status: CheckStatus; log: Location; delivered?: boolean }[];
 }
 
-/** A check's run on the delivered build, or else its latest. */
-export function currentRun({ runs }: CheckHistory): CheckHistory['runs'][number] | undefined {
-  const delivered = runs.filter((run) => run.delivered);
-  return delivered.findLast(({ status }) => status !== 'pass') ?? delivered.at(-1) ?? runs.at(-1);
-}
-
-export function describeCurrentRun(check: CheckHistory): string {
-  const run = currentRun(check);
-  return check.stuck
-    ? statusWords['could-not-run']
-    : run
-      ? `${statusWords[run.status]} on ${run.on}`
-      : 'not run';
-}
-
-/** Regroups results, which modes record for each commit, into one history for each check. */
-export function checkHistories(
-  checks: readonly Check[],
-  checked: readonly { on: string; results: readonly CheckResult[]; delivered?: boolean }[],
-): CheckHistory[] {
-  return checks.map(({ name, run }) => ({
-    name,
-    command: run,
-    runs: checked.flatMap(({ on, results, delivered }) =>
-      results
-        .filter((result) => result.name === name)
-        .map(({ status, log }) => ({
-          on,
-          status,
-          log: locate({ path: log, line: null }, null),
-          ...(delivered && { delivered }),
-        })),
-    ),
-  }));
-}
-
 export interface Chapter {
   title: string;
   claims: Claim[];
@@ -209,18 +166,6 @@ export interface Lane {
 
 export function shownRound({ history, shown }: Lane): Round | undefined {
   return history.find(({ number }) => number === shown) ?? history.at(-1);
-}
-
-/** How far a lane has got and, where that is another, which of its rounds is in the delivered build. */
-export function describeRounds(lane: Lane): string | false {
-  const { rounds, shown = rounds } = lane;
-  if (rounds > 0 && shown === 0) return 'not in the best build';
-  return rounds > 0 && `${unitOf(lane)} ${shown}${shown === rounds ? '' : ` of ${rounds}`}`;
-}
-
-/** The word for one turn of a lane: a round, unless its mode calls it something else. */
-export function unitOf({ kind }: Pick<Lane, 'kind'>): string {
-  return kind === 'judge' || kind === 'match' ? 'vote' : 'round';
 }
 
 export interface Round {
@@ -284,23 +229,6 @@ export interface FindingView {
 /** The offer to have the best build play the plain pass now, if there is one. */
 export function comparisonOffer({ offers }: Pick<Board, 'offers'>): Decision | undefined {
   return offers.find(({ choices }) => choices.includes('compare'));
-}
-
-/** A run's state in a word or two. */
-export function stateOf({ state, ending, decisions }: Board): string {
-  if (ending !== null) return ending;
-  if (decisions.length === 0) return state;
-  return state === 'paused' ? 'paused, needs you' : 'needs you';
-}
-
-/** A lane's state in a word. Nothing runs in a run that is paused. */
-export function stateOfLane(board: Pick<Board, 'state'>, { state }: Lane): string {
-  return state === 'running' && board.state === 'paused' ? 'paused' : state;
-}
-
-/** An item's state in a word. */
-export function wordFor(item: Item): string {
-  return item.finding?.word ?? standingOf(item);
 }
 
 export interface Location {

@@ -8,14 +8,14 @@ import {
   type Board,
   type Chapter,
   type CheckHistory,
-  describeCurrentRun,
   formatPlace,
   type Lane,
   type Link,
   location,
   standingOf,
-  unitOf,
 } from './board';
+import { describeCurrentRun } from './check-history';
+import { unitOf } from './wording';
 import { ownChoices } from './own-vote';
 import type { Shown } from './wizard';
 

@@ -1,17 +1,8 @@
 import { formatUsd } from '../run/cost';
 import { bullets, count, oneLine, paragraphs } from '../text/format';
-import {
-  type Board,
-  type CheckHistory,
-  type Claim,
-  describeCurrentRun,
-  formatPlace,
-  type Item,
-  type Lane,
-  stateOfLane,
-  unitOf,
-  wordFor,
-} from './board';
+import { type Board, type CheckHistory, type Claim, formatPlace, type Item, type Lane } from './board';
+import { describeCurrentRun } from './check-history';
+import { stateOfLane, unitOf, wordFor } from './wording';
 
 /** A run in plain text: where it stands, each lane's rounds and last verdict, what is open, and what it cost. */
 export function summarize(board: Board): string {

@@ -1,6 +1,7 @@
 import { type CheckStatus, describeConfinement, statusWords } from '../../core/run/commands';
 import { joined } from '../../core/text/format';
-import { type Board, type CheckHistory, currentRun, describeCurrentRun } from '../../core/view/board';
+import type { Board, CheckHistory } from '../../core/view/board';
+import { currentRun, describeCurrentRun } from '../../core/view/check-history';
 import { colors, icon, type Node } from './node';
 
 const maxRuns = 20;

@@ -9,8 +9,8 @@ import {
   type Standing,
   standingIcons,
   standingOf,
-  wordFor,
 } from '../../core/view/board';
+import { wordFor } from '../../core/view/wording';
 import { colors, icon, type Node } from './node';
 
 const standingColors: Record<Standing, string> = {

@@ -1,15 +1,8 @@
 import type * as vscode from 'vscode';
 import { formatSpending } from '../../core/run/cost';
 import { capitalized, joined } from '../../core/text/format';
-import {
-  type Board,
-  describeRounds,
-  formatPlace,
-  type Lane,
-  type Round,
-  shownRound,
-  unitOf,
-} from '../../core/view/board';
+import { type Board, formatPlace, type Lane, type Round, shownRound } from '../../core/view/board';
+import { describeRounds, unitOf } from '../../core/view/wording';
 import { defectNodes, itemNode } from './item-node';
 import { colors, icon, type Node } from './node';
 

@@ -8,7 +8,8 @@ import {
   describeLastApply,
   interruptedApplyNotice,
 } from '../../core/view/applied';
-import { type Board, comparisonOffer, type Decision, type Lane, stateOf } from '../../core/view/board';
+import { type Board, comparisonOffer, type Decision, type Lane } from '../../core/view/board';
+import { stateOf } from '../../core/view/wording';
 import { describeCost, scriptedNotice } from '../../core/view/report';
 import { costSoFar, describeDecision } from '../decisions';
 import type { UnreadableRun } from '../runs';

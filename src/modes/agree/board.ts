@@ -2,7 +2,6 @@ import type { StepName } from '../../core/run/steps';
 import { count, paragraphs } from '../../core/text/format';
 import {
   type Chapter,
-  checkHistories,
   type Claim,
   type Item,
   type ItemState,
@@ -10,6 +9,7 @@ import {
   locate,
   type ModeBoard,
 } from '../../core/view/board';
+import { checkHistories } from '../../core/view/check-history';
 import {
   chapters,
   claim,

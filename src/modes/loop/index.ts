@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { defineMode } from '../../core/run/mode';
 import type { Step } from '../../core/run/steps';
-import { checkHistories, type CheckHistory } from '../../core/view/board';
+import type { CheckHistory } from '../../core/view/board';
+import { checkHistories } from '../../core/view/check-history';
 import { account } from './board/account';
 import { contestAccount, contestBuilds, contestRemarks } from './board/contest-account';
 import { decisions } from './board/decisions';

@@ -1,12 +1,6 @@
 import { count } from '../../core/text/format';
-import {
-  type Chapter,
-  checkHistories,
-  type Item,
-  type Lane,
-  locate,
-  type ModeBoard,
-} from '../../core/view/board';
+import { type Chapter, type Item, type Lane, locate, type ModeBoard } from '../../core/view/board';
+import { checkHistories } from '../../core/view/check-history';
 import { chapters, claim, item, lane, round, toPlace, toTranscript } from '../shared/board';
 import { withCheckCaveats } from '../shared/check-rule';
 import type { Ending } from './events';

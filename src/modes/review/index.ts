@@ -1,7 +1,7 @@
 import { type BestBuild, defineMode } from '../../core/run/mode';
 import type { Step } from '../../core/run/steps';
 import { bullets, count, oneLine, paragraphs } from '../../core/text/format';
-import { checkHistories } from '../../core/view/board';
+import { checkHistories } from '../../core/view/check-history';
 import { deliveredAs, quietly } from '../shared/board';
 import { checksIn } from '../shared/checks';
 import { account, outcome } from './board/account';

@@ -1,5 +1,6 @@
 import { describeConfinement, statusWords } from '../../core/run/commands';
-import { type Board, currentRun } from '../../core/view/board';
+import type { Board } from '../../core/view/board';
+import { currentRun } from '../../core/view/check-history';
 import { Place } from './place';
 
 export function Commands({ board: { commands, checks } }: { board: Board }) {

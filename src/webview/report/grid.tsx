@@ -8,8 +8,8 @@ import {
   type Standing,
   standingIcons,
   standingOf,
-  stateOfLane,
 } from '../../core/view/board';
+import { stateOfLane } from '../../core/view/wording';
 import { Icon } from '../controls';
 import { Place } from './place';
 

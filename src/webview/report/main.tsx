@@ -1,5 +1,6 @@
 import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/view/applied';
-import { type Board, stateOf } from '../../core/view/board';
+import type { Board } from '../../core/view/board';
+import { stateOf } from '../../core/view/wording';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/view/report';
 import { Button, Icon, List } from '../controls';
 import { showPage } from '../host';

@@ -1,5 +1,6 @@
 import { capitalized } from '../../core/text/format';
-import { type Board, type Lane, type Round, shownRound, unitOf } from '../../core/view/board';
+import { type Board, type Lane, type Round, shownRound } from '../../core/view/board';
+import { unitOf } from '../../core/view/wording';
 import { Icon } from '../controls';
 import { Place } from './place';
 

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { currentRun, describeRounds, shownRound } from '../../../src/core/view/board';
+import { shownRound } from '../../../src/core/view/board';
+import { currentRun } from '../../../src/core/view/check-history';
+import { describeRounds } from '../../../src/core/view/wording';
 import { Table } from './table';
 
 const finish = (table, lane) =>
