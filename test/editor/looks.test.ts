@@ -6,7 +6,7 @@ import { createRun } from '../../src/engine/launch/create';
 import { preflight } from '../../src/engine/launch/preflight';
 import { onStep, openEditor, press, seriousFaults } from '../support/editor';
 import { afterThisTest } from '../support/hooks';
-import { project } from '../support/project';
+import { project, until } from '../support/project';
 
 const looks = {
   dark: { theme: 'Dark Modern', kind: 'dark' },
@@ -78,6 +78,8 @@ describe('every screen, in the real editor', function () {
       await inspect(wizard, 'playback-sides');
       await press(wizard, 'Cancel');
       await editor.answerDialog('Discard the unfinished plan?', 'Discard');
+      // A key that goes to a page that is closing is lost.
+      await until(() => wizard.isDetached());
 
       await editor.command('Gauntlet: Show Report');
       await inspect(await editor.webview('report'), 'report-stalled');

@@ -55,6 +55,9 @@ describe("VS Code's own models, in the real editor", function () {
     await onStep(wizard, 'cap');
     await press(wizard, 'Just Proceed');
     await wizard.getByText('vscode:copilot/scripted-1 for every role').waitFor();
+    await wizard.getByRole('navigation').getByRole('button', { name: 'Strategy' }).click();
+    await wizard.getByRole('radio', { name: /^Classic/ }).check();
+    await press(wizard, 'Next');
     await wizard.getByLabel('Budget in requests').waitFor();
     await press(wizard, 'Save and Run');
     await editor
@@ -64,9 +67,9 @@ describe("VS Code's own models, in the real editor", function () {
     await editor.toast('WON').waitFor();
     await editor.status.getByText(/WON · \d+ requests, about [\d.]+K tokens/).waitFor();
     assert.deepEqual(work.standIn.requests, []);
-    const afterReading = requests.find(({ step, turn }) => step === 'draft-1/1/builder' && turn === 1);
+    const afterReading = requests.find(({ step, turn }) => step === 'guide/1/builder' && turn === 1);
     assert.deepEqual(
-      [/^You are a builder/.test(afterReading.text), Object.keys(afterReading.pictures).length],
+      [/^You are the builder/.test(afterReading.text), Object.keys(afterReading.pictures).length],
       [true, 1],
     );
     assert.match((await work.cli('report')).stdout, /The same model built the work and gave the verdict/);

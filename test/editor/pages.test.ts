@@ -122,6 +122,10 @@ describe('a page, in the real editor', function () {
 
     await editor.toast('WON').getByRole('button', { name: 'Report' }).click();
     const report = await editor.webview('report');
+    const blind = report.getByRole('group', { name: 'A: pictures' }).getByRole('img').first();
+    await blind.scrollIntoViewIfNeeded();
+    await until(() => blind.evaluate((image) => image.naturalWidth === 1440));
+    await press(report, 'Just Show Me');
     const last = report.getByRole('group', { name: 'The reference: pictures' }).getByRole('img').first();
     for (const [name, picture] of Object.entries({
       rounds: report.getByRole('button', { name: 'guide 2: 0 defects' }).locator('img'),

@@ -124,6 +124,8 @@ describe('the wizard, in the real editor', function () {
     for (const id of ['intro', 'intro-2', 'intro']) await wizard.getByLabel('Id of aspect 3').fill(id);
     await press(wizard, 'Remove aspect 3');
     await press(wizard, 'Next');
+    await onStep(wizard, 'strategy');
+    await press(wizard, 'Next');
     await wizard.getByText('**faq** (R2; after intro)').waitFor();
     await press(wizard, 'Cancel');
     await editor.answerDialog('Discard the unfinished plan?', 'Discard');

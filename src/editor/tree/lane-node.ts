@@ -20,7 +20,9 @@ export function laneNode(board: Board, lane: Lane): Node {
     lane: lane.id,
     label: lane.title,
     description: ['judge', 'list', 'draft', 'match'].includes(lane.kind)
-      ? (activity ?? lane.detail ?? (lane.state === 'stopped' ? 'no verdict' : 'pending'))
+      ? (activity ??
+        lane.detail ??
+        (lane.state === 'stopped' ? 'no verdict' : state === 'paused' ? state : 'pending'))
       : joined(state, round, lane.detail, activity),
     hover: [
       joined(lane.title, state, round, formatSpending(board.cost.byLane[lane.id])),
