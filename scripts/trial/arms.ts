@@ -61,6 +61,7 @@ export async function runArm({ name, source, out }, arm, provider) {
     run,
     ending,
     commit: arm === 'plain' ? lanes[0].commit : (await requireBuild(run)).commit,
+    firstDraft: lanes.find(({ id }) => id === 'draft-1')?.commit,
     reachedPanel: lanes.some(({ kind, history }) => kind === 'judge' && history.length > votesBeforeAPanel),
   };
 }

@@ -42,24 +42,38 @@ function readArguments() {
 
 async function trial(task, rivals, provider) {
   const plain = runArm(task, 'plain', provider);
+  const vote = async (one, other, file) => {
+    const votes = await compare(task, one, await other, provider);
+    writeFileSync(join(task.out, `${file}-votes.json`), JSON.stringify(votes, null, 2));
+    return votes;
+  };
   const judged = async (arm) => {
-    const [own, other] = await Promise.all([runArm(task, arm, provider), plain]);
-    const votes = await compare(task, own, other, provider);
-    writeFileSync(join(task.out, `${arm}-votes.json`), JSON.stringify(votes, null, 2));
-    return { ...own, votes };
+    const own = await runArm(task, arm, provider);
+    // Two plain passes differ by luck. The contest's own first draft shows what its further work has added.
+    const draft = own.firstDraft !== own.commit && own.firstDraft;
+    const [votes, draftVotes] = await Promise.all([
+      vote(own, plain, arm),
+      draft && vote(own, { ...own, arm: 'draft', commit: draft }, 'draft'),
+    ]);
+    return { ...own, votes, draftVotes };
   };
   const results = await Promise.all([plain, ...rivals.map(judged)]);
   return Promise.all(results.map((result) => toRow(task, result, results[0])));
 }
 
-async function toRow({ name }, { arm, run, commit, ending, reachedPanel, votes }, plain) {
+function describeVotes(votes) {
+  const [first, second] = votes.map(({ prefers }) => prefers ?? 'neither');
+  return first === second ? `${first}, in both orders` : `${first}, then ${second}`;
+}
+
+async function toRow({ name }, { arm, run, commit, ending, reachedPanel, votes, draftVotes }, plain) {
   const { tokens, requests, usd } = run.board.cost;
   const size = sizeOf(await buildSide(buildsOf(run), commit));
-  const [first, second] = votes?.map(({ prefers }) => prefers ?? 'neither') ?? [];
   return [
     name,
     arm,
-    votes ? (first === second ? `${first}, in both orders` : `${first}, then ${second}`) : '',
+    votes ? describeVotes(votes) : '',
+    draftVotes ? describeVotes(draftVotes) : arm === 'contest' ? 'one and the same' : '',
     `${tokens.toLocaleString('en')} (${(tokens / plain.run.board.cost.tokens).toFixed(1)}×)`,
     usd ? `${formatUsd(usd)} (${(usd / plain.run.board.cost.usd).toFixed(1)}×)` : '',
     requests,
@@ -76,6 +90,7 @@ async function main() {
     'Task',
     'Arm',
     'Preferred, beside the plain pass',
+    'Beside its own first draft',
     'Tokens',
     'Cost',
     'Requests',

@@ -38,16 +38,19 @@ describe('npm run trial', () => {
       promisify(execFile)(process.execPath, args, { cwd: repositoryRoot, env: environment() });
 
     const { stdout } = await trial();
-    assert.match(stdout, /^\| docs \| plain \| +\| [\d,]+ \(1\.0×\) \| .* \| 2 \| 10 words \|/m);
+    assert.match(stdout, /^\| docs \| plain \| +\| +\| [\d,]+ \(1\.0×\) \| .* \| 2 \| 10 words \|/m);
     assert.match(
       stdout,
       /^\| docs \| classic \| classic, in both orders \|.*\| FINISHED, before any panel \|$/m,
     );
-    assert.match(stdout, /^\| docs \| contest \| contest, in both orders \|.*\| WON \|$/m);
+    assert.match(
+      stdout,
+      /^\| docs \| contest \| contest, in both orders \| contest, in both orders \|.*\| WON \|$/m,
+    );
     const judged = standIn.requests.filter(({ role }) => role === 'judge');
     assert.deepEqual(
       judged.map(({ text }) => [/wombat/.test(text), /first screen|quokka|contest|classic/.test(text)]),
-      Array(4).fill([true, false]),
+      Array(6).fill([true, false]),
     );
 
     const requests = standIn.requests.length;
