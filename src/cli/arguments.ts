@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { messageOf, UserError } from '../core/errors';
+import { parseBudget } from '../core/plan/spellings';
 import type { Store } from '../engine';
 
 export const usage = `\
@@ -81,11 +82,12 @@ export function checkSignature(name: string, signature: Signature, operands: str
   if (stray !== undefined) throw misuse(`${name} has no option --${stray}.`);
 }
 
-export function positiveNumber(flag: string, text: string | undefined, kind: 'number' | 'whole number') {
-  if (text === undefined) return undefined;
-  const pattern = kind === 'number' ? /^(\d{1,12}\.?\d*|\.\d+)$/ : /^\d{1,12}$/;
-  if (pattern.test(text) && Number(text) > 0) return Number(text);
-  throw misuse(`--${flag} cannot be "${text}". Give a ${kind} above 0.`);
+export function budgetFlag(unit: 'usd' | 'requests', text: string | undefined): number | undefined {
+  const amount = text === undefined ? undefined : parseBudget(text, unit);
+  if (text === undefined || amount !== undefined) return amount;
+  throw misuse(
+    `--budget-${unit} cannot be "${text}". Give a ${unit === 'usd' ? '' : 'whole '}number above 0.`,
+  );
 }
 
 export function oneOf<Word extends string>(flag: string, text: string | undefined, words: readonly Word[]) {

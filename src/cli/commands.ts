@@ -23,7 +23,7 @@ import {
   Watcher,
 } from '../engine';
 import { requireGit } from '../workspace/git';
-import { type Invocation, misuse, positiveNumber, type Signature } from './arguments';
+import { type Invocation, misuse, budgetFlag, type Signature } from './arguments';
 import { judge, open } from './compare';
 import { connect, drive, exitCodes, outcomeCode } from './drive';
 import { print, printBoard, tell } from './output';
@@ -72,8 +72,8 @@ function report({ store, folder, flags }: Invocation): number {
 }
 
 async function resume({ store, folder, flags }: Invocation): Promise<number> {
-  const usd = positiveNumber('budget-usd', flags['budget-usd'], 'number');
-  const requests = positiveNumber('budget-requests', flags['budget-requests'], 'whole number');
+  const usd = budgetFlag('usd', flags['budget-usd']);
+  const requests = budgetFlag('requests', flags['budget-requests']);
   const paths = store.find(folder, flags.run);
   const { board, history } = new Watcher(paths, store.modes);
   if (board.outcome !== null) {

@@ -27,6 +27,7 @@ export function isPlan(document: vscode.TextDocument): boolean {
   if (document.languageId !== 'markdown' || document.uri.scheme !== 'file') return false;
   const top = document.getText(new vscode.Range(0, 0, 60, 0));
   return (
-    document.fileName.endsWith('.gauntlet.md') || /^\s*---\s*\n(?:(?!---)[^\n]*\n)*?gauntlet\s*:/i.test(top)
+    document.fileName.endsWith('.gauntlet.md') ||
+    /^\s*(?:(?!---|```)\S[^\n]*\n\s*){0,3}---\s*\n(?:(?!---)[^\n]*\n)*?gauntlet\s*:/i.test(top)
   );
 }

@@ -2,6 +2,7 @@ import { parse } from 'yaml';
 import { UserError } from '../core/errors';
 import { normalizePath } from '../core/paths';
 import { readPlan } from '../core/plan/read';
+import { parseNumber, plainYaml, units } from '../core/plan/spellings';
 import { bullets, oneLine, truncate } from '../core/text/format';
 import type { Part } from '../core/view/wizard';
 import { statementsIn } from '../modes/shared/plan';
@@ -34,13 +35,14 @@ export function pathsIn(draft: Draft, id: string): string[] {
 
 export function wholeNumberIn(draft: Draft, id: string): number {
   const text = valueOf(draft, id);
-  if (/^0*[1-9]\d{0,5}$/.test(text)) return Number(text);
+  const number = parseNumber(text, units.rounds) ?? 0;
+  if (Number.isSafeInteger(number) && number > 0) return number;
   throw new UserError(`The field "${id}" cannot be "${text}". Give a whole number from 1 up.`);
 }
 
 export function parseYamlOr(text: string, ifMalformed: unknown): unknown {
   try {
-    return parse(text, { logLevel: 'error' });
+    return parse(plainYaml(text), { logLevel: 'error' });
   } catch {
     return ifMalformed;
   }

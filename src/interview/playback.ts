@@ -1,4 +1,5 @@
 import { UserError } from '../core/errors';
+import { parseBudget } from '../core/plan/spellings';
 import type { Choice, Page, Part, Preview } from '../core/view/wizard';
 import { planFolder } from '../workspace/plan-location';
 import type { Draft } from './draft';
@@ -88,8 +89,7 @@ const budgetKey = (draft: Draft) => draft.preview?.budget.key ?? 'budget_usd';
 function budgetOf(draft: Draft): number | undefined {
   const answer = valueOf(draft, budgetKey(draft));
   if (answer === '') return undefined;
-  const pattern = budgetKey(draft) === 'budget_usd' ? /^\$?\s*(\d{1,9}(\.\d+)?)$/ : /^(\d{1,9})$/;
-  return Number(pattern.exec(answer)?.[1]) || NaN;
+  return parseBudget(answer, budgetKey(draft) === 'budget_usd' ? 'usd' : 'requests') ?? NaN;
 }
 
 function budgetPart(draft: Draft): Part {

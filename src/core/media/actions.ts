@@ -65,5 +65,5 @@ function parsePoint(text: string): Point | undefined {
 }
 
 function unquoted(text: string): string {
-  return text.replace(/^(["'])(.*)\1$/, '$2');
+  return text.replace(/^(["'])(.*)\1$|^[“‘](.*)[”’]$/, '$2$3');
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { commaList, command, filled, flag, listOf, word } from '../plan/keys';
+import { straightened } from '../plan/spellings';
 import { capitalized } from '../text/format';
 import { actionForms, parseAction } from './actions';
 import { idsOf, type MediumTraits, showingKeys } from './medium';
@@ -48,12 +49,15 @@ const shot = z
 const words = z.union([z.string(), z.number().transform(String)]);
 const stdin = words.optional();
 const probe = z.union([
-  words.transform((args) => ({ run: `program ${args}`.trim(), stdin: null })),
+  words.transform((args) => ({ run: `program ${straightened(args)}`.trim(), stdin: null })),
   z
     .strictObject({ args: words.default(''), stdin })
-    .transform((given) => ({ run: `program ${given.args}`.trim(), stdin: given.stdin ?? null })),
+    .transform((given) => ({
+      run: `program ${straightened(given.args)}`.trim(),
+      stdin: given.stdin ?? null,
+    })),
   z
-    .strictObject({ run: filled, stdin })
+    .strictObject({ run: command, stdin })
     .transform((given) => ({ run: given.run, stdin: given.stdin ?? null })),
 ]);
 
@@ -76,7 +80,7 @@ export const mediaKeys = z.object({
   start: z
     .preprocess(
       (value): unknown => (typeof value === 'string' ? { build: value } : value),
-      z.strictObject({ build: filled, reference: filled.optional() }),
+      z.strictObject({ build: command, reference: command.optional() }),
     )
     .optional()
     .describe('how to start each side, such as `start: {build: node cli.js, reference: ./tool}`'),

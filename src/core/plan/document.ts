@@ -4,6 +4,7 @@ import { expect } from '../errors';
 import { oneLine, sameName } from '../text/format';
 import { type FrontMatter, parseFrontMatter } from './front-matter';
 import { type Reading, refuse } from './problems';
+import { plainLists } from './spellings';
 
 /** A stretch of the plan's source. */
 export interface Passage {
@@ -29,7 +30,7 @@ export interface Section {
 
 /** A plan file's structure, before any mode gives it a meaning. */
 export interface PlanDocument {
-  /** The file with plain line ends and spaces. Every offset points into this. */
+  /** The file with plain line ends, spaces and bullets. Every offset points into this. */
   source: string;
   frontMatter: FrontMatter;
   title: string | undefined;
@@ -41,25 +42,45 @@ export interface PlanDocument {
 
 export const largestPlanKb = 500;
 
+/** The keys between their two lines. A title and comments may stand above them. */
+const fencedKeys =
+  /^((?:\s*<!--(?:(?!-->)[^])*-->[ \t]*\n)*(?:\s*(?!---|gauntlet:)\S.*\n(?:=+[ \t]*\n)?)??)(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/;
+
 export function parseDocument(text: string): Reading<PlanDocument> {
-  const source = text
+  const plain = text
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
     .replaceAll('\u00a0', ' ');
-  const fenced = /^(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(source);
+  const fenced = fencedKeys.exec(plain);
   if (!fenced) {
     const message = 'A plan starts with its keys between two lines of `---`. The first key is `gauntlet: 1`.';
     return refuse([{ line: 1, message }]);
   }
-  const [header, opening = '', yaml = ''] = fenced;
-  const frontMatter = parseFrontMatter(yaml, opening.split('\n').length);
+  const [header, above = '', opening = '', yaml = ''] = fenced;
+  const frontMatter = parseFrontMatter(yaml, (above + opening).split('\n').length);
   if (!frontMatter.ok) return frontMatter;
 
-  // Blanking the header, and not cutting it, keeps lines and offsets those of the file.
-  const blocks = fromMarkdown(header.replace(/[^\n]/g, ' ') + source.slice(header.length)).children;
+  // Blanking the keys, and not cutting them, keeps the lines those of the file.
+  const top = above.replace(/^\s*(?=[^#<\s].*\n\s*$)/, '$&# ');
+  const [keys, body] = [header.slice(above.length), plainLists(plain.slice(header.length))];
+  const source = top + keys + body;
+  const blocks = fromMarkdown(top + keys.replace(/[^\n]/g, ' ') + body).children.filter(
+    (block) => block.type !== 'html' || (block.position?.start.offset ?? 0) >= top.length,
+  );
   const [first] = blocks;
   const titled = first?.type === 'heading' && first.depth === 1;
-  const root = toSection(source, '', 1, titled ? blocks.slice(1) : blocks);
+  const isTitle = (block: RootContent, index: number) =>
+    titled &&
+    index < 2 &&
+    block.type === 'heading' &&
+    block.depth === 1 &&
+    sameName(headingText(source, block), headingText(source, first));
+  const root = toSection(
+    source,
+    '',
+    1,
+    blocks.filter((block, index) => !isTitle(block, index)),
+  );
   const value = {
     source,
     frontMatter: frontMatter.value,
@@ -114,7 +135,8 @@ function entry(source: string, item: ListItem): Passage {
   if (item.children.length === 0) return { ...span(source, [item]), text: '' };
   const passage = span(source, item.children);
   const indent = passage.start - source.lastIndexOf('\n', passage.start) - 1;
-  return { ...passage, text: passage.text.replace(new RegExp(`\\n {1,${indent}}`, 'g'), '\n') };
+  const text = passage.text.replace(new RegExp(`\\n {1,${indent}}`, 'g'), '\n');
+  return { ...passage, text: text.replace(/^\[[ x]?\](\s+|$)/i, '') };
 }
 
 function headingText(source: string, heading: RootContent & { type: 'heading' }): string {

@@ -2,6 +2,7 @@ import { Document, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'ya
 import type * as z from 'zod';
 import { messageOf } from '../errors';
 import { type PlanProblem, type Reading, refuse } from './problems';
+import { plainYaml } from './spellings';
 
 /** The keys at the top of a plan, with their names in lower case. */
 export interface FrontMatter {
@@ -12,7 +13,7 @@ export interface FrontMatter {
 
 export function parseFrontMatter(yaml: string, firstLine: number): Reading<FrontMatter> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(yaml, { lineCounter, prettyErrors: false, logLevel: 'error' });
+  const document = parseDocument(plainYaml(yaml), { lineCounter, prettyErrors: false, logLevel: 'error' });
   const lineAt = (offset: number) => firstLine + lineCounter.linePos(offset).line - 1;
   const invalid = (line: number, cause: string) => {
     const advice = 'Write each key once, as `key: value`. Quote a value that starts with `*` or holds `: `.';

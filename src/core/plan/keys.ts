@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { normalizePath } from '../paths';
 import { type CommandMode, defaultTimeoutSeconds, isHost, type RunCommands } from '../run/commands';
 import { splitList } from '../text/format';
+import { parseNumber, straightened, units } from './spellings';
 
 export const planFormat = 1;
 
@@ -24,6 +25,14 @@ export function commaList<Entry extends z.ZodType>(entry: Entry) {
   return z.preprocess(split, listOf(entry));
 }
 
+/** A number, which may also be written as `1,000`, or with its unit. */
+export function numeric(schema: z.ZodNumber, unit?: RegExp) {
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? (parseNumber(value, unit) ?? value) : value),
+    schema,
+  );
+}
+
 export const filled = z.string().trim().min(1);
 
 /** A path or glob that stays inside the workspace folder. */
@@ -34,13 +43,13 @@ export const innerPath = filled
 export const flag = z.boolean().default(false).describe('`true` or `false`');
 
 /** YAML reads the commands `true` and `false` as values. */
-export const command = z.union([filled, z.boolean().transform(String)]);
+export const command = z.union([filled.overwrite(straightened).min(1), z.boolean().transform(String)]);
 
 /** The key `checks`, in which a mode may allow more fields. */
 export function checksKey<Extra extends z.ZodRawShape>(extra: Extra) {
   const fields = z.strictObject({
     run: command,
-    timeout: z.number().positive().optional(),
+    timeout: numeric(z.number().positive(), units.seconds).optional(),
     required: flag,
     ...extra,
   });
@@ -57,17 +66,19 @@ export function checksKey<Extra extends z.ZodRawShape>(extra: Extra) {
 
 /** A whole number from 1 up. */
 export function amount(key: string, example: number) {
-  return z.int().positive().optional().describe(`a whole number from 1 up, such as \`${key}: ${example}\``);
+  return numeric(z.int().positive(), key === 'rounds' ? units.rounds : undefined)
+    .optional()
+    .describe(`a whole number from 1 up, such as \`${key}: ${example}\``);
 }
 
 /** The keys that a plan of any mode may have. Each description completes the sentence "Write …". */
 export const sharedKeys = z.object({
   gauntlet: z.literal(planFormat).describe(`\`gauntlet: ${planFormat}\``),
   mode: filled.toLowerCase().describe('the name of a mode, such as `mode: loop`'),
-  budget_usd: z.number().positive().optional().describe('an amount above 0, such as `budget_usd: 25`'),
-  budget_requests: z
-    .int()
-    .positive()
+  budget_usd: numeric(z.number().positive(), units.usd)
+    .optional()
+    .describe('an amount of dollars above 0, such as `budget_usd: 25` or `budget_usd: 2.50`'),
+  budget_requests: numeric(z.int().positive(), units.requests)
     .optional()
     .describe('a whole number above 0, such as `budget_requests: 500`'),
   checks: checksKey({}),

@@ -70,8 +70,10 @@ export function joined(...parts: (string | false | null | undefined)[]): string 
 
 /** Splits a list at its commas, except those in braces or double quotes. */
 export function splitList(text: string): string[] {
-  const entries = text.match(/(?:"[^"\n]*"|\{[^{}\n]*\}|[^,\n])+/g) ?? [];
-  return entries.map((entry) => entry.trim().replace(/^"(.*)"$/, '$1')).filter((entry) => entry !== '');
+  const entries = text.match(/(?:"[^"\n]*"|“[^”\n]*”|\{[^{}\n]*\}|[^,\n])+/g) ?? [];
+  return entries
+    .map((entry) => entry.trim().replace(/^"(.*)"$|^“(.*)”$/, '$1$2'))
+    .filter((entry) => entry !== '');
 }
 
 export function joinList(entries: readonly string[]): string {

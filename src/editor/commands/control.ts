@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
+import { parseBudget } from '../../core/plan/spellings';
 import type { Budget } from '../../core/run/cost';
 import { type Board, comparisonOffer, type Decision } from '../../core/view/board';
 import { describeCost } from '../../core/view/report';
@@ -155,15 +156,14 @@ export const setBudget = onRun(unfinished, async ({ store, runs }, run) => {
 
 async function askForAmount(unit: keyof Budget, run: Watcher): Promise<number | undefined> {
   const current = run.board.budget[unit];
-  const pattern = unit === 'usd' ? /^\s*\d{1,9}(\.\d+)?\s*$/ : /^\s*\d{1,9}\s*$/;
   const text = await vscode.window.showInputBox({
     title: `Budget for the whole run, in ${unit === 'usd' ? 'dollars' : 'requests'}`,
     prompt: `So far: ${describeCost(run.board)}.`,
     value: current === null ? '' : String(current),
-    validateInput: (given) =>
-      pattern.test(given) && Number(given) > 0
-        ? run.history.ledger.whyTooLow(unit, Number(given))
-        : 'Give a number above 0.',
+    validateInput(given) {
+      const amount = parseBudget(given, unit);
+      return amount === undefined ? 'Give a number above 0.' : run.history.ledger.whyTooLow(unit, amount);
+    },
   });
-  return text === undefined ? undefined : Number(text);
+  return text === undefined ? undefined : parseBudget(text, unit);
 }

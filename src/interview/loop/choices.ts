@@ -1,4 +1,5 @@
 import { UserError } from '../../core/errors';
+import { parseNumber, units } from '../../core/plan/spellings';
 import { count } from '../../core/text/format';
 import type { Choice } from '../../core/view/wizard';
 import { planFolder } from '../../workspace/plan-location';
@@ -65,8 +66,8 @@ function capOptions(draft: Draft): Choice[] {
 export function capOf(draft: Draft): number | null {
   const answer = answerTo(draft, 'cap', capOptions(draft));
   if (/^unbounded$/i.test(answer) && !byRubricAlone(draft)) return null;
-  const rounds = Number(/^(\d{1,6})(?: rounds?)?$/i.exec(answer)?.[1]);
-  if (rounds >= 1) return rounds;
+  const rounds = parseNumber(answer, units.rounds) ?? 0;
+  if (Number.isSafeInteger(rounds) && rounds >= 1) return rounds;
   throw new UserError(`"${answer}" is not a cap. Give a whole number from 1 up.`);
 }
 

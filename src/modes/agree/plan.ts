@@ -3,8 +3,9 @@ import { plainPresentation } from '../../core/media/keys';
 import { isGlob } from '../../core/paths';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
-import { amount, filled, innerPath, sharedKeys, word } from '../../core/plan/keys';
+import { amount, filled, innerPath, numeric, sharedKeys, word } from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
+import { units } from '../../core/plan/spellings';
 import type { Launch } from '../../core/run/mode';
 import { oneLine, paragraphs, slugOf } from '../../core/text/format';
 import { addedByUser, criterion, entriesOf, findSection, readCriteria, readProse } from '../shared/plan';
@@ -13,23 +14,20 @@ export const usual = { auditors: 3, rounds: 5, bar: 'poc' } as const;
 const bars = ['poc', 'production'] as const;
 const maxAuditors = 9;
 
-const seconds = (usually: number) => z.number().positive().default(usually);
+const seconds = (usually: number) => numeric(z.number().positive(), units.seconds).default(usually);
 const bot = z.strictObject({
   name: filled
     .toLowerCase()
     .regex(/^[\w-]+$/)
     .default('greptile'),
-  target: z.int().min(1).max(5).default(5),
+  target: numeric(z.int().min(1).max(5)).default(5),
   poll: seconds(30),
   nudge_after: seconds(480),
   give_up_after: seconds(1800),
 });
 
 const agreeKeys = sharedKeys.extend({
-  auditors: z
-    .int()
-    .min(1)
-    .max(maxAuditors)
+  auditors: numeric(z.int().min(1).max(maxAuditors))
     .default(usual.auditors)
     .describe(`a whole number from 1 to ${maxAuditors}`),
   rounds: amount('rounds', usual.rounds),
@@ -146,7 +144,7 @@ export function readAgreePlan(document: PlanDocument): Reading<Launch & { plan: 
 function readProblem(document: PlanDocument, problems: PlanProblem[]): AgreePlan['problem'] {
   const section = findSection(document, 'Problem', problems);
   const parts = (section?.body ?? '').split(
-    /^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(who|how|why now)(?: (?:it )?hurts)?[*_]*[:?][*_]*/gim,
+    /^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*(?:\[[ x]?\] *)?[*_]*(who|how|why now)(?: (?:it )?hurts)?[*_]*[:?][*_]*/gim,
   );
   const field = (label: string) =>
     oneLine(parts.filter((_, at) => at % 2 === 0 && parts[at - 1]?.toLowerCase() === label).join(' '));

@@ -3,7 +3,16 @@ import { mediaFaults, mediaKeys, presentationOf } from '../../core/media/keys';
 import { findMedium, idsOf, type MediumTraits } from '../../core/media/medium';
 import type { PlanDocument } from '../../core/plan/document';
 import { readKeys } from '../../core/plan/front-matter';
-import { amount, commaList, filled, innerPath, listOf, sharedKeys, word } from '../../core/plan/keys';
+import {
+  amount,
+  commaList,
+  filled,
+  innerPath,
+  listOf,
+  numeric,
+  sharedKeys,
+  word,
+} from '../../core/plan/keys';
 import { type PlanProblem, type Reading, refuse } from '../../core/plan/problems';
 import type { Launch } from '../../core/run/mode';
 import { paragraphs, slugOf } from '../../core/text/format';
@@ -46,10 +55,7 @@ const polishKeys = (media: readonly MediumTraits[]) =>
       .describe(
         'a list such as `GET /orders` or `POST /orders {"count": 2}`, each in quotes if it has a body',
       ),
-    target: z
-      .number()
-      .min(1)
-      .max(100)
+    target: numeric(z.number().min(1).max(100), /^%$/)
       .default(usual.target)
       .describe(`a score from 1 to 100, such as \`target: ${usual.target}\``),
     rounds: amount('rounds', usual.cap),

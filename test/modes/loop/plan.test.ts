@@ -95,7 +95,7 @@ describe('a loop plan', () => {
     ['rounds: unbounded', 'rounds: 3\nrounds: 4', 'rounds: 4', /Write each key once/],
     ['rounds: unbounded', 'rounds: 3\nmask: *.md', 'mask:', /Quote a value that starts with `\*`/],
     ['rounds: unbounded', 'rounds: 3\nunattended: true', 'unattended', /needs a budget/],
-    ['rounds: unbounded', 'rounds: 3\nbudget_usd: 0', 'budget_usd', /an amount above 0/],
+    ['rounds: unbounded', 'rounds: 3\nbudget_usd: 0', 'budget_usd', /an amount of dollars above 0/],
     ['rounds: unbounded', 'rounds: unbounded\npanel: rubric', 'rounds:', /needs a cap/],
     ['gauntlet: 1', 'gauntlet: 2', 'gauntlet:', /Update Gauntlet/],
     ['mode: loop', 'mode: lop', 'mode:', /Write `mode: loop`/],

@@ -44,9 +44,26 @@ function readAspect(passage: Passage, itemIds: string[], problems: PlanProblem[]
   return {
     id: id.trim().toLowerCase(),
     brief: oneLine(brief),
-    items: names(owned).map((name) => itemIds.find((known) => sameName(known, name)) ?? name),
+    items: names(withoutRanges(owned, itemIds)).map(
+      (name) => itemIds.find((known) => sameName(known, name)) ?? name,
+    ),
     after: names(after.toLowerCase()),
   };
+}
+
+/** Spells out `R1-R3`, `R1–3` and `R1 to R3`. A number between the two that no item has is skipped. */
+function withoutRanges(list: string, itemIds: readonly string[]): string {
+  const isKnown = (name: string) => itemIds.some((known) => sameName(known, name));
+  const range =
+    /(?<![\w.-])([a-z][\w.-]*?)(\d+)\s*(?:[-–—…]|\.{2,3}|\sto\s|\sthrough\s)\s*\1?(\d+)(?![\w.-])/gi;
+  return list.replace(/\*|`/g, '').replace(range, (written, prefix: string, first: string, last: string) => {
+    if (isKnown(written) || Number(first) > Number(last)) return written;
+    const isBetween = (id: string) => {
+      const number = id.toLowerCase().startsWith(prefix.toLowerCase()) ? id.slice(prefix.length) : '';
+      return /^\d+$/.test(number) && Number(number) > Number(first) && Number(number) < Number(last);
+    };
+    return [prefix + first, ...itemIds.filter(isBetween), prefix + last].join(', ');
+  });
 }
 
 export type AspectFault = { message: string } & ({ aspect: number } | { item: string });

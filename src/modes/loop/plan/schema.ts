@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { mediaKeys, mediumKey } from '../../../core/media/keys';
 import type { MediumTraits } from '../../../core/media/medium';
-import { commaList, filled, flag, innerPath, sharedKeys, word } from '../../../core/plan/keys';
+import { commaList, filled, flag, innerPath, numeric, sharedKeys, word } from '../../../core/plan/keys';
+import { units } from '../../../core/plan/spellings';
 import { criterion } from '../../shared/plan';
 
 export const minimumSlices = 3;
@@ -25,14 +26,11 @@ export const loopKeys = (media: readonly MediumTraits[]) =>
       .refine((paths) => paths.length > 0)
       .describe('paths or globs inside the folder, such as `deliverable: [docs/guide.md]`'),
     rounds: z
-      .union([word(['unbounded']), z.int().positive()])
+      .union([word(['unbounded']), numeric(z.int().positive(), units.rounds)])
       .describe('`rounds: unbounded`, or a whole number from 1 up'),
     panel: word(['blind', 'rubric']).default('blind').describe('`panel: blind` or `panel: rubric`'),
     strategy: word(strategies).default('classic').describe('`strategy: classic` or `strategy: contest`'),
-    drafts: z
-      .int()
-      .min(draftLimits.min)
-      .max(draftLimits.max)
+    drafts: numeric(z.int().min(draftLimits.min).max(draftLimits.max))
       .optional()
       .describe(`a whole number from ${draftLimits.min} to ${draftLimits.max}`),
     unattended: flag,

@@ -8,6 +8,7 @@ import {
   filled,
   flag,
   innerPath,
+  numeric,
   sharedKeys,
   word,
 } from '../../../core/plan/keys';
@@ -19,7 +20,9 @@ export type Depth = (typeof depths)[number];
 const globs = (example: string) =>
   commaList(innerPath).default([]).describe(`paths or globs inside the folder, such as \`${example}\``);
 const grade = (key: string, usual: number) =>
-  z.number().min(0).max(5).default(usual).describe(`a number from 0 to 5, such as \`${key}: ${usual}\``);
+  numeric(z.number().min(0).max(5))
+    .default(usual)
+    .describe(`a number from 0 to 5, such as \`${key}: ${usual}\``);
 
 export const reviewKeys = sharedKeys.extend({
   base: z
