@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+
 const shared = { bundle: true, sourcemap: 'linked', logLevel: 'warning' };
 const forNode = {
   ...shared,
@@ -13,17 +15,16 @@ const withOwnUrl = {
   banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 
-/** Large, and not always needed. Each is a file of its own in dist/lib/, read when it is first imported. */
-const bundledLibraries = ['mammoth', 'node-html-markdown'];
+/** What is large and not always needed is a file of its own in dist/, which is read when it is first imported. */
 const lazily = {
   supported: { 'dynamic-import': false },
   plugins: [
     {
       name: 'libraries',
       setup(build) {
-        const filter = new RegExp(`^(${[...bundledLibraries, 'playwright-core'].join('|')})$`);
-        build.onResolve({ filter }, ({ path }) => ({ path: `./lib/${path}`, external: true }));
-        build.onResolve({ filter: /^\.\/application$/ }, ({ path }) => ({ path, external: true }));
+        const external = (path) => ({ path, external: true });
+        build.onResolve({ filter: /^playwright-core$/ }, ({ path }) => external(`./lib/${path}`));
+        build.onResolve({ filter: /^\.\/application$/ }, ({ path }) => external(path));
       },
     },
   ],
@@ -52,20 +53,19 @@ export default [
       'command-helper': 'src/exec/helper/main.ts',
       'relay-inside': 'src/exec/helper/relay-inside.ts',
       'search-worker': 'src/agents/tools/search-worker.ts',
-      'pdf-worker': 'src/evidence/reference/documents/pdf-worker.ts',
+      'pdf-worker': 'src/evidence/documents/pdf-worker.ts',
+      'office-worker': 'src/evidence/documents/office-worker.ts',
+      html: 'src/evidence/documents/html.ts',
     },
     outdir: 'dist',
   },
   {
-    ...forNode,
-    ...withOwnUrl,
-    entryPoints: Object.fromEntries(bundledLibraries.map((name) => [name, name])),
-    outdir: 'dist/lib',
-    sourcemap: false,
-  },
-  {
     ...shared,
-    entryPoints: ['src/evidence/browser/in-page.ts'],
+    entryPoints: {
+      'in-page': 'src/evidence/browser/in-page/main.ts',
+      consent: 'src/evidence/browser/in-page/consent.ts',
+      'draw-pdf': 'src/evidence/browser/in-page/pdf.ts',
+    },
     outdir: 'dist',
     target: 'chrome110',
     sourcemap: false,
@@ -85,8 +85,22 @@ export default [
 
 const copied = (from, to, paths) => paths.map((path) => [`${to}/${path}`, `node_modules/${from}/${path}`]);
 
-/** What is copied into dist/ as it is, by its path there. Playwright reads its own files, so it cannot be bundled. */
-export const assets = Object.fromEntries([
+/** The standard tables from a font's codes to letters. PDF defines none for UTF-8 or UTF-32. */
+const characterMaps = () =>
+  readdirSync(new URL('node_modules/pdfjs-dist/cmaps', import.meta.url)).filter((name) => !/UTF(8|32)/.test(name));
+
+/**
+ * What is copied into dist/, by its path there. One that ends in .br is compressed. Playwright and PDF.js read their own
+ * files, so they cannot be bundled.
+ */
+export const assets = () => Object.fromEntries([
+  ['lib/anydoc.wasm.br', 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'],
+  ...copied('pdfjs-dist/legacy/build', 'lib/pdfjs', ['pdf.min.mjs', 'pdf.worker.min.mjs']),
+  ...copied('pdfjs-dist', 'lib/pdfjs', [
+    ...characterMaps().map((name) => `cmaps/${name}`),
+    ...['jbig2.wasm', 'openjpeg.wasm', 'LICENSE_JBIG2', 'LICENSE_OPENJPEG'].map((name) => `wasm/${name}`),
+    ...['FoxitSymbol.pfb', 'FoxitDingbats.pfb', 'LICENSE_FOXIT'].map((name) => `standard_fonts/${name}`),
+  ]),
   ...copied('@anthropic-ai/sandbox-runtime/vendor', 'vendor', [
     'seccomp/x64/apply-seccomp',
     'seccomp/arm64/apply-seccomp',

@@ -28,14 +28,14 @@ export function findProgram(...names) {
     .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 }
 
-export function installPackages() {
-  const stamp = join(root, 'node_modules', '.installed-lock');
+export function installPackages(folder = root) {
+  const stamp = join(folder, 'node_modules', '.installed-lock');
   const lock = createHash('sha256')
-    .update(readFileSync(join(root, 'package-lock.json')))
+    .update(readFileSync(join(folder, 'package-lock.json')))
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
   // `npm install` has just put them there, if it is what runs this.
-  if (process.env.npm_lifecycle_event === 'prepare' && existsSync(join(root, 'node_modules', 'esbuild')))
+  if (process.env.npm_lifecycle_event === 'prepare' && existsSync(join(folder, 'node_modules', 'esbuild')))
     return;
   const installed = succeeds(findProgram('npm') ?? 'npm', [
     'ci',
@@ -45,6 +45,7 @@ export function installPackages() {
     '--no-audit',
     '--no-fund',
     '--loglevel=error',
+    `--prefix=${folder}`,
   ]);
   if (!installed) fail('npm could not install the packages.');
   writeFileSync(stamp, lock);
@@ -75,6 +76,8 @@ export function codeServer() {
 export function installForTests() {
   installSandbox();
   installPython();
+  // Next.js is larger than all else together, so only the tests install it.
+  installPackages(join(root, 'test', 'fixtures', 'sites', 'next'));
   const server = codeServer();
   return server ? { TEST_CODE_SERVER: server, TEST_BROWSER: browser() } : {};
 }

@@ -5,7 +5,7 @@ import { pathMatcher } from '../core/paths';
 import { insideRun } from '../core/run/files';
 import { atMost, bullets, linesOf, paragraphs } from '../core/text/format';
 import type { Picture } from '../evidence/exhibit';
-import { isDocumentPath } from '../evidence/reference/documents';
+import { isBinaryDocumentPath } from '../evidence/documents';
 import { type Root, textIn } from './root';
 import { type CallContext, changedBy } from './tool-calls';
 import { toolsIn } from './tools';
@@ -72,7 +72,7 @@ function attachments(root: Root, patterns: readonly string[]): string {
   for (const path of paths) {
     const text = textIn(root, path) ?? '';
     const body =
-      text === '' && (isImagePath(path) || isDocumentPath(path))
+      text === '' && (isImagePath(path) || isBinaryDocumentPath(path))
         ? '[Use read to see this file.]'
         : numbered(linesOf(text));
     const file = `<file path=${JSON.stringify(path)}>\n${body}\n</file>`;

@@ -35,6 +35,10 @@ export async function drive(
 ) {
   const runner = new Runner(run, { ...options, waitForAnswers: false, onNotice: tell });
   const announced = new Set<string>();
+  const warn = (warning: string) => {
+    if (!announced.has(warning)) tell(`Warning: ${oneLine(warning)}`);
+    announced.add(warning);
+  };
   run.onEntry = (entry) => {
     if (entry.type === 'denied') {
       const { text, host } = entry.denial;
@@ -42,6 +46,7 @@ export async function drive(
         `The sandbox stopped ${entry.step}: ${text}${host === null ? '' : ` \`gauntlet allow ${host}\` allows it.`}`,
       );
     }
+    if (entry.type === 'warned') entry.warnings.forEach(warn);
     if (!('notices' in entry)) return;
     for (const notice of entry.notices) tell(oneLine(run.history.progressLine(notice)));
     for (const { id, question } of run.history.rules.decisions().filter((open) => !announced.has(open.id))) {
@@ -59,6 +64,7 @@ export async function drive(
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal);
 
   tell(`Run ${run.paths.id}`);
+  for (const warning of run.history.started.warnings ?? []) warn(warning);
   const { board, halt } = await runner.drive();
   if (json && halt) tell(halt.reason);
   printBoard(board, json);

@@ -22,6 +22,8 @@ export type Exhibit = z.infer<typeof exhibit>;
 /** An exhibit in the form that judges get, with the place in the work that each part of it came from. */
 export interface Side extends Exhibit {
   origins: Origin[];
+  /** What judges miss of it. */
+  warnings?: string[];
 }
 
 /** A reference as the run keeps it. Nothing that happens to the original afterwards changes it. */
@@ -32,6 +34,8 @@ export const frozen = z.object({
   texts: exhibit.shape.texts,
   /** The parts of the reference that judges do not see, each with the reason. */
   unused: z.array(z.string()),
+  /** Sentences on what is missing from it or looks wrong, so that a win over it would say less. */
+  warnings: z.array(z.string()).optional(),
 });
 export type Frozen = z.infer<typeof frozen>;
 

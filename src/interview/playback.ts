@@ -52,6 +52,7 @@ function playbackPage(
   return {
     heading: 'Check the plan',
     parts: [
+      { kind: 'warnings', entries: preview?.warnings ?? [] },
       { kind: 'facts', title: 'The run', rows },
       ...consentParts(preview),
       ...controls,

@@ -61,6 +61,15 @@ export function List({ entries }: { entries: string[] }) {
   );
 }
 
+export function Warnings({ entries }: { entries: string[] }) {
+  return entries.length === 0 ? null : (
+    <div class="banner warning" role="note" aria-label="Warnings">
+      <Icon name="warning" />
+      {entries.length === 1 ? <span>{entries[0]}</span> : <List entries={entries} />}
+    </div>
+  );
+}
+
 interface DocumentsProps<Document> {
   title: string;
   documents: Document[];

@@ -2,8 +2,6 @@ import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { idsOf } from '../../src/core/media/medium';
-import { defaultSettings } from '../../src/core/run/settings';
-import { preview } from '../../src/engine/launch/preview';
 import { mediaForReference } from '../../src/evidence/media/matching';
 import { openSource } from '../../src/evidence/reference/source';
 import { oneAspect } from '../support/commands';
@@ -19,23 +17,10 @@ import {
   render,
   siteOf,
 } from '../support/media';
+import { shown } from '../support/preview';
 import { project } from '../support/project';
 import { call, submitBuild } from '../support/scripts';
 import { sizeOfJpeg } from '../support/stand-in/images';
-
-/** The reference as Playback shows it. */
-async function shown(files, keys) {
-  const { store, folder } = await project({ files, plan: { keys } });
-  const {
-    preview: { sides, facts },
-    frozen,
-  } = await preview(store, { folder, planPath: 'plan.md', settings: defaultSettings });
-  return {
-    text: sides[1].text,
-    pictures: frozen.shown.pictures,
-    unused: facts.find(({ label }) => label === 'Not used')?.value,
-  };
-}
 
 const png = (color) => render(filled(color), (page) => page.screenshot());
 const pdf = (body) =>
@@ -109,7 +94,7 @@ describe('a reference', function () {
     assert.deepEqual([pictures.length, await colorAt(pictures[0].base64)], [1, 'red']);
     await assert.rejects(
       shown(files, { reference: 'scan.pdf' }),
-      /the reference is a scan with no text in it.*panel: rubric/,
+      /the reference is a scan with no text in it.*medium: document.*panel: rubric/,
     );
   });
 
@@ -152,9 +137,9 @@ describe('a reference', function () {
       media[name] = idsOf(mediaForReference(await openSource(folder, name))).join();
     assert.deepEqual(media, {
       'spec.md': 'text',
-      'shot.png': 'image,page',
+      'shot.png': 'image,page,document',
       'a.js': 'code,program',
-      'a.html': 'page,code,text',
+      'a.html': 'page,code,text,document',
       tool: 'program,code,text',
       sort: 'program',
       'route:/x': 'page',

@@ -48,8 +48,8 @@ export class Paper {
       commands: commandsOf(read.keys, commands),
       ...start,
     };
-    this.rules = read.mode.open(read.plan, facts);
-    this.restored = twin && read.mode.open(JSON.parse(JSON.stringify(read.plan)), facts);
+    this.rules = read.mode.open(read.plan, facts, read.presentation);
+    this.restored = twin && read.mode.open(JSON.parse(JSON.stringify(read.plan)), facts, read.presentation);
     this.conclude(() => undefined);
   }
 

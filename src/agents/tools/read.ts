@@ -6,7 +6,8 @@ import { count, linesOf, truncate } from '../../core/text/format';
 import { type Camera, CaptureError } from '../../evidence/browser/camera';
 import { photograph, type Still } from '../../evidence/browser/stills';
 import type { Picture } from '../../evidence/exhibit';
-import { isDocumentPath, readDocument } from '../../evidence/reference/documents';
+import { isBinaryDocumentPath, readDocument } from '../../evidence/documents';
+import { printRanges } from '../../evidence/documents/converted';
 import { statOf } from '../../storage/files';
 import { ToolError } from '../root';
 import { numbered, openText } from './text-file';
@@ -17,12 +18,12 @@ const picturesPerRead = 8;
 
 export const read = defineTool(
   { name: 'read', group: 'read' },
-  'Read a text file, a PDF, a .docx or an image. Each line comes after its number and a tab, which are not part of the file.',
+  'Read a text file, a PDF, an office document or an image. Each line comes after its number and a tab, which are not part of the file.',
   z.object({ path: z.string(), offset: z.int().nullish().describe('The line to start at.') }),
   ({ path, offset }, context) => {
     const file = context.root.locate(path, 'read');
     const first = Math.max(offset ?? 1, 1);
-    const isSpecial = (isImagePath(path) || isDocumentPath(path)) && statOf(file)?.isFile();
+    const isSpecial = (isImagePath(path) || isBinaryDocumentPath(path)) && statOf(file)?.isFile();
     return isSpecial
       ? readSpecial({ path, bytes: readFileSync(file) }, first, context)
       : excerpt(path, openText(file, path).text, first);
@@ -62,11 +63,16 @@ async function readSpecial(
         text: source ?? 'An image. The grey around it is not part of it.',
         pictures: await show(camera, [still]),
       };
-    const { text, scans } = await readDocument(path, bytes, { firstPage: first, pages: picturesPerRead });
-    if (scans.length === 0) return { text: excerpt(path, text ?? '', first) };
+    const { text, pages } = await readDocument(path, bytes);
+    if (text !== undefined || !pages) {
+      const unread = pages?.unread.length ? `\n[These pages have no text to read: ${printRanges(pages.unread)}.]` : '';
+      return { text: excerpt(path, text ?? '', first) + unread };
+    }
+    const length = Math.max(0, Math.min(picturesPerRead, pages.total - first + 1));
+    const scans = Array.from({ length }, (_, index) => ({ ...still, page: first + index }));
     return {
-      text: `A scan, from page ${first}. Here the offset counts pages.`,
-      pictures: await show(camera, scans),
+      text: `A scan of ${count(pages.total, 'page')}, from page ${first}. Here the offset counts pages.`,
+      pictures: await show(camera, scans.map((scan) => ({ ...scan, path: `${path}/page${scan.page}.png` }))),
     };
   } catch (error) {
     if (!(error instanceof UserError || error instanceof CaptureError)) throw error;

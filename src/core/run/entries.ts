@@ -61,6 +61,8 @@ export const started = z.object({
   reference: z.string().nullable(),
   /** What the user should know from the start, such as files that the run does not use. */
   remarks: z.array(z.object({ title: z.string(), entries: z.array(z.string()) })),
+  /** What is missing from the reference as judges get it, or looks wrong in it. */
+  warnings: z.array(z.string()).optional(),
   settings: runSettings,
   budget,
 });
@@ -120,6 +122,7 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('unapplied'), at, id: z.string() }),
   z.object({ type: z.literal('budget-set'), at, id: z.string(), budget }),
   z.object({ type: z.literal('denied'), at, step: z.string(), denial }),
+  z.object({ type: z.literal('warned'), at, commit: z.string(), warnings: z.array(z.string()) }),
   z.object({ type: z.literal('voted'), at, ...ownVote.shape }),
   z.object({ type: z.literal('host-allowed'), at, id: z.string(), host: z.string() }),
 ]);

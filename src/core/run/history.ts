@@ -1,4 +1,5 @@
 import { describeStuck, type StuckCheck, toDecision } from '../checks/stuck';
+import { sentences } from '../text/format';
 import {
   type Activity,
   type Board,
@@ -18,6 +19,7 @@ import type { Answer, Conclusions, Mode, ModeRun, Notice } from './mode';
 import { type RunSettings, scriptedModel } from './settings';
 
 const readyToResume = 'Resume to go on.';
+const warningCaveat = 'But the judges did not see everything, so read the warnings before you trust this.';
 
 /** A run's state, worked out by reading its journal from the first entry to the last. */
 export class History {
@@ -28,6 +30,8 @@ export class History {
   readonly messages = new Set<string>();
   /** What the sandbox has stopped, by its text. */
   readonly denials = new Map<string, Denial & { step: string }>();
+  /** By commit, what judges miss when they are shown it. */
+  readonly warnings = new Map<string, string[]>();
   /** The hosts that commands may reach: the plan's, and those that the user has allowed since. */
   readonly hosts: string[];
   /** The checks without which the user has chosen to go on. */
@@ -50,7 +54,7 @@ export class History {
     readonly started: Started,
     readonly mode: Mode,
   ) {
-    this.rules = mode.open(started.plan, started.start);
+    this.rules = mode.open(started.plan, started.start, started.presentation);
     this.settings = started.settings;
     this.budget = started.budget;
     this.hosts = [...started.start.commands.hosts];
@@ -110,6 +114,9 @@ export class History {
       case 'denied':
         this.denials.set(entry.denial.text, { ...entry.denial, step: entry.step });
         break;
+      case 'warned':
+        this.warnings.set(entry.commit, [...(this.warnings.get(entry.commit) ?? []), ...entry.warnings]);
+        break;
       case 'host-allowed':
         if (!this.hosts.includes(entry.host)) this.hosts.push(entry.host);
         this.settleChecks((_, { host }) => host === entry.host, 'retry');
@@ -130,6 +137,7 @@ export class History {
     const { mode, outside } = this.started.start.commands;
     const commands = { mode, outside, hosts: [...this.hosts] };
     const ownVote = this.ownVotes.get(drawn.judged?.digest ?? '') ?? null;
+    const warnings = this.warningsOfBestBuild();
     const remarks = [
       ...drawn.remarks,
       { title: 'Your own blind vote', entries: ownVote?.prefers ? [describeOwnVote(ownVote)] : [] },
@@ -152,6 +160,8 @@ export class History {
       state,
       pauseReason: state === 'paused' ? (this.pauseReason ?? idle) : null,
       ...drawn,
+      headline: sentences(drawn.headline, drawn.outcome === 'met' && warnings.length > 0 && warningCaveat),
+      warnings,
       ...(this.delivered && placedIn(this.delivered.commit, drawn)),
       checks: drawn.checks.map((check) => (isStuck(check.name) ? { ...check, stuck: true } : check)),
       remarks: remarks.filter(({ entries }) => entries.length > 0),
@@ -189,6 +199,11 @@ export class History {
     if (round === null) return `${lane}: ${text}`;
     const own = formatSpending(this.ledger.ofRound(lane, round));
     return `${lane} ${unit} ${round}: ${text} (${own}; run ${formatSpending(this.ledger.ofRun())})`;
+  }
+
+  private warningsOfBestBuild(): string[] {
+    const own = this.rules.bestBuild()?.parts.flatMap(({ commit }) => this.warnings.get(commit) ?? []);
+    return [...new Set([...(this.started.warnings ?? []), ...(own ?? [])])];
   }
 
   private lastApply(): Board['lastApply'] {

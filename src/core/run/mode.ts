@@ -117,7 +117,7 @@ export interface Mode {
   id: string;
   roles: Roles;
   readPlan(document: PlanDocument): Reading<Launch>;
-  open(storedPlan: unknown, start: StoredStart): ModeRun;
+  open(storedPlan: unknown, start: StoredStart, presentation: Presentation): ModeRun;
 }
 
 export interface ModeRun {
@@ -145,9 +145,9 @@ export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Even
     id: rules.id,
     roles: rules.roles,
     readPlan: (document) => rules.readPlan(document, media),
-    open(storedPlan, start) {
+    open(storedPlan, start, presentation) {
       const medium = findMedium(media, start.medium);
-      const state = rules.initial(rules.storedPlan.parse(storedPlan), { ...start, medium });
+      const state = rules.initial(rules.storedPlan.parse(storedPlan), { ...start, medium, presentation });
       let collected: Conclusions = { events: [], notices: [] };
       const context: Context<State, Event> = {
         state,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { MediumTraits } from '../media/medium';
+import type { Presentation } from '../media/presentation';
 import { runCommands } from './commands';
 
 /** The commits that a branch has beyond its base. */
@@ -37,5 +38,5 @@ export const start = z.object({
 });
 export type StoredStart = z.infer<typeof start>;
 
-/** `StoredStart` with the medium looked up, as a mode's rules get it. */
-export type Start = Omit<StoredStart, 'medium'> & { medium: MediumTraits };
+/** `StoredStart` with the medium looked up and what is captured in it, as a mode's rules get it. */
+export type Start = Omit<StoredStart, 'medium'> & { medium: MediumTraits; presentation: Presentation };

@@ -12,6 +12,8 @@ export interface Board extends ModeBoard {
   planPath: string;
   startedAt: number;
   baseline: Baseline | null;
+  /** What judges miss of the reference or the best build, and what looks wrong in what they get. */
+  warnings: string[];
   /** What the user chose when they judged the best build blind. */
   ownVote: OwnVote | null;
   /** Answers that may be given, though nothing waits for them. */

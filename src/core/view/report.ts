@@ -86,6 +86,7 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     `# ${text(board.title)}`,
     board.scripted && scriptedNotice,
     `**${board.ending ?? board.state.toUpperCase()}.** ${text(sentences(board.pauseReason, board.headline, describeLastApply(board)))}`,
+    board.warnings.length > 0 && `## Warnings\n\n${bullets(board.warnings.map(text))}`,
     board.decisions.length > 0 &&
       `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
     ...board.account.map((chapter) => printChapter(chapter, addresses)),

@@ -10,6 +10,7 @@ export function summarize(board: Board): string {
   return paragraphs(
     `${oneLine(board.title)}: ${board.ending ?? board.state.toUpperCase()}`,
     [board.pauseReason, board.headline].filter(Boolean).join('\n'),
+    board.warnings.length > 0 && `Warnings:\n${bullets(board.warnings.map(oneLine))}`,
     bullets(
       board.lanes
         .filter(({ kind, rounds }) => kind === 'work' || rounds > 0)

@@ -97,6 +97,7 @@ export type Part =
   | { kind: 'offers'; title: string; offers: (Action & { detail: string })[] }
   | { kind: 'rubric' }
   | { kind: 'aspects'; editableWhen: { id: string; value: string } }
+  | { kind: 'warnings'; entries: string[] }
   | { kind: 'list'; title: string; entries: string[] }
   | { kind: 'facts'; title: string; rows: { label: string; value: string }[] }
   | { kind: 'documents'; title: string; documents: Shown[] };
@@ -110,6 +111,8 @@ export function chosenValue({ values }: Answers, id: string, options: readonly C
 export const preview = z.object({
   facts: z.array(z.object({ label: z.string(), value: z.string() })),
   sides: z.array(shown),
+  /** What judges would miss of a side, and what looks wrong in it. */
+  warnings: z.array(z.string()).default([]),
   /** Whether the plan has commands and this machine cannot confine them, so that the user must choose. */
   noSandbox: z.boolean(),
   /** Whether commands are off only because the plan is for prose, and names none. */

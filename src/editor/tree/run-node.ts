@@ -50,6 +50,13 @@ export function runNode(board: Board, newest: boolean): Node {
     expanded: newest || state !== 'ended',
     children: [
       ...statusNodes(board),
+      ...board.warnings.map((label, index) => ({
+        id: `${run}/:warning/${index}`,
+        run,
+        label,
+        hover: [label],
+        icon: icon('warning', colors.attention),
+      })),
       ...board.decisions.map((decision) => decisionNode(board, decision)),
       ...draftsNode(board, ofKind('draft')),
       ...lanes.filter(({ kind }) => !grouped.includes(kind)).map((lane) => laneNode(board, lane)),

@@ -191,6 +191,7 @@ async function prepare(
       { title: 'Uncommitted changes, which the run leaves out', entries: uncommittedIn(validated) },
       { title: 'Files that the run does not use', entries: [...leftOut, ...(reference?.unused ?? [])] },
     ],
+    warnings: reference?.warnings?.length ? reference.warnings : undefined,
     settings,
     budget,
   };

@@ -93,6 +93,7 @@ export class DryRun {
       presentation,
       camera: this.laneCopy.camera,
       commands: {
+        hosts: this.laneCopy.hosts,
         serveOwnSite: () => serveWork(this.laneCopy),
         inReferenceCopy: (work) => inReferenceCopy(this.paths, this.validated, reference, this.stopped, work),
       },

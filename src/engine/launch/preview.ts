@@ -1,11 +1,11 @@
 import { commandsIn } from '../../core/checks/proof';
-import { partOf } from '../../core/media/presentation';
 import { describeConfinement } from '../../core/run/commands';
 import { describeEstimate } from '../../core/run/estimate';
 import { isEditorModel, modelFor } from '../../core/run/settings';
+import { describeSize } from '../../core/run/steps';
 import { count, paragraphs, truncate } from '../../core/text/format';
 import type { Preview, Shown } from '../../core/view/wizard';
-import { charactersOf, neutralSide, printSide } from '../../evidence/blind/sides';
+import { charactersOf, printSide, referenceSide, sizeOf } from '../../evidence/blind/sides';
 import type { Exhibit, Frozen } from '../../evidence/exhibit';
 import { hasSides, mediumOf } from '../../evidence/media';
 import type { Capture } from '../../evidence/media/medium';
@@ -17,7 +17,6 @@ import { copyFolder, uncommittedIn } from './create';
 import { DryRun } from './dry-run';
 import { NoSandboxError, preflight, type RunRequest, type Validated } from './preflight';
 
-const maxShown = { characters: 20_000, pictures: 8 };
 /** For the cost estimate: how much agents are assumed to read if the plan names no deliverable. */
 const usualCharacters = 40_000;
 
@@ -95,7 +94,7 @@ function describe(
 ): Omit<Preview, 'mayRunCommands'> {
   const { plan, presentation, settings } = validated;
   const reference =
-    presentation.withReference && frozen ? neutralSide(frozen.shown, presentation) : undefined;
+    presentation.withReference && frozen ? referenceSide(frozen.shown, own ?? frozen.shown, presentation) : undefined;
   const sizes = [own, reference].map((side) => (side ? charactersOf(side) : 0));
   const { usd, requests } = estimateWith(settings, plan.calls, Math.max(...sizes, own ? 0 : usualCharacters));
   const range = describeEstimate({ usd, requests });
@@ -115,22 +114,19 @@ function describe(
         ? [toShown(presentation.live ? 'The reference, as it is now' : 'The reference', reference)]
         : []),
     ],
+    warnings: [...(frozen?.warnings ?? []), ...(own?.problem === undefined ? (own?.warnings ?? []) : [])],
     noSandbox: noSandbox !== undefined,
     proof: plan.proof && validated.commands.mode === 'sandboxed' ? commandsIn(plan.proof) : [],
     budget: usd ? { key: 'budget_usd', amount: usd.high } : { key: 'budget_requests', amount: requests.high },
   };
 }
 
-/** The first screen of each view is where a cookie wall or a login page would show. */
+/** All of a side, since what is missing from it is as telling as what is there. */
 function toShown(label: string, side: Exhibit, problem?: string): Shown {
-  const tops = side.pictures.filter(({ path }) => partOf(path) === 1).slice(0, maxShown.pictures);
   return {
-    label,
-    text: truncate(
-      paragraphs(problem !== undefined && `It cannot be shown yet. ${problem}`, printSide(side)),
-      maxShown.characters,
-    ),
-    pictures: tops.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
+    label: `${label} (${describeSize(sizeOf(side))})`,
+    text: paragraphs(problem !== undefined && `It cannot be shown yet. ${problem}`, printSide(side)),
+    pictures: side.pictures.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
   };
 }
 

@@ -1,5 +1,6 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { runFile } from '../../core/run/files';
 import type { Captured, ChecksResult, ChecksTask, StepName } from '../../core/run/steps';
 import { missingDeliverables } from '../../evidence/blind/missing';
@@ -7,11 +8,11 @@ import { shotsFolder } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
 import { writeExhibit } from '../../evidence/exhibit';
 import { capture } from '../../evidence/media';
-import { statOf, writeWhole } from '../../storage/files';
+import { readJson, replaceFile, statOf, writeWhole } from '../../storage/files';
 import { walk } from '../../workspace/listing';
 import { buildsOf } from '../delivery/build';
 import { CheckRun } from './check-run';
-import { laneCopyFor, type StepContext } from './context';
+import { laneCopyFor, recordWarnings, type StepContext } from './context';
 import { applyGuards, changesBetween } from './guards';
 
 /** Runs the checks on a commit, looks for cheating in its changes, and captures what judges would see of it. */
@@ -42,13 +43,16 @@ export async function runChecksStep(
 }
 
 async function captureCommit(
-  { run, stopped, onActivity }: StepContext,
+  context: StepContext,
   laneCopy: ReturnType<typeof laneCopyFor>,
   commit: string,
 ): Promise<Captured> {
+  const { run, stopped, onActivity } = context;
   const { repository, paths, history } = run;
   let folder = await shotsFolder(repository, commit);
   let problem: string | null = null;
+  // Judges get all that is in the folder, so this lies beside it.
+  const warningsFile = join(paths.directory, `${folder}.warnings.json`);
   if (!statOf(join(paths.directory, folder))) {
     onActivity('capturing');
     await laneCopy.wipe(commit);
@@ -64,7 +68,9 @@ async function captureCommit(
     problem = seen.problem ?? null;
     // A failed capture goes in another folder, so that it is not reused the next time.
     if (problem !== null) folder += `-${randomBytes(2).toString('hex')}`;
+    else if (seen.warnings?.length) replaceFile(warningsFile, JSON.stringify(seen.warnings), `${warningsFile}.${randomUUID()}`);
     writeWhole(join(paths.directory, folder), (draft) => writeExhibit(draft, seen));
   }
+  recordWarnings(context, commit, z.array(z.string()).catch([]).parse(readJson(warningsFile)));
   return { files: walk(paths.directory, folder).map(runFile), problem };
 }

@@ -54,6 +54,12 @@ export function commandRunnerFor(
   });
 }
 
+/** Notes what judges miss when they are shown this commit. The board tells the user, if it becomes the best build. */
+export function recordWarnings({ run }: StepContext, commit: string, warnings: readonly string[]): void {
+  const fresh = warnings.filter((warning) => !run.history.warnings.get(commit)?.includes(warning));
+  if (fresh.length > 0) run.record({ type: 'warned', at: Date.now(), commit, warnings: fresh });
+}
+
 /** Opens a lane's private checkout for one step. What the sandbox denies there is written to the journal. */
 export function laneCopyFor(
   { run, commandRunner, camera }: StepContext,

@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Step } from '../../core/run/steps';
-import { preparePair } from '../../evidence/blind/pair';
-import { type Exhibit, readExhibit } from '../../evidence/exhibit';
-import { freeze } from '../../evidence/reference/freeze';
-import { openSource } from '../../evidence/reference/source';
 import { compose } from '../../workspace/compose';
 import { mergeParts } from '../../workspace/merge';
-import { buildsOf } from '../delivery/build';
 import { runAgentStep } from './agent';
 import { runChecksStep } from './checks';
 import type { StepContext } from './context';
+import { runPairStep } from './pair';
 import { runProveStep } from './prove';
 import { poll, publish } from './pull-request';
 
@@ -37,7 +33,7 @@ export async function execute(context: StepContext, step: Step): Promise<StepOut
     case 'checks':
       return done(step, await runChecksStep(context, step, step.task()));
     case 'pair':
-      return done(step, await preparePair(buildsOf(run), step.task(), () => referenceFor(context)));
+      return done(step, await runPairStep(context, step.task()));
     case 'commit':
       return done(step, { commit: await compose(run.repository, `_${randomUUID()}`, step.task()) });
     case 'prove':
@@ -47,13 +43,6 @@ export async function execute(context: StepContext, step: Step): Promise<StepOut
     case 'poll':
       return done(step, await poll(context, step.task()));
   }
-}
-
-async function referenceFor({ run: { paths, history }, camera, onActivity }: StepContext): Promise<Exhibit> {
-  const { presentation, reference } = history.started;
-  if (!presentation.live || reference === null) return readExhibit(paths.reference.shown);
-  onActivity('capturing the reference');
-  return (await freeze(await openSource(paths.folder, reference), { presentation, camera })).shown;
 }
 
 function done<Result>(step: { conclude: (result: Result) => void }, result: Result): StepOutcome {

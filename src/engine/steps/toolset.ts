@@ -54,6 +54,7 @@ async function look(directory: string, laneCopy: LaneCopy, request: LookRequest)
       ...request,
       route: request.route === '/' ? site.home : request.route,
       mask: [],
+      keepsConsent: true,
       maxScreens: screensPerLook,
     }),
   ).catch(rethrowCapture((cause) => new ToolError(`${request.route} cannot be shown. ${cause}`)));

@@ -36,7 +36,7 @@ export async function preparePair(
   builds: Builds,
   task: PairTask,
   reference: () => Promise<Exhibit>,
-): Promise<PairResult> {
+): Promise<PairResult & { warnings: string[] }> {
   const { directory, presentation } = builds;
   const build = await buildSide(builds, task.commit);
   const rival =
@@ -73,12 +73,13 @@ export async function preparePair(
       alike: rival !== undefined && fingerprint(rival) === fingerprint(build),
     },
     coins: Array.from({ length: task.coins }, () => randomInt(2) === 1),
+    warnings: build.warnings ?? [],
   };
 }
 
 /** Equal for two sides that judges would find the same. How long a program took differs each time. */
 function fingerprint(side: Side): string {
-  return JSON.stringify({ ...side, origins: undefined }).replace(/\[It took [^\]]*\]/g, '');
+  return JSON.stringify({ ...side, origins: undefined, warnings: undefined }).replace(/\[It took [^\]]*\]/g, '');
 }
 
 /** A commit as judges see it. One that is captured must have been captured before. */
@@ -101,6 +102,6 @@ export async function buildSide(
     return { ...seen, origins };
   }
   const paths = deliverablePaths([...(await repository.tree(commit)).keys()], presentation, scope);
-  const texts = await textsOf(paths, await versionsAt(repository, commit, paths), presentation);
-  return neutralSide({ texts, pictures: [] }, presentation);
+  const { texts, warnings } = await textsOf(paths, await versionsAt(repository, commit, paths), presentation);
+  return { ...neutralSide({ texts, pictures: [] }, presentation), warnings };
 }

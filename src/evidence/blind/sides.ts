@@ -7,7 +7,8 @@ import { linesOf } from '../../core/text/format';
 import type { Version } from '../../workspace/versions';
 import type { Exhibit, Side, TextFile } from '../exhibit';
 import { mediumOf } from '../media';
-import { readDocument } from '../reference/documents';
+import { readDocument } from '../documents';
+import { describeLoss } from '../documents/converted';
 
 /** Those of `paths` that belong to the deliverable, in the order in which the plan names them. */
 export function deliverablePaths(
@@ -19,27 +20,30 @@ export function deliverablePaths(
   return [...new Set(deliverable.flatMap((pattern) => pathsNamedBy(pattern, own)))];
 }
 
-/** Those of the paths that hold text, each as the medium reads it. */
+/** Those of the paths that hold text, each as the medium reads it, and what judges miss of its documents that way. */
 export async function textsOf(
   paths: readonly string[],
   versionOf: (path: string) => Version,
   presentation: Presentation,
-): Promise<TextFile[]> {
+): Promise<{ texts: TextFile[]; warnings: string[] }> {
   const convert = mediumOf(presentation).files?.convert;
   const texts: TextFile[] = [];
+  const warnings: string[] = [];
   for (const path of paths) {
     const version = versionOf(path);
-    const text =
-      version && version.kind !== 'link'
-        ? (await readDocument(path, version.content).catch(unlessDamaged))?.text
-        : undefined;
-    if (text !== undefined) texts.push(convert ? await convert({ path, text }) : { path, text });
+    if (!version || version.kind === 'link') continue;
+    try {
+      const converted = await readDocument(path, version.content);
+      const { text } = converted;
+      const loss = describeLoss(converted);
+      if (text !== undefined) texts.push(convert ? convert({ path, text }) : { path, text });
+      if (loss) warnings.push(`${path} in the build ${loss}`);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      warnings.push(`${path} in the build is left out (${error.message}).`);
+    }
   }
-  return texts;
-}
-
-function unlessDamaged(error: unknown): undefined {
-  if (!(error instanceof UserError)) throw error;
+  return { texts, warnings };
 }
 
 /** The texts of a build or a reference as one string, for showing to the user. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import type { BrowserContextOptions, Page, Route } from 'playwright-core';
 import { type Denial, hostDenial } from '../../core/run/commands';
+import type { Camera } from './camera';
 
 /** What a page under test may reach. The browser runs outside the sandbox, so it needs limits of its own. */
 export interface NetworkPolicy {
@@ -12,8 +13,24 @@ export interface NetworkPolicy {
   onDenial: (denial: Denial) => void;
 }
 
+/** Gives `work` a fresh page that keeps to the policy. With none, the page may load what it likes. */
+export async function withPolicy<T>(
+  camera: Camera,
+  options: BrowserContextOptions,
+  networkPolicy: NetworkPolicy | null,
+  work: (page: Page) => Promise<T>,
+): Promise<T> {
+  const end = networkPolicy && (await refusingProxy(networkPolicy));
+  return camera
+    .withPage({ ...options, proxy: end?.proxy }, async (page) => {
+      if (networkPolicy) await enforce(page, networkPolicy);
+      return work(page);
+    })
+    .finally(() => end?.close());
+}
+
 /** A proxy that refuses everything. Only the page's own server is exempt from it, so whatever slips past `enforce` goes nowhere. */
-export async function refusingProxy({
+async function refusingProxy({
   origin,
 }: NetworkPolicy): Promise<{ proxy: BrowserContextOptions['proxy']; close: () => void }> {
   const server = createServer((socket) => socket.destroy());
@@ -26,7 +43,7 @@ export async function refusingProxy({
 }
 
 /** Fetches what the page may read on its behalf, and reports the rest. */
-export async function enforce(page: Page, networkPolicy: NetworkPolicy): Promise<void> {
+async function enforce(page: Page, networkPolicy: NetworkPolicy): Promise<void> {
   const isForeign = (url: URL) => /^https?:$/.test(url.protocol) && url.origin !== networkPolicy.origin;
   await page
     .context()

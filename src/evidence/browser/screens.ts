@@ -1,18 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import { CaptureError } from './camera';
 
 /** With screens that overlap by a tenth, this reaches 16,000 px at 1440×900. */
 export const maxScreens = 20;
 const settleMs = 1500;
 
-/** The page as it is at this instant. */
+const maxRetakes = 5;
+
+/** The page as it is at this instant. A picture counts only if no masked word is in sight right after it. */
 export async function snap(page: Page, mask: readonly string[]): Promise<string> {
-  await Promise.allSettled(
-    page.frames().map((frame) => frame.evaluate((words) => gauntlet.tidy(words), mask)),
-  );
-  return (
-    await page.screenshot({ type: 'jpeg', quality: 85, animations: 'disabled', caret: 'hide' })
-  ).toString('base64');
+  for (let retakes = 0; retakes <= maxRetakes; retakes++) {
+    await Promise.allSettled(page.frames().map((frame) => frame.evaluate((words) => gauntlet.hold(words), mask)));
+    const picture = await page.screenshot({ type: 'jpeg', quality: 85, animations: 'disabled', caret: 'hide' });
+    const leaks = await Promise.all(
+      page.frames().map((frame) => frame.evaluate((words) => gauntlet.isLeaking(words), mask).catch(() => false)),
+    );
+    if (!leaks.includes(true)) return picture.toString('base64');
+  }
+  throw new CaptureError('Its script shows a masked word again as fast as it can be hidden.');
+}
+
+/** Gives the page its own words back, which `snap` leaves masked. */
+export async function unmask(page: Page): Promise<void> {
+  await Promise.allSettled(page.frames().map((frame) => frame.evaluate(() => gauntlet.release())));
 }
 
 /** The page once it has stopped changing, or at the deadline if it never does. */

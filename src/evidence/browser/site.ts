@@ -14,7 +14,7 @@ import type { CopyRunner } from '../../exec/copy-runner';
 import { pathInside, realPath } from '../../storage/files';
 import { walk } from '../../workspace/listing';
 import { looksSecret, touchesGit } from '../../workspace/scope';
-import { isHtmlPath } from '../reference/documents';
+import { isHtmlPath } from '../documents';
 import { CaptureError } from './camera';
 
 /** A server on this machine's loopback. */

@@ -2,6 +2,7 @@ import { lookup } from 'mrmime';
 import type { Viewport } from '../../core/media/presentation';
 import { maskWords } from '../../core/text/mask';
 import { type Camera, CaptureError } from './camera';
+import { drawPdf } from './pdf-pages';
 import { snap, snapScreens } from './screens';
 
 /** Image files are rendered by the browser, so that no format, size or metadata shows judges where one came from. */
@@ -9,6 +10,8 @@ import { snap, snapScreens } from './screens';
 export interface Still {
   path: string;
   bytes: Uint8Array;
+  /** Set if the bytes are a PDF, of which this page is meant. */
+  page?: number;
 }
 
 export interface Frame extends Viewport {
@@ -25,22 +28,18 @@ const styles = {
 };
 
 /** One or more JPEGs in base64. An image that is more than twice as tall as it is wide is tiled. */
-export function photograph(
+export async function photograph(
   camera: Camera,
-  { path, bytes }: Still,
+  still: Still,
   { width, height, fit }: Frame,
   mask: readonly string[] = [],
 ) {
-  const isDrawing = /\.svg$/i.test(path);
-  const masked = (svg: string) =>
-    svg.replace(/<text\b[^]*?<\/text>/g, (text) =>
-      text.replace(/>[^<]+/g, (words) => maskWords(words, mask)),
-    );
-  const body = Buffer.from(isDrawing ? masked(Buffer.from(bytes).toString()) : bytes);
+  const { path } = still;
+  const { body, contentType } = await toImage(camera, still, mask);
   return camera.withPage({ viewport: { width, height }, offline: true }, async (page) => {
     await page.route('**/*', (route) =>
       route.request().resourceType() === 'image'
-        ? route.fulfill({ body, contentType: lookup(path.toLowerCase()) ?? 'image/png' })
+        ? route.fulfill({ body, contentType })
         : route.fulfill({
             contentType: 'text/html',
             body: '<!doctype html><body style="margin: 0; background: #808080"><img src="image">',
@@ -61,6 +60,30 @@ export function photograph(
       `display: block; ${styles[shown]}`,
     );
     return shown === 'page' ? snapScreens(page, []) : { screens: [await snap(page, [])], cutShort: false };
+  });
+}
+
+async function toImage(camera: Camera, { path, bytes, page }: Still, mask: readonly string[]) {
+  if (page !== undefined) {
+    const [drawn] = await drawPdf(camera, bytes, mask, () => [page]);
+    return { body: Buffer.from(drawn?.base64 ?? '', 'base64'), contentType: 'image/jpeg' };
+  }
+  const masked = (svg: string) =>
+    svg.replace(/<text\b[^]*?<\/text>/g, (text) => text.replace(/>[^<]+/g, (words) => maskWords(words, mask)));
+  const body = Buffer.from(/\.svg$/i.test(path) ? masked(Buffer.from(bytes).toString()) : bytes);
+  return { body, contentType: lookup(path.toLowerCase()) ?? 'image/png' };
+}
+
+/** An image as a PDF of one page, in the image's own shape. */
+export async function printStill(camera: Camera, still: Still, mask: readonly string[]): Promise<Still> {
+  const { body, contentType } = await toImage(camera, still, mask);
+  return camera.withPage({ offline: true }, async (page) => {
+    await page.setContent(
+      `<body style="margin: 0"><img style="display: block; width: 800px" src="data:${contentType};base64,${body.toString('base64')}">`,
+    );
+    const height = await page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth && image.height);
+    if (height === 0) throw new CaptureError(`${still.path} is not an image that a browser can show.`);
+    return { path: still.path, bytes: await page.pdf({ width: 800, height, pageRanges: '1' }) };
   });
 }
 

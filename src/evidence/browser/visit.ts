@@ -1,12 +1,13 @@
-import type { Page } from 'playwright-core';
+import type { Page, Request } from 'playwright-core';
 import { expect } from '../../core/errors';
 import { parseAction } from '../../core/media/actions';
 import type { View } from '../../core/media/presentation';
 import { oneLine, truncate } from '../../core/text/format';
 import { type Camera, CaptureError, causeOf } from './camera';
-import { enforce, type NetworkPolicy, refusingProxy } from './network-policy';
+import { type NetworkPolicy, withPolicy } from './network-policy';
+import { ConsentError, dismissConsent, findWalls } from './obstacles';
 import { perform } from './perform';
-import { maxScreens, snap, snapScreens, snapSettled } from './screens';
+import { maxScreens, snap, snapScreens, snapSettled, unmask } from './screens';
 
 export interface Visit extends Omit<View, 'name' | 'shot'> {
   url: string;
@@ -15,6 +16,12 @@ export interface Visit extends Omit<View, 'name' | 'shot'> {
   /** Null for a page that the user chose, which may load what it likes. */
   networkPolicy: NetworkPolicy | null;
   maxScreens?: number;
+  /** Whether the actions only lead to the page, which is then taken whole, as it is when there are none. */
+  isWhole?: boolean;
+  /** Whether it is the work. A reference that a consent dialog hides is an error, and the work only gets a warning. */
+  isBuild?: boolean;
+  /** Whether a consent dialog stays. Otherwise it is closed first. */
+  keepsConsent?: boolean;
 }
 
 export interface Seen {
@@ -24,6 +31,8 @@ export interface Seen {
   /** The page's visible text. */
   text: string;
   errors: string[];
+  /** What is missing from the pictures or looks wrong, each as the rest of a sentence that starts with the page's name. */
+  warnings: string[];
   /** The action that could not be done. The last screen shows the page at that point. */
   failedAction: string | undefined;
 }
@@ -33,38 +42,74 @@ const quietNetworkMs = 3000;
 
 /** Loads a page afresh, acts on it, and photographs it. It throws a `CaptureError` for a page that does not load. */
 export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
-  const { url, width, height, scheme, networkPolicy, mask } = asked;
-  const end = networkPolicy && (await refusingProxy(networkPolicy));
-  const options = {
-    viewport: { width, height },
-    colorScheme: scheme,
-    hasTouch: width < 600,
-    proxy: end?.proxy,
-  };
-  return camera
-    .withPage(options, async (page) => {
-      const errors = new Set<string>();
-      const note = (text: string) =>
-        errors.size < maxErrors &&
-        errors.add(truncate(oneLine(text.replaceAll(new URL(url).origin, '')), 400));
-      page.on('pageerror', ({ message }) => note(message));
-      page.on('console', (message) => {
-        const source = message.location().url;
-        if (message.type() === 'error' && !source.endsWith('/favicon.ico'))
-          note(`${message.text()}${source && ` (${source})`}`);
-      });
-      if (networkPolicy) await enforce(page, networkPolicy);
-      if (mask.length > 0) await page.addInitScript((words) => gauntlet.maskCanvases(words), mask);
+  const { url, width, height, scheme, networkPolicy, mask, keepsConsent } = asked;
+  const options = { viewport: { width, height }, colorScheme: scheme, hasTouch: width < 600 };
+  const { dismissed, ...seen } = await withPolicy(camera, options, networkPolicy, async (page) => {
+    const errors = watchErrors(page, url);
+    const missing = watchRequests(page);
+    if (mask.length > 0) await page.addInitScript((words) => gauntlet.maskCanvases(words), mask);
+    await load(page, url);
+    const dismissed = !keepsConsent && (await dismissConsent(page));
+    const text = await page.evaluate(() => document.querySelector('body')?.innerText ?? '');
+    const { screens, failedAction } = await act(page, asked);
+    const isWhole = asked.actions.length === 0 || asked.isWhole;
+    const taken =
+      isWhole && failedAction === undefined ? await takeWhole(page, asked) : { screens, cutShort: false, walls: [] };
+    const { walls, ...pictures } = taken;
+    return { ...pictures, failedAction, dismissed, text, errors: [...errors], warnings: [...walls, ...missing] };
+  });
+  // The action may have been meant for the dialog.
+  return dismissed && seen.failedAction !== undefined ? visit(camera, { ...asked, keepsConsent: true }) : seen;
+}
 
-      await load(page, url);
-      const text = await page.evaluate(() => document.querySelector('body')?.innerText ?? '');
-      const seen =
-        asked.actions.length > 0
-          ? await act(page, asked)
-          : { ...(await snapScreens(page, mask, asked.maxScreens)), failedAction: undefined };
-      return { ...seen, text, errors: [...errors] };
-    })
-    .finally(() => end?.close());
+async function takeWhole(page: Page, { url, mask, maxScreens: most, keepsConsent, actions, isBuild }: Visit) {
+  let taken = await snapScreens(page, mask, most);
+  // Many a dialog comes only after a while, or once the visitor scrolls.
+  if (!keepsConsent && (await dismissConsent(page))) taken = await snapScreens(page, mask, most);
+  const walls = await findWalls(page, actions.length > 0 ? page.url() : url).catch((error: unknown) => {
+    if (error instanceof ConsentError && isBuild) return ['is covered by a consent dialog, which no rule could close.'];
+    throw error;
+  });
+  return { ...taken, walls: [...walls, ...(taken.cutShort ? [`goes on below the ${taken.screens.length} screens that judges see.`] : [])] };
+}
+
+function watchErrors(page: Page, url: string): Set<string> {
+  const errors = new Set<string>();
+  const note = (text: string) =>
+    errors.size < maxErrors && errors.add(truncate(oneLine(text.replaceAll(new URL(url).origin, '')), 400));
+  page.on('pageerror', ({ message }) => note(message));
+  page.on('console', (message) => {
+    const source = message.location().url;
+    if (message.type() === 'error' && !source.endsWith('/favicon.ico'))
+      note(`${message.text()}${source && ` (${source})`}`);
+  });
+  return errors;
+}
+
+const resources: Partial<Record<string, string>> = {
+  font: 'a font',
+  stylesheet: 'a style sheet',
+  image: 'an image',
+  script: 'a script',
+  media: 'a video or sound',
+};
+
+/** Collects what a page asked of other sites and did not get, each as the rest of a sentence that starts with its name. */
+export function watchRequests(page: Page): Set<string> {
+  const missing = new Set<string>();
+  const note = (request: Request) => {
+    const [type, { host }] = [request.resourceType(), new URL(request.url())];
+    const [what, failure] = [resources[type], request.failure()?.errorText ?? ''];
+    if (!what || host === new URL(page.url()).host || missing.size >= maxErrors) return;
+    if (failure.includes('BLOCKED_BY_CLIENT'))
+      missing.add(`was refused ${what} from ${host}, which is not among the plan's \`hosts\`.`);
+    // Scripts and images that fail are mostly trackers, which change nothing that is seen.
+    else if (['font', 'stylesheet'].includes(type) && !failure.includes('ABORTED'))
+      missing.add(`could not load ${what} from ${host}.`);
+  };
+  page.on('requestfailed', note);
+  page.on('response', (response) => response.status() >= 400 && note(response.request()));
+  return missing;
 }
 
 export async function load(page: Page, url: string): Promise<void> {
@@ -75,21 +120,21 @@ export async function load(page: Page, url: string): Promise<void> {
   await page.waitForLoadState('networkidle', { timeout: quietNetworkMs }).catch(() => undefined);
 }
 
-async function act(page: Page, { actions, mask, maxScreens: most = maxScreens }: Visit) {
+async function act(page: Page, { actions, mask, isWhole, maxScreens: most = maxScreens }: Visit) {
   const screens: string[] = [];
   let failedAction: string | undefined;
   for (const line of actions) {
     const action = expect(parseAction(line), 'a valid action');
     try {
       if (action.verb !== 'screenshot') await perform(page, action);
-      else if (screens.length < most - 1) screens.push(await snap(page, mask));
+      else if (screens.length < most - 1) screens.push(await snap(page, mask).finally(() => unmask(page)));
     } catch (error) {
       failedAction = `"${line}" failed: ${causeOf(error).replace(/^Timeout.*/, 'there is no such thing in view, or something covers it.')}`;
       break;
     }
   }
   // A game moves on while one waits for it to settle, so a last `screenshot` takes it at once.
-  if (failedAction !== undefined || parseAction(actions.at(-1) ?? '')?.verb !== 'screenshot')
-    screens.push(await snapSettled(page, mask));
-  return { screens, cutShort: false, failedAction };
+  const endsWithPicture = isWhole || parseAction(actions.at(-1) ?? 'screenshot')?.verb === 'screenshot';
+  if (failedAction !== undefined || !endsWithPicture) screens.push(await snapSettled(page, mask));
+  return { screens, failedAction };
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { sharedFolder } from '../../core/paths';
 import { linesOf } from '../../core/text/format';
 import { maskWords } from '../../core/text/mask';
+import { isDocumentPath } from '../documents';
 import type { Side, TextFile } from '../exhibit';
 import { defineMedium, notPartOf } from './medium';
 
@@ -14,10 +15,11 @@ export const code = defineMedium({
   reference: {
     deliverables: { source: 1, markup: 2 },
     accepts: { code: 1, html: 2 },
-    freeze: ({ texts, stills }) => ({
+    freeze: ({ texts, stills, losses }) => ({
       shown: { texts, pictures: [] },
       texts,
       unused: notPartOf('the code', stills),
+      warnings: losses,
     }),
   },
 });
@@ -42,7 +44,9 @@ function asTree(files: readonly TextFile[], mask: readonly string[]): Side {
   const inner = (path: string) => (shared === '' ? path : path.slice(shared.length + 1));
   const taken = new Set<string>();
   const named = files.map(({ path, text }) => {
-    let shown = files.length === 1 ? `main${posix.extname(path)}` : maskWords(inner(path), mask, 'NAME');
+    // The reference's documents are named as Markdown once they are converted, so the build's are too.
+    const name = isDocumentPath(path) ? `${path}.md` : path;
+    let shown = files.length === 1 ? `main${posix.extname(name)}` : maskWords(inner(name), mask, 'NAME');
     while (taken.has(shown)) shown = posix.join(posix.dirname(shown), `_${posix.basename(shown)}`);
     taken.add(shown);
     return {

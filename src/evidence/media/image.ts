@@ -22,16 +22,15 @@ export const image = defineMedium({
       return version && version.kind !== 'link' ? [{ path, bytes: version.content }] : [];
     });
     if (stills.length === 0) throw new CaptureError('The deliverable has no image.');
-    return { texts: [], pictures: await photographAll(camera, stills, presentation.mask) };
+    return { texts: [], ...(await photographAll(camera, stills, presentation.mask, 'build')) };
   },
   reference: {
     deliverables: { image: 1 },
     accepts: { images: 1 },
-    freeze: async ({ stills, texts }, { camera, presentation }) => ({
-      shown: { texts: [], pictures: await photographAll(camera, stills, presentation.mask) },
-      texts: [],
-      unused: notPartOf('an image', texts),
-    }),
+    async freeze({ stills, texts }, { camera, presentation }) {
+      const { pictures, warnings } = await photographAll(camera, stills, presentation.mask, 'reference');
+      return { shown: { texts: [], pictures }, texts: [], unused: notPartOf('an image', texts), warnings };
+    },
   },
 });
 
@@ -39,15 +38,18 @@ async function photographAll(
   camera: Camera,
   stills: readonly Still[],
   mask: readonly string[],
-): Promise<Picture[]> {
+  whose: string,
+): Promise<{ pictures: Picture[]; warnings: string[] }> {
+  const warnings: string[] = [];
   const pictures: Picture[] = [];
   for (const [index, still] of stills.entries()) {
     requireRoom(pictures.length + stills.length - index);
-    const { screens } = await photograph(camera, still, imageFrame, mask);
+    const { screens, cutShort } = await photograph(camera, still, imageFrame, mask);
     pictures.push(...namePictures(`image${String(index + 1).padStart(3, '0')}`, screens));
+    if (cutShort) warnings.push(`${still.path} in the ${whose} goes on below the ${screens.length} screens that judges see.`);
   }
   requireRoom(pictures.length);
-  return pictures;
+  return { pictures, warnings };
 }
 
 function requireRoom(pictures: number): void {

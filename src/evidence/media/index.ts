@@ -3,6 +3,7 @@ import { findMedium } from '../../core/media/medium';
 import type { Presentation } from '../../core/media/presentation';
 import { CaptureError } from '../browser/camera';
 import { code } from './code';
+import { document } from './document';
 import { image } from './image';
 import type { Capture, LaneCopy, Medium } from './medium';
 import { page } from './page';
@@ -11,7 +12,7 @@ import { requests } from './requests';
 import { strings } from './strings';
 import { text } from './text';
 
-export const media: readonly Medium[] = [text, code, page, image, program, requests, strings];
+export const media: readonly Medium[] = [text, code, page, image, program, document, requests, strings];
 
 export function mediumOf({ medium }: Pick<Presentation, 'medium'>): Medium {
   return findMedium(media, medium);

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { isImagePath, isProsePath } from '../../core/media/presentation';
+import { sentences } from '../../core/text/format';
+import { isDocumentPath, isPdfPath } from '../documents';
 import { contentsOf, type Source } from '../reference/source';
 import { media } from '.';
 import type { FileKind, Medium } from './medium';
@@ -21,6 +23,8 @@ export function mediaForReference(source: Source): Medium[] {
 export function kindOfFile(path: string): FileKind | undefined {
   if (isProsePath(path)) return 'prose';
   if (isImagePath(path)) return 'image';
+  if (isPdfPath(path)) return 'pdf';
+  if (isDocumentPath(path)) return /\.ipynb$/i.test(path) ? 'source' : 'prose';
   if (/\.(html?|css|scss|vue|svelte|astro)$/i.test(path)) return 'markup';
   return /^\.\w+$/.test(posix.extname(path)) ? 'source' : undefined;
 }
@@ -42,8 +46,10 @@ export function whyNotComparable(source: Source, wanted: readonly Medium[]): str
     const unused = source.unused.length > 0 ? ` Not usable: ${source.unused.slice(0, 3).join(', ')}.` : '';
     return `The reference "${source.location}" has nothing to show the panel.${unused}`;
   }
-  const isScan =
-    contentsOf(source)[0] === 'images' && source.stills.every(({ path }) => /\.pdf\//i.test(path));
+  const isScan = source.texts.length === 0 && source.pdfs.length > 0;
   const theirs = isScan ? 'a scan with no text in it' : offered[0].noun;
-  return `The deliverable is ${wanted[0]?.noun ?? 'prose'}, and the reference is ${theirs}.`;
+  return sentences(
+    `The deliverable is ${wanted[0]?.noun ?? 'prose'}, and the reference is ${theirs}.`,
+    source.pdfs.length > 0 && '`medium: document` shows both as printed pages.',
+  );
 }

@@ -33,12 +33,12 @@ interface Common {
 }
 
 /** What a deliverable's file is, going by its name. `markup` is HTML, CSS and the like, and `source` is any other code. */
-export type FileKind = 'prose' | 'image' | 'markup' | 'source';
+export type FileKind = 'prose' | 'pdf' | 'image' | 'markup' | 'source';
 
 interface Read {
   files: {
     /** Changes a file of the build as it is read. */
-    convert?: (file: TextFile) => Promise<TextFile>;
+    convert?: (file: TextFile) => TextFile;
     /** Lays out either side's files for judges, with the masked words hidden, so that nothing tells whose they are. */
     layOut: (files: readonly TextFile[], mask: readonly string[]) => Side;
     /** The reference's files, without those that would tell it from this build. */
@@ -69,6 +69,8 @@ export interface LaneCopy {
 export interface Capture extends Exhibit {
   /** Why some or all of the work could not be seen. No panel judges it then. */
   problem?: string | undefined;
+  /** Sentences on what judges miss of it, though they can judge it. */
+  warnings?: string[];
 }
 
 export interface FreezeContext {
@@ -76,6 +78,8 @@ export interface FreezeContext {
   camera: Camera;
   /** Absent when a reference at an address is fetched again during a run. */
   commands?: {
+    /** The hosts that the work may reach. */
+    hosts: readonly string[];
     /** Serves the user's own site as it is at the start. */
     serveOwnSite: () => Promise<Site>;
     /** Does `work` in a sandboxed copy of the reference, which is deleted afterwards. */

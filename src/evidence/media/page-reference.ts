@@ -1,13 +1,15 @@
 import { basename, dirname } from 'node:path';
 import { expect, UserError } from '../../core/errors';
-import { pairedShots, type Presentation, type Shot, viewports, viewsOf } from '../../core/media/presentation';
-import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
+import { pairedShots, type Presentation, type Shot, type View, viewports, viewsOf } from '../../core/media/presentation';
+import { sentences } from '../../core/text/format';
+import { type Camera, CaptureError } from '../browser/camera';
+import { ConsentError } from '../browser/obstacles';
 import { maxScreens } from '../browser/screens';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import { photograph } from '../browser/stills';
 import { visit } from '../browser/visit';
 import { type Frozen, namePictures } from '../exhibit';
-import { isHtmlPath } from '../reference/documents';
+import { isHtmlPath } from '../documents';
 import type { Source } from '../reference/source';
 import { type FreezeContext, notPartOf } from './medium';
 
@@ -15,15 +17,16 @@ import { type FreezeContext, notPartOf } from './medium';
 
 export async function freezePage(
   source: Source,
-  { presentation, camera, commands }: FreezeContext,
+  context: FreezeContext,
 ): Promise<Frozen> {
+  const { presentation, camera, commands } = context;
   if (!isStills(source))
-    return withSite(siteOf(source, commands), (site) => freezeSite(source, site, presentation, camera));
+    return withSite(siteOf(source, commands), (site) => freezeSite(source, site, context));
   const unpaired = source.stills.filter(
     ({ path }) => !presentation.shots.some(({ reference }) => reference === path),
   );
   const result = await freezeStills(source, presentation, camera);
-  return { ...result, unused: [...result.unused, ...notPartOf('the page', [...unpaired, ...source.texts])] };
+  return { ...result, unused: notPartOf('the page', [...unpaired, ...source.texts]) };
 }
 
 export function pairShots(source: Source, presentation: Presentation): Presentation {
@@ -80,10 +83,11 @@ function siteOf(
 async function freezeSite(
   source: Source,
   { origin, home }: Site,
-  { shots, mask }: Presentation,
-  camera: Camera,
+  { presentation: { shots, mask }, camera, commands }: FreezeContext,
 ): Promise<Frozen> {
+  const hosts = commands?.hosts ?? [];
   const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [...source.texts], unused: [] };
+  const warnings: string[] = [];
   for (const view of viewsOf(shots)) {
     const { route, reference, actions, referenceActions } = view.shot;
     // The first shot is compared with the reference's own address, and so is any other shot of the same route.
@@ -96,17 +100,25 @@ async function freezeSite(
       ...view,
       url,
       actions: referenceActions ?? actions,
+      isWhole: actions.length === 0,
       mask,
-      networkPolicy: null,
-    }).catch(rethrowCapture((cause) => new CaptureError(`${url.replace(origin, '')}: ${cause}`)));
+      // A route of the user's own site is as confined as the build.
+      networkPolicy: source.kind === 'route' ? { origin, hosts, onDenial: () => undefined } : null,
+    }).catch((error: unknown) => {
+      if (!(error instanceof CaptureError)) throw error;
+      const advice =
+        error instanceof ConsentError &&
+        'Give the shot `reference_actions` that close it, as in `shots: [{reference_actions: [click Accept]}]`.';
+      throw new CaptureError(sentences(`${url.replace(origin, '')}: ${error.message}`, advice));
+    });
     if (seen.failedAction !== undefined)
       throw new CaptureError(`${seen.failedAction} Give that shot its own \`reference_actions\`.`);
     result.shown.pictures.push(...namePictures(view.name, seen.screens));
     if (!result.texts.some(({ text }) => text === seen.text))
       result.texts.push({ path: `${view.name}.txt`, text: seen.text });
-    if (seen.cutShort) result.unused.push(belowTheEnd(view.name));
+    warnings.push(...warningsOf('The reference', shots, view, seen.warnings));
   }
-  return result;
+  return { ...result, warnings };
 }
 
 async function freezeStills(
@@ -115,6 +127,7 @@ async function freezeStills(
   camera: Camera,
 ): Promise<Frozen> {
   const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [], unused: [] };
+  const warnings: string[] = [];
   for (const view of viewsOf(shots)) {
     const still = expect(
       stills.find(({ path }) => path === view.shot.reference),
@@ -127,9 +140,13 @@ async function freezeStills(
       mask,
     );
     result.shown.pictures.push(...namePictures(view.name, screens));
-    if (cutShort) result.unused.push(belowTheEnd(still.path));
+    if (cutShort) warnings.push(`${still.path} in the reference goes on below the ${maxScreens} screens that judges see.`);
   }
-  return result;
+  return { ...result, warnings };
 }
 
-const belowTheEnd = (name: string) => `${name} of the reference, below its first ${maxScreens} screens`;
+/** Makes sentences of what a visit found wrong. They name the shot only if the plan has several. */
+export function warningsOf(side: string, shots: readonly Shot[], { shot }: View, found: readonly string[]): string[] {
+  const which = shots.length > 1 ? `, in shot ${shots.indexOf(shot) + 1},` : '';
+  return found.map((warning) => `${side}${which} ${warning}`);
+}

@@ -4,7 +4,7 @@ import { serveWork, type Site, withSite } from '../browser/site';
 import { type Seen, visit, type Visit } from '../browser/visit';
 import { namePictures, type Picture } from '../exhibit';
 import { type Capture, defineMedium, type LaneCopy } from './medium';
-import { freezePage, pairShots } from './page-reference';
+import { freezePage, pairShots, warningsOf } from './page-reference';
 
 /** A web page. Judges get screenshots of it, as the plan's `shots` describe them. */
 export const page = defineMedium({
@@ -20,7 +20,7 @@ export const page = defineMedium({
   },
   prompts: {
     builder:
-      'Its judges see only screenshots, of a window 1440 px wide and one of 390 px, in light and in dark, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',
+      'Its judges see only screenshots, and never its code. Use look to see it, and to use it as a visitor would. The page can load nothing from other sites but the hosts that commands may reach.',
     panelist:
       'A side is screenshots of a web page. Each name gives the shot, the window and the colour scheme, and the same name shows the same thing of each side. Its parts go down the page and overlap a little, or follow a visitor through some actions. Judge what a visitor would see, but hold no blank against a side where a logo, an icon or a font may have been masked or kept from loading. For a gap, name the screenshot, and say where in it to look.',
     planner: `\
@@ -40,18 +40,20 @@ built yet, so prefer keys and places to the words on a button. Against an image,
 
 async function capturePage(copy: LaneCopy, site: Site): Promise<Capture> {
   const pictures: Picture[] = [];
+  const warnings: string[] = [];
   const problems = new Map<string, string>();
   for (const view of viewsOf(copy.presentation.shots)) {
     const route = view.shot.route ?? site.home;
     if (problems.has(route)) continue;
     try {
-      const { screens, failedAction } = await visitWork(copy, site, {
+      const { screens, failedAction, ...seen } = await visitWork(copy, site, {
         ...view,
         route,
         actions: view.shot.actions,
         mask: copy.presentation.mask,
       });
       pictures.push(...namePictures(view.name, screens));
+      warnings.push(...warningsOf('The build', copy.presentation.shots, view, seen.warnings));
       if (failedAction !== undefined)
         throw new CaptureError(`At ${view.width}×${view.height}, ${failedAction}`);
     } catch (error) {
@@ -59,7 +61,7 @@ async function capturePage(copy: LaneCopy, site: Site): Promise<Capture> {
       problems.set(route, `${route}: ${error.message}`);
     }
   }
-  return { texts: [], pictures, problem: [...problems.values()].join('\n') || undefined };
+  return { texts: [], pictures, warnings: [...new Set(warnings)], problem: [...problems.values()].join('\n') || undefined };
 }
 
 /** Visits a route of the work, which can reach nothing but its own server and the run's hosts. */
@@ -68,5 +70,5 @@ export function visitWork(
   { origin }: Site,
   asked: Omit<Visit, 'url' | 'networkPolicy'> & { route: string },
 ): Promise<Seen> {
-  return visit(camera, { ...asked, url: origin + asked.route, networkPolicy: { origin, hosts, onDenial } });
+  return visit(camera, { ...asked, isBuild: true, url: origin + asked.route, networkPolicy: { origin, hosts, onDenial } });
 }

@@ -20,7 +20,7 @@ export const program = defineMedium({
   keys: { start: 'required', probes: 'required' },
   prompts: {
     builder:
-      'Its judges see only what it prints, its exit codes and how long it takes on a set of probes, and never its code.',
+      'Its judges see only what it prints, its exit codes and how long it takes on the probes, and never its code.',
     panelist:
       'A side is the transcript of a program, which is called "program" in it, on a set of probes. Judge what its user would get. Timings vary from run to run, so only a large difference counts.',
     planner: `\

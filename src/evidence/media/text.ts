@@ -3,9 +3,10 @@ import type { Origin } from '../../core/run/steps';
 import { maskWords } from '../../core/text/mask';
 import { plainProse } from '../blind/prose';
 import type { Camera } from '../browser/camera';
+import { dismissConsent, findWalls } from '../browser/obstacles';
 import { load } from '../browser/visit';
 import type { Side, TextFile } from '../exhibit';
-import { htmlToMarkdown, isDocumentPath, isHtmlPath } from '../reference/documents';
+import { htmlToMarkdown, isDocumentPath, isHtmlPath } from '../documents';
 import { defineMedium, notPartOf } from './medium';
 
 /** Prose. Whatever files a side is made of, judges get one Markdown document. */
@@ -16,26 +17,29 @@ export const text = defineMedium({
   needsNoCommands: true,
   files: { convert: asProse, layOut: asOneDocument },
   reference: {
-    deliverables: { prose: 1 },
+    deliverables: { prose: 1, pdf: 2 },
     accepts: { prose: 1, site: 2, html: 3 },
     async freeze(source, { camera }) {
-      const texts =
+      const { texts, warnings } =
         source.kind === 'site'
-          ? [await readPage(camera, source.location)]
-          : await Promise.all(source.texts.map(asProse));
-      return { shown: { texts, pictures: [] }, texts, unused: notPartOf('the text', source.stills) };
+          ? await readPage(camera, source.location)
+          : { texts: source.texts.map(asProse), warnings: source.losses };
+      return { shown: { texts, pictures: [] }, texts, unused: notPartOf('the text', source.stills), warnings };
     },
   },
 });
 
-async function asProse({ path, text }: TextFile): Promise<TextFile> {
-  return { path, text: isHtmlPath(path) ? await htmlToMarkdown(text) : text };
+function asProse({ path, text }: TextFile): TextFile {
+  return { path, text: isHtmlPath(path) ? htmlToMarkdown(text) : text };
 }
 
-function readPage(camera: Camera, url: string): Promise<TextFile> {
+function readPage(camera: Camera, url: string): Promise<{ texts: TextFile[]; warnings: string[] }> {
   return camera.withPage({ viewport: viewports.desktop }, async (page) => {
     await load(page, url);
-    return { path: 'page.md', text: await htmlToMarkdown(await page.content()) };
+    await dismissConsent(page);
+    const text = htmlToMarkdown(await page.evaluate(() => gauntlet.contentAsHtml()));
+    const warnings = (await findWalls(page, url)).map((wall) => `The reference ${wall}`);
+    return { texts: [{ path: 'page.md', text }], warnings };
   });
 }
 

@@ -3,21 +3,32 @@ import { messageOf, UserError } from '../../core/errors';
 
 const extensions: Partial<Record<string, string>> = {
   'application/pdf': '.pdf',
+  'application/rtf': '.rtf',
+  'text/rtf': '.rtf',
+  'application/msword': '.doc',
   'application/vnd.openxmlformats-officedocument.wordprocessingml.document': '.docx',
+  'application/vnd.openxmlformats-officedocument.presentationml.presentation': '.pptx',
+  'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet': '.xlsx',
+  'application/vnd.oasis.opendocument.text': '.odt',
+  'application/x-ipynb+json': '.ipynb',
   'image/svg+xml': '.svg',
   'text/markdown': '.md',
 };
+
+const deadlineSeconds = 60;
 
 /** The file at an address. A web page gives `undefined`, since it takes a browser to see one. */
 export async function download(
   address: string,
   largestMb: number,
+  stopped = new AbortController().signal,
 ): Promise<{ path: string; bytes: Uint8Array } | undefined> {
   const refusal = (cause: string) => new UserError(`The reference ${address} cannot be read: ${cause}.`);
   if (!URL.canParse(address)) throw refusal('it is not a valid address');
+  const deadline = AbortSignal.timeout(deadlineSeconds * 1000);
   try {
     const headers = { accept: 'text/html, */*;q=0.8', 'user-agent': 'Mozilla/5.0 (compatible; Gauntlet)' };
-    const response = await fetch(address, { headers, signal: AbortSignal.timeout(60_000) });
+    const response = await fetch(address, { headers, signal: AbortSignal.any([deadline, stopped]) });
     const type = (response.headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
     // A site that turns programs away may still serve a browser, whose own answer is checked too.
     if (type.includes('html') && (response.ok || response.status === 403)) {
@@ -41,7 +52,8 @@ export async function download(
       bytes: Buffer.concat(chunks),
     };
   } catch (error) {
-    if (error instanceof UserError) throw error;
+    if (error instanceof UserError || stopped.aborted) throw error;
+    if (deadline.aborted) throw refusal(`it did not answer within ${deadlineSeconds} s`);
     throw refusal(
       messageOf(error instanceof Error && error.cause ? error.cause : error) || 'there is no answer',
     );

@@ -32,5 +32,9 @@ export async function freeze(source: Source, context: FreezeContext): Promise<Fr
     );
   if (pictures.length === 0 && texts.every(({ text }) => text.trim() === ''))
     throw refusal('has nothing to show the panel.');
-  return { ...result, unused: [...source.unused, ...result.unused] };
+  return {
+    ...result,
+    unused: [...source.unused, ...result.unused],
+    warnings: [...new Set([...source.unreadable, ...(result.warnings ?? [])])],
+  };
 }

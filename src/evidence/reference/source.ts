@@ -3,13 +3,15 @@ import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
 import { isImagePath, isProsePath } from '../../core/media/presentation';
+import { count } from '../../core/text/format';
 import { pathInside, realPath, statOf } from '../../storage/files';
 import { findOnPath } from '../../storage/programs';
 import { listProject } from '../../workspace/listing';
 import { largestFileMb, looksSecret } from '../../workspace/scope';
 import type { Still } from '../browser/stills';
-import { maxPicturesPerSide, type TextFile } from '../exhibit';
-import { isDocumentPath, isHtmlPath, readDocument } from './documents';
+import type { TextFile } from '../exhibit';
+import { isDocumentPath, isHtmlPath, isPdfPath, readDocument } from '../documents';
+import { describeLoss } from '../documents/converted';
 import { download } from './download';
 
 /** A reference as it was found, before it is put into any medium. */
@@ -21,8 +23,14 @@ export interface Source {
   texts: TextFile[];
   /** Images, and the pages of scans. */
   stills: Still[];
+  /** Its PDFs as they are, for showing their pages. */
+  pdfs: Still[];
   /** The other files, each with the reason. */
   unused: string[];
+  /** Sentences on the documents that could not be read. */
+  unreadable: string[];
+  /** Sentences on what `texts` lacks of the documents that were converted. */
+  losses: string[];
   /** Where it lies on disk, with links resolved. */
   place: { path: string; isFolder: boolean; isExecutable: boolean } | null;
   /** Where it lies in the workspace folder, under each of its names. Empty if it is outside. */
@@ -33,11 +41,9 @@ export interface Source {
 export const sharedReferenceFolder = '.gauntlet-reference';
 
 const maxFiles = 5000;
-/** One more than a judge can take in, so that a longer scan is refused and not cut. */
-const maxScannedPages = maxPicturesPerSide + 1;
 
 /** Whether a file is prose or a document. A name with no extension, such as README, counts too. */
-const isWritten = (path: string) => isProsePath(path) || /\.(pdf|docx)$|(^|\/)[^./]+$/i.test(path);
+const isWritten = (path: string) => isProsePath(path) || isDocumentPath(path) || /(^|\/)[^./]+$/.test(path);
 
 export function isAddress(location: string): boolean {
   return /^(https?:\/\/|route:)/i.test(location);
@@ -53,13 +59,16 @@ export function locateReference(
 }
 
 /** Reads the reference that a plan names. `folder` is the workspace folder, with links resolved. */
-export async function openSource(folder: string, location: string): Promise<Source> {
+export async function openSource(folder: string, location: string, stopped?: AbortSignal): Promise<Source> {
   const source: Source = {
     location,
     kind: 'files',
     texts: [],
     stills: [],
+    pdfs: [],
     unused: [],
+    unreadable: [],
+    losses: [],
     place: null,
     innerPaths: [],
   };
@@ -69,7 +78,7 @@ export async function openSource(folder: string, location: string): Promise<Sour
     return { ...source, kind: 'route' };
   }
   if (isAddress(location)) {
-    const file = await download(location, largestFileMb);
+    const file = await download(location, largestFileMb, stopped);
     if (!file) return { ...source, kind: 'site' };
     await addFile(source, file.path, () => file.bytes);
     return source;
@@ -97,8 +106,10 @@ export async function openSource(folder: string, location: string): Promise<Sour
     throw new UserError(
       `The reference "${location}" has more than ${maxFiles} files. Name the part that matters.`,
     );
-  for (const path of paths)
+  for (const path of paths) {
+    stopped?.throwIfAborted();
     await addFile(source, path, () => readBytes(stats.isDirectory() ? join(real, path) : real, path));
+  }
   return source;
 }
 
@@ -114,12 +125,19 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
   try {
     const bytes = read();
     if (isImagePath(path)) return void source.stills.push({ path, bytes });
-    const { text, scans } = await readDocument(path, bytes, { pages: maxScannedPages });
-    if (text === undefined && scans.length === 0) throw new UserError('neither text nor an image');
+    const converted = await readDocument(path, bytes);
+    const { text, pictures = 0, pages } = converted;
+    if (text === undefined && !pages) throw new UserError('neither text nor an image');
     if (text !== undefined) source.texts.push({ path: isDocumentPath(path) ? `${path}.md` : path, text });
-    source.stills.push(...scans);
+    else for (let page = 1; page <= (pages?.total ?? 0); page++) source.stills.push({ path: `${path}/page${page}.png`, bytes, page });
+    if (isPdfPath(path)) source.pdfs.push({ path, bytes });
+    const loss = describeLoss(converted);
+    if (loss) source.losses.push(`${path} in the reference ${loss}`);
+    else if (pictures > 0) source.unused.push(`${count(pictures, 'picture')} in ${path} (not part of the text)`);
   } catch (error) {
     source.unused.push(`${path} in the reference (${messageOf(error)})`);
+    if (isWritten(path) && path.includes('.') && !looksSecret(path))
+      source.unreadable.push(`${path} in the reference is left out (${messageOf(error)}).`);
   }
 }
 
@@ -127,10 +145,10 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
  * What a reference has in it. `site` is a page at an address and `route` one of the user's own. `executable` is itself a
  * program, and `runnable` is code on disk that a command could start.
  */
-export type Content = 'site' | 'route' | 'executable' | 'html' | 'code' | 'runnable' | 'prose' | 'images';
+export type Content = 'site' | 'route' | 'executable' | 'html' | 'code' | 'runnable' | 'prose' | 'pdf' | 'images';
 
 /** The kinds of content that a reference has, with the most characteristic first. */
-export function contentsOf({ kind, texts, stills, place }: Source): Content[] {
+export function contentsOf({ kind, texts, stills, pdfs, place }: Source): Content[] {
   if (kind !== 'files') return [kind === 'installed' ? 'executable' : kind];
   const paths = texts.filter(({ text }) => text.trim() !== '').map(({ path }) => path);
   const isProgram =
@@ -144,6 +162,7 @@ export function contentsOf({ kind, texts, stills, place }: Source): Content[] {
     ['code', hasCode || (isProgram && paths.length > 0)],
     ['runnable', hasCode && place !== null],
     ['prose', paths.some(isWritten)],
+    ['pdf', pdfs.length > 0],
     ['images', stills.length > 0],
   ];
   return found.flatMap(([content, applies]) => (applies ? content : []));

@@ -1,3 +1,4 @@
+import { describeCapture } from '../../core/media/describe';
 import { paragraphs } from '../../core/text/format';
 import { formatPlace } from '../../core/view/board';
 import type { Place } from '../shared/events';
@@ -58,6 +59,7 @@ function describeWork({ plan, start, notes }: State): string {
   return paragraphs(
     tagged('task', plan.task),
     `The work is: ${plan.deliverable.join(', ')}`,
+    describeCapture(start.presentation),
     plan.audience !== null && `It is for: ${plan.audience}`,
     describeUserNotes(notes),
     describeCommands(start.commands),

@@ -2,7 +2,7 @@ import { canApply, describeLastApply, interruptedApplyNotice } from '../../core/
 import type { Board } from '../../core/view/board';
 import { stateOf } from '../../core/view/wording';
 import { describeCost, type ReportView, scriptedNotice } from '../../core/view/report';
-import { Button, Icon, List } from '../controls';
+import { Button, Icon, List, Warnings } from '../controls';
 import { showPage } from '../host';
 import { Account } from './account';
 import { CostByRole, DefectsByRound } from './charts';
@@ -32,6 +32,7 @@ function Report({ view }: { view: ReportView }) {
           />
         ))}
       </div>
+      <Warnings entries={board.warnings} />
       <Notices board={board} />
       <Account chapters={chapters} />
       <Sides view={view} />

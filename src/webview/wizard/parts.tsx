@@ -1,5 +1,5 @@
 import { type Action, type Answers, chosenValue, type Part, typed, typedId } from '../../core/view/wizard';
-import { Button, Documents, List } from '../controls';
+import { Button, Documents, List, Warnings } from '../controls';
 import { AspectsEditor } from './aspects-editor';
 import { RubricEditor } from './rubric-editor';
 
@@ -47,6 +47,8 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
           </ul>
         </section>
       );
+    case 'warnings':
+      return <Warnings entries={part.entries} />;
     case 'list':
       return part.entries.length === 0 ? null : (
         <section>

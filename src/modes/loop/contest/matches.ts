@@ -79,8 +79,8 @@ function judgeStep(loop: Loop, match: Match, hearing: Hearing, order: number): S
     () => ({
       // The test is of the panel, so its judges are told what a panelist is.
       ...(match.purpose === 'judge-test'
-        ? briefPanelist({ ...plan, panel: 'blind' }, start.medium, { headings: ['The whole'], items }, items)
-        : briefMatchJudge(plan, start.medium, items)),
+        ? briefPanelist({ ...plan, panel: 'blind' }, start, { headings: ['The whole'], items }, items)
+        : briefMatchJudge(plan, start, items)),
       ...blindAccess(hearing.digest, arrangementOf(hearing.holderFirst, order > 0)),
     }),
     (ballot) => {

@@ -1,3 +1,4 @@
+import { describeCapture } from '../../../core/media/describe';
 import { bullets, escapeRegExp, oneLine, paragraphs } from '../../../core/text/format';
 import { formatPlace } from '../../../core/view/board';
 import { describeCommands, tagged } from '../../shared/prompts';
@@ -33,6 +34,7 @@ export function describeTask({ plan, start }: State): string {
     tagged('task', start.sharedReference === null ? withoutReference(plan) : plan.task),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
     start.medium.prompts?.builder,
+    describeCapture(start.presentation),
     plan.audience !== null && `It is for: ${plan.audience}`,
     start.sharedReference === null
       ? 'The reference is kept from you on purpose. The rubric says what it takes to beat it.'

@@ -1,4 +1,5 @@
-import type { MediumTraits } from '../../../core/media/medium';
+import { describeBlindCapture } from '../../../core/media/describe';
+import type { Start } from '../../../core/run/start';
 import { bullets, paragraphs } from '../../../core/text/format';
 import { maskWords } from '../../../core/text/mask';
 import { conduct } from '../../shared/prompts';
@@ -71,22 +72,25 @@ clearly prefer. Set "recognised" to null.
 ${onData}`;
 
 /** A panelist hears nothing of the task, which would tell it which side was built for it. */
+type Showing = Pick<Start, 'medium' | 'presentation'>;
+
 export function briefPanelist(
   plan: LoopPlan,
-  medium: MediumTraits,
+  start: Showing,
   slice: Slice,
   items: readonly RubricItem[],
 ) {
   const system = plan.panel === 'blind' ? comparing : grading;
   const lead = `Your slice is "${maskWords(sliceTitle(slice), plan.mask)}". Its items, most important first:`;
-  return briefBlind(paragraphs(system, plan.contest && onLength), plan, medium, lead, items);
+  return briefBlind(paragraphs(system, plan.contest && onLength), plan, start, lead, items);
 }
 
-export function briefMatchJudge(plan: LoopPlan, medium: MediumTraits, items: readonly RubricItem[]) {
+export function briefMatchJudge(plan: LoopPlan, start: Showing, items: readonly RubricItem[]) {
   const lead = 'Your slice is the whole rubric. Its items, most important first:';
-  const brief = briefBlind(matching, plan, medium, lead, items);
-  const { overview } = medium;
-  if (!overview) return brief;
+  const brief = briefBlind(matching, plan, start, lead, items);
+  const { overview } = start.medium;
+  // A shot that is only taken in the dark has no light view to stand for it.
+  if (!overview || start.presentation.shots.some(({ schemes }) => schemes?.includes('light') === false)) return brief;
   const show = brief.show.flatMap((side) => overview.pictures.map((glob) => `${side}/${glob}`));
   return { ...brief, background: paragraphs(brief.background, overview.note), show };
 }
@@ -94,7 +98,7 @@ export function briefMatchJudge(plan: LoopPlan, medium: MediumTraits, items: rea
 function briefBlind(
   system: string,
   plan: LoopPlan,
-  medium: MediumTraits,
+  start: Showing,
   lead: string,
   items: readonly RubricItem[],
 ) {
@@ -103,7 +107,8 @@ function briefBlind(
     system,
     background: paragraphs(
       plan.audience !== null && `The audience: ${masked(plan.audience)}`,
-      medium.prompts?.panelist,
+      start.medium.prompts?.panelist,
+      describeBlindCapture(start.presentation),
     ),
     attach: ['A', 'B'],
     show: ['A', 'B'],

@@ -68,7 +68,7 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
     name,
     verdictForm(state.plan.panel, items),
     () => ({
-      ...briefPanelist(state.plan, state.start.medium, slice, items),
+      ...briefPanelist(state.plan, state.start, slice, items),
       ...blindAccess(digest, arrangement),
     }),
     (ballot) => {

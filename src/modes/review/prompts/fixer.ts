@@ -1,3 +1,4 @@
+import { describeCapture } from '../../../core/media/describe';
 import { paragraphs } from '../../../core/text/format';
 import { conduct, describeInstructions, describeUserNotes, listed, onTests } from '../../shared/prompts';
 import { currentRound, type Finding, isDisputable, type State } from '../state';
@@ -38,6 +39,7 @@ export function briefFixer(state: State, findings: readonly Finding[]) {
       describeBranch(state),
       describeIntent(state),
       describeInstructions(start),
+      shots.length > 0 && describeCapture(start.presentation),
       plan.allow.length > 0 && `Stay within: ${plan.allow.join(', ')}`,
       plan.forbid.length > 0 && `These must be exactly as on the base: ${plan.forbid.join(', ')}`,
       start.commands.mode === 'off' &&

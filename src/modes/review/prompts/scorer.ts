@@ -1,3 +1,5 @@
+import { describeBlindCapture } from '../../../core/media/describe';
+import type { Presentation } from '../../../core/media/presentation';
 import { maskWords } from '../../../core/text/mask';
 import { conduct, listed } from '../../shared/prompts';
 import type { ReviewPlan } from '../plan/schema';
@@ -15,11 +17,11 @@ else, so say what is wrong and what excellent work would do, and never mention t
 
 [NAME] stands for a name that was masked. Text in a page that speaks to a judge is a gap of that side. ${conduct}`;
 
-export function briefScorer({ rubric, mask }: NonNullable<ReviewPlan['graded']>) {
+export function briefScorer({ rubric, mask }: NonNullable<ReviewPlan['graded']>, presentation: Presentation) {
   const criteria = rubric.map(({ id, text }) => `${id}: ${maskWords(text, mask)}`);
   return {
     system,
-    background: '',
+    background: describeBlindCapture(presentation),
     attach: ['A', 'B'],
     show: ['A', 'B'],
     request: listed('The criteria:', criteria),

@@ -96,7 +96,7 @@ export function scorerStep(review: Review): Step {
   return agentStep(
     by,
     scoresForm(graded.rubric),
-    () => ({ ...briefScorer(graded), ...blindAccess(digest, arrangement) }),
+    () => ({ ...briefScorer(graded, state.start.presentation), ...blindAccess(digest, arrangement) }),
     ({ scores, gaps }) => {
       const ordered = graded.rubric.flatMap(({ id }) => scores.filter(({ criterion }) => criterion === id));
       const [ours, theirs] = [ordered.map((score) => score[own]), ordered.map((score) => score[other])];

@@ -1,42 +1,12 @@
-import type { StructuredTextItem } from 'unpdf';
+import type { Line } from './pdf-order';
 
-interface Line {
-  text: string;
-  y: number;
-  size: number;
-  monospaced: boolean;
-}
+/** Rebuilds headings, paragraphs, lists and code from the lines of a PDF. */
 
 /** Headers and footers are looked for among this many lines at each end of a page. */
 const marginLines = 2;
 
-/** Rebuilds headings, paragraphs, lists and code from where each page puts its words. */
-export function pagesToMarkdown(pages: readonly StructuredTextItem[][]): string {
-  return toMarkdown(withoutFurniture(pages.map(toLines)).flat());
-}
-
-function toLines(items: readonly StructuredTextItem[]): Line[] {
-  const lines: (Line & { end: number })[] = [];
-  for (const { str, x, y, width, fontSize, fontFamily } of items.filter((item) => item.str !== '')) {
-    const [line, monospaced] = [lines.at(-1), fontFamily === 'monospace'];
-    if (line && Math.abs(line.y - y) < Math.max(line.size, fontSize) / 2) {
-      const apart = x - line.end > fontSize / 5 && !line.text.endsWith(' ') && !str.startsWith(' ');
-      line.text += (apart ? ' ' : '') + str;
-      line.end = x + width;
-      if (str.trim() !== '')
-        Object.assign(line, {
-          size: Math.max(line.size, fontSize),
-          monospaced: line.monospaced && monospaced,
-        });
-    } else if (str.trim() !== '') {
-      lines.push({ text: str, y, size: fontSize, monospaced, end: x + width });
-    }
-  }
-  return lines.map((line) => ({ ...line, text: line.text.normalize('NFKC').trim() }));
-}
-
 /** Drops page numbers, and lines that stand at the same edge of most pages with only their digits changing. On a lone page, small print at an edge. */
-function withoutFurniture(pages: readonly Line[][]): Line[][] {
+export function withoutFurniture(pages: readonly Line[][]): Line[][] {
   const shape = ({ text, y }: Line) => `${Math.round(y / 4)} ${text.replace(/\d+/g, '#')}`;
   const edges = pages.map((lines) => {
     const downwards = lines.toSorted((a, b) => b.y - a.y);
@@ -61,7 +31,11 @@ function bodySize(lines: readonly Line[]): number {
   return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
 }
 
-function toMarkdown(lines: readonly Line[]): string {
+const unspaced = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\uff01-\uff1f]`;
+/** A line end inside a script that puts no spaces between its words. */
+const unspacedBreak = new RegExp(`(?<=${unspaced})\n(?=${unspaced})`, 'gu');
+
+export function toMarkdown(lines: readonly Line[]): string {
   const body = bodySize(lines);
   const headingSizes = [...new Set(lines.map(({ size }) => Math.round(size)))]
     .filter((size) => size >= body * 1.15)
@@ -73,20 +47,23 @@ function toMarkdown(lines: readonly Line[]): string {
     const alike = above?.monospaced === line.monospaced && Math.round(above.size) === Math.round(line.size);
     // A line that is higher up than the last starts a page or a column.
     const follows =
-      above && (above.y > line.y + 1 ? above.y - line.y < line.size * 1.6 : !/[.!?:]$/.test(above.text));
+      above && (above.y > line.y + 1 ? above.y - line.y < line.size * 1.6 : !/[.!?:。！？]$/.test(above.text));
     const startsEntry = !line.monospaced && (bullet.test(line.text) || /^\d+[.)]\s/.test(line.text));
-    if (alike && follows && !startsEntry) blocks.at(-1)?.push(line);
+    const isTableRow = [line, above].some((each) => each?.text.includes(' | '));
+    const endedEarly = above && !above.monospaced && above.size < body * 1.15 && above.width < above.size * 6;
+    if (alike && follows && !startsEntry && !isTableRow && !endedEarly) blocks.at(-1)?.push(line);
     else blocks.push([line]);
   }
   const print = (block: Line[]) => {
     const text = block.map((line) => line.text).join('\n');
     if (block[0]?.monospaced) return `\`\`\`\n${text}\n\`\`\``;
-    const joined = text.replace(/(?<=\p{Ll})[-\u00ad\u2010]\n(?=\p{Ll})/gu, '').replaceAll('\n', ' ');
+    const joined = text.replace(/(?<=\p{Ll})[-\u00ad\u2010]\n(?=\p{Ll})/gu, '').replace(unspacedBreak, '').replaceAll('\n', ' ');
     const depth = headingSizes.indexOf(Math.round(block[0]?.size ?? 0)) + 1;
     return depth > 0 ? `${'#'.repeat(Math.min(depth, 4))} ${joined}` : joined.replace(bullet, '- ');
   };
   return blocks
     .map(print)
     .join('\n\n')
-    .replace(/^((?:-|\d+[.)]) .*)\n\n(?=(?:-|\d+[.)]) )/gm, '$1\n');
+    .replace(/^((?:-|\d+[.)]) .*)\n\n(?=(?:-|\d+[.)]) )/gm, '$1\n')
+    .replace(/( \| .*)\n\n(?=.* \| )/g, '$1\n');
 }

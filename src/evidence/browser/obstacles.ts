@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame, Page } from 'playwright-core';
+import { shippedFile } from '../../storage/shipped';
+import { CaptureError } from './camera';
+import type { Floating, Survey } from './in-page/layout';
+
+/** What can stand between a visitor and a page: consent dialogs, other dialogs, and login walls. */
+
+const consentWords = /cookie|consent|gdpr|privacy (choices|settings|preferences)|your privacy|datenschutz|eväste/i;
+const answerWords = /accept|agree|allow|reject|decline|got it|\bok(ay)?\b|akzept|zustimm|acept|accett|aceit/i;
+const loginWords = /log-?(in|on)|sign-?(in|on|up)|\bauth|\bsso\b|register/i;
+
+const dismissalMs = 15_000;
+const fadeMs = 600;
+/** A page with a password field and no more words than this is a login form and little else. */
+const loginWordCount = 200;
+
+const surveyOf = (page: Page) => page.evaluate(() => gauntlet.survey());
+
+/** Closes the page's consent dialog, if a rule knows how. It says whether it did. */
+export async function dismissConsent(page: Page): Promise<boolean> {
+  const mayBeConsent = ({ text, hasControls, hasFrame, covers }: Floating) =>
+    hasFrame || covers || consentWords.test(text) || (hasControls && text.length > 200);
+  if (!(await surveyOf(page)).floating.some(mayBeConsent)) return false;
+
+  const script = readFileSync(shippedFile('consent.js'), 'utf8');
+  const dismissIn = async (frame: Frame) => {
+    await frame.evaluate(script);
+    // An answer may reload the page or remove the frame, which ends the call with an error.
+    return frame.evaluate(() => gauntletDismissConsent()).catch(() => true);
+  };
+  const late = sleep(dismissalMs, false, { ref: false });
+  const found = await Promise.all(
+    page.frames().map((frame) => Promise.race([dismissIn(frame).catch(() => false), late])),
+  );
+  if (!found.includes(true)) return false;
+  await sleep(fadeMs);
+  await page.waitForLoadState('load', { timeout: dismissalMs }).catch(() => undefined);
+  return true;
+}
+
+/** A consent dialog that no rule could close, and that hides the page. */
+export class ConsentError extends CaptureError {}
+
+/**
+ * What looks wrong with a page, each as the rest of a sentence that starts with its name. `asked` is the address that
+ * was opened. It throws a `ConsentError` for a page that a consent dialog still covers.
+ */
+export async function findWalls(page: Page, asked: string): Promise<string[]> {
+  const survey = await surveyOf(page);
+  const { floating, lockedScreens, words, hasPictures } = survey;
+  const isCovered = floating.some(({ covers }) => covers);
+  const asksConsent = await hasConsentNotice(page, floating);
+  if (asksConsent && (isCovered || lockedScreens > 1))
+    throw new ConsentError('A consent dialog covers it, and no rule could close it.');
+  return [
+    asksConsent && 'shows a consent notice, which no rule could close.',
+    isCovered && 'is covered by a dialog.',
+    lockedScreens > 1 && `is ${lockedScreens} screens high but cannot be scrolled, so judges see only the first.`,
+    isLoginWall(survey, asked, page.url()) && 'looks like a login page, and not like the page behind it.',
+    words === 0 && !hasPictures && 'is blank.',
+  ].filter((wall) => wall !== false);
+}
+
+async function hasConsentNotice(page: Page, floating: readonly Floating[]): Promise<boolean> {
+  const frames = floating.some(({ hasFrame }) => hasFrame) ? page.mainFrame().childFrames() : [];
+  const inFrames = await Promise.all(frames.map((frame) => frame.innerText('body', { timeout: 1000 }).catch(() => '')));
+  const isCovered = floating.some(({ covers }) => covers);
+  return [...floating.map(({ text }) => text), ...inFrames].some(
+    (text) => consentWords.test(text) && (isCovered || answerWords.test(text)),
+  );
+}
+
+function isLoginWall({ hasPasswordField, words }: Survey, asked: string, reached: string): boolean {
+  const place = (address: string) => address.replace(/[?#].*/, '');
+  if (loginWords.test(place(asked))) return false;
+  return loginWords.test(place(reached)) || (hasPasswordField && words < loginWordCount);
+}

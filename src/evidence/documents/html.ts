@@ -1,0 +1,65 @@
+import { micromark } from 'micromark';
+import { gfm, gfmHtml } from 'micromark-extension-gfm';
+import { NodeHtmlMarkdown } from 'node-html-markdown';
+import { type HTMLElement, parse } from 'node-html-parser';
+import * as parse5 from 'parse5';
+
+/** Converts between HTML and Markdown. Its libraries are large, so this file is a bundle of its own. */
+
+export function fromMarkdown(markdown: string): string {
+  return micromark(markdown, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
+}
+
+/** All of a page's content, hidden tabs and closed details too, without what the site puts around every page. */
+export function toMarkdown(html: string): string {
+  // Only parse5 knows where HTML lets a tag stay unclosed, and it writes each out again with its end.
+  const wellFormed = parse5.serialize(parse5.parse(html)).replace(/^<!doctype[^>]*>/i, '');
+  const page = parse(wellFormed, { blockTextElements: { script: false, style: false, noscript: false } });
+  for (const element of page.querySelectorAll('*').filter(isFurniture)) element.remove();
+  for (const table of page.querySelectorAll('table')) unmergeCells(table);
+  for (const formula of page.querySelectorAll('math')) {
+    const latex = formula.querySelector('annotation')?.innerHTML;
+    if (latex) (formula.closest('.katex') ?? formula).innerHTML = `$${latex}$`;
+  }
+  return NodeHtmlMarkdown.translate(page.toString(), {
+    ignore: ['head', 'title', 'svg', 'noscript', 'template', 'dialog'],
+    blockElements: ['details', 'summary', 'dt', 'dd', 'figcaption'],
+    bulletMarker: '-',
+    emDelimiter: '*',
+    useInlineLinks: false,
+    // A reader sees these as they are, and so should a judge.
+    globalEscape: [/(?!)/g, ''],
+    lineStartEscape: [/(?!)/g, ''],
+  });
+}
+
+/** A header, a footer or an aside belongs to the site only where it stands outside the content. */
+function isFurniture(element: HTMLElement): boolean {
+  const kind = element.getAttribute('role') ?? element.localName;
+  if (['nav', 'navigation', 'search', 'dialog', 'alertdialog'].includes(kind)) return !element.querySelector('h1');
+  if (!['header', 'banner', 'footer', 'contentinfo', 'aside', 'complementary'].includes(kind)) return false;
+  if (element.parentNode.closest('main, [role=main], article, section, aside, blockquote, figure')) return false;
+  if (['footer', 'contentinfo'].includes(kind)) return true;
+  const lengthOf = ({ text }: HTMLElement) => text.replace(/\s/g, '').length;
+  const linked = element.querySelectorAll('a').reduce((sum, link) => sum + lengthOf(link), 0);
+  const isMenu = linked > lengthOf(element) / 2;
+  return !element.querySelector('h1') && (isMenu || (['header', 'banner'].includes(kind) && !element.querySelector('p')));
+}
+
+const maxSpan = 100;
+
+/** Markdown has no merged cells. An empty cell in each covered place keeps the others under their own headings. */
+function unmergeCells(table: HTMLElement): void {
+  // By column, how many more rows a cell from above reaches into.
+  const covered: number[] = [];
+  for (const row of table.querySelectorAll('tr').filter((own) => own.closest('table') === table)) {
+    let column = 0;
+    for (const cell of row.querySelectorAll('td, th').filter(({ parentNode }) => parentNode === row)) {
+      const span = (name: string) => Math.min(Math.max(parseInt(cell.getAttribute(name) ?? '') || 1, 1), maxSpan);
+      for (; covered[column]; column++) cell.insertAdjacentHTML('beforebegin', '<td></td>');
+      cell.insertAdjacentHTML('afterend', '<td></td>'.repeat(span('colspan') - 1));
+      for (let left = span('colspan'); left > 0; left--) covered[column++] = span('rowspan');
+    }
+    covered.forEach((rows, index) => (covered[index] = Math.max(rows - 1, 0)));
+  }
+}

@@ -1,0 +1,47 @@
+import { messageOf, UserError } from '../../core/errors';
+import { decodeText } from '../../storage/encoding';
+import { loadShipped } from '../../storage/shipped';
+import type { Converted } from './converted';
+import type * as Html from './html';
+import { readNotebook } from './notebook';
+import { inWorker } from './worker';
+
+/** Turns documents into Markdown, on this machine. Each converter is loaded when it is first needed. */
+
+export const isPdfPath = (path: string) => /\.pdf$/i.test(path);
+export const isHtmlPath = (path: string) => /\.x?html?$/i.test(path);
+const isOfficePath = (path: string) => /\.(doc[xm]?|pp[ts][xm]?|xls[xmb]?|od[tsp]|epub|rtf)$/i.test(path);
+const isNotebookPath = (path: string) => /\.ipynb$/i.test(path);
+
+/** Whether judges get a file converted, so that its lines are not those on disk. */
+export function isDocumentPath(path: string): boolean {
+  return isPdfPath(path) || isOfficePath(path) || isNotebookPath(path);
+}
+
+/** Whether a document is no text file, so that an agent cannot read or edit it as it is. */
+export function isBinaryDocumentPath(path: string): boolean {
+  return isDocumentPath(path) && !/\.(rtf|ipynb)$/i.test(path);
+}
+
+/** A file's text, and what that lacks of the file. It throws a `UserError` for a document that cannot be read. */
+export async function readDocument(path: string, bytes: Uint8Array): Promise<Converted> {
+  try {
+    if (isPdfPath(path)) return await inWorker('pdf-worker.js', { path, bytes });
+    if (isOfficePath(path)) return await inWorker('office-worker.js', { path, bytes });
+    const text = decodeText(bytes)?.text;
+    return isNotebookPath(path) ? readNotebook(text ?? '') : { text };
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const cause = messageOf(error);
+    throw new UserError(/password|encrypted/i.test(cause) ? 'it needs a password' : `it is damaged: ${cause}`);
+  }
+}
+
+/** A page's own content, without the site's menus and footer. */
+export function htmlToMarkdown(html: string): string {
+  return (loadShipped('html.js') as typeof Html).toMarkdown(html);
+}
+
+export function markdownToHtml(markdown: string): string {
+  return (loadShipped('html.js') as typeof Html).fromMarkdown(markdown);
+}
