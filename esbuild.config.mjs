@@ -87,36 +87,39 @@ const copied = (from, to, paths) => paths.map((path) => [`${to}/${path}`, `node_
 
 /** The standard tables from a font's codes to letters. PDF defines none for UTF-8 or UTF-32. */
 const characterMaps = () =>
-  readdirSync(new URL('node_modules/pdfjs-dist/cmaps', import.meta.url)).filter((name) => !/UTF(8|32)/.test(name));
+  readdirSync(new URL('node_modules/pdfjs-dist/cmaps', import.meta.url)).filter(
+    (name) => !/UTF(8|32)/.test(name),
+  );
 
 /**
  * What is copied into dist/, by its path there. One that ends in .br is compressed. Playwright and PDF.js read their own
  * files, so they cannot be bundled.
  */
-export const assets = () => Object.fromEntries([
-  ['lib/anydoc.wasm.br', 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'],
-  ...copied('pdfjs-dist/legacy/build', 'lib/pdfjs', ['pdf.min.mjs', 'pdf.worker.min.mjs']),
-  ...copied('pdfjs-dist', 'lib/pdfjs', [
-    ...characterMaps().map((name) => `cmaps/${name}`),
-    ...['jbig2.wasm', 'openjpeg.wasm', 'LICENSE_JBIG2', 'LICENSE_OPENJPEG'].map((name) => `wasm/${name}`),
-    ...['FoxitSymbol.pfb', 'FoxitDingbats.pfb', 'LICENSE_FOXIT'].map((name) => `standard_fonts/${name}`),
-  ]),
-  ...copied('@anthropic-ai/sandbox-runtime/vendor', 'vendor', [
-    'seccomp/x64/apply-seccomp',
-    'seccomp/arm64/apply-seccomp',
-    'java-proxy-agent/srt-proxy-agent.jar',
-  ]),
-  ...copied('playwright-core', 'lib/playwright-core', [
-    'index.js',
-    'package.json',
-    'browsers.json',
-    'LICENSE',
-    'NOTICE',
-  ]),
-  ...copied('playwright-core/lib', 'lib/playwright-core/lib', [
-    'bootstrap.js',
-    'coreBundle.js',
-    'utilsBundle.js',
-    'utilsBundle.js.LICENSE',
-  ]),
-]);
+export const assets = () =>
+  Object.fromEntries([
+    ['lib/anydoc.wasm.br', 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'],
+    ...copied('pdfjs-dist/legacy/build', 'lib/pdfjs', ['pdf.min.mjs', 'pdf.worker.min.mjs']),
+    ...copied('pdfjs-dist', 'lib/pdfjs', [
+      ...characterMaps().map((name) => `cmaps/${name}`),
+      ...['jbig2.wasm', 'openjpeg.wasm', 'LICENSE_JBIG2', 'LICENSE_OPENJPEG'].map((name) => `wasm/${name}`),
+      ...['FoxitSymbol.pfb', 'FoxitDingbats.pfb', 'LICENSE_FOXIT'].map((name) => `standard_fonts/${name}`),
+    ]),
+    ...copied('@anthropic-ai/sandbox-runtime/vendor', 'vendor', [
+      'seccomp/x64/apply-seccomp',
+      'seccomp/arm64/apply-seccomp',
+      'java-proxy-agent/srt-proxy-agent.jar',
+    ]),
+    ...copied('playwright-core', 'lib/playwright-core', [
+      'index.js',
+      'package.json',
+      'browsers.json',
+      'LICENSE',
+      'NOTICE',
+    ]),
+    ...copied('playwright-core/lib', 'lib/playwright-core/lib', [
+      'bootstrap.js',
+      'coreBundle.js',
+      'utilsBundle.js',
+      'utilsBundle.js.LICENSE',
+    ]),
+  ]);

@@ -26,7 +26,10 @@ const loop = modes.find(({ id }) => id === 'loop');
 const onePass = {
   ...loop,
   open(plan, ...start) {
-    const run = loop.open({ ...plan, contest: { drafts: 2, angles: [{ id: 'unused', text: '' }] } }, ...start);
+    const run = loop.open(
+      { ...plan, contest: { drafts: 2, angles: [{ id: 'unused', text: '' }] } },
+      ...start,
+    );
     const steps = () => run.due().filter(({ lane, role }) => lane === 'draft-1' || role === 'baseline');
     return { ...run, due: () => steps().map((step) => ({ ...step, lane: 'plain' })) };
   },

@@ -17,6 +17,8 @@ import { titleOf } from './text';
 import { toTreeItem } from './tree/node';
 import { followRuns, rootsOf, type Tree } from './tree/view';
 import { panelTypes } from './window';
+import { savedPlan, showPlayback } from './saved-plan';
+import { recall } from './webview';
 import { restoreWizard } from './wizard';
 
 export type Application = ReturnType<typeof open>;
@@ -41,8 +43,7 @@ export function open(context: vscode.ExtensionContext, tree: Tree) {
   pickUp(services);
   return {
     execute: (id: string, argument: unknown) => execute(services, id, argument),
-    restore: (panel: vscode.WebviewPanel, state: unknown) =>
-      (panel.viewType === panelTypes.wizard ? restoreWizard : restoreReport)(services, panel, state),
+    restore: (panel: vscode.WebviewPanel, state: unknown) => restorePanel(services, panel, state),
     roots: () => rootsOf(runs),
     toTreeItem,
     shutDown: () => runs.shutDown(),
@@ -56,4 +57,11 @@ function pickUp({ runs }: Services): void {
     const buttons = { 'Finish Applying': 'gauntlet.apply', 'Undo Apply': 'gauntlet.undoApply' };
     offer('warning', `${titleOf(board)}: ${interruptedApplyNotice}`, buttons, { run: board.run });
   }
+}
+
+function restorePanel(services: Services, panel: vscode.WebviewPanel, state: unknown): void {
+  const plan = savedPlan.safeParse(recall(state)).data;
+  if (panel.viewType === panelTypes.report) restoreReport(services, panel, state);
+  else if (plan && vscode.workspace.isTrusted) void showPlayback(services, plan, panel);
+  else restoreWizard(services, panel, recall(state));
 }

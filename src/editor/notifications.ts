@@ -47,7 +47,12 @@ function announceRelease({ history }: Watcher, board: Board, halt: Halt | undefi
       history.delivered && canApply(board)
         ? { 'Review Changes': 'gauntlet.reviewChanges', Apply: 'gauntlet.apply' }
         : undefined;
-    offer(board.warnings.length > 0 ? 'warning' : 'info', `${titleOf(board)}: ${board.ending}. ${board.headline}`, { ...build, ...report }, subject);
+    offer(
+      board.warnings.length > 0 ? 'warning' : 'info',
+      `${titleOf(board)}: ${board.ending}. ${board.headline}`,
+      { ...build, ...report },
+      subject,
+    );
   } else if (halt) {
     const overBudget = history.ledger.exceeds(board.budget, 0) !== undefined;
     const host = board.denials.find(

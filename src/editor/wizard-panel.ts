@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { wizardMessage } from '../core/view/wizard';
+import { wizardMessage, type WizardView } from '../core/view/wizard';
 import type { Interview } from '../interview/interview';
 import { showFailure } from './messages';
 import type { Services } from './services';
@@ -21,11 +21,18 @@ export function showInterview(
   interview: Interview,
   { title, memory, cancel }: WizardOptions,
 ): void {
-  const send = () => void panel.webview.postMessage(interview.view());
+  let sentSides: WizardView['sides'];
+  const send = () => {
+    const { sides, ...view } = interview.view();
+    void panel.webview.postMessage(sides === sentSides ? view : { ...view, sides: sides ?? [] });
+    sentSides = sides;
+  };
   const receive = async (raw: unknown) => {
     const message = wizardMessage.parse(raw);
-    if (message.type === 'ready') send();
-    else if (message.type === 'edit') interview.edit(message.revision, message.answers);
+    if (message.type === 'ready') {
+      sentSides = undefined;
+      send();
+    } else if (message.type === 'edit') interview.edit(message.revision, message.answers);
     else if (message.type === 'open') await interview.open(message.step);
     else if (message.action !== 'cancel') await interview.act(message.step, message.action);
     else if (await cancel()) panel.dispose();

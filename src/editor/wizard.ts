@@ -3,17 +3,16 @@ import * as z from 'zod';
 import { expect } from '../core/errors';
 import { preflight, preview } from '../engine';
 import { questionnaires } from '../interview';
-import { type Draft, DraftStore, emptyDraft } from '../interview/draft';
+import { type Draft, emptyDraft } from '../interview/draft';
+import { DraftStore } from '../interview/draft-store';
 import type { InterviewHost, InterviewResult } from '../interview/host';
 import { Interview } from '../interview/interview';
-import { savedPlanQuestionnaire } from '../interview/playback';
+import { hasWork } from '../interview/proposals';
 import { withSavedPlan } from '../workspace/plan-location';
-import type { Edit } from '../workspace/three-way';
 import { launch, settleUnsaved, unsavedPlan, withSettings } from './launch';
-import { cancellable, confirm, offer } from './messages';
+import { confirm, offer } from './messages';
 import type { Services } from './services';
 import { readPlanDefaults, readSettings } from './settings';
-import { recall } from './webview';
 import { createWizardPanel, showInterview } from './wizard-panel';
 
 /** Answers that the user gave before the wizard opened. */
@@ -25,47 +24,64 @@ export interface Prefill {
   settles: string[];
 }
 
-/** A folder has one interview at a time for each mode. */
+/** A window has one interview at a time for each folder and mode. */
 export interface Topic {
   folder: string;
   mode: string;
 }
 
-const openPanels = new Map<string, vscode.WebviewPanel>();
+const openWizards = new Map<string, { panel: vscode.WebviewPanel; draft: Draft; slot: number }>();
 const keyOf = ({ folder, mode }: Topic) => `${mode} ${folder}`;
-const draftsOf = ({ store }: Services, { folder, mode }: Topic) =>
-  new DraftStore(store.draftsFolder, folder, mode);
+const draftsOf = ({ store }: Services, { folder, mode }: Topic, slot?: number) =>
+  DraftStore.claim(store.draftsFolder, folder, mode, slot);
 const questionnaireOf = ({ mode }: Topic) => expect(questionnaires.get(mode), `questions for ${mode}`);
 
 /** Opens an interview where it was left. */
 export async function openWizard(services: Services, topic: Topic, prefill?: Prefill): Promise<void> {
-  const open = openPanels.get(keyOf(topic));
+  const open = openWizards.get(keyOf(topic));
   const { keepsDraft = true } = questionnaireOf(topic);
   if (open && !prefill && keepsDraft) {
-    open.reveal();
+    open.panel.reveal();
     return;
   }
-  const drafts = draftsOf(services, topic);
-  if (prefill?.fresh && keepsDraft && !(await mayDiscard(drafts.load()))) return;
-  open?.dispose();
+  const mustAsk = prefill?.fresh && keepsDraft;
+  if (open && mustAsk && !(await mayDiscard(open.draft))) return;
+  open?.panel.dispose();
+  const drafts = draftsOf(services, topic, open?.slot);
+  if (!open && mustAsk && !(await mayDiscard(drafts.load()))) {
+    drafts.release();
+    return;
+  }
   if (prefill?.fresh || !keepsDraft) drafts.discard();
 
   const draft = drafts.load() ?? emptyDraft();
   prefill?.fill(draft);
-  const interview = attach(services, createWizardPanel(), topic, draft);
+  const interview = attach(services, createWizardPanel(), topic, drafts, draft);
   if (!keepsDraft) await interview.open(interview.view().step);
   else if (prefill) await interview.confirmGiven(prefill.settles);
 }
 
-export function restoreWizard(services: Services, panel: vscode.WebviewPanel, state: unknown): void {
-  const topic = z.object({ folder: z.string(), mode: z.string() }).safeParse(recall(state)).data;
-  if (!topic || openPanels.has(keyOf(topic)) || !vscode.workspace.isTrusted) panel.dispose();
-  else attach(services, panel, topic, draftsOf(services, topic).load() ?? emptyDraft());
+const remembered = z.object({ folder: z.string(), mode: z.string(), slot: z.int().default(0) });
+
+/** `memory` is what the panel was given when it was opened, before the window was reloaded. */
+export function restoreWizard(services: Services, panel: vscode.WebviewPanel, memory: unknown): void {
+  const topic = remembered.safeParse(memory).data;
+  if (!topic || openWizards.has(keyOf(topic)) || !vscode.workspace.isTrusted) {
+    panel.dispose();
+    return;
+  }
+  const drafts = draftsOf(services, topic, topic.slot);
+  attach(services, panel, topic, drafts, drafts.load() ?? emptyDraft());
 }
 
-function attach(services: Services, panel: vscode.WebviewPanel, topic: Topic, draft: Draft): Interview {
+function attach(
+  services: Services,
+  panel: vscode.WebviewPanel,
+  topic: Topic,
+  drafts: DraftStore,
+  draft: Draft,
+): Interview {
   const { folder } = topic;
-  const drafts = draftsOf(services, topic);
   const finish = async ({ title, planText, runNow, ...consent }: InterviewResult) => {
     // A plan that is only saved may be run elsewhere, so this machine's sandbox does not matter to it.
     await preflight(
@@ -90,22 +106,27 @@ function attach(services: Services, panel: vscode.WebviewPanel, topic: Topic, dr
       { 'Open Plan': 'vscode.open' },
       saved,
     );
-    panel.dispose();
+    interview.close();
     drafts.discard();
+    panel.dispose();
   };
   const previewPlan = async (planText: string, stopped: AbortSignal) => {
     const previewed = await preview(services.store, withSettings(unsavedPlan(folder, planText)), [], stopped);
+    stopped.throwIfAborted();
     drafts.frozen = previewed.frozen;
     return previewed.preview;
   };
   const host = { ...basicHost(services, folder), finish, preview: previewPlan };
   const interview = new Interview(questionnaireOf(topic), host, drafts, draft);
 
-  openPanels.set(keyOf(topic), panel);
-  panel.onDidDispose(() => openPanels.delete(keyOf(topic)));
+  openWizards.set(keyOf(topic), { panel, draft, slot: drafts.slot });
+  panel.onDidDispose(() => {
+    openWizards.delete(keyOf(topic));
+    drafts.release();
+  });
   showInterview(services, panel, interview, {
     title: 'New Gauntlet Run',
-    memory: topic,
+    memory: { ...topic, slot: drafts.slot },
     async cancel() {
       if (!(await mayDiscard(draft))) return false;
       interview.close();
@@ -117,58 +138,15 @@ function attach(services: Services, panel: vscode.WebviewPanel, topic: Topic, dr
 }
 
 async function mayDiscard(draft: Draft | undefined): Promise<boolean> {
-  const hasWork =
-    draft && (draft.confirmed.length > 0 || draft.answers.slices.length > 0 || draft.answers.values.facts);
   return (
-    !hasWork ||
-    (await confirm('Discard the unfinished plan?', 'Its answers and rubric will be lost.', 'Discard')) !==
+    !draft ||
+    !hasWork(draft) ||
+    (await confirm('Discard the unfinished plan?', 'What you have answered will be lost.', 'Discard')) !==
       undefined
   );
 }
 
-export interface SavedPlan {
-  folder: string;
-  planPath: string;
-  planText: string;
-  /** An earlier result to start from. */
-  seed?: readonly Edit[];
-}
-
-/** Shows the confirmation page for a plan that is already written. The run uses exactly the text that was shown. */
-export async function openPlayback(
-  services: Services,
-  { seed, ...request }: SavedPlan,
-  intro: string,
-): Promise<void> {
-  const previewed = await cancellable('Gauntlet: preparing the Playback', (stopped) =>
-    preview(services.store, withSettings(request), seed, stopped),
-  );
-  if (!previewed) return;
-  const panel = createWizardPanel();
-  const host: InterviewHost = {
-    ...basicHost(services, request.folder),
-    preview: () => Promise.resolve(previewed.preview),
-    async finish({ commands, proofOutside }) {
-      if (!(await settleUnsaved(request.folder))) return;
-      await launch(services, { ...request, commands, proofOutside }, { seed, frozen: previewed.frozen });
-      panel.dispose();
-    },
-  };
-  const questionnaire = savedPlanQuestionnaire(request.planPath, request.planText, intro);
-  const interview = new Interview(
-    questionnaire,
-    host,
-    { transcripts: '', save: () => undefined },
-    { ...emptyDraft(), preview: previewed.preview },
-  );
-  showInterview(services, panel, interview, {
-    title: 'Gauntlet Playback',
-    memory: {},
-    cancel: () => Promise.resolve(true),
-  });
-}
-
-function basicHost(services: Services, folder: string): Omit<InterviewHost, 'finish' | 'preview'> {
+export function basicHost(services: Services, folder: string): Omit<InterviewHost, 'finish' | 'preview'> {
   return {
     folder,
     memory: services.store.memory,
@@ -176,7 +154,7 @@ function basicHost(services: Services, folder: string): Omit<InterviewHost, 'fin
     defaults: readPlanDefaults,
     provider: () => services.models.provider(),
     switchTo(mode, values) {
-      openPanels.get(keyOf({ folder, mode: 'loop' }))?.dispose();
+      openWizards.get(keyOf({ folder, mode: 'loop' }))?.panel.dispose();
       return openWizard(
         services,
         { folder, mode },

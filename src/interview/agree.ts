@@ -1,4 +1,4 @@
-import { bullets, count } from '../core/text/format';
+import { bullets, count, paragraphs } from '../core/text/format';
 import { type Choice, chosenValue } from '../core/view/wizard';
 import { printProblem } from '../modes/agree/contract';
 import { contractForm } from '../modes/agree/forms';
@@ -11,17 +11,18 @@ import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
 import type { Draft } from './draft';
 import {
   field,
-  fillStatements,
   inBrief,
   plannerButton,
   recommending,
   required,
   requireReadable,
   statementsOf,
+  titleOf,
   wholeNumberIn,
 } from './fields';
 import type { Questionnaire } from './interview';
 import { type PlanWriter, playbackStep } from './playback';
+import { entriesByHand, onLines, propose, proposeList } from './proposals';
 import { type InterviewStep, type Session, valueOf } from './step';
 
 const problemOf = (draft: Draft) =>
@@ -54,38 +55,45 @@ const problemStep: InterviewStep = {
     const { values } = draft.answers;
     if (values.checks !== undefined) return;
     fillCommands(draft, await detectCommands(host.folder));
-    fillStatements(draft, 'decisions', host.memory.tradeOffs);
+    proposeList(draft, 'decisions', host.memory.tradeOffs, onLines);
     const { auditors, rounds, bar, bot } = { ...usual, bot: '', ...host.defaults().agree };
     Object.assign(values, { auditors: String(auditors), rounds: String(rounds), bot });
     draft.found.bar = bar;
   },
 };
 
-async function proposeContract({ draft, host, planner }: Session): Promise<void> {
+async function proposeContract({ draft, host, planner }: Session, isRedo: boolean): Promise<void> {
+  const given = isRedo ? bullets(entriesByHand(draft, 'criteria', onLines)) : valueOf(draft, 'criteria');
   const { title, criteria, scope, checks } = await planner.consult({
     ...briefContractPlanner({
       problem: problemOf(draft),
       goal: valueOf(draft, 'request'),
-      criteria: valueOf(draft, 'criteria') || valueOf(draft, 'wishes'),
+      criteria: paragraphs(valueOf(draft, 'wishes'), given),
       checks: valueOf(draft, 'checks'),
     }),
     activity: 'The planner is drafting the contract',
     form: contractForm,
   });
-  fillStatements(draft, 'criteria', criteria);
-  draft.answers.values.scope ||= scope;
-  if (valueOf(draft, 'checks') === '')
+  proposeList(draft, 'criteria', criteria, onLines);
+  propose(draft, 'scope', scope);
+  const detected = await detectCommands(host.folder);
+  if (valueOf(draft, 'checks') === '' || Object.keys(detected.checks).length === 0)
     fillCommands(draft, {
-      ...(await detectCommands(host.folder)),
+      ...detected,
       checks: Object.fromEntries(checks.map(({ name, run }) => [name, run])),
     });
-  draft.found.title = title;
+  propose(draft, 'title', title);
 }
 
 const contractStep: InterviewStep = {
   id: 'contract',
   title: 'Contract',
   summary: (draft) => count(statementsOf(draft, 'criteria').length, 'criterion', 'criteria'),
+  dependsOn: (draft) => ({
+    'the problem': problemOf(draft),
+    'the goal': valueOf(draft, 'request'),
+    'your criteria': valueOf(draft, 'wishes'),
+  }),
   page: () => ({
     heading: 'What does done mean?',
     intro:
@@ -105,15 +113,12 @@ const contractStep: InterviewStep = {
       ...commandParts,
     ],
   }),
-  async prepare(session) {
-    if (valueOf(session.draft, 'criteria') === '') await proposeContract(session);
-  },
+  proposal: { isMissing: (draft) => valueOf(draft, 'criteria') === '', make: proposeContract },
   assumption: () => "The planner's criteria and scope, as it proposed them.",
   confirm({ draft }) {
     required(draft, 'criteria', 'Write the criteria, or ask the planner.');
     settledCommandKeysOf(draft);
   },
-  actions: { propose: proposeContract },
 };
 
 const barOptions = ({ found }: Draft): Choice[] =>
@@ -124,7 +129,7 @@ const barOptions = ({ found }: Draft): Choice[] =>
 const barOf = (draft: Draft) => chosenValue(draft.answers, 'bar', barOptions(draft));
 
 const write: PlanWriter['write'] = (draft, budget) => {
-  const title = draft.found.title ?? inBrief(draft, 'request');
+  const title = titleOf(draft);
   const keys = {
     auditors: wholeNumberIn(draft, 'auditors'),
     rounds: wholeNumberIn(draft, 'rounds'),

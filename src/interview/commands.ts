@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
-import { UserError } from '../core/errors';
 import { checksKey, flag, sharedKeys } from '../core/plan/keys';
-import { joinList } from '../core/text/format';
+import { straightened } from '../core/plan/spellings';
 import type { Part } from '../core/view/wizard';
 import type { ProjectCommands } from '../workspace/detect';
 import type { Draft } from './draft';
 import { field, parseYamlOr } from './fields';
-import { listIn, valueOf } from './step';
+import { propose, proposeList, withCommas } from './proposals';
+import { FieldError, listIn, type Session, valueOf } from './step';
 
 /** The wizard's fields for a plan's `checks`, `setup`, `carry` and `hosts`. Every mode uses them. */
 
@@ -30,22 +30,30 @@ export const commandParts: Part[] = [
   }),
 ];
 
+/** Proposes a value for each of the fields. It gives the ids of those that keep another, which the user wrote. */
 export function fillCommands(
-  { answers }: Draft,
+  draft: Draft,
   {
     setup,
     carry,
     hosts,
     checks,
   }: Omit<ProjectCommands, 'checks'> & { checks: Record<string, string | object> },
-): void {
+): string[] {
   const lines = Object.entries(checks).map(([name, check]) => `${flow(name)}: ${flow(check)}`);
-  Object.assign(answers.values, {
-    checks: lines.join('\n'),
-    setup: setup ?? '',
-    carry: joinList(carry),
-    hosts: hosts.join(', '),
-  });
+  proposeList(draft, 'carry', carry, withCommas);
+  proposeList(draft, 'hosts', hosts, withCommas);
+  return Object.entries({ checks: lines.join('\n'), setup: setup ?? '' }).flatMap(([id, value]) =>
+    propose(draft, id, value) ? [] : id,
+  );
+}
+
+/** Tells the user which fields did not take the planner's proposal. */
+export function tellOfKept({ tell }: Session, ids: readonly string[]): void {
+  if (ids.length > 0)
+    tell(
+      `What you wrote is kept in: ${ids.join(', ')}. For the planner's proposal, empty the field and ask again.`,
+    );
 }
 
 function flow(value: unknown): string {
@@ -59,13 +67,13 @@ function flow(value: unknown): string {
 /** Accepts the check options of every mode. A mode's own plan reader rejects those that it lacks. */
 const anyChecks = checksKey({ graded: flag, policy: flag });
 
-/** The plan's `checks`, `setup`, `carry` and `hosts`. Throws a `UserError` if a field is not valid. */
+/** The plan's `checks`, `setup`, `carry` and `hosts`. Throws a `FieldError` if a field is not valid. */
 export function commandKeysOf(draft: Draft): Record<string, unknown> {
   const orNothing = (list: string[]) => (list.length > 0 ? list : undefined);
   const checks = valueOf(draft, 'checks');
   const keys = {
     checks: parseYamlOr(checks, checks) ?? undefined,
-    setup: valueOf(draft, 'setup') || undefined,
+    setup: straightened(valueOf(draft, 'setup')) || undefined,
     carry: orNothing(listIn(draft, 'carry')),
     hosts: orNothing(listIn(draft, 'hosts')),
   };
@@ -73,7 +81,8 @@ export function commandKeysOf(draft: Draft): Record<string, unknown> {
     const { description = '' } = sharedKeys.shape[key];
     const schema = key === 'checks' ? anyChecks : sharedKeys.shape[key];
     if (!schema.safeParse(keys[key]).success)
-      throw new UserError(
+      throw new FieldError(
+        key,
         `The field "${key}" is not valid. Write ${description.replace(' indented line below it', ' line').replace(/, such as.*/, '')}.`,
       );
   }

@@ -1,27 +1,25 @@
-import { cpSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod';
 import { charge } from '../core/run/cost';
 import { answers, preview } from '../core/view/wizard';
-import { frozen, type Frozen } from '../evidence/exhibit';
-import { readJson, replaceFile, sha256, statOf } from '../storage/files';
 
 /** What the wizard detected or the planner proposed. The user does not edit these. */
 const found = z
   .object({
-    title: z.string(),
-    audience: z.string(),
     /** The medium, the kind of work, the depth of review and the bar that are recommended. */
     medium: z.string(),
     kind: z.string(),
     depth: z.string(),
     bar: z.string(),
     branch: z.string(),
-    /** Comma-separated medium ids: those that the reference allows, and those that the deliverable allowed at that time. */
+    /** The ids of the media that the reference allows, with commas between them. */
     media: z.string(),
-    wanted: z.string(),
-    /** Why the reference cannot be opened, and why it cannot be compared with the deliverable. */
-    referenceProblem: z.string(),
+    /** What the reference loses when it is read as text. */
+    losses: z.array(z.string()),
+    /** The request, when it was last confirmed. */
+    request: z.string(),
+    /** The files that the user has been asked about once, because they looked like a slip. */
+    queried: z.string(),
+    /** Why the reference cannot be compared with the deliverable. */
     mismatch: z.string(),
     /** Not empty while the user has yet to confirm the automatic split of a rubric that had too few slices. */
     split: z.string(),
@@ -36,12 +34,18 @@ const found = z
   })
   .partial();
 
-const draft = z.object({
+export const draft = z.object({
   step: z.string().nullable(),
   confirmed: z.array(z.string()),
   /** Steps on which the user has answered for themselves. "Just Proceed" keeps those answers. */
   touched: z.array(z.string()),
   answers,
+  /** By field, what the wizard or the planner last put there. Whatever differs from it, the user wrote. */
+  proposed: z.record(z.string(), z.string()).default({}),
+  /** The aspects as the planner last proposed them. */
+  proposedAspects: answers.shape.aspects.default([]),
+  /** By step, what it depends on, as that was when its answer was given. */
+  basis: z.record(z.string(), z.record(z.string(), z.string())).default({}),
   found,
   suggestions: z.array(z.object({ value: z.string(), detail: z.string() })),
   /** By step, what "Just Proceed" chose for the user. */
@@ -49,7 +53,7 @@ const draft = z.object({
   /** The planner's latest call. `unfinished` is a hash of its request, until it is answered. */
   consultation: z.object({ number: z.int(), unfinished: z.string().nullable() }),
   charges: z.array(charge),
-  preview: preview.nullable(),
+  preview: preview.nullable().catch(null),
 });
 export type Draft = z.infer<typeof draft>;
 
@@ -59,6 +63,9 @@ export function emptyDraft(): Draft {
     confirmed: [],
     touched: [],
     answers: { values: {}, slices: [], aspects: [] },
+    proposed: {},
+    proposedAspects: [],
+    basis: {},
     found: {},
     suggestions: [],
     assumptions: {},
@@ -66,46 +73,4 @@ export function emptyDraft(): Draft {
     charges: [],
     preview: null,
   };
-}
-
-/** Where a folder's unfinished interview for a mode is kept, with the planner's transcripts. */
-export class DraftStore {
-  readonly transcripts: string;
-  private readonly directory: string;
-
-  constructor(draftsFolder: string, folder: string, mode: string) {
-    this.directory = join(draftsFolder, `${sha256(folder).slice(0, 16)}-${mode}`);
-    this.transcripts = join(this.directory, 'transcripts');
-  }
-
-  load(): Draft | undefined {
-    return draft.safeParse(readJson(join(this.directory, 'draft.json'))).data;
-  }
-
-  save(value: Draft): void {
-    this.write('draft.json', value);
-  }
-
-  /** The copy of the reference that the confirmation page last showed. It is large, so it has a file of its own. */
-  get frozen(): Frozen | null {
-    return frozen.safeParse(readJson(join(this.directory, 'reference.json'))).data ?? null;
-  }
-
-  set frozen(value: Frozen | null) {
-    this.write('reference.json', value);
-  }
-
-  copyTranscriptsTo(folder: string): void {
-    if (statOf(this.transcripts)) cpSync(this.transcripts, folder, { recursive: true });
-  }
-
-  discard(): void {
-    rmSync(this.directory, { recursive: true, force: true });
-  }
-
-  private write(name: string, value: unknown): void {
-    const file = join(this.directory, name);
-    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
-    replaceFile(file, JSON.stringify(value), `${file}.${process.pid}`, 0o600);
-  }
 }

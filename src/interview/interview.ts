@@ -1,9 +1,11 @@
 import { expect, messageOf } from '../core/errors';
 import type { Action, Answers, WizardView } from '../core/view/wizard';
-import type { Draft, DraftStore } from './draft';
+import type { Draft } from './draft';
+import type { DraftStore } from './draft-store';
 import type { InterviewHost } from './host';
 import { Cancelled, Planner } from './planner';
-import { type InterviewStep, reopen, type Session } from './step';
+import { describeStaleness, isStale, rebase } from './staleness';
+import { FieldError, type InterviewStep, reopen, type Session } from './step';
 
 /** The steps of a mode's wizard. The last is the Playback, the page on which the user confirms the plan. */
 export interface Questionnaire {
@@ -13,13 +15,17 @@ export interface Questionnaire {
   keepsDraft?: boolean;
 }
 
+/** Work that takes longer than this is shown as under way, so that nobody types into a page that is about to change. */
+const noticeableMs = 150;
+
 /** Leads from a request to a plan, one step at a time. Every change is saved at once. */
 export class Interview {
   onChange: () => void = () => undefined;
   private readonly session: Session;
   private revision = Date.now();
   private busy: string | null = null;
-  private error: string | null = null;
+  private error: unknown;
+  private notices: string[] = [];
   private closed = false;
 
   constructor(
@@ -32,7 +38,7 @@ export class Interview {
       this.busy = text;
       this.changed();
     });
-    this.session = { draft, host, planner };
+    this.session = { draft, host, planner, tell: (notice) => this.notices.push(notice) };
   }
 
   view(): WizardView {
@@ -40,9 +46,9 @@ export class Interview {
     return {
       title: this.questionnaire.title,
       steps: steps.map((step) => {
-        const done = draft.confirmed.includes(step.id);
-        const summary = done ? step.summary(draft) : null;
-        return { id: step.id, title: step.title, summary, done, reachable: this.isReachable(step) };
+        const [done, stale] = [this.isDone(step), isStale(step, draft)];
+        const summary = done ? step.summary(draft) : stale ? 'Needs another look' : null;
+        return { id: step.id, title: step.title, summary, done, stale, reachable: this.isReachable(step) };
       }),
       step: current.id,
       page: current.page(this.session),
@@ -50,16 +56,23 @@ export class Interview {
       answers: draft.answers,
       revision: this.revision,
       busy: this.busy,
-      error: this.error ?? current.problem?.(draft) ?? null,
+      error: this.error === undefined ? null : messageOf(this.error),
+      invalid: this.error instanceof FieldError ? this.error.field : null,
+      notices: [...describeStaleness(current, draft), ...this.notices],
+      sides: draft.preview?.sides,
     };
   }
 
   /** Takes the page's copy of the answers. An answer that changes must be confirmed again. */
   edit(revision: number, answers: Answers): void {
     if (revision !== this.revision || this.busy !== null) return;
-    this.draft.step = this.current.id;
-    this.draft.answers = answers;
-    this.unconfirm(this.current);
+    const { current, draft } = this;
+    const wasStale = isStale(current, draft);
+    draft.step = current.id;
+    draft.answers = answers;
+    this.unconfirm(current);
+    // Two steps may share a field, and the user sees what they change on this one.
+    if (!wasStale) rebase(current, draft);
     this.changed();
   }
 
@@ -68,7 +81,9 @@ export class Interview {
     if (action === 'stop-planner') this.session.planner.cancel();
     const { current, steps } = this;
     if (step !== current.id) return;
-    if (action === 'next') await this.work(() => this.next());
+    if (action === 'propose' || (action === 'next' && this.offersRedo))
+      await this.work(() => this.runAction(current, () => this.propose(current)));
+    else if (action === 'next' || action === 'keep') await this.work(() => this.next());
     else if (action === 'proceed') await this.work(() => this.proceed());
     else if (action === 'back') await this.open(steps[steps.indexOf(current) - 1]?.id ?? step);
     else {
@@ -82,14 +97,14 @@ export class Interview {
     if (step && this.isReachable(step)) await this.work(() => this.arriveAt(step));
   }
 
-  /** Confirms the steps whose answers were filled in before the wizard opened, up to the first that needs the user. */
+  /** Confirms the steps whose answers were filled in before the wizard opened, up to the first that needs the user. It asks no model. */
   async confirmGiven(ids: readonly string[]): Promise<void> {
     await this.work(async () => {
       for (const id of ids) reopen(this.draft, id);
-      for (const step of this.steps.filter(({ id }) => ids.includes(id))) {
-        if (step === this.firstOpen) await this.confirm(step);
-      }
+      for (let step; ids.includes((step = this.firstOpen).id) || step.confirmsItself?.(this.draft);)
+        if (!(await this.confirm(step))) return;
       this.draft.step = this.firstOpen.id;
+      await this.firstOpen.prepare?.(this.session);
     });
   }
 
@@ -108,11 +123,19 @@ export class Interview {
   }
 
   private get firstOpen(): InterviewStep {
-    return this.steps.find(({ id }) => !this.draft.confirmed.includes(id)) ?? this.playback;
+    return this.steps.find((step) => !this.isDone(step)) ?? this.playback;
   }
 
   private get current(): InterviewStep {
-    return this.steps.find(({ id }) => id === this.draft.step) ?? this.firstOpen;
+    return this.steps.find((step) => step.id === this.draft.step && this.isReachable(step)) ?? this.firstOpen;
+  }
+
+  private get offersRedo(): boolean {
+    return this.current.proposal !== undefined && isStale(this.current, this.draft);
+  }
+
+  private isDone(step: InterviewStep): boolean {
+    return this.draft.confirmed.includes(step.id) && !isStale(step, this.draft);
   }
 
   private isReachable(step: InterviewStep): boolean {
@@ -120,9 +143,15 @@ export class Interview {
   }
 
   private footer(): Action[] {
-    const { current, steps } = this;
+    const { current, steps, offersRedo } = this;
     return [
-      { label: 'Next', ...current.confirmAction?.(this.draft), id: 'next', primary: true },
+      {
+        label: offersRedo ? 'Redo It' : 'Next',
+        ...current.confirmAction?.(this.session),
+        id: 'next',
+        primary: true,
+      },
+      ...(offersRedo ? [{ id: 'keep', label: 'Keep It' }] : []),
       ...(current === steps[0] ? [] : [{ id: 'back', label: 'Back' }]),
       ...(current === this.playback ? [] : [{ id: 'proceed', label: 'Just Proceed' }]),
       { id: 'cancel', label: 'Cancel' },
@@ -132,15 +161,17 @@ export class Interview {
   private async next(): Promise<void> {
     const step = this.current;
     this.unconfirm(step);
-    if ((await this.confirm(step)) && step !== this.playback) await this.arriveAt(this.firstOpen);
+    if (!(await this.confirm(step)) || step === this.playback) return;
+    while (this.firstOpen.confirmsItself?.(this.draft)) if (!(await this.confirm(this.firstOpen))) return;
+    await this.arriveAt(this.firstOpen);
   }
 
   /** Takes the recommendation for each open step. It stops where only the user can answer, and always at Playback. */
   private async proceed(): Promise<void> {
     for (let step; (step = this.firstOpen) !== this.playback;) {
-      this.draft.step = step.id;
       const isUntouched = !this.draft.touched.includes(step.id);
-      if (isUntouched) await step.prepare?.(this.session);
+      await this.arriveAt(step);
+      if (isStale(step, this.draft)) await this.propose(step);
       const assumption = isUntouched ? step.assumption?.(this.draft) : undefined;
       if (!(await this.confirm(step))) return;
       if (assumption !== undefined) this.draft.assumptions[step.id] = assumption;
@@ -150,9 +181,18 @@ export class Interview {
 
   private async confirm(step: InterviewStep): Promise<boolean> {
     this.draft.step = step.id;
-    if ((await step.confirm(this.session)) === 'stay') return false;
-    if (step !== this.playback) this.draft.confirmed.push(step.id);
-    return true;
+    reopen(this.draft, step.id);
+    const stays = (await step.confirm(this.session)) === 'stay';
+    rebase(step, this.draft);
+    if (!stays && step !== this.playback) this.draft.confirmed.push(step.id);
+    return !stays;
+  }
+
+  private async propose(step: InterviewStep): Promise<void> {
+    if (!step.proposal) return;
+    reopen(this.draft, step.id);
+    await step.proposal.make(this.session, isStale(step, this.draft));
+    rebase(step, this.draft);
   }
 
   private async runAction(step: InterviewStep, action: (session: Session) => Promise<void>): Promise<void> {
@@ -170,17 +210,21 @@ export class Interview {
   private async arriveAt(step: InterviewStep): Promise<void> {
     this.draft.step = step.id;
     await step.prepare?.(this.session);
+    if (step.proposal?.isMissing(this.draft)) await this.propose(step);
   }
 
   private async work(task: () => Promise<void>): Promise<void> {
     if (this.busy !== null) return;
     this.busy = '';
-    this.error = null;
+    this.error = undefined;
+    this.notices = [];
+    const slow = setTimeout(() => this.changed(), noticeableMs);
     try {
       await task();
     } catch (error) {
-      if (!(error instanceof Cancelled)) this.error = messageOf(error);
+      if (!(error instanceof Cancelled)) this.error = error;
     } finally {
+      clearTimeout(slow);
       this.busy = null;
       this.revision += 1;
       this.changed();

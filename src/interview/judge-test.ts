@@ -52,7 +52,12 @@ export async function testJudges(test: JudgeTest): Promise<{ passed: boolean; re
   const scratch = mkdtempSync(join(tmpdir(), 'gauntlet-judges-'));
   const items = plan.slices.flatMap((slice) => slice.items);
   const brief = {
-    ...briefPanelist(plan, { medium: mediumOf(presentation), presentation }, { headings: ['The whole'], items }, items),
+    ...briefPanelist(
+      plan,
+      { medium: mediumOf(presentation), presentation },
+      { headings: ['The whole'], items },
+      items,
+    ),
     tools: readingTools,
     form: verdictForm('blind', items),
   };

@@ -21,7 +21,7 @@ export interface Consultation<Answer> extends Pick<Brief, 'system' | 'background
   activity: string;
   form: Form<Answer>;
   /** Captures the reference, which is then attached to the planner's first message. */
-  reference?: (camera: Camera) => Promise<Exhibit>;
+  reference?: (camera: Camera, stopped: AbortSignal) => Promise<Exhibit>;
 }
 
 const maxListed = 150;
@@ -87,7 +87,7 @@ export class Planner {
     const round = this.roundFor(brief);
     const shelf = join(this.transcripts, '..', 'shown');
     removeTree(shelf);
-    if (reference) writeExhibit(join(shelf, sharedReferenceFolder), await reference(camera));
+    if (reference) writeExhibit(join(shelf, sharedReferenceFolder), await reference(camera, signal));
     const extra = walk(shelf);
     const shown = extra.length > 0 ? [sharedReferenceFolder] : [];
 

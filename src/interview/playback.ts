@@ -1,12 +1,14 @@
 import { UserError } from '../core/errors';
 import { parseBudget } from '../core/plan/spellings';
 import type { Choice, Page, Part, Preview } from '../core/view/wizard';
+import { sha256 } from '../storage/files';
 import { planFolder } from '../workspace/plan-location';
 import type { Draft } from './draft';
 import { field } from './fields';
-import type { Consent } from './host';
+import type { Consent, InterviewHost } from './host';
 import type { Questionnaire } from './interview';
-import { type InterviewStep, type Session, valueOf } from './step';
+import { propose } from './proposals';
+import { FieldError, type InterviewStep, type Session, valueOf } from './step';
 
 const withoutSandbox: Choice[] = [
   {
@@ -57,11 +59,14 @@ function playbackPage(
       ...consentParts(preview),
       ...controls,
       { kind: 'documents', title: 'The plan, word for word', documents: [{ label: 'Plan', text: planText }] },
-      {
-        kind: 'documents',
-        title: preview?.sides.length === 2 ? 'What the panel will see' : 'What judges will see',
-        documents: preview?.sides ?? [],
-      },
+      ...(preview
+        ? [
+            {
+              kind: 'sides',
+              title: `What ${preview.sides.length === 2 ? 'the panel' : 'judges'} will see`,
+            } as const,
+          ]
+        : []),
     ],
   };
 }
@@ -77,7 +82,7 @@ export interface PlanWriter {
   replaces?: readonly string[];
   /** Fills in the initial values of `controls`. */
   prepare?(session: Session): Promise<void>;
-  /** The answers that the preview depends on. If they change, it is made again before the user can confirm. */
+  /** What the preview depends on, if that is less than the plan. Once it changes, the preview must be made again. */
   footing?(draft: Draft): string;
   /** Throws if the plan cannot be confirmed. */
   check?(draft: Draft, budget: number | undefined): void;
@@ -102,27 +107,35 @@ function budgetPart(draft: Draft): Part {
   });
 }
 
+/** A preview also depends on the user's settings, such as their models. */
+function fingerprint(footing: string, host: InterviewHost): string {
+  return sha256(JSON.stringify([footing, host.settings(), host.defaults()]));
+}
+
 /** The last step of every wizard: it shows the plan and a preview of the run, and asks the user to confirm. */
 export function playbackStep(writer: PlanWriter): InterviewStep {
   const runsNow = (draft: Draft) => writer.runsNow?.(draft) ?? true;
-  const footing = (draft: Draft) => `on ${writer.footing?.(draft) ?? ''}`;
-  const isCurrent = (draft: Draft) => draft.found.previewed === footing(draft);
+  const footing = ({ draft, host }: Session) => {
+    // These are edited on this very page, and change nothing in the preview.
+    const values = { ...draft.answers.values, title: '', audience: '' };
+    const plan = () => writer.write({ ...draft, answers: { ...draft.answers, values } }, null).planText;
+    return fingerprint(writer.footing?.(draft) ?? textOrFault(plan), host);
+  };
+  const isCurrent = (session: Session) => session.draft.found.previewed === footing(session);
   const write = (draft: Draft) => writer.write(draft, { [budgetKey(draft)]: budgetOf(draft) || undefined });
 
   const prepare = async (session: Session) => {
     const { draft, host, planner } = session;
-    const previous = draft.preview?.budget;
     delete draft.found.previewed;
     await writer.prepare?.(session);
     const { planText } = writer.write(draft, null);
     draft.preview = await planner.during('Preparing the Playback', (stopped) =>
       host.preview(planText, stopped),
     );
-    draft.found.previewed = footing(draft);
-    // The proposed budget follows the estimate until the user types one of their own.
+    draft.found.previewed = footing(session);
+    // The proposed budget follows the estimate until the user types one of their own, or takes it away.
     const { key, amount } = draft.preview.budget;
-    if ([undefined, String(previous?.amount)].includes(draft.answers.values[key]))
-      draft.answers.values[key] = String(amount);
+    if (draft.answers.values[key] !== '') propose(draft, key, String(amount));
   };
 
   return {
@@ -130,12 +143,15 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
     title: 'Playback',
     summary: () => '',
     prepare,
-    confirmAction(draft) {
-      if (!isCurrent(draft)) return { label: draft.found.previewed ? 'Update' : 'Try Again' };
+    confirmAction(session) {
+      const { draft } = session;
+      if (!isCurrent(session)) return { label: draft.found.previewed ? 'Update' : 'Try Again' };
       return { label: runsNow(draft) ? 'Save and Run' : 'Save Plan' };
     },
-    page({ draft, host }) {
-      const shown = draft.found.previewed ? draft.preview : null;
+    page(session) {
+      const { draft, host } = session;
+      // A preview whose footing is being typed on this page stays in sight meanwhile.
+      const shown = (writer.footing ? draft.found.previewed : isCurrent(session)) ? draft.preview : null;
       const facts = shown?.facts.filter(({ label }) => !writer.replaces?.includes(label)) ?? [];
       return {
         ...playbackPage(
@@ -144,6 +160,7 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
           `Will be saved in ${planFolder(host.folder)}`,
           [
             { kind: 'list', title: 'Assumed for you', entries: Object.values(draft.assumptions) },
+            field('title', 'Title', { example: textOrFault(() => write(draft).title) }),
             ...(writer.controls?.(draft, budgetPart(draft)) ?? [budgetPart(draft)]),
           ],
         ),
@@ -154,12 +171,12 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
     async confirm(session) {
       const { draft, host } = session;
       // Nothing is confirmed that the user has not been shown.
-      if (!isCurrent(draft)) {
+      if (!isCurrent(session)) {
         await prepare(session);
         return 'stay';
       }
       if (Number.isNaN(budgetOf(draft)))
-        throw new UserError('The budget must be a number above 0, or empty.');
+        throw new FieldError(budgetKey(draft), 'The budget must be a number above 0, or empty.');
       writer.check?.(draft, budgetOf(draft));
       await host.finish({ ...write(draft), runNow: runsNow(draft), ...consentIn(draft) });
       return undefined;
@@ -177,21 +194,41 @@ function textOrFault(write: () => string): string {
   }
 }
 
-/** A plan that is already saved needs no questions, only its Playback. */
-export function savedPlanQuestionnaire(planPath: string, planText: string, intro: string): Questionnaire {
-  return {
-    title: 'Run a saved plan',
-    steps: [
-      {
-        id: 'playback',
-        title: 'Playback',
-        summary: () => '',
-        confirmAction: () => ({ label: 'Run' }),
-        page: ({ draft }) => ({ ...playbackPage(planText, draft.preview, planPath, []), intro }),
-        async confirm({ draft, host }) {
-          await host.finish({ title: '', planText, runNow: true, ...consentIn(draft) });
-        },
-      },
-    ],
+/** A plan that is already saved needs no questions, only its Playback. `read` gives its text as it is now. */
+export function savedPlanQuestionnaire(planPath: string, read: () => string, intro: string): Questionnaire {
+  const isCurrent = ({ draft, host }: Session) =>
+    draft.found.previewed === fingerprint(textOrFault(read), host);
+  async function prepare({ draft, host, planner }: Session): Promise<void> {
+    delete draft.found.previewed;
+    const planText = read();
+    draft.preview = await planner.during('Preparing the Playback', (stopped) =>
+      host.preview(planText, stopped),
+    );
+    draft.found.previewed = fingerprint(planText, host);
+  }
+  const step: InterviewStep = {
+    id: 'playback',
+    title: 'Playback',
+    summary: () => '',
+    prepare,
+    confirmAction: (session) => ({
+      label: isCurrent(session) ? 'Run' : session.draft.found.previewed ? 'Update' : 'Try Again',
+    }),
+    page: (session) => ({
+      ...playbackPage(textOrFault(read), isCurrent(session) ? session.draft.preview : null, planPath, []),
+      intro,
+    }),
+    async confirm(session) {
+      const { draft, host, tell } = session;
+      if (isCurrent(session)) {
+        await host.finish({ title: '', planText: read(), runNow: true, ...consentIn(draft) });
+        return undefined;
+      }
+      if (draft.found.previewed)
+        tell('The plan or your settings have changed. This is how it would run now.');
+      await prepare(session);
+      return 'stay';
+    },
   };
+  return { title: 'Run a saved plan', steps: [step] };
 }

@@ -4,16 +4,29 @@ import { media } from '../evidence/media';
 import { profileForm } from '../modes/polish/forms';
 import { usual } from '../modes/polish/plan';
 import { briefProfilePlanner } from '../modes/polish/prompts';
+import { passesInARow } from '../modes/polish/rules/verdict';
 import { kinds, trioFor } from '../modes/polish/trio';
 import { printPlan } from '../modes/shared/plan';
 import { askGit } from '../workspace/checkout';
 import { detectCommands } from '../workspace/detect';
-import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
+import { commandParts, fillCommands, settledCommandKeysOf, tellOfKept } from './commands';
 import type { Draft } from './draft';
-import { field, inBrief, pathsIn, recommending, required, requireReadable, wholeNumberIn } from './fields';
+import {
+  field,
+  inBrief,
+  pathsIn,
+  recommending,
+  required,
+  requireReadable,
+  titleOf,
+  wholeNumberIn,
+} from './fields';
+import { confirmFiles } from './files';
 import type { Questionnaire } from './interview';
 import { type PlanWriter, playbackStep } from './playback';
-import { type InterviewStep, listIn, type Session, valueOf } from './step';
+import { propose } from './proposals';
+import { rebase } from './staleness';
+import { FieldError, type InterviewStep, listIn, type Session, valueOf } from './step';
 
 /** The answers that are kept for the project's later runs. */
 const profileIds = [
@@ -39,30 +52,41 @@ const workStep: InterviewStep = {
       field('rounds', 'Most rounds', { example: String(usual.cap), rows: 0 }),
     ],
   }),
-  confirm({ draft, host }) {
+  confirm(session) {
+    const { draft, host } = session;
     const { values } = draft.answers;
     required(draft, 'request', 'Say what should be polished.');
     required(draft, 'paths', 'Name the files that the critics should judge.');
-    for (const id of ['paths', 'scope']) pathsIn(draft, id);
+    pathsIn(draft, 'scope');
     values.target = valueOf(draft, 'target') || String(usual.target);
     values.rounds = valueOf(draft, 'rounds') || String(usual.cap);
-    for (const id of ['target', 'rounds']) wholeNumberIn(draft, id);
+    wholeNumberIn(draft, 'target', 1, 100);
+    if (wholeNumberIn(draft, 'rounds') < passesInARow)
+      throw new FieldError(
+        'rounds',
+        `It passes only after ${passesInARow} good rounds in a row, so give at least ${passesInARow}.`,
+      );
+    if (confirmFiles(session, true)) return 'stay';
 
     const kept = host.memory.profileOf(host.folder);
     if (kept && values.checks === undefined) {
       adopt(draft, kept);
+      rebase(projectStep, draft);
       draft.confirmed.push(projectStep.id);
     }
+    return undefined;
   },
 };
 
-function adopt({ answers, found }: Draft, profile: Record<string, string>): void {
-  Object.assign(answers.values, profile);
-  Object.assign(found, { kind: profile.kind ?? '', medium: profile.medium ?? '' });
+/** Gives the ids of the fields that keep what the user wrote. */
+function adopt(draft: Draft, profile: Record<string, string>): string[] {
+  Object.assign(draft.found, { kind: profile.kind ?? '', medium: profile.medium ?? '' });
+  return Object.entries(profile).flatMap(([id, value]) => (propose(draft, id, value) ? [] : id));
 }
 
-async function detect({ draft, host, planner }: Session): Promise<void> {
-  fillCommands(draft, await detectCommands(host.folder));
+async function detect(session: Session): Promise<void> {
+  const { draft, host, planner } = session;
+  const keptCommands = fillCommands(draft, await detectCommands(host.folder));
   const subjects = await askGit(host.folder, 'log', '--no-show-signature', '--max-count=15', '--format=%s');
   const found = await planner.consult({
     ...briefProfilePlanner(
@@ -73,7 +97,7 @@ async function detect({ draft, host, planner }: Session): Promise<void> {
     form: profileForm,
   });
   const { language, stack, kind, audience, medium, serve, views } = found;
-  adopt(draft, {
+  const kept = adopt(draft, {
     stack: `${language}; ${stack}`,
     kind,
     audience,
@@ -82,6 +106,7 @@ async function detect({ draft, host, planner }: Session): Promise<void> {
     serve: serve ?? '',
     views: views.join('\n'),
   });
+  tellOfKept(session, [...kept, ...keptCommands]);
 }
 
 const kindOptions = ({ found }: Draft): Choice[] =>
@@ -101,6 +126,7 @@ const mediumOptions = ({ found }: Draft): Choice[] =>
     { value: 'page', label: 'As a page', detail: 'Screenshots, taken anew in each round.' },
     ...media.filter(({ isComparable }) => !isComparable).map(({ id, choice }) => ({ value: id, ...choice })),
     { value: 'image', label: 'As images', detail: '' },
+    { value: 'document', label: 'As printed pages', detail: '' },
   ]);
 
 const kindOf = (draft: Draft) => chosenValue(draft.answers, 'kind', kindOptions(draft)) ?? '';
@@ -129,7 +155,7 @@ const write: PlanWriter['write'] = (draft, budget) => {
     ...budget,
     ...settledCommandKeysOf(draft),
   };
-  const [title, stack] = [inBrief(draft, 'request'), valueOf(draft, 'stack')];
+  const [title, stack] = [titleOf(draft), valueOf(draft, 'stack')];
   const task = paragraphs(valueOf(draft, 'request'), stack !== '' && `The project: ${stack}`);
   return { title, planText: printPlan('polish', keys, title, { Task: task }) };
 };
@@ -138,6 +164,7 @@ const projectStep: InterviewStep = {
   id: 'project',
   title: 'Project',
   summary: (draft) => inBrief(draft, 'stack'),
+  dependsOn: (draft) => ({ 'the files': valueOf(draft, 'paths') }),
   page: ({ draft }) => ({
     heading: 'Is this your project?',
     intro: 'Later runs in this folder reuse these answers, until you have them detected again.',
@@ -170,19 +197,16 @@ const projectStep: InterviewStep = {
           ]
         : []),
       ...commandParts,
-      { kind: 'actions', actions: [{ id: 'detect', label: 'Detect Again' }] },
+      { kind: 'actions', actions: [{ id: 'propose', label: 'Detect Again' }] },
     ],
   }),
-  async prepare(session) {
-    if (session.draft.answers.values.checks === undefined) await detect(session);
-  },
+  proposal: { isMissing: ({ answers }) => answers.values.checks === undefined, make: detect },
   assumption: () => "The planner's view of the project, and the critics that go with it.",
   confirm({ draft, host }) {
     requireReadable(write(draft, null).planText);
     const profile = Object.fromEntries(profileIds.map((id) => [id, valueOf(draft, id)]));
     host.memory.keepProfile(host.folder, { ...profile, kind: kindOf(draft), medium: mediumOf(draft) });
   },
-  actions: { detect },
 };
 
 export const polishQuestionnaire: Questionnaire = {

@@ -9,9 +9,10 @@ import { detectCommands } from '../workspace/detect';
 import { pullRequestText } from '../workspace/gh';
 import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
 import type { Draft } from './draft';
-import { field, fillStatements, recommending, statementsOf } from './fields';
+import { field, recommending, statementsOf } from './fields';
 import type { Questionnaire } from './interview';
 import { playbackStep } from './playback';
+import { isByHand, onLines, propose } from './proposals';
 import { type Session, valueOf } from './step';
 
 /** A review's wizard has a single page, so every setting is on the confirmation page. */
@@ -26,7 +27,7 @@ function depthOptions({ found }: Draft): Choice[] {
   return recommending(found.depth, options);
 }
 
-const isInferred = (draft: Draft) => [draft.found.bar, ''].includes(valueOf(draft, 'criteria'));
+const isInferred = (draft: Draft) => !isByHand(draft, 'criteria');
 
 async function readBranch({ draft, host: { folder } }: Session): Promise<void> {
   const { values } = draft.answers;
@@ -34,15 +35,11 @@ async function readBranch({ draft, host: { folder } }: Session): Promise<void> {
   if (!checkout) throw noRepository();
   if (values.checks === undefined) fillCommands(draft, await detectCommands(folder));
   const range = await inspectRange(folder, checkout, valueOf(draft, 'base') || null);
-  values.base = range.baseName;
+  if (!propose(draft, 'base', range.baseName)) values.base = range.baseName;
   Object.assign(draft.found, { branch: range.branch, depth: depthFor(range.files) });
   if (!isInferred(draft)) return;
-  fillStatements(
-    draft,
-    'criteria',
-    inferBar({ ...range, pullRequest: await pullRequestText(folder, range.branch) }),
-  );
-  draft.found.bar = valueOf(draft, 'criteria');
+  const bar = inferBar({ ...range, pullRequest: await pullRequestText(folder, range.branch) });
+  propose(draft, 'criteria', onLines.write(bar));
 }
 
 export const reviewQuestionnaire: Questionnaire = {
@@ -78,6 +75,7 @@ export const reviewQuestionnaire: Questionnaire = {
             ...settledCommandKeysOf(draft),
           },
           statementsOf(draft, 'criteria'),
+          valueOf(draft, 'title'),
         ),
     }),
   ],

@@ -1,28 +1,30 @@
 import { join } from 'node:path';
-import { UserError } from '../core/errors';
 import { isProsePath } from '../core/media/presentation';
-import { bullets, count, joinList } from '../core/text/format';
+import { bullets, count } from '../core/text/format';
 import { criteriaForm } from '../modes/self/forms';
 import { criteriaRange, usualCap } from '../modes/self/plan';
 import { briefCriteriaPlanner } from '../modes/self/prompts';
 import { numbered, printCriteria, printPlan } from '../modes/shared/plan';
 import { statOf } from '../storage/files';
 import { detectCommands } from '../workspace/detect';
+import { closestPath } from '../workspace/listing';
 import { checkNamesOf, commandKeysOf, commandParts, fillCommands } from './commands';
 import {
   field,
-  fillStatements,
   inBrief,
   pathsIn,
   plannerButton,
   required,
   requireReadable,
   statementsOf,
+  titleOf,
   wholeNumberIn,
 } from './fields';
+import { confirmFiles, givenFiles, proposeFiles } from './files';
 import type { Questionnaire } from './interview';
 import { type PlanWriter, playbackStep } from './playback';
-import { type InterviewStep, type Session, valueOf } from './step';
+import { entriesByHand, isByHand, onLines, propose, proposeList } from './proposals';
+import { FieldError, type InterviewStep, type Session, valueOf } from './step';
 
 const isProse = (paths: string[]) => paths.length > 0 && paths.every(isProsePath);
 
@@ -46,42 +48,50 @@ const targetStep: InterviewStep = {
       }),
     ],
   }),
-  async confirm({ draft, host }) {
+  async confirm(session) {
+    const { draft, host } = session;
     required(draft, 'request', 'Say what the work should become.');
+    if (confirmFiles(session)) return 'stay';
     const paths = pathsIn(draft, 'paths');
     const missing = pathsIn(draft, 'governing').find((path) => !statOf(join(host.folder, path)));
-    if (missing !== undefined) throw new UserError(`There is no file "${missing}".`);
+    if (missing !== undefined) {
+      const near = closestPath(host.folder, missing);
+      throw new FieldError(
+        'governing',
+        `There is no file "${missing}".${near ? ` Did you mean ${near}?` : ''}`,
+      );
+    }
     const { values } = draft.answers;
-    if (values.checks === undefined && !isProse(paths))
-      fillCommands(draft, await detectCommands(host.folder));
+    if (isProse(paths)) fillCommands(draft, { checks: {}, setup: null, carry: [], hosts: [] });
+    else if (!draft.proposed.checks) fillCommands(draft, await detectCommands(host.folder));
     if (!Object.hasOwn(values, 'rounds')) values.rounds = String(usualCap);
+    return undefined;
   },
 };
 
-async function proposeCriteria({ draft, planner }: Session): Promise<void> {
+async function proposeCriteria({ draft, planner }: Session, isRedo: boolean): Promise<void> {
+  const files = isRedo ? givenFiles(draft) : pathsIn(draft, 'paths');
   const { title, deliverable, criteria, preserve } = await planner.consult({
     ...briefCriteriaPlanner({
       task: valueOf(draft, 'request'),
-      deliverable: pathsIn(draft, 'paths'),
+      deliverable: files,
+      own: entriesByHand(draft, 'criteria', onLines),
       governing: valueOf(draft, 'governing'),
       checks: valueOf(draft, 'checks'),
     }),
     activity: 'The planner is drafting criteria',
     form: criteriaForm(checkNamesOf(draft)),
   });
-  fillStatements(
-    draft,
-    'criteria',
-    criteria.map(({ text, check }) => (check === null ? text : `${text} (check: ${check})`)),
-  );
-  fillStatements(draft, 'preserve', preserve);
-  if (valueOf(draft, 'paths') === '') draft.answers.values.paths = joinList(deliverable);
-  draft.found.title = title;
+  const texts = criteria.map(({ text, check }) => (check === null ? text : `${text} (check: ${check})`));
+  proposeList(draft, 'criteria', texts, onLines, criteriaRange.most);
+  proposeList(draft, 'preserve', preserve, onLines);
+  if (files.length === 0) proposeFiles(draft, deliverable);
+  propose(draft, 'title', title);
 }
 
 const write: PlanWriter['write'] = (draft, budget) => {
   const deliverable = pathsIn(draft, 'paths');
-  const title = draft.found.title ?? inBrief(draft, 'request');
+  const title = titleOf(draft);
   const keys = {
     deliverable,
     medium: isProse(deliverable) ? 'text' : 'code',
@@ -101,6 +111,12 @@ const criteriaStep: InterviewStep = {
   id: 'criteria',
   title: 'Criteria',
   summary: (draft) => count(statementsOf(draft, 'criteria').length, 'criterion', 'criteria'),
+  dependsOn: (draft) => ({
+    'the request': valueOf(draft, 'request'),
+    'the files': valueOf(draft, 'paths'),
+    'the criteria': valueOf(draft, 'criteria'),
+    'the file to take criteria from': valueOf(draft, 'governing'),
+  }),
   page: () => ({
     heading: 'When is it done?',
     intro: `Give ${criteriaRange.fewest} to ${criteriaRange.most} criteria that can be verified. If the work changes stored state, such as money or orders, have one cover races, partial writes and idempotency.`,
@@ -116,18 +132,14 @@ const criteriaStep: InterviewStep = {
       ...commandParts,
     ],
   }),
-  async prepare(session) {
-    if (valueOf(session.draft, 'criteria') === '') await proposeCriteria(session);
-  },
-  // Only the planner sets a title, so without one the criteria are the user's.
-  assumption: ({ found }) =>
-    `${found.title === undefined ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`,
+  proposal: { isMissing: (draft) => valueOf(draft, 'criteria') === '', make: proposeCriteria },
+  assumption: (draft) =>
+    `${isByHand(draft, 'criteria') ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`,
   confirm({ draft }) {
     required(draft, 'paths', 'Name the files of the deliverable.');
     required(draft, 'criteria', 'Write the criteria, or ask the planner.');
     requireReadable(write(draft, null).planText);
   },
-  actions: { propose: proposeCriteria },
 };
 
 export const selfQuestionnaire: Questionnaire = {

@@ -1,3 +1,4 @@
+import { UserError } from '../core/errors';
 import { splitList } from '../core/text/format';
 import { type Action, type Choice, chosenValue, type Page, typed, typedId } from '../core/view/wizard';
 import type { Draft } from './draft';
@@ -8,6 +9,18 @@ export interface Session {
   draft: Draft;
   host: InterviewHost;
   planner: Planner;
+  /** Tells the user something that is no error, until they next act. */
+  tell: (notice: string) => void;
+}
+
+/** An answer that is not valid. The page marks its field. */
+export class FieldError extends UserError {
+  constructor(
+    readonly field: string,
+    message: string,
+  ) {
+    super(message);
+  }
 }
 
 /** One page of the wizard. A method that cannot go on throws a `UserError`, which the page shows. */
@@ -17,19 +30,31 @@ export interface InterviewStep {
   /** Whether the answers so far call for this step. */
   applies?(draft: Draft): boolean;
   page(session: Session): Page;
-  /** Why an answer that was filled in from another step was not accepted. */
-  problem?(draft: Draft): string | undefined;
+  /**
+   * The earlier answers that this one rests on, each under the words that the user would use for it. Once one of them
+   * changes the step is stale, and must be redone or confirmed.
+   */
+  dependsOn?(draft: Draft): Record<string, string>;
+  /** Whether it is confirmed without being shown, if its answer is there and is valid. */
+  confirmsItself?(draft: Draft): boolean;
   /** The answer in a few words. */
   summary(draft: Draft): string;
-  /** Runs when the user arrives, for a step that starts from a proposal. */
-  prepare?(session: Session): Promise<void>;
+  /** Runs when the user arrives. It asks no model. */
+  prepare?(session: Session): Promise<void> | void;
+  /** For a step whose answer the planner proposes. It keeps what the user wrote by hand. */
+  proposal?: {
+    /** Whether the step has nothing yet, so that the planner is asked on arrival. */
+    isMissing(draft: Draft): boolean;
+    /** `isRedo` is set if the earlier proposal was made for other answers, and is of no use. */
+    make(session: Session, isRedo: boolean): Promise<void>;
+  };
   /** Validates the answer. Returning `stay` shows the step again, as after a new proposal. */
   confirm(session: Session): Promise<'stay' | undefined> | 'stay' | undefined;
   /** Tells the user what "Just Proceed" chose for them on this step. It is called after `prepare`. */
   assumption?(draft: Draft): string;
   actions?: Record<string, (session: Session) => Promise<void>>;
   /** Replaces the button that confirms. */
-  confirmAction?(draft: Draft): Omit<Action, 'id'>;
+  confirmAction?(session: Session): Omit<Action, 'id'>;
 }
 
 export function valueOf({ answers }: Draft, id: string): string {

@@ -27,13 +27,15 @@ export function postToHost(message: { type: string }): void {
   api.postMessage(message);
 }
 
-/** Renders `Page` with the latest view that the extension sent, and nothing until the first one arrives. */
+/** Renders `Page` with the latest view that the extension sent, and nothing until the first one arrives. A key that a view leaves out keeps its value. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Each page says what its own panel sends.
 export function showPage<View>(Page: FunctionComponent<{ view: View }>): void {
   function Root() {
     const [view, setView] = useState<View>();
     useEffect(() => {
-      addEventListener('message', (event: MessageEvent<View>) => setView(event.data));
+      addEventListener('message', (event: MessageEvent<View>) =>
+        setView((earlier) => ({ ...earlier, ...event.data })),
+      );
       addEventListener('scroll', () => remember({ scroll: scrollY }), { passive: true });
       remember({ memory: document.body.dataset.memory });
       postToHost({ type: 'ready' });

@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { ancestors, foldPath, globBase, isGlob, normalizePath, pathMatcher } from '../core/paths';
+import { closestName } from '../core/text/closest';
 import { removeTree, statOf, unlessMissing } from '../storage/files';
 import { askGit } from './checkout';
 import { git, outputFields } from './git';
@@ -122,4 +123,16 @@ export function walk(folder: string, path = '', depth = Infinity): string[] {
     .filter((name) => name !== '.git' && !isClutter(name))
     .sort()
     .flatMap((name) => walk(folder, posix.join(path, name), depth));
+}
+
+/** The path that a mistyped one most likely stands for. It is relative to `folder`, as `path` is. */
+export function closestPath(folder: string, path: string): string | undefined {
+  let found = '';
+  for (const segment of path.split('/')) {
+    const parent = join(folder, found);
+    const name = statOf(parent)?.isDirectory() ? closestName(segment, readdirSync(parent)) : undefined;
+    if (name === undefined) return undefined;
+    found = posix.join(found, name);
+  }
+  return found === path ? undefined : found;
 }

@@ -56,7 +56,8 @@ describe('the ways in, in the real editor', function () {
     await page.getByRole('treeitem', { name: /`rounds` cannot be "3x".*line 7/ }).waitFor();
     await editor.screenshot('plan-file');
     await page.getByRole('button', { name: 'Run this plan' }).click();
-    await editor.toast('plan.md, line 7').waitFor();
+    await (await editor.webview('wizard')).getByRole('alert').getByText('plan.md, line 7').waitFor();
+    await editor.command('View: Close Editor');
 
     await editor.openFile('plan.md:7');
     await page.keyboard.press('End');

@@ -28,10 +28,13 @@ describe('the wizard, in the real editor', function () {
     };
 
     await focusOn('request');
-    await keyboard.type('A guide as good as AAA quality');
+    await keyboard.type('A guide');
     await keys('ControlOrMeta+Enter');
-    await wizard.getByRole('alert').getByText('"AAA quality" is not a file or folder').waitFor();
     await focusOn('reference.typed');
+    await keyboard.type('AAA quality');
+    await keys('Enter');
+    await wizard.getByRole('alert').getByText('"AAA quality" is not a file or folder').waitFor();
+    await wizard.locator('[id="reference.typed"][aria-invalid=true]:focus').waitFor();
     await keys('Tab', 'Enter');
     await focusOn('reference-0');
     await keys('Enter');
@@ -56,7 +59,7 @@ describe('the wizard, in the real editor', function () {
     await keys('ControlOrMeta+Enter');
     await onStep(wizard, 'playback');
     await focusOn('heading');
-    await keys('Tab', 'Tab');
+    await keys('Tab', 'Tab', 'Tab', 'Tab');
     await keyboard.type('12');
     await keys('Enter');
     await wizard.getByText('budget_usd: 12').waitFor();

@@ -41,17 +41,42 @@ describe('a document as people save it', function () {
       'Deposit of forty crowns.',
       'Hand the key to the attendant.\n\nPost the key through the yellow hatch.\n',
     ],
-    'bakery.rtf': ['Opening the bakery', '\n\nLight the oven an hour before the *first*', '\n\nThe café', '2€ each'],
-    'rainfall.ipynb': ['# Rainfall by month', 'the "north" cistern', '\ntotal = sum(rain["mm"])\n', '\nTotal: 7315\n'],
-    'orchard.pptx': ['Pruning the orchard', '- Cut in late winter', '- Remove', 'After the cut', '- Oil the shears'],
-    'seeds.xlsx': ['Seeds', '| Parsnip | 37 | March |', '| Kohlrabi | 52 | April |', 'Tools', '| Dibber | Potting shed |'],
+    'bakery.rtf': [
+      'Opening the bakery',
+      '\n\nLight the oven an hour before the *first*',
+      '\n\nThe café',
+      '2€ each',
+    ],
+    'rainfall.ipynb': [
+      '# Rainfall by month',
+      'the "north" cistern',
+      '\ntotal = sum(rain["mm"])\n',
+      '\nTotal: 7315\n',
+    ],
+    'orchard.pptx': [
+      'Pruning the orchard',
+      '- Cut in late winter',
+      '- Remove',
+      'After the cut',
+      '- Oil the shears',
+    ],
+    'seeds.xlsx': [
+      'Seeds',
+      '| Parsnip | 37 | March |',
+      '| Kohlrabi | 52 | April |',
+      'Tools',
+      '| Dibber | Potting shed |',
+    ],
   };
   for (const [name, passages] of Object.entries(contents)) {
     it(`reaches the panel whole and in order: ${name}`, async () => {
       const { text } = await asReference(name);
       const places = passages.map((passage) => text.indexOf(passage));
       assert.ok(!places.includes(-1), text);
-      assert.deepEqual(places, places.toSorted((a, b) => a - b));
+      assert.deepEqual(
+        places,
+        places.toSorted((a, b) => a - b),
+      );
       assert.doesNotMatch(text, /\\rtf|iVBOR|cell_type|Vacancies|Imprint/);
     });
   }
@@ -63,7 +88,8 @@ describe('a document as people save it', function () {
   });
 
   it('says which pages are scans in Playback, before the first request, and with the win', async () => {
-    const warning = /body\.pdf in the reference has no text that can be read on pages 2 to 4 of 4.*medium: document/;
+    const warning =
+      /body\.pdf in the reference has no text that can be read on pages 2 to 4 of 4.*medium: document/;
     assert.match((await asReference(scan)).warnings.join(), warning);
 
     const work = await project({
@@ -87,11 +113,15 @@ describe('a document as people save it', function () {
       script: { builder: () => submitBuild(), panelist: (request) => knowingVerdict(work, request) },
     });
     const { warnings } = await work.run();
-    assert.match(warnings.join('\n'), /^b\.docx in the reference is left out \(it is damaged.*\nours\.pdf in the build has no/);
+    assert.match(
+      warnings.join('\n'),
+      /^b\.docx in the reference is left out \(it is damaged.*\nours\.pdf in the build has no/,
+    );
   });
 
   it('does not take a blank page for a scan', async () => {
-    const pages = '<p>One.</p><p style="break-before: page">&nbsp;</p><p style="break-before: page">Three.</p>';
+    const pages =
+      '<p>One.</p><p style="break-before: page">&nbsp;</p><p style="break-before: page">Three.</p>';
     assert.deepEqual((await readDocument('a.pdf', await pdfOf(pages))).pages, { total: 3, unread: [] });
   });
 });
@@ -107,13 +137,18 @@ describe('the text of a PDF', function () {
   for (const columns of [2, 3]) {
     it(`goes down each of ${columns} columns, between a title and what follows`, async () => {
       const body = `<div style="columns: ${columns}; font-size: 15px"><p>${six.join('</p><p>')}</p></div>`;
-      const text = await textOfPdf(`<h1>Title</h1>${body}<h2>After</h2><p>Last words.</p>`);
+      const text = await textOfPdf(
+        `<h1>Title</h1>${body}<h2>After</h2><p style="font-size: 15px">Last words.</p>`,
+      );
       assert.equal(text.replace(/\s+/g, ' '), `# Title ${six.join(' ')} ## After Last words.`);
     });
   }
 
   it('runs from right to left in Hebrew and Arabic, around numbers and Latin words', async () => {
-    const lines = ['שלום עולם, זהו <b>משפט</b> עם המספר 42 וגם Open Source באמצע.', 'مرحبا بالعالم، هذه <b>جملة</b> للاختبار.'];
+    const lines = [
+      'שלום עולם, זהו <b>משפט</b> עם המספר 42 וגם Open Source באמצע.',
+      'مرحبا بالعالم، هذه <b>جملة</b> للاختبار.',
+    ];
     const text = await textOfPdf(`<div dir="rtl"><p>${lines.join('</p><p>')}</p></div>`);
     assert.equal(text, lines.join('\n\n').replace(/<\/?b>/g, ''));
   });
@@ -130,7 +165,10 @@ describe('the text of a PDF', function () {
       monospaced: false,
       turns: 0,
     }));
-  const orderOf = (spans) => linesInOrder(spans).flatMap(({ text }) => text.match(/[LR]\d/g)).join(' ');
+  const orderOf = (spans) =>
+    linesInOrder(spans)
+      .flatMap(({ text }) => text.match(/[LR]\d/g))
+      .join(' ');
 
   it('is in reading order however its columns are drawn', () => {
     for (const order of ['L0 R0 L1 R1 L2 R2 L3 R3', 'R0 R1 R2 R3 L0 L1 L2 L3', 'L3 L2 L1 L0 R3 R2 R1 R0'])
@@ -148,13 +186,20 @@ describe('the text of a page', () => {
     const page = `<header><a href="/">Zenith</a></header><header><nav>Menu</nav><h1>Title</h1></header>
       <aside><a href="/a">First link</a> <a href="/b">Second link</a></aside><aside>A note.</aside>
       <main><p>Body.<details><summary>Why?</summary>Because.</details></main><div role="contentinfo">Imprint</div>`;
-    assert.deepEqual(htmlToMarkdown(page).split(/\s*\n+/), ['# Title', 'A note.', 'Body.', 'Why?', 'Because.']);
+    assert.deepEqual(htmlToMarkdown(page).split(/\s*\n+/), [
+      '# Title',
+      'A note.',
+      'Body.',
+      'Why?',
+      'Because.',
+    ]);
   });
 
   it('keeps each cell under its own heading', () => {
-    const table =
-      '<table><tr><th>A<th>B<th>C<tr><td rowspan=2>a<td colspan=2>b<tr><td>b2<td>c2</table>';
-    const rows = htmlToMarkdown(table).split('\n').map((row) => row.replaceAll(' ', ''));
+    const table = '<table><tr><th>A<th>B<th>C<tr><td rowspan=2>a<td colspan=2>b<tr><td>b2<td>c2</table>';
+    const rows = htmlToMarkdown(table)
+      .split('\n')
+      .map((row) => row.replaceAll(' ', ''));
     assert.deepEqual(rows.slice(2), ['|a|b||', '||b2|c2|']);
   });
 });
@@ -173,13 +218,22 @@ describe('the medium `document`', function () {
     const [request] = work.standIn.of('panel-1/1/panelist');
     keepPictures('document', request);
     const names = Object.keys(request.pictures).map((path) => path.slice(2, 9));
-    assert.deepEqual([ending, warnings, names.sort()], ['WON', [], ['page001', 'page001', 'page002', 'page003', 'page004']]);
-    assert.deepEqual([...new Set(Object.values(request.pictures).map((data) => sizeOfJpeg(data).height))], [1500]);
+    assert.deepEqual(
+      [ending, warnings, names.sort()],
+      ['WON', [], ['page001', 'page001', 'page002', 'page003', 'page004']],
+    );
+    assert.deepEqual(
+      [...new Set(Object.values(request.pictures).map((data) => sizeOfJpeg(data).height))],
+      [1500],
+    );
   });
 
   it('covers masked words on both sides, and says where it cannot [long]', async () => {
     const style = '<style>@page { size: 400px 100px; margin: 0 }</style>';
-    const page = html('<div style="font: bold 80px/100px monospace; color: red">ZZ<i>ZZ</i>ZZZZ</div>', style);
+    const page = html(
+      '<div style="font: bold 80px/100px monospace; color: red">ZZ<i>ZZ</i>ZZZZ</div>',
+      style,
+    );
     const files = { 'ours.html': page, 'theirs.html': page };
     const keys = { medium: 'document', deliverable: 'ours.html', reference: 'theirs.html' };
     const isRed = async (picture) => {
@@ -190,6 +244,8 @@ describe('the medium `document`', function () {
     assert.deepEqual(await Promise.all([plain.own[0], masked.own[0]].map(isRed)), [true, false]);
     assert.equal(masked.pictures[0].base64, masked.own[0]);
     const { warnings } = await asReference(scan, { medium: 'document', mask: 'canal' });
-    assert.deepEqual(warnings, ['Masked words cannot be hidden on the pages of the reference that have no text: 2 to 4.']);
+    assert.deepEqual(warnings, [
+      'Masked words cannot be hidden on the pages of the reference that have no text: 2 to 4.',
+    ]);
   });
 });

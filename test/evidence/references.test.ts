@@ -137,9 +137,9 @@ describe('a reference', function () {
       media[name] = idsOf(mediaForReference(await openSource(folder, name))).join();
     assert.deepEqual(media, {
       'spec.md': 'text',
-      'shot.png': 'image,page,document',
+      'shot.png': 'image,page',
       'a.js': 'code,program',
-      'a.html': 'page,code,text,document',
+      'a.html': 'page,code,text',
       tool: 'program,code,text',
       sort: 'program',
       'route:/x': 'page',

@@ -3,7 +3,16 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopbackServer, oneAspect } from '../support/commands';
 import { temporaryFolder, writeFiles } from '../support/folders';
-import { closeBrowser, colorAt, filled, html, install, knowingVerdict, oneView, siteOf } from '../support/media';
+import {
+  closeBrowser,
+  colorAt,
+  filled,
+  html,
+  install,
+  knowingVerdict,
+  oneView,
+  siteOf,
+} from '../support/media';
 import { shown } from '../support/preview';
 import { project, repositoryRoot } from '../support/project';
 import { planText, submitBuild } from '../support/scripts';
@@ -27,7 +36,8 @@ describe('a masked word', function () {
   after(closeBrowser);
 
   const line = (content) => `<div id="line" style="font-kerning: none">${content}</div>`;
-  const again = (write) => `<script>const write = () => { ${write}; requestAnimationFrame(write) }; write()</script>`;
+  const again = (write) =>
+    `<script>const write = () => { ${write}; requestAnimationFrame(write) }; write()</script>`;
   const pages = {
     'that a script writes again on every frame': line('') + again(`line.textContent = 'Meet Zenith'`),
     'that a script writes again on a timer': `${line('')}<script>setInterval(() => (line.innerHTML = '<span>Meet Zenith</span>'), 1)</script>`,
@@ -68,7 +78,10 @@ describe('a dev server', function () {
   for (const [name, serve] of Object.entries(servers)) {
     it(`of ${name} gives pictures with no overlay and no masked word [long]`, async () => {
       const folder = temporaryFolder({ '.gitignore': 'node_modules\n.next\n' });
-      cpSync(join(repositoryRoot, 'test/fixtures/sites', name), folder, { recursive: true, verbatimSymlinks: true });
+      cpSync(join(repositoryRoot, 'test/fixtures/sites', name), folder, {
+        recursive: true,
+        verbatimSymlinks: true,
+      });
       if (name === 'vite') install(folder, 'vite');
       const plain = html('<div style="font-size: 32px">Welcome to [NAME] today</div>');
       const keys = { ...pageKeys, serve, deliverable: 'package.json', carry: 'node_modules', mask: 'Zenith' };
@@ -84,7 +97,9 @@ describe('a reference behind a dialog', function () {
   this.timeout(120_000);
   after(closeBrowser);
 
-  const content = ['red', 'lime'].map((color) => `<div style="height: 420px; background: ${color}">Text</div>`).join('');
+  const content = ['red', 'lime']
+    .map((color) => `<div style="height: 420px; background: ${color}">Text</div>`)
+    .join('');
   const close = `onclick="document.body.style.overflow = ''; document.querySelector('.cover').remove()"`;
   const cover = (inner, attributes = '') =>
     `<div class="cover" ${attributes} style="position: fixed; inset: 0; background: #000c; font-size: 12px"><div style="background: white">${inner}</div></div>
@@ -98,7 +113,9 @@ describe('a reference behind a dialog', function () {
       `<div id="onetrust-banner-sdk">Hallo <button id="onetrust-reject-all-handler" ${close}>Nein</button></div>`,
       'id="onetrust-consent-sdk"',
     ),
-    "the site's own": cover(`${notice} <button ${close}>Accept all</button> <button ${close}>Reject all</button>`),
+    "the site's own": cover(
+      `${notice} <button ${close}>Accept all</button> <button ${close}>Reject all</button>`,
+    ),
     'one that comes when the visitor scrolls': `<template>${cover(`${notice} <button ${close}>Accept</button>`)}</template>
       <script>addEventListener('scroll', () => document.body.append(document.querySelector('template').content), { once: true })</script>`,
   };
@@ -124,7 +141,10 @@ describe('a reference behind a dialog', function () {
   it('is whole once `reference_actions` have closed it, whether or not a rule could [long]', async () => {
     const closing = (text) => ({ shots: oneView({ reference_actions: [`click ${text}`] }) });
     assert.deepEqual(await colorsOf(await against(odd, closing('Into the jar'))), whole);
-    assert.deepEqual(await colorsOf(await against(content + dialogs["the site's own"], closing('Accept all'))), whole);
+    assert.deepEqual(
+      await colorsOf(await against(content + dialogs["the site's own"], closing('Accept all'))),
+      whole,
+    );
   });
 
   it('is read without it as prose', async () => {
@@ -135,7 +155,8 @@ describe('a reference behind a dialog', function () {
   const oddities = {
     'is covered by a dialog.\nThe reference is 3 screens high but cannot be scrolled, so judges see only the first.':
       content + cover('Join our newsletter'),
-    'looks like a login page, and not like the page behind it.': '<input type="email"><input type="password">',
+    'looks like a login page, and not like the page behind it.':
+      '<input type="email"><input type="password">',
     'is blank.': '<div id="root"></div>',
   };
   for (const [warning, page] of Object.entries(oddities)) {
@@ -146,7 +167,8 @@ describe('a reference behind a dialog', function () {
 
   it('gets none for a fixed menu, or an application that fills the window', async () => {
     const menu = '<nav style="position: fixed; top: 0"><a href="/c">Cookies</a> <button>Order</button></nav>';
-    const application = '<div style="position: fixed; inset: 0; overflow: auto"><p style="height: 800px">Mail</p></div>';
+    const application =
+      '<div style="position: fixed; inset: 0; overflow: auto"><p style="height: 800px">Mail</p></div>';
     const { warnings, pictures } = await against(application, {}, menu + content);
     assert.deepEqual([warnings, pictures.length], [[], 3]);
   });
@@ -160,21 +182,38 @@ describe('what a run says of its pictures', function () {
     const fonts = await loopbackServer({
       respond: (_, response) => response.writeHead(200, { 'access-control-allow-origin': '*' }).end(),
     });
-    const page = (text) => `<style>@font-face { font-family: F; src: url(${fonts.url}/f.woff2) }</style><p style="font-family: F">${text}`;
+    const page = (text) =>
+      `<style>@font-face { font-family: F; src: url(${fonts.url}/f.woff2) }</style><p style="font-family: F">${text}`;
     const refusal = `The build was refused a font from ${fonts.host}, which is not among the plan's \`hosts\`.`;
     assert.deepEqual((await against(page('Theirs'), {}, page('Ours'))).warnings, [refusal]);
-    assert.deepEqual((await against(page('Theirs'), { hosts: `["${fonts.host}"]` }, page('Ours'))).warnings, []);
+    assert.deepEqual(
+      (await against(page('Theirs'), { hosts: `["${fonts.host}"]` }, page('Ours'))).warnings,
+      [],
+    );
 
-    const { board } = await run({ 'site/index.html': html(page('Ours')), 'theirs.html': html(page('Theirs')) }, {});
+    const { board } = await run(
+      { 'site/index.html': html(page('Ours')), 'theirs.html': html(page('Theirs')) },
+      {},
+    );
     assert.deepEqual([board.ending, board.warnings], ['WON', [refusal]]);
   });
 
   it("tells every role the plan's own shots, and no judge a route or one side's actions", async () => {
-    const shots = oneView({ route: '/prices.html', actions: ['click Yearly'], reference_actions: ['wait 10'] });
-    const { standIn } = await run({ 'site/index.html': '', 'site/prices.html': html('<button>Yearly</button>') }, { shots });
+    const shots = oneView({
+      route: '/prices.html',
+      actions: ['click Yearly'],
+      reference_actions: ['wait 10'],
+    });
+    const { standIn } = await run(
+      { 'site/index.html': '', 'site/prices.html': html('<button>Yearly</button>') },
+      { shots },
+    );
     const told = (step) => standIn.of(step)[0].text;
     for (const step of ['guide/1/builder', 'guide/1/critic']) {
-      assert.match(told(step), /shot1: \/prices\.html, at 400×300, in light: only the screen after these actions: "click Yearly"/);
+      assert.match(
+        told(step),
+        /shot1: \/prices\.html, at 400×300, in light: only the screen after these actions: "click Yearly"/,
+      );
       assert.doesNotMatch(told(step), /1440|wait 10/);
     }
     assert.match(told('panel-1/1/panelist'), /shot1: at 400×300, in light: the screens after some actions/);

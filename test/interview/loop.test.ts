@@ -102,7 +102,8 @@ describe("the loop's interview", () => {
   describe('the reference', () => {
     it('cannot be a mere standard: the step says why, and offers candidates, the disk and Cancel', async () => {
       const user = await interviewOn();
-      const { step, error, page, footer } = await user.answer({ request: 'A guide as good as AAA quality' });
+      await user.answer({ request: 'A guide' });
+      const { step, error, page, footer } = await user.answer(typed('reference', 'AAA quality'));
       assert.equal(step, 'reference');
       assert.match(error, /"AAA quality" is not a file or folder/);
       assert.match(page.intro, /gives judges nothing to compare/);
@@ -384,6 +385,7 @@ describe("the loop's interview", () => {
       await user.open('rubric');
       user.edit(({ slices }) => (slices[0].items[0].text = slices[2].items[0].text = 'Mine.'));
       await user.answer();
+      await user.act('keep');
       assert.match(user.planText(), /Where it is weak: R2\. Your own: R1, R3\. .* a win may say little\./);
     });
   });
@@ -425,13 +427,13 @@ describe("the loop's interview", () => {
       await user.open('playback');
       assert.equal(user.view().step, 'rubric', 'an edited step was passed without a check');
       assert.equal((await user.answer()).step, 'aspects');
-      await user.answer();
+      await user.act('keep');
       assert.deepEqual([user.plan().cap, user.plan().aspects[0].items], [3, ['R1', 'R2', 'R4']]);
     });
 
     it('shows models, commands, both sides and an estimate, and proposes a budget that unattended runs need', async () => {
       const user = await interviewOn({ settings: { roles: { panelist: { model: 'claude-fable-5-2' } } } });
-      const { page } = await user.answer({ request: oneLiner }, 'proceed');
+      const { sides } = await user.answer({ request: oneLiner }, 'proceed');
       const facts = Object.fromEntries(user.part('facts').rows.map(({ label, value }) => [label, value]));
       assert.match(
         facts.Models,
@@ -441,7 +443,7 @@ describe("the loop's interview", () => {
       const [, high] = /^\$\d+ to \$(\d+)\. This is a rough estimate/.exec(facts['Estimated cost']);
       assert.match(user.planText(), new RegExp(`^budget_usd: ${high}$`, 'm'));
       assert.deepEqual(
-        page.parts.at(-1).documents.map(({ text }) => text.split('\n')[0]),
+        sides.map(({ text }) => text.split('\n')[0]),
         ['# Guide', '# Model guide'],
       );
 

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { DraftStore } from '../../src/interview/draft';
 import { writeFiles } from '../support/folders';
 import { interviewing } from '../support/interview';
 import { commit, projectIn } from '../support/modes';
@@ -126,7 +125,7 @@ describe('the interview', () => {
     const work = { request: 'The pager', paths: 'src' };
     assert.equal((await user.answer(work)).step, 'project');
     await user.answer({ kind: 'copy' });
-    new DraftStore(user.store.draftsFolder, user.folder, 'polish').discard();
+    user.drafts.discard();
     user.reload();
     assert.deepEqual([(await user.answer(work)).step, user.standIn.requests.length], ['playback', 1]);
     assert.deepEqual(
@@ -134,7 +133,7 @@ describe('the interview', () => {
       [['voice', 'localisation', 'trend-scout'], 'A plain imperative sentence'],
     );
     await user.open('project');
-    await user.act('detect');
+    await user.act('propose');
     await user.answer();
     assert.deepEqual([user.plan().critics[0], user.standIn.requests.length], ['architecture', 2]);
   });

@@ -5,7 +5,8 @@ import { readPlan } from '../../src/core/plan/read';
 import { defaultSettings } from '../../src/core/run/settings';
 import { preview } from '../../src/engine/launch/preview';
 import { questionnaires } from '../../src/interview';
-import { DraftStore, emptyDraft } from '../../src/interview/draft';
+import { emptyDraft } from '../../src/interview/draft';
+import { DraftStore } from '../../src/interview/draft-store';
 import { Interview } from '../../src/interview/interview';
 import { providerFor } from './project';
 
@@ -13,7 +14,7 @@ import { providerFor } from './project';
 export function interviewing(mode, work, options = {}) {
   const { folder, store, standIn } = work;
   const settings = { ...defaultSettings, ...options.settings };
-  const drafts = new DraftStore(store.draftsFolder, folder, mode);
+  const drafts = DraftStore.claim(store.draftsFolder, folder, mode);
   const finished = [];
   const host = {
     folder,
@@ -27,12 +28,14 @@ export function interviewing(mode, work, options = {}) {
       (await preview(store, { folder, planPath: 'unsaved', planText, settings, usualCommands: 'sandboxed' }))
         .preview,
     finish: async (result) => void finished.push(result),
+    ...options.host,
   };
   const open = () => new Interview(questionnaires.get(mode), host, drafts, drafts.load() ?? emptyDraft());
   let interview = open();
   const user = {
     ...work,
     finished,
+    drafts,
     view: () => structuredClone(interview.view()),
     part: (kind) => user.view().page.parts.find((part) => part.kind === kind),
     reload: () => (interview = open()),

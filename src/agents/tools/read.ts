@@ -65,14 +65,19 @@ async function readSpecial(
       };
     const { text, pages } = await readDocument(path, bytes);
     if (text !== undefined || !pages) {
-      const unread = pages?.unread.length ? `\n[These pages have no text to read: ${printRanges(pages.unread)}.]` : '';
+      const unread = pages?.unread.length
+        ? `\n[These pages have no text to read: ${printRanges(pages.unread)}.]`
+        : '';
       return { text: excerpt(path, text ?? '', first) + unread };
     }
     const length = Math.max(0, Math.min(picturesPerRead, pages.total - first + 1));
     const scans = Array.from({ length }, (_, index) => ({ ...still, page: first + index }));
     return {
       text: `A scan of ${count(pages.total, 'page')}, from page ${first}. Here the offset counts pages.`,
-      pictures: await show(camera, scans.map((scan) => ({ ...scan, path: `${path}/page${scan.page}.png` }))),
+      pictures: await show(
+        camera,
+        scans.map((scan) => ({ ...scan, path: `${path}/page${scan.page}.png` })),
+      ),
     };
   } catch (error) {
     if (!(error instanceof UserError || error instanceof CaptureError)) throw error;

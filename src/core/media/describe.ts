@@ -10,7 +10,8 @@ export function describeCapture({ shots, probes, requests = [], start }: Present
     `shot${index + 1}: ${shot.route ?? 'the front page'}, ${describeWindows(shot)}: ${describeActions(shot.actions)}.`;
   return paragraphs(
     shots.length > 0 && `These screenshots are taken:\n${bullets(shots.map(describeShot))}`,
-    start && `These probes are run, with \`program\` standing for \`${start.build}\`:\n${bullets(probes.map(describeProbe))}`,
+    start &&
+      `These probes are run, with \`program\` standing for \`${start.build}\`:\n${bullets(probes.map(describeProbe))}`,
     requests.length > 0 && `These requests are sent:\n${bullets(requests)}`,
   );
 }

@@ -50,12 +50,10 @@ const words = z.union([z.string(), z.number().transform(String)]);
 const stdin = words.optional();
 const probe = z.union([
   words.transform((args) => ({ run: `program ${straightened(args)}`.trim(), stdin: null })),
-  z
-    .strictObject({ args: words.default(''), stdin })
-    .transform((given) => ({
-      run: `program ${straightened(given.args)}`.trim(),
-      stdin: given.stdin ?? null,
-    })),
+  z.strictObject({ args: words.default(''), stdin }).transform((given) => ({
+    run: `program ${straightened(given.args)}`.trim(),
+    stdin: given.stdin ?? null,
+  })),
   z
     .strictObject({ run: command, stdin })
     .transform((given) => ({ run: given.run, stdin: given.stdin ?? null })),

@@ -1,6 +1,7 @@
 import { Document, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
 import { messageOf } from '../errors';
+import { closestName } from '../text/closest';
 import { type PlanProblem, type Reading, refuse } from './problems';
 import { plainYaml } from './spellings';
 
@@ -71,15 +72,7 @@ export function printFrontMatter(values: Record<string, unknown>): string {
 }
 
 function unknownKey(key: string, known: string[]): string {
-  const letters = (name: string) => new Set(name.replace(/[^a-z]/g, ''));
-  const difference = (name: string) => {
-    const [a, b] = [letters(key), letters(name)];
-    const unshared = [...a, ...b].filter((letter) => !a.has(letter) || !b.has(letter));
-    return unshared.length + Math.abs(name.length - key.length);
-  };
-  const [closest] = known
-    .filter((name) => difference(name) <= 2)
-    .sort((a, b) => difference(a) - difference(b));
+  const closest = closestName(key, known);
   const advice = closest ? `Did you mean \`${closest}\`?` : `The keys are: ${known.join(', ')}.`;
   return `\`${key}\` is not a key of this plan. ${advice}`;
 }

@@ -5,7 +5,9 @@ export const usualStandIn = '[NAME]';
 /** Hides names that would tell a blind judge whose work it sees. */
 export function maskWords(text: string, words: readonly string[], standIn = usualStandIn): string {
   const found = findWords(text, words);
-  const kept = [0, ...found.map(({ end }) => end)].map((from, index) => text.slice(from, found[index]?.start));
+  const kept = [0, ...found.map(({ end }) => end)].map((from, index) =>
+    text.slice(from, found[index]?.start),
+  );
   return kept.join(standIn);
 }
 
@@ -18,11 +20,13 @@ export function findWords(text: string, words: readonly string[]): { start: numb
       .map(escapeRegExp)
       .join('[-_ \u00a0]?');
   const longestFirst = words.toSorted((a, b) => b.length - a.length).map(inAnySpelling);
-  return [...text.matchAll(new RegExp(longestFirst.join('|'), 'giu'))].flatMap(({ 0: found, index: start }) => {
-    const end = start + found.length;
-    const plural = text.charAt(end) === 's' && isWordBreak(text, end + 1);
-    return isWordBreak(text, start) && (isWordBreak(text, end) || plural) ? { start, end } : [];
-  });
+  return [...text.matchAll(new RegExp(longestFirst.join('|'), 'giu'))].flatMap(
+    ({ 0: found, index: start }) => {
+      const end = start + found.length;
+      const plural = text.charAt(end) === 's' && isWordBreak(text, end + 1);
+      return isWordBreak(text, start) && (isWordBreak(text, end) || plural) ? { start, end } : [];
+    },
+  );
 }
 
 function isWordBreak(text: string, offset: number): boolean {

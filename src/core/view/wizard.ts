@@ -26,6 +26,15 @@ export const answers = z.object({
 });
 export type Answers = z.infer<typeof answers>;
 
+/** An id that no item has. One that an aspect still names is not used again, or the new item would join that aspect. */
+export function nextItemId({ slices, aspects }: Pick<Answers, 'slices' | 'aspects'>): string {
+  const ids = [
+    ...slices.flatMap(({ items }) => items.map(({ id }) => id)),
+    ...aspects.flatMap(({ items }) => items),
+  ];
+  return `R${Math.max(0, ...ids.map((id) => Number(id.slice(1)) || 0)) + 1}`;
+}
+
 export const wizardMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('edit'), revision: z.int(), answers }),
@@ -36,7 +45,14 @@ export type WizardMessage = z.infer<typeof wizardMessage>;
 
 export interface WizardView {
   title: string;
-  steps: { id: string; title: string; summary: string | null; done: boolean; reachable: boolean }[];
+  steps: {
+    id: string;
+    title: string;
+    summary: string | null;
+    done: boolean;
+    stale: boolean;
+    reachable: boolean;
+  }[];
   step: string;
   page: Page;
   footer: Action[];
@@ -46,6 +62,12 @@ export interface WizardView {
   /** What the interview is busy with. */
   busy: string | null;
   error: string | null;
+  /** The id of the field that the error is about. */
+  invalid: string | null;
+  /** What the user should know before they confirm the step, such as why it is stale. */
+  notices: string[];
+  /** What a `sides` part shows. It is large, so a host may leave it out while it has not changed. */
+  sides?: Shown[];
 }
 
 /** Something to read or to look at. A picture's source is an address that the page may load. */
@@ -100,6 +122,7 @@ export type Part =
   | { kind: 'warnings'; entries: string[] }
   | { kind: 'list'; title: string; entries: string[] }
   | { kind: 'facts'; title: string; rows: { label: string; value: string }[] }
+  | { kind: 'sides'; title: string }
   | { kind: 'documents'; title: string; documents: Shown[] };
 
 export function chosenValue({ values }: Answers, id: string, options: readonly Choice[]): string | undefined {

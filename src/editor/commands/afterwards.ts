@@ -1,20 +1,13 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import {
-  describeDiscard,
-  describeDiskUse,
-  discardRun,
-  editsFor,
-  requireBuild,
-  type RunPaths,
-} from '../../engine';
+import { describeDiscard, describeDiskUse, discardRun, requireBuild, type RunPaths } from '../../engine';
 import { requireReadiness } from '../launch';
 import { confirm } from '../messages';
 import type { Services } from '../services';
 import { subjectOf } from '../subject';
 import { inert, titleOf } from '../text';
 import { revealTree } from '../window';
-import { openPlayback } from '../wizard';
+import { showPlayback } from '../saved-plan';
 import { anyRun, chooseFolder, type Command, onRun, withBuild } from './choose';
 
 export const runAgain = onRun(withBuild, async (services, run) => {
@@ -23,22 +16,18 @@ export const runAgain = onRun(withBuild, async (services, run) => {
     throw new UserError('The demo has only one script. To see it again, choose "Gauntlet: Try the Demo".');
   await requireReadiness(services, paths.folder);
   const planText = history.rules.planRevisions().at(-1) ?? history.started.start.planText;
-  const plan = { folder: paths.folder, planPath: board.planPath, planText };
-  if (history.started.checkout) {
-    if (!board.lastApply) throw new UserError('This kind of run starts from HEAD. Apply its commits first.');
-    await openPlayback(services, plan, 'A new run starts from HEAD.');
-    return;
-  }
-  const build = await requireBuild(run);
-  const { edits, conflicts } = await editsFor(run, build);
-  if (conflicts.length > 0) {
-    const where = conflicts.map(({ path }) => path).join(', ');
-    throw new UserError(
-      `Your changes conflict with this result in ${where}. Apply it first, and resolve them.`,
-    );
-  }
-  const intro = `A new run starts from your folder with ${build.description} merged in. Your folder itself stays as it is.`;
-  await openPlayback(services, { ...plan, seed: edits }, intro);
+  const { checkout } = history.started;
+  if (checkout && !board.lastApply)
+    throw new UserError('This kind of run starts from HEAD. Apply its commits first.');
+  const intro = checkout
+    ? 'A new run starts from HEAD.'
+    : `A new run starts from your folder with ${(await requireBuild(run)).description} merged in. Your folder itself stays as it is.`;
+  await showPlayback(services, {
+    folder: paths.folder,
+    planPath: board.planPath,
+    intro,
+    again: { run: paths.id, planText },
+  });
 });
 
 /** Attaches a run to a folder that was moved to another disk or restored. A folder that was only renamed keeps its runs. */

@@ -13,10 +13,11 @@ import { showMarkdown } from '../documents';
 import { requireReadiness, withSettings } from '../launch';
 import { cancellable, confirm, offer } from '../messages';
 import { showReport } from '../report-panel';
+import { currentText, showPlayback } from '../saved-plan';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
 import { isPlan, revealTree } from '../window';
-import { openPlayback, openWizard, type Prefill, type SavedPlan } from '../wizard';
+import { openWizard, type Prefill } from '../wizard';
 import { chooseFolder, type Command } from './choose';
 
 /** The commands that start a run. */
@@ -87,7 +88,7 @@ export const useAsReference: Command = (services, argument) => {
 
 export const runPlan: Command = async (services, argument) => {
   const plan = await choosePlan(services, argument);
-  if (plan) await openPlayback(services, plan, 'To change something, edit the plan file and run it again.');
+  if (plan) await showPlayback(services, { ...plan, intro: 'To change something, edit the plan file.' });
 };
 
 export const testJudges: Command = async (services, argument) => {
@@ -98,13 +99,22 @@ export const testJudges: Command = async (services, argument) => {
   if (!(await confirm('Test the judges?', detail, 'Test'))) return;
   const provider = await services.models.provider();
   const result = await cancellable('Gauntlet: testing the judges', async (stopped) =>
-    runJudgeTest({ ...(await preview(services.store, withSettings(plan), [], stopped)), provider, stopped }),
+    runJudgeTest({
+      ...(await preview(
+        services.store,
+        withSettings({ ...plan, planText: currentText(plan.planPath) }),
+        [],
+        stopped,
+      )),
+      provider,
+      stopped,
+    }),
   );
   if (result) await showMarkdown(result.report);
 };
 
 /** The plan that a command is about, once all is ready to run it. */
-async function choosePlan(services: Services, argument: unknown): Promise<SavedPlan | undefined> {
+async function choosePlan(services: Services, argument: unknown) {
   const active = vscode.window.activeTextEditor?.document;
   const given = argument instanceof vscode.Uri ? argument : active && isPlan(active) ? active.uri : undefined;
   const uri =
@@ -114,7 +124,7 @@ async function choosePlan(services: Services, argument: unknown): Promise<SavedP
   if (!uri || workspaceFolder === undefined) return undefined;
   const folder = realPath(workspaceFolder);
   await requireReadiness(services, folder);
-  return { folder, planPath: uri.fsPath, planText: (await vscode.workspace.openTextDocument(uri)).getText() };
+  return { folder, planPath: uri.fsPath };
 }
 
 /** The demo needs neither workspace trust nor an API key: it touches only a temporary folder of its own. */

@@ -1,9 +1,10 @@
 import { UserError } from '../../core/errors';
 import type { Presentation } from '../../core/media/presentation';
 import type { Launch } from '../../core/run/mode';
+import { sentences } from '../../core/text/format';
 import { mediumOf } from '../../evidence/media';
 import { comparableMedia, whyNotComparable } from '../../evidence/media/matching';
-import { isAddress, openSource, type Source } from '../../evidence/reference/source';
+import { contentsOf, isAddress, openSource, type Source } from '../../evidence/reference/source';
 
 export interface Opened {
   reference: Source | null;
@@ -13,11 +14,11 @@ export interface Opened {
   unseen?: string;
 }
 
-export async function openReference(folder: string, launch: Launch): Promise<Opened> {
+export async function openReference(folder: string, launch: Launch, stopped?: AbortSignal): Promise<Opened> {
   const { reference: named, presentation, mayGoUnseen } = launch;
   if (!named) return { reference: null, presentation };
   try {
-    const reference = await openSource(folder, named.location);
+    const reference = await openSource(folder, named.location, stopped);
     return {
       reference,
       presentation: presentation.withReference ? against(reference, presentation) : presentation,
@@ -34,9 +35,19 @@ function against(reference: Source, presentation: Presentation): Presentation {
   const medium = mediumOf(presentation);
   // Whether a file is prose or code is only a guess from its name, so the plan has the last word on that.
   const alike = comparableMedia.filter(({ files }) => files && medium.files && kind !== 'site');
-  const obstacle = whyNotComparable(reference, [medium, ...alike]);
-  if (obstacle)
-    throw new UserError(`${obstacle} Name another reference, or in a loop write \`panel: rubric\`.`);
+  const isTolerated = contentsOf(reference).some((content) => medium.reference?.tolerates?.includes(content));
+  const obstacle = isTolerated ? undefined : whyNotComparable(reference, [medium, ...alike]);
+  if (obstacle) {
+    const asPages = reference.pdfs.length > 0 && '`medium: document` shows both as printed pages.';
+    const asPdf = medium.id === 'document' && 'Save it as a PDF.';
+    throw new UserError(
+      sentences(
+        obstacle,
+        asPages || asPdf,
+        'You can name another reference, or in a loop write `panel: rubric`.',
+      ),
+    );
+  }
   if (presentation.live && (!isAddress(location) || kind === 'route'))
     throw new UserError('Only a reference at an address can be live. Remove `live_reference`.');
   return medium.reference?.pair?.(reference, presentation) ?? presentation;

@@ -69,7 +69,11 @@ export interface Validated extends Opened {
 export class NoSandboxError extends UserError {}
 
 /** Finds whatever would keep a run from starting. It writes nothing and spends nothing. */
-export async function preflight(store: Store, request: RunRequest): Promise<Validated> {
+export async function preflight(
+  store: Store,
+  request: RunRequest,
+  stopped?: AbortSignal,
+): Promise<Validated> {
   const folder = realPath(request.folder);
   const planPath = resolve(folder, request.planPath);
   const name = basename(planPath);
@@ -88,7 +92,7 @@ export async function preflight(store: Store, request: RunRequest): Promise<Vali
   await requireGit(folder);
 
   const { checkout, range } = await findStart(folder, plan.commits);
-  const opened = await under('reference', () => openReference(folder, plan));
+  const opened = await under('reference', () => openReference(folder, plan, stopped));
   const { reference, presentation } = opened;
   const included: Record<string, string> = {};
   for (const { key, path } of plan.includes ?? [])

@@ -35,10 +35,10 @@ export async function preview(
   stopped = new AbortController().signal,
 ): Promise<Previewed> {
   let noSandbox: string | undefined;
-  const validated = await preflight(store, request).catch((error: unknown) => {
+  const validated = await preflight(store, request, stopped).catch((error: unknown) => {
     if (!(error instanceof NoSandboxError)) throw error;
     noSandbox = error.message;
-    return preflight(store, { ...request, commands: 'unconfined' });
+    return preflight(store, { ...request, commands: 'unconfined' }, stopped);
   });
   // The user has not agreed to any command yet, so without a sandbox none is tried.
   const { presentation, commands } = validated;
@@ -94,7 +94,9 @@ function describe(
 ): Omit<Preview, 'mayRunCommands'> {
   const { plan, presentation, settings } = validated;
   const reference =
-    presentation.withReference && frozen ? referenceSide(frozen.shown, own ?? frozen.shown, presentation) : undefined;
+    presentation.withReference && frozen
+      ? referenceSide(frozen.shown, own ?? frozen.shown, presentation)
+      : undefined;
   const sizes = [own, reference].map((side) => (side ? charactersOf(side) : 0));
   const { usd, requests } = estimateWith(settings, plan.calls, Math.max(...sizes, own ? 0 : usualCharacters));
   const range = describeEstimate({ usd, requests });
@@ -126,7 +128,10 @@ function toShown(label: string, side: Exhibit, problem?: string): Shown {
   return {
     label: `${label} (${describeSize(sizeOf(side))})`,
     text: paragraphs(problem !== undefined && `It cannot be shown yet. ${problem}`, printSide(side)),
-    pictures: side.pictures.map(({ path, base64 }) => ({ name: path, source: `data:image/jpeg;base64,${base64}` })),
+    pictures: side.pictures.map(({ path, base64 }) => ({
+      name: path,
+      source: `data:image/jpeg;base64,${base64}`,
+    })),
   };
 }
 

@@ -15,7 +15,7 @@ import { whyNoDollarBudget } from '../launch/preflight';
 import { heldElsewhere, HeldRun, holding } from '../store/held-run';
 import { Inbox } from '../store/inbox';
 import { Journal } from '../store/journal';
-import { liveHolder, takeLock } from '../store/lock';
+import { liveHolder, takeLock } from '../../storage/lock';
 import type { RunPaths } from '../store/paths';
 import type { Store } from '../store/store';
 

@@ -68,7 +68,8 @@ async function captureCommit(
     problem = seen.problem ?? null;
     // A failed capture goes in another folder, so that it is not reused the next time.
     if (problem !== null) folder += `-${randomBytes(2).toString('hex')}`;
-    else if (seen.warnings?.length) replaceFile(warningsFile, JSON.stringify(seen.warnings), `${warningsFile}.${randomUUID()}`);
+    else if (seen.warnings?.length)
+      replaceFile(warningsFile, JSON.stringify(seen.warnings), `${warningsFile}.${randomUUID()}`);
     writeWhole(join(paths.directory, folder), (draft) => writeExhibit(draft, seen));
   }
   recordWarnings(context, commit, z.array(z.string()).catch([]).parse(readJson(warningsFile)));

@@ -13,7 +13,10 @@ export async function runPairStep(context: StepContext, task: PairTask): Promise
   const { warnings, ...pair } = await preparePair(buildsOf(run), task, async () => {
     if (!presentation.live || reference === null) return readExhibit(run.paths.reference.shown);
     onActivity('capturing the reference');
-    const frozen = await freeze(await openSource(run.paths.folder, reference, stopped), { presentation, camera });
+    const frozen = await freeze(await openSource(run.paths.folder, reference, stopped), {
+      presentation,
+      camera,
+    });
     recordWarnings(context, task.commit, frozen.warnings ?? []);
     return frozen.shown;
   });

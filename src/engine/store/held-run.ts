@@ -8,7 +8,7 @@ import { Copy } from '../../workspace/copy';
 import { Repository } from '../../workspace/repository';
 import { Inbox, type InboxMessage } from './inbox';
 import { Journal } from './journal';
-import { liveHolder, predatesBoot, takeLock } from './lock';
+import { liveHolder, predatesBoot, takeLock } from '../../storage/lock';
 import { nameOnDisk, type RunPaths } from './paths';
 
 /** A run whose lock this process holds, so that it alone may write to it. */

@@ -5,7 +5,7 @@ import { type Board, noActivity } from '../../core/view/board';
 import { applierOf, isInterrupted, unresolvedIn } from '../delivery/unfinished-apply';
 import { readActivity } from './activity';
 import { Journal } from './journal';
-import { liveHolder } from './lock';
+import { liveHolder } from '../../storage/lock';
 import type { RunPaths } from './paths';
 
 /** Follows a run without taking its lock. When nothing is new, a `look` costs only a few file reads. */

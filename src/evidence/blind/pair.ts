@@ -79,7 +79,10 @@ export async function preparePair(
 
 /** Equal for two sides that judges would find the same. How long a program took differs each time. */
 function fingerprint(side: Side): string {
-  return JSON.stringify({ ...side, origins: undefined, warnings: undefined }).replace(/\[It took [^\]]*\]/g, '');
+  return JSON.stringify({ ...side, origins: undefined, warnings: undefined }).replace(
+    /\[It took [^\]]*\]/g,
+    '',
+  );
 }
 
 /** A commit as judges see it. One that is captured must have been captured before. */

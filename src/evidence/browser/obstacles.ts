@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
 import { shippedFile } from '../../storage/shipped';
-import { CaptureError } from './camera';
 import type { Floating, Survey } from './in-page/layout';
 
 /** What can stand between a visitor and a page: consent dialogs, other dialogs, and login walls. */
 
-const consentWords = /cookie|consent|gdpr|privacy (choices|settings|preferences)|your privacy|datenschutz|eväste/i;
+const consentWords =
+  /cookie|consent|gdpr|privacy (choices|settings|preferences)|your privacy|datenschutz|eväste/i;
 const answerWords = /accept|agree|allow|reject|decline|got it|\bok(ay)?\b|akzept|zustimm|acept|accett|aceit/i;
 const loginWords = /log-?(in|on)|sign-?(in|on|up)|\bauth|\bsso\b|register/i;
 
@@ -40,32 +40,42 @@ export async function dismissConsent(page: Page): Promise<boolean> {
   return true;
 }
 
-/** A consent dialog that no rule could close, and that hides the page. */
-export class ConsentError extends CaptureError {}
+/** What looks wrong with a page, each as the rest of a sentence that starts with its name. */
+export interface Walls {
+  /** What may have kept its content from being there. */
+  ofContent: string[];
+  /** What only hides it from view. */
+  ofView: string[];
+  /** Whether a consent dialog that no rule could close hides the page. */
+  isBehindConsent: boolean;
+}
 
-/**
- * What looks wrong with a page, each as the rest of a sentence that starts with its name. `asked` is the address that
- * was opened. It throws a `ConsentError` for a page that a consent dialog still covers.
- */
-export async function findWalls(page: Page, asked: string): Promise<string[]> {
+/** `asked` is the address that was opened. */
+export async function findWalls(page: Page, asked: string): Promise<Walls> {
   const survey = await surveyOf(page);
   const { floating, lockedScreens, words, hasPictures } = survey;
   const isCovered = floating.some(({ covers }) => covers);
   const asksConsent = await hasConsentNotice(page, floating);
-  if (asksConsent && (isCovered || lockedScreens > 1))
-    throw new ConsentError('A consent dialog covers it, and no rule could close it.');
-  return [
-    asksConsent && 'shows a consent notice, which no rule could close.',
-    isCovered && 'is covered by a dialog.',
-    lockedScreens > 1 && `is ${lockedScreens} screens high but cannot be scrolled, so judges see only the first.`,
-    isLoginWall(survey, asked, page.url()) && 'looks like a login page, and not like the page behind it.',
-    words === 0 && !hasPictures && 'is blank.',
-  ].filter((wall) => wall !== false);
+  return {
+    ofContent: [
+      asksConsent && 'asks for consent, in a way that no rule could answer.',
+      isLoginWall(survey, asked, page.url()) && 'looks like a login page, and not like the page behind it.',
+      words === 0 && !hasPictures && 'is blank.',
+    ].filter((wall) => wall !== false),
+    ofView: [
+      isCovered && 'is covered by a dialog.',
+      lockedScreens > 1 &&
+        `is ${lockedScreens} screens high but cannot be scrolled, so judges see only the first.`,
+    ].filter((wall) => wall !== false),
+    isBehindConsent: asksConsent && (isCovered || lockedScreens > 1),
+  };
 }
 
 async function hasConsentNotice(page: Page, floating: readonly Floating[]): Promise<boolean> {
   const frames = floating.some(({ hasFrame }) => hasFrame) ? page.mainFrame().childFrames() : [];
-  const inFrames = await Promise.all(frames.map((frame) => frame.innerText('body', { timeout: 1000 }).catch(() => '')));
+  const inFrames = await Promise.all(
+    frames.map((frame) => frame.innerText('body', { timeout: 1000 }).catch(() => '')),
+  );
   const isCovered = floating.some(({ covers }) => covers);
   return [...floating.map(({ text }) => text), ...inFrames].some(
     (text) => consentWords.test(text) && (isCovered || answerWords.test(text)),

@@ -35,7 +35,9 @@ export function drawPdf(
       .catch(() => Promise.reject(new CaptureError('It is not a PDF that can be opened.')));
     const drawn: DrawnPage[] = [];
     for (const number of choose(total))
-      drawn.push(await page.evaluate((asked) => gauntletPdf.draw(asked.number, asked.mask), { number, mask }));
+      drawn.push(
+        await page.evaluate((asked) => gauntletPdf.draw(asked.number, asked.mask), { number, mask }),
+      );
     return drawn;
   });
 }

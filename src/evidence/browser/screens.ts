@@ -11,10 +11,19 @@ const maxRetakes = 5;
 /** The page as it is at this instant. A picture counts only if no masked word is in sight right after it. */
 export async function snap(page: Page, mask: readonly string[]): Promise<string> {
   for (let retakes = 0; retakes <= maxRetakes; retakes++) {
-    await Promise.allSettled(page.frames().map((frame) => frame.evaluate((words) => gauntlet.hold(words), mask)));
-    const picture = await page.screenshot({ type: 'jpeg', quality: 85, animations: 'disabled', caret: 'hide' });
+    await Promise.allSettled(
+      page.frames().map((frame) => frame.evaluate((words) => gauntlet.hold(words), mask)),
+    );
+    const picture = await page.screenshot({
+      type: 'jpeg',
+      quality: 85,
+      animations: 'disabled',
+      caret: 'hide',
+    });
     const leaks = await Promise.all(
-      page.frames().map((frame) => frame.evaluate((words) => gauntlet.isLeaking(words), mask).catch(() => false)),
+      page
+        .frames()
+        .map((frame) => frame.evaluate((words) => gauntlet.isLeaking(words), mask).catch(() => false)),
     );
     if (!leaks.includes(true)) return picture.toString('base64');
   }

@@ -69,7 +69,9 @@ async function toImage(camera: Camera, { path, bytes, page }: Still, mask: reado
     return { body: Buffer.from(drawn?.base64 ?? '', 'base64'), contentType: 'image/jpeg' };
   }
   const masked = (svg: string) =>
-    svg.replace(/<text\b[^]*?<\/text>/g, (text) => text.replace(/>[^<]+/g, (words) => maskWords(words, mask)));
+    svg.replace(/<text\b[^]*?<\/text>/g, (text) =>
+      text.replace(/>[^<]+/g, (words) => maskWords(words, mask)),
+    );
   const body = Buffer.from(/\.svg$/i.test(path) ? masked(Buffer.from(bytes).toString()) : bytes);
   return { body, contentType: lookup(path.toLowerCase()) ?? 'image/png' };
 }
@@ -81,7 +83,9 @@ export async function printStill(camera: Camera, still: Still, mask: readonly st
     await page.setContent(
       `<body style="margin: 0"><img style="display: block; width: 800px" src="data:${contentType};base64,${body.toString('base64')}">`,
     );
-    const height = await page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth && image.height);
+    const height = await page
+      .locator('img')
+      .evaluate((image: HTMLImageElement) => image.naturalWidth && image.height);
     if (height === 0) throw new CaptureError(`${still.path} is not an image that a browser can show.`);
     return { path: still.path, bytes: await page.pdf({ width: 800, height, pageRanges: '1' }) };
   });

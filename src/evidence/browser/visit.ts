@@ -5,7 +5,7 @@ import type { View } from '../../core/media/presentation';
 import { oneLine, truncate } from '../../core/text/format';
 import { type Camera, CaptureError, causeOf } from './camera';
 import { type NetworkPolicy, withPolicy } from './network-policy';
-import { ConsentError, dismissConsent, findWalls } from './obstacles';
+import { dismissConsent, findWalls } from './obstacles';
 import { perform } from './perform';
 import { maxScreens, snap, snapScreens, snapSettled, unmask } from './screens';
 
@@ -18,8 +18,6 @@ export interface Visit extends Omit<View, 'name' | 'shot'> {
   maxScreens?: number;
   /** Whether the actions only lead to the page, which is then taken whole, as it is when there are none. */
   isWhole?: boolean;
-  /** Whether it is the work. A reference that a consent dialog hides is an error, and the work only gets a warning. */
-  isBuild?: boolean;
   /** Whether a consent dialog stays. Otherwise it is closed first. */
   keepsConsent?: boolean;
 }
@@ -31,6 +29,8 @@ export interface Seen {
   /** The page's visible text. */
   text: string;
   errors: string[];
+  /** Whether a consent dialog that no rule could close hides the page. */
+  isBehindConsent: boolean;
   /** What is missing from the pictures or looks wrong, each as the rest of a sentence that starts with the page's name. */
   warnings: string[];
   /** The action that could not be done. The last screen shows the page at that point. */
@@ -54,23 +54,32 @@ export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
     const { screens, failedAction } = await act(page, asked);
     const isWhole = asked.actions.length === 0 || asked.isWhole;
     const taken =
-      isWhole && failedAction === undefined ? await takeWhole(page, asked) : { screens, cutShort: false, walls: [] };
+      isWhole && failedAction === undefined
+        ? await takeWhole(page, asked)
+        : { screens, cutShort: false, isBehindConsent: false, walls: [] };
     const { walls, ...pictures } = taken;
-    return { ...pictures, failedAction, dismissed, text, errors: [...errors], warnings: [...walls, ...missing] };
+    return {
+      ...pictures,
+      failedAction,
+      dismissed,
+      text,
+      errors: [...errors],
+      warnings: [...walls, ...missing],
+    };
   });
   // The action may have been meant for the dialog.
-  return dismissed && seen.failedAction !== undefined ? visit(camera, { ...asked, keepsConsent: true }) : seen;
+  return dismissed && seen.failedAction !== undefined
+    ? visit(camera, { ...asked, keepsConsent: true })
+    : seen;
 }
 
-async function takeWhole(page: Page, { url, mask, maxScreens: most, keepsConsent, actions, isBuild }: Visit) {
+async function takeWhole(page: Page, { url, mask, maxScreens: most, keepsConsent, actions }: Visit) {
   let taken = await snapScreens(page, mask, most);
   // Many a dialog comes only after a while, or once the visitor scrolls.
   if (!keepsConsent && (await dismissConsent(page))) taken = await snapScreens(page, mask, most);
-  const walls = await findWalls(page, actions.length > 0 ? page.url() : url).catch((error: unknown) => {
-    if (error instanceof ConsentError && isBuild) return ['is covered by a consent dialog, which no rule could close.'];
-    throw error;
-  });
-  return { ...taken, walls: [...walls, ...(taken.cutShort ? [`goes on below the ${taken.screens.length} screens that judges see.`] : [])] };
+  const { ofContent, ofView, isBehindConsent } = await findWalls(page, actions.length > 0 ? page.url() : url);
+  const below = taken.cutShort ? [`goes on below the ${taken.screens.length} screens that judges see.`] : [];
+  return { ...taken, isBehindConsent, walls: [...ofContent, ...ofView, ...below] };
 }
 
 function watchErrors(page: Page, url: string): Set<string> {

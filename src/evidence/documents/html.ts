@@ -36,14 +36,19 @@ export function toMarkdown(html: string): string {
 /** A header, a footer or an aside belongs to the site only where it stands outside the content. */
 function isFurniture(element: HTMLElement): boolean {
   const kind = element.getAttribute('role') ?? element.localName;
-  if (['nav', 'navigation', 'search', 'dialog', 'alertdialog'].includes(kind)) return !element.querySelector('h1');
+  if (['nav', 'navigation', 'search', 'dialog', 'alertdialog'].includes(kind))
+    return !element.querySelector('h1');
   if (!['header', 'banner', 'footer', 'contentinfo', 'aside', 'complementary'].includes(kind)) return false;
-  if (element.parentNode.closest('main, [role=main], article, section, aside, blockquote, figure')) return false;
+  if (element.parentNode.closest('main, [role=main], article, section, aside, blockquote, figure'))
+    return false;
   if (['footer', 'contentinfo'].includes(kind)) return true;
   const lengthOf = ({ text }: HTMLElement) => text.replace(/\s/g, '').length;
   const linked = element.querySelectorAll('a').reduce((sum, link) => sum + lengthOf(link), 0);
   const isMenu = linked > lengthOf(element) / 2;
-  return !element.querySelector('h1') && (isMenu || (['header', 'banner'].includes(kind) && !element.querySelector('p')));
+  return (
+    !element.querySelector('h1') &&
+    (isMenu || (['header', 'banner'].includes(kind) && !element.querySelector('p')))
+  );
 }
 
 const maxSpan = 100;
@@ -55,7 +60,8 @@ function unmergeCells(table: HTMLElement): void {
   for (const row of table.querySelectorAll('tr').filter((own) => own.closest('table') === table)) {
     let column = 0;
     for (const cell of row.querySelectorAll('td, th').filter(({ parentNode }) => parentNode === row)) {
-      const span = (name: string) => Math.min(Math.max(parseInt(cell.getAttribute(name) ?? '') || 1, 1), maxSpan);
+      const span = (name: string) =>
+        Math.min(Math.max(parseInt(cell.getAttribute(name) ?? '') || 1, 1), maxSpan);
       for (; covered[column]; column++) cell.insertAdjacentHTML('beforebegin', '<td></td>');
       cell.insertAdjacentHTML('afterend', '<td></td>'.repeat(span('colspan') - 1));
       for (let left = span('colspan'); left > 0; left--) covered[column++] = span('rowspan');

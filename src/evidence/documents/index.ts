@@ -33,7 +33,9 @@ export async function readDocument(path: string, bytes: Uint8Array): Promise<Con
   } catch (error) {
     if (error instanceof UserError) throw error;
     const cause = messageOf(error);
-    throw new UserError(/password|encrypted/i.test(cause) ? 'it needs a password' : `it is damaged: ${cause}`);
+    throw new UserError(
+      /password|encrypted/i.test(cause) ? 'it needs a password' : `it is damaged: ${cause}`,
+    );
   }
 }
 

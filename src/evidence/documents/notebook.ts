@@ -18,7 +18,10 @@ const cell = z.object({ cell_type: z.string(), source: lines, outputs: z.array(o
 
 const notebook = z.object({
   cells: z.array(cell),
-  metadata: z.object({ language_info: z.object({ name: z.string() }) }).optional().catch(undefined),
+  metadata: z
+    .object({ language_info: z.object({ name: z.string() }) })
+    .optional()
+    .catch(undefined),
 });
 
 export function readNotebook(json: string): Converted {

@@ -2,7 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { brotliDecompressSync } from 'node:zlib';
-import { formatFromBytes, formatFromPath, initSync, toDocument, toMarkdownBytes } from '@firecrawl/anydoc-wasm';
+import {
+  formatFromBytes,
+  formatFromPath,
+  initSync,
+  toDocument,
+  toMarkdownBytes,
+} from '@firecrawl/anydoc-wasm';
 import type { Converted } from './converted';
 import type { DocumentFile } from './worker';
 

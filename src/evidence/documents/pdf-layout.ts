@@ -47,7 +47,8 @@ export function toMarkdown(lines: readonly Line[]): string {
     const alike = above?.monospaced === line.monospaced && Math.round(above.size) === Math.round(line.size);
     // A line that is higher up than the last starts a page or a column.
     const follows =
-      above && (above.y > line.y + 1 ? above.y - line.y < line.size * 1.6 : !/[.!?:。！？]$/.test(above.text));
+      above &&
+      (above.y > line.y + 1 ? above.y - line.y < line.size * 1.6 : !/[.!?:。！？]$/.test(above.text));
     const startsEntry = !line.monospaced && (bullet.test(line.text) || /^\d+[.)]\s/.test(line.text));
     const isTableRow = [line, above].some((each) => each?.text.includes(' | '));
     const endedEarly = above && !above.monospaced && above.size < body * 1.15 && above.width < above.size * 6;
@@ -57,7 +58,10 @@ export function toMarkdown(lines: readonly Line[]): string {
   const print = (block: Line[]) => {
     const text = block.map((line) => line.text).join('\n');
     if (block[0]?.monospaced) return `\`\`\`\n${text}\n\`\`\``;
-    const joined = text.replace(/(?<=\p{Ll})[-\u00ad\u2010]\n(?=\p{Ll})/gu, '').replace(unspacedBreak, '').replaceAll('\n', ' ');
+    const joined = text
+      .replace(/(?<=\p{Ll})[-\u00ad\u2010]\n(?=\p{Ll})/gu, '')
+      .replace(unspacedBreak, '')
+      .replaceAll('\n', ' ');
     const depth = headingSizes.indexOf(Math.round(block[0]?.size ?? 0)) + 1;
     return depth > 0 ? `${'#'.repeat(Math.min(depth, 4))} ${joined}` : joined.replace(bullet, '- ');
   };

@@ -28,7 +28,8 @@ const rightToLeft = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=
 
 const textOf = (spans: readonly Span[]) => spans.map(({ text }) => text).join('');
 const endOf = ({ x, width }: Span) => x + width;
-const widthOf = (spans: readonly Span[]) => Math.max(...spans.map(endOf)) - Math.min(...spans.map(({ x }) => x));
+const widthOf = (spans: readonly Span[]) =>
+  Math.max(...spans.map(endOf)) - Math.min(...spans.map(({ x }) => x));
 
 function isRightToLeft(text: string): boolean {
   return (text.match(rightToLeft)?.length ?? 0) > (text.match(/\p{L}/gu)?.length ?? 0) / 2;
@@ -55,7 +56,9 @@ function arrange(spans: readonly Placed[]): Row[] {
     }
     const sides = [block.left, block.right];
     if (isRightToLeft(textOf(taken.flat()))) sides.reverse();
-    arranged.push(...(isTable(block.left, block.right) ? toRows(drawn(taken.flat())) : sides.flatMap(arrange)));
+    arranged.push(
+      ...(isTable(block.left, block.right) ? toRows(drawn(taken.flat())) : sides.flatMap(arrange)),
+    );
   }
   return arranged;
 }
@@ -160,7 +163,13 @@ function toLine(row: Row, pageIsRightToLeft: boolean): Line {
     .join(monospaced || isMarked ? ' ' : ' | ')
     // Ligatures, the joined forms of Arabic, and radicals that fonts put in the place of Chinese characters.
     .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]/g, (form) => form.normalize('NFKC'));
-  return { text: text.replace(/ +/g, ' ').trim(), y: largest.y, width: widthOf(row), size: largest.size, monospaced };
+  return {
+    text: text.replace(/ +/g, ' ').trim(),
+    y: largest.y,
+    width: widthOf(row),
+    size: largest.size,
+    monospaced,
+  };
 }
 
 /** Each span is in logical order already. Spans that run against the line's direction are put in theirs. */

@@ -43,7 +43,9 @@ async function read({ bytes }: DocumentFile): Promise<Converted> {
     const isSuspect = text.length < fewCharacters;
     const isScan =
       isSuspect &&
-      (++inspected > maxInspected ? text === '' : await drawsContent(pdfJs, await document.getPage(index + 1), text !== ''));
+      (++inspected > maxInspected
+        ? text === ''
+        : await drawsContent(pdfJs, await document.getPage(index + 1), text !== ''));
     if (isGarbled || isScan) unread.push(index + 1);
     if (isGarbled) pages[index] = [];
   }
@@ -72,14 +74,21 @@ async function spansOf(page: PdfJs.PDFPageProxy): Promise<Span[]> {
 }
 
 /** Tells a scan, or letters drawn as outlines, from a page that is blank or only has a title. */
-async function drawsContent({ OPS }: typeof PdfJs, page: PdfJs.PDFPageProxy, hasText: boolean): Promise<boolean> {
+async function drawsContent(
+  { OPS }: typeof PdfJs,
+  page: PdfJs.PDFPageProxy,
+  hasText: boolean,
+): Promise<boolean> {
   const { fnArray, argsArray } = await page.getOperatorList();
   const images = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
   const isContent = (operator: number, index: number) => {
     const [, width = Infinity, height = Infinity] = (argsArray[index] ?? []) as [unknown, number?, number?];
     return images.includes(operator) && (!hasText || width * height >= scanPixels);
   };
-  return fnArray.some(isContent) || (!hasText && fnArray.filter((operator) => operator === OPS.constructPath).length > 20);
+  return (
+    fnArray.some(isContent) ||
+    (!hasText && fnArray.filter((operator) => operator === OPS.constructPath).length > 20)
+  );
 }
 
 void read(workerData as DocumentFile).then((converted) => parentPort?.postMessage(converted));

@@ -18,7 +18,10 @@ import { type Capture, defineMedium, type LaneCopy, notPartOf } from './medium';
 export const document = defineMedium({
   id: 'document',
   noun: 'a document',
-  choice: { label: 'As printed pages', detail: 'Each side is pictures of its pages, with their layout and figures.' },
+  choice: {
+    label: 'As printed pages',
+    detail: 'Each side is pictures of its pages, with their layout and figures.',
+  },
   needsBrowser: true,
   needsNoCommands: true,
   prompts: {
@@ -30,7 +33,8 @@ export const document = defineMedium({
   capture: captureDocument,
   reference: {
     deliverables: { pdf: 1, prose: 2, markup: 3 },
-    accepts: { pdf: 1, images: 3, html: 4 },
+    accepts: { pdf: 1 },
+    tolerates: ['html', 'images'],
     async freeze(source, { camera, presentation }) {
       const { printed, warnings } = await printReference(source, camera, presentation.mask);
       const shown = await drawAll(camera, printed, presentation.mask, 'reference');
@@ -72,7 +76,11 @@ async function captureDocument(copy: LaneCopy, paths: readonly string[]): Promis
 }
 
 /** Its PDFs, or else its HTML, or else its images. */
-async function printReference({ pdfs, texts, stills, place }: Source, camera: Camera, mask: readonly string[]) {
+async function printReference(
+  { pdfs, texts, stills, place }: Source,
+  camera: Camera,
+  mask: readonly string[],
+) {
   const printed = [...pdfs];
   const warnings: string[] = [];
   for (const { path } of pdfs.length === 0 ? texts.filter((text) => isHtmlPath(text.path)) : []) {
@@ -103,35 +111,61 @@ function printPage(
   { html, limits }: { html?: string | undefined; limits?: Omit<NetworkPolicy, 'origin'> },
 ) {
   return withSite(serveFiles(folder, [folder], '/'), ({ origin }) =>
-    withPolicy(camera, { viewport: viewports.desktop }, limits ? { ...limits, origin } : null, async (page) => {
-      const url = `${origin}/${path.split('/').map(encodeURIComponent).join('/')}`;
-      const missing = watchRequests(page);
-      if (html !== undefined)
-        await page.route(({ href }) => href === url, (route) => route.fulfill({ contentType: 'text/html', body: html }));
-      await load(page, url);
-      return { bytes: await page.pdf({ format: 'A4', preferCSSPageSize: true, printBackground: true }), missing: [...missing] };
-    }),
+    withPolicy(
+      camera,
+      { viewport: viewports.desktop },
+      limits ? { ...limits, origin } : null,
+      async (page) => {
+        const url = `${origin}/${path.split('/').map(encodeURIComponent).join('/')}`;
+        const missing = watchRequests(page);
+        if (html !== undefined)
+          await page.route(
+            ({ href }) => href === url,
+            (route) => route.fulfill({ contentType: 'text/html', body: html }),
+          );
+        await load(page, url);
+        return {
+          bytes: await page.pdf({ format: 'A4', preferCSSPageSize: true, printBackground: true }),
+          missing: [...missing],
+        };
+      },
+    ),
   );
 }
 
-async function drawAll(camera: Camera, pdfs: readonly Still[], mask: readonly string[], whose: string): Promise<Capture> {
+async function drawAll(
+  camera: Camera,
+  pdfs: readonly Still[],
+  mask: readonly string[],
+  whose: string,
+): Promise<Capture> {
   const pages = [];
   for (const { path, bytes } of pdfs) {
     const before: number = pages.length;
     const all = (total: number) => {
       if (before + total > maxPicturesPerSide)
-        throw new CaptureError(`That makes ${before + total} pages, and a judge can take in ${maxPicturesPerSide}.`);
+        throw new CaptureError(
+          `That makes ${before + total} pages, and a judge can take in ${maxPicturesPerSide}.`,
+        );
       return Array.from({ length: total }, (_, index) => index + 1);
     };
-    pages.push(...(await drawPdf(camera, bytes, mask, all).catch(rethrowCapture((cause) => new CaptureError(`${path}: ${cause}`)))));
+    pages.push(
+      ...(await drawPdf(camera, bytes, mask, all).catch(
+        rethrowCapture((cause) => new CaptureError(`${path}: ${cause}`)),
+      )),
+    );
   }
   const scans = pages.flatMap(({ hasText }, index) => (hasText ? [] : index + 1));
   return {
     texts: [],
-    pictures: pages.flatMap(({ base64 }, index) => namePictures(`page${String(index + 1).padStart(3, '0')}`, [base64])),
+    pictures: pages.flatMap(({ base64 }, index) =>
+      namePictures(`page${String(index + 1).padStart(3, '0')}`, [base64]),
+    ),
     warnings:
       mask.length > 0 && scans.length > 0
-        ? [`Masked words cannot be hidden on the pages of the ${whose} that have no text: ${printRanges(scans)}.`]
+        ? [
+            `Masked words cannot be hidden on the pages of the ${whose} that have no text: ${printRanges(scans)}.`,
+          ]
         : [],
   };
 }

@@ -46,7 +46,10 @@ async function photographAll(
     requireRoom(pictures.length + stills.length - index);
     const { screens, cutShort } = await photograph(camera, still, imageFrame, mask);
     pictures.push(...namePictures(`image${String(index + 1).padStart(3, '0')}`, screens));
-    if (cutShort) warnings.push(`${still.path} in the ${whose} goes on below the ${screens.length} screens that judges see.`);
+    if (cutShort)
+      warnings.push(
+        `${still.path} in the ${whose} goes on below the ${screens.length} screens that judges see.`,
+      );
   }
   requireRoom(pictures.length);
   return { pictures, warnings };

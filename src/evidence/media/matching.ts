@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { isImagePath, isProsePath } from '../../core/media/presentation';
-import { sentences } from '../../core/text/format';
 import { isDocumentPath, isPdfPath } from '../documents';
 import { contentsOf, type Source } from '../reference/source';
 import { media } from '.';
@@ -48,8 +47,5 @@ export function whyNotComparable(source: Source, wanted: readonly Medium[]): str
   }
   const isScan = source.texts.length === 0 && source.pdfs.length > 0;
   const theirs = isScan ? 'a scan with no text in it' : offered[0].noun;
-  return sentences(
-    `The deliverable is ${wanted[0]?.noun ?? 'prose'}, and the reference is ${theirs}.`,
-    source.pdfs.length > 0 && '`medium: document` shows both as printed pages.',
-  );
+  return `The deliverable is ${wanted[0]?.noun ?? 'prose'}, and the reference is ${theirs}.`;
 }

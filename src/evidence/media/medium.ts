@@ -25,6 +25,8 @@ interface Common {
     deliverables: Partial<Record<FileKind, number>>;
     /** The kinds of reference that it can show, ranked in the same way. */
     accepts: Partial<Record<Content, number>>;
+    /** Further kinds that it can show if a plan asks, though the wizard does not offer it for them. */
+    tolerates?: Content[];
     /** Completes the plan's keys once the reference is known. It throws a `UserError` if they do not fit it. */
     pair?: (source: Source, presentation: Presentation) => Presentation;
     /** Turns the reference into what the panel gets. It throws a `CaptureError` if it cannot. */
@@ -76,6 +78,8 @@ export interface Capture extends Exhibit {
 export interface FreezeContext {
   presentation: Presentation;
   camera: Camera;
+  /** Whether this is only for the planner, who can make do with a page that a dialog covers. */
+  isFirstLook?: boolean;
   /** Absent when a reference at an address is fetched again during a run. */
   commands?: {
     /** The hosts that the work may reach. */

@@ -1,9 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { expect, UserError } from '../../core/errors';
-import { pairedShots, type Presentation, type Shot, type View, viewports, viewsOf } from '../../core/media/presentation';
-import { sentences } from '../../core/text/format';
-import { type Camera, CaptureError } from '../browser/camera';
-import { ConsentError } from '../browser/obstacles';
+import {
+  pairedShots,
+  type Presentation,
+  type Shot,
+  type View,
+  viewports,
+  viewsOf,
+} from '../../core/media/presentation';
+import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
 import { maxScreens } from '../browser/screens';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import { photograph } from '../browser/stills';
@@ -15,10 +20,7 @@ import { type FreezeContext, notPartOf } from './medium';
 
 /** Screenshots of the reference for a page, which is a site or a set of images. */
 
-export async function freezePage(
-  source: Source,
-  context: FreezeContext,
-): Promise<Frozen> {
+export async function freezePage(source: Source, context: FreezeContext): Promise<Frozen> {
   const { presentation, camera, commands } = context;
   if (!isStills(source))
     return withSite(siteOf(source, commands), (site) => freezeSite(source, site, context));
@@ -83,7 +85,7 @@ function siteOf(
 async function freezeSite(
   source: Source,
   { origin, home }: Site,
-  { presentation: { shots, mask }, camera, commands }: FreezeContext,
+  { presentation: { shots, mask }, camera, commands, isFirstLook }: FreezeContext,
 ): Promise<Frozen> {
   const hosts = commands?.hosts ?? [];
   const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [...source.texts], unused: [] };
@@ -104,13 +106,11 @@ async function freezeSite(
       mask,
       // A route of the user's own site is as confined as the build.
       networkPolicy: source.kind === 'route' ? { origin, hosts, onDenial: () => undefined } : null,
-    }).catch((error: unknown) => {
-      if (!(error instanceof CaptureError)) throw error;
-      const advice =
-        error instanceof ConsentError &&
-        'Give the shot `reference_actions` that close it, as in `shots: [{reference_actions: [click Accept]}]`.';
-      throw new CaptureError(sentences(`${url.replace(origin, '')}: ${error.message}`, advice));
-    });
+    }).catch(rethrowCapture((cause) => new CaptureError(`${url.replace(origin, '')}: ${cause}`)));
+    if (seen.isBehindConsent && !isFirstLook)
+      throw new CaptureError(
+        'A consent dialog covers it, and no rule could close it. Give its shot `reference_actions` that do, as in `shots: [{reference_actions: [click Accept]}]`.',
+      );
     if (seen.failedAction !== undefined)
       throw new CaptureError(`${seen.failedAction} Give that shot its own \`reference_actions\`.`);
     result.shown.pictures.push(...namePictures(view.name, seen.screens));
@@ -140,13 +140,21 @@ async function freezeStills(
       mask,
     );
     result.shown.pictures.push(...namePictures(view.name, screens));
-    if (cutShort) warnings.push(`${still.path} in the reference goes on below the ${maxScreens} screens that judges see.`);
+    if (cutShort)
+      warnings.push(
+        `${still.path} in the reference goes on below the ${maxScreens} screens that judges see.`,
+      );
   }
   return { ...result, warnings };
 }
 
 /** Makes sentences of what a visit found wrong. They name the shot only if the plan has several. */
-export function warningsOf(side: string, shots: readonly Shot[], { shot }: View, found: readonly string[]): string[] {
+export function warningsOf(
+  side: string,
+  shots: readonly Shot[],
+  { shot }: View,
+  found: readonly string[],
+): string[] {
   const which = shots.length > 1 ? `, in shot ${shots.indexOf(shot) + 1},` : '';
   return found.map((warning) => `${side}${which} ${warning}`);
 }

@@ -61,7 +61,12 @@ async function capturePage(copy: LaneCopy, site: Site): Promise<Capture> {
       problems.set(route, `${route}: ${error.message}`);
     }
   }
-  return { texts: [], pictures, warnings: [...new Set(warnings)], problem: [...problems.values()].join('\n') || undefined };
+  return {
+    texts: [],
+    pictures,
+    warnings: [...new Set(warnings)],
+    problem: [...problems.values()].join('\n') || undefined,
+  };
 }
 
 /** Visits a route of the work, which can reach nothing but its own server and the run's hosts. */
@@ -70,5 +75,5 @@ export function visitWork(
   { origin }: Site,
   asked: Omit<Visit, 'url' | 'networkPolicy'> & { route: string },
 ): Promise<Seen> {
-  return visit(camera, { ...asked, isBuild: true, url: origin + asked.route, networkPolicy: { origin, hosts, onDenial } });
+  return visit(camera, { ...asked, url: origin + asked.route, networkPolicy: { origin, hosts, onDenial } });
 }

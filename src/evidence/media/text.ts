@@ -24,7 +24,12 @@ export const text = defineMedium({
         source.kind === 'site'
           ? await readPage(camera, source.location)
           : { texts: source.texts.map(asProse), warnings: source.losses };
-      return { shown: { texts, pictures: [] }, texts, unused: notPartOf('the text', source.stills), warnings };
+      return {
+        shown: { texts, pictures: [] },
+        texts,
+        unused: notPartOf('the text', source.stills),
+        warnings,
+      };
     },
   },
 });
@@ -38,7 +43,7 @@ function readPage(camera: Camera, url: string): Promise<{ texts: TextFile[]; war
     await load(page, url);
     await dismissConsent(page);
     const text = htmlToMarkdown(await page.evaluate(() => gauntlet.contentAsHtml()));
-    const warnings = (await findWalls(page, url)).map((wall) => `The reference ${wall}`);
+    const warnings = (await findWalls(page, url)).ofContent.map((wall) => `The reference ${wall}`);
     return { texts: [{ path: 'page.md', text }], warnings };
   });
 }

@@ -3,10 +3,11 @@ import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
 import { isImagePath, isProsePath } from '../../core/media/presentation';
+import { normalizePath } from '../../core/paths';
 import { count } from '../../core/text/format';
 import { pathInside, realPath, statOf } from '../../storage/files';
 import { findOnPath } from '../../storage/programs';
-import { listProject } from '../../workspace/listing';
+import { closestPath, listProject } from '../../workspace/listing';
 import { largestFileMb, looksSecret } from '../../workspace/scope';
 import type { Still } from '../browser/stills';
 import type { TextFile } from '../exhibit';
@@ -58,6 +59,19 @@ export function locateReference(
   return existsSync(named) ? { named, real: realPath(named) } : undefined;
 }
 
+/** A question that names what a reference that does not exist may have been meant as. */
+export function guessReference(folder: string, location: string): string | undefined {
+  const isLocal = /^(localhost|[\d.]{7,15}|\[::1\])(:\d+)?(\/\S*)?$|^[\w.-]+:\d+(\/\S*)?$/i.test(location);
+  const isSite =
+    /^www\.\S+$|^([\w-]+\.)+(com|org|net|io|dev|app|ai|co|edu|gov)(\/\S*)?$|^([\w-]+\.)+[a-z]{2,}\/\S*$/i.test(
+      location,
+    );
+  const guess =
+    closestPath(folder, normalizePath(location) ?? '') ??
+    (isLocal ? `http://${location}` : isSite ? `https://${location}` : undefined);
+  return guess && `Did you mean ${guess}?`;
+}
+
 /** Reads the reference that a plan names. `folder` is the workspace folder, with links resolved. */
 export async function openSource(folder: string, location: string, stopped?: AbortSignal): Promise<Source> {
   const source: Source = {
@@ -87,7 +101,9 @@ export async function openSource(folder: string, location: string, stopped?: Abo
   const found = locateReference(folder, location);
   if (!found && /^[\w.+-]+$/.test(location) && findOnPath(location)) return { ...source, kind: 'installed' };
   if (!found)
-    throw new UserError(`The reference "${location}" does not exist. Name a file, a folder or an address.`);
+    throw new UserError(
+      `The reference "${location}" does not exist. ${guessReference(folder, location) ?? 'Name a file, a folder or an address.'}`,
+    );
   const { named, real } = found;
   if (pathInside(real, folder) !== undefined)
     throw new UserError(
@@ -129,11 +145,14 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
     const { text, pictures = 0, pages } = converted;
     if (text === undefined && !pages) throw new UserError('neither text nor an image');
     if (text !== undefined) source.texts.push({ path: isDocumentPath(path) ? `${path}.md` : path, text });
-    else for (let page = 1; page <= (pages?.total ?? 0); page++) source.stills.push({ path: `${path}/page${page}.png`, bytes, page });
+    else
+      for (let page = 1; page <= (pages?.total ?? 0); page++)
+        source.stills.push({ path: `${path}/page${page}.png`, bytes, page });
     if (isPdfPath(path)) source.pdfs.push({ path, bytes });
     const loss = describeLoss(converted);
     if (loss) source.losses.push(`${path} in the reference ${loss}`);
-    else if (pictures > 0) source.unused.push(`${count(pictures, 'picture')} in ${path} (not part of the text)`);
+    else if (pictures > 0)
+      source.unused.push(`${count(pictures, 'picture')} in ${path} (not part of the text)`);
   } catch (error) {
     source.unused.push(`${path} in the reference (${messageOf(error)})`);
     if (isWritten(path) && path.includes('.') && !looksSecret(path))
@@ -145,7 +164,8 @@ async function addFile(source: Source, path: string, read: () => Uint8Array): Pr
  * What a reference has in it. `site` is a page at an address and `route` one of the user's own. `executable` is itself a
  * program, and `runnable` is code on disk that a command could start.
  */
-export type Content = 'site' | 'route' | 'executable' | 'html' | 'code' | 'runnable' | 'prose' | 'pdf' | 'images';
+export type Content =
+  'site' | 'route' | 'executable' | 'html' | 'code' | 'runnable' | 'prose' | 'pdf' | 'images';
 
 /** The kinds of content that a reference has, with the most characteristic first. */
 export function contentsOf({ kind, texts, stills, pdfs, place }: Source): Content[] {

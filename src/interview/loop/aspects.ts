@@ -1,11 +1,12 @@
 import { UserError } from '../../core/errors';
+import { sameName } from '../../core/text/format';
 import { type Choice, chosenValue, type DraftAspect, typed, typedId } from '../../core/view/wizard';
 import { aspectsForm } from '../../modes/loop/forms/proposals';
 import { aspectFaults } from '../../modes/loop/plan/aspects';
 import { briefAspectPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { type InterviewStep, type Session, valueOf } from '../step';
-import { requestOf } from './request';
+import { requestOf, theWork } from './request';
 import { itemIds, itemsOf } from './rubric';
 
 const options: Choice[] = [
@@ -34,6 +35,13 @@ export const aspectsStep: InterviewStep = {
     aspectsOf(draft)
       .map(({ id }) => id)
       .join(', '),
+  dependsOn: (draft) =>
+    choiceOf(draft) === 'single'
+      ? {}
+      : {
+          ...theWork(draft),
+          'the rubric': JSON.stringify(itemsOf(draft).toSorted((a, b) => a.id.localeCompare(b.id))),
+        },
 
   page: ({ draft }) => ({
     heading: 'How should the work be split?',
@@ -55,10 +63,10 @@ export const aspectsStep: InterviewStep = {
     ],
   }),
 
-  async prepare(session) {
-    const { draft } = session;
-    if (draft.answers.aspects.length > 0) followRubric(draft);
-    else if (choiceOf(draft) !== 'single') await proposeAspects(session);
+  prepare: followRubric,
+  proposal: {
+    isMissing: (draft) => draft.answers.aspects.length === 0 && choiceOf(draft) !== 'single',
+    make: (session) => proposeAspects(session, ''),
   },
 
   assumption: () => "The planner's aspects, as it proposed them.",
@@ -76,35 +84,74 @@ export const aspectsStep: InterviewStep = {
     if (faults.length > 0) throw new UserError(faults.map(({ message }) => message).join('\n'));
     return undefined;
   },
-
-  actions: { propose: proposeAspects },
 };
 
-async function proposeAspects({ draft, planner }: Session, wish = ''): Promise<void> {
-  const rejected = draft.answers.aspects.map(({ id, brief }) => `${id}: ${brief}`).join('\n');
+/** The aspects that the user added, renamed or briefed. */
+function ownAspects({ answers, proposedAspects }: Draft): DraftAspect[] {
+  return answers.aspects.filter(
+    ({ id, brief }) =>
+      (id + brief).trim() !== '' &&
+      !proposedAspects.some((other) => other.id === id && other.brief === brief),
+  );
+}
+
+async function proposeAspects({ draft, planner }: Session, wish: string): Promise<void> {
+  const own = ownAspects(draft);
+  const rejected = draft.answers.aspects
+    .filter((aspect) => !own.includes(aspect))
+    .map(({ id, brief }) => `${id}: ${brief}`)
+    .join('\n');
   const { aspects } = await planner.consult({
-    ...briefAspectPlanner(requestOf(draft), itemsOf(draft), wish && `${wish}\n\nIn place of:\n${rejected}`),
+    ...briefAspectPlanner(
+      requestOf(draft),
+      itemsOf(draft),
+      wish && `${wish}\n\nIn place of:\n${rejected}`,
+      own,
+    ),
     activity: 'The planner is splitting the work',
     form: aspectsForm(itemIds(draft)),
   });
-  draft.answers.aspects = aspects;
+  // An aspect of the user's keeps the items that it has, and takes any more that the planner gave it.
+  const taken = own.flatMap(({ items }) => items);
+  const merged = aspects.map((aspect) => {
+    const items = aspect.items.filter((id) => !taken.includes(id));
+    const theirs = own.find(({ id }) => sameName(id, aspect.id));
+    return theirs ? { ...theirs, items: [...theirs.items, ...items] } : { ...aspect, items };
+  });
+  draft.proposedAspects = aspects.filter((aspect) => !own.some(({ id }) => sameName(id, aspect.id)));
+  draft.answers.aspects = [
+    ...merged,
+    ...own.filter(({ id }) => !aspects.some((aspect) => sameName(id, aspect.id))),
+  ];
+  dropEmpty(draft);
   delete draft.answers.values.split;
 }
 
 /** After an edit of the rubric, drops removed items from their aspects, and gives a new item to the aspect of the item above it. */
-function followRubric(draft: Draft): void {
+function followRubric({ draft, tell }: Session): void {
+  const { answers } = draft;
   const ids = itemIds(draft);
-  const aspects = draft.answers.aspects.map((aspect) => ({
-    ...aspect,
-    items: aspect.items.filter((id) => ids.includes(id)),
-  }));
-  let previous = aspects[0];
+  for (const aspect of answers.aspects) aspect.items = aspect.items.filter((id) => ids.includes(id));
+  const own = ownAspects(draft);
+  const guesses: string[] = [];
+  let previous = answers.aspects.find(({ items }) => items.length > 0);
   for (const id of ids) {
-    const owner = aspects.find(({ items }) => items.includes(id));
-    if (owner) previous = owner;
-    else previous?.items.push(id);
+    const owner = answers.aspects.find(({ items }) => items.includes(id));
+    previous = owner ?? previous;
+    // What an aspect of the user's own holds is for them to say.
+    if (owner || !previous || own.includes(previous)) continue;
+    previous.items.push(id);
+    guesses.push(`${id} to ${previous.id}`);
   }
-  const kept = aspects.filter(({ items }) => items.length > 0);
-  const exists = (name: string) => kept.some(({ id }) => id === name);
+  dropEmpty(draft);
+  if (guesses.length > 0 && choiceOf(draft) !== 'single')
+    tell(`Each new item went to the aspect of the one above it: ${guesses.join(', ')}.`);
+}
+
+/** An aspect of the user's own stays even with no items, for them to fill or to remove. */
+function dropEmpty(draft: Draft): void {
+  const own = ownAspects(draft);
+  const kept = draft.answers.aspects.filter((aspect) => aspect.items.length > 0 || own.includes(aspect));
+  const exists = (name: string) => kept.some(({ id }) => sameName(id, name));
   draft.answers.aspects = kept.map((aspect) => ({ ...aspect, after: aspect.after.filter(exists) }));
 }

@@ -1,12 +1,12 @@
-import { UserError } from '../../core/errors';
 import { parseNumber, units } from '../../core/plan/spellings';
 import { count } from '../../core/text/format';
-import type { Choice } from '../../core/view/wizard';
+import { type Choice, chosenValue, typedId } from '../../core/view/wizard';
 import { planFolder } from '../../workspace/plan-location';
 import type { Draft } from '../draft';
-import { answerTo, type InterviewStep, reopen } from '../step';
-import { suggestCandidates } from './reference';
-import { setReference } from './request';
+import { recommending } from '../fields';
+import { answerTo, FieldError, type InterviewStep, reopen } from '../step';
+import { referenceOf, suggestCandidates } from './reference';
+import { mediumOf, possibleMedia, setReference } from './request';
 
 /** The wizard steps that are a single multiple-choice question. */
 
@@ -25,6 +25,7 @@ export const modalityStep: InterviewStep = {
   id: 'modality',
   title: 'Comparison',
   applies: byRubricAlone,
+  dependsOn: (draft) => ({ 'the reference': referenceOf(draft) }),
   summary: () => 'By the rubric alone',
   page: ({ draft }) => ({
     heading: 'The panel cannot compare these two',
@@ -51,6 +52,35 @@ export const modalityStep: InterviewStep = {
   },
 };
 
+/** A PDF can be judged by its words or by its look. One that loses much as text is better seen. */
+function pdfOptions(draft: Draft): Choice[] {
+  const options = possibleMedia(draft).map(({ id, choice }) => ({ value: id, ...choice }));
+  return recommending(draft.found.losses?.length ? 'document' : undefined, options);
+}
+
+export const pdfStep: InterviewStep = {
+  id: 'pdf',
+  title: 'Comparison',
+  applies: (draft) =>
+    !byRubricAlone(draft) &&
+    (draft.found.media?.split(',').includes('document') ?? false) &&
+    pdfOptions(draft).some(({ value }) => value === 'document'),
+  dependsOn: (draft) => ({ 'the reference': referenceOf(draft) }),
+  summary: (draft) => mediumOf(draft).choice.label,
+  page: ({ draft }) => ({
+    heading: 'How should the panel see the PDF?',
+    intro: 'Your work is shown in the same way. Choose pages for a scan, or where the layout is the point.',
+    parts: [
+      { kind: 'warnings', entries: draft.found.losses ?? [] },
+      { kind: 'choices', id: 'pdf', label: 'How judges see it', options: pdfOptions(draft) },
+    ],
+  }),
+  confirm({ draft }) {
+    draft.answers.values.medium = chosenValue(draft.answers, 'pdf', pdfOptions(draft)) ?? '';
+  },
+  assumption: (draft) => `The panel sees both sides ${pdfOptions(draft)[0]?.label.toLowerCase() ?? ''}.`,
+};
+
 function capOptions(draft: Draft): Choice[] {
   const capped = (rounds: number) => ({
     value: String(rounds),
@@ -68,7 +98,7 @@ export function capOf(draft: Draft): number | null {
   if (/^unbounded$/i.test(answer) && !byRubricAlone(draft)) return null;
   const rounds = parseNumber(answer, units.rounds) ?? 0;
   if (Number.isSafeInteger(rounds) && rounds >= 1) return rounds;
-  throw new UserError(`"${answer}" is not a cap. Give a whole number from 1 up.`);
+  throw new FieldError(typedId('cap'), `"${answer}" is not a cap. Give a whole number from 1 up.`);
 }
 
 function describeCap(draft: Draft): string {
@@ -80,6 +110,7 @@ export const capStep: InterviewStep = {
   id: 'cap',
   title: 'Round cap',
   summary: describeCap,
+  dependsOn: (draft) => ({ 'the kind of panel': byRubricAlone(draft) ? 'rubric' : 'blind' }),
   page: ({ draft }) => ({
     heading: 'How many rounds may an aspect take?',
     intro:
@@ -116,7 +147,7 @@ export function runsNow(draft: Draft): boolean {
   const answer = answerTo(draft, 'launch', launchOptions);
   if (/^(just )?(save|later|not now|no)\b/i.test(answer)) return false;
   if (/^(just )?(run|now|start|go|yes)( it)?( now)?\W*$/i.test(answer)) return true;
-  throw new UserError(`"${answer}" could mean either. Write "run" or "save".`);
+  throw new FieldError(typedId('launch'), `"${answer}" could mean either. Write "run" or "save".`);
 }
 
 export const launchStep: InterviewStep = {

@@ -3,22 +3,28 @@ import { openSource } from '../../evidence/reference/source';
 import { commandsForm } from '../../modes/loop/forms/proposals';
 import { briefCommandPlanner } from '../../modes/loop/prompts/planner';
 import { detectCommands } from '../../workspace/detect';
-import { commandKeysOf, commandParts, fillCommands } from '../commands';
+import { commandKeysOf, commandParts, fillCommands, tellOfKept } from '../commands';
 import type { Draft } from '../draft';
 import { plannerButton } from '../fields';
 import { type InterviewStep, type Session, valueOf } from '../step';
 import { firstLook, referenceOf } from './reference';
-import { mediumOf, requestOf } from './request';
+import { mediumOf, possibleMedia, requestOf, theWork } from './request';
 import { fillShowing, showingKeysOf, showingParts } from './showing';
 
 /** Prose needs no commands, so the step is skipped. It stays if the user chose the medium there, so that they can change it. */
 export const hasCommands = (draft: Draft) =>
-  !mediumOf(draft).needsNoCommands || valueOf(draft, 'medium') !== '';
+  !mediumOf(draft).needsNoCommands ||
+  (valueOf(draft, 'medium') !== '' && possibleMedia(draft).some(({ needsNoCommands }) => !needsNoCommands));
 
 export const commandsStep: InterviewStep = {
   id: 'commands',
   title: 'Commands',
   applies: hasCommands,
+  dependsOn: (draft) => ({
+    ...theWork(draft),
+    'the reference': referenceOf(draft),
+    'how judges see it': mediumOf(draft).id,
+  }),
   summary: (draft) =>
     valueOf(draft, 'checks')
       .match(/^[^\s:]+/gm)
@@ -31,9 +37,7 @@ export const commandsStep: InterviewStep = {
     parts: [...showingParts(draft), ...commandParts, plannerButton],
   }),
 
-  async prepare(session) {
-    if (session.draft.answers.values.checks === undefined) await proposeCommands(session);
-  },
+  proposal: { isMissing: ({ answers }) => answers.values.checks === undefined, make: proposeCommands },
 
   assumption: () => "The planner's checks, setup and hosts, as it proposed them.",
 
@@ -41,11 +45,10 @@ export const commandsStep: InterviewStep = {
     showingKeysOf(draft);
     commandKeysOf(draft);
   },
-
-  actions: { propose: proposeCommands },
 };
 
-async function proposeCommands({ draft, host, planner }: Session): Promise<void> {
+async function proposeCommands(session: Session): Promise<void> {
+  const { draft, host, planner } = session;
   const detected = await detectCommands(host.folder);
   // If the planner fails or is stopped, the user still has the detected commands to start from.
   if (draft.answers.values.checks === undefined) fillCommands(draft, detected);
@@ -55,10 +58,11 @@ async function proposeCommands({ draft, host, planner }: Session): Promise<void>
     activity: 'The planner is looking at how the project is run',
     form: commandsForm(medium),
     ...(medium.isCaptured && {
-      reference: async (camera) => firstLook(await openSource(host.folder, location), camera),
+      reference: async (camera, stopped) =>
+        firstLook(await openSource(host.folder, location, stopped), camera),
     }),
   });
   const byName = checks.map(({ name, run, required }) => [name, required ? { run, required } : run] as const);
-  fillCommands(draft, { carry, setup, hosts, checks: Object.fromEntries(byName) });
-  fillShowing(draft, showing);
+  const kept = fillCommands(draft, { carry, setup, hosts, checks: Object.fromEntries(byName) });
+  tellOfKept(session, [...fillShowing(draft, showing), ...kept]);
 }

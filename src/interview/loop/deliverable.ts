@@ -1,11 +1,11 @@
-import { UserError } from '../../core/errors';
-import { idsOf } from '../../core/media/medium';
 import { oneLine, truncate } from '../../core/text/format';
-import { kindOfFile } from '../../evidence/media/matching';
-import { field, pathsIn, required } from '../fields';
-import { type InterviewStep, reopen, valueOf } from '../step';
-import { checkReference } from './reference';
-import { deliverableOf, setReference, splitRequest, wantedMedia } from './request';
+import { locateReference } from '../../evidence/reference/source';
+import { findOnPath } from '../../storage/programs';
+import { field, required } from '../fields';
+import { confirmFiles, filesNamedIn, proposeFiles } from '../files';
+import { FieldError, type InterviewStep, reopen, valueOf } from '../step';
+import { splitRequest } from './one-line';
+import { deliverableOf, setReference } from './request';
 
 export const deliverableStep: InterviewStep = {
   id: 'deliverable',
@@ -32,28 +32,30 @@ export const deliverableStep: InterviewStep = {
     ],
   }),
 
-  async confirm(session) {
-    const { draft } = session;
-    const { values } = draft.answers;
+  confirm(session) {
+    const { draft, host } = session;
     required(draft, 'request', 'Say what should be built.');
-    const { deliverable, reference } = splitRequest(valueOf(draft, 'request'));
-    const isPath =
-      !/\s/.test(deliverable) && (deliverable.includes('/') || kindOfFile(deliverable) !== undefined);
-    if (isPath && deliverableOf(draft).length === 0) values.paths = deliverable;
-    if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric')) {
-      throw new UserError('Name the files that the panel should judge.');
-    }
-    pathsIn(draft, 'paths');
-
-    values.request = isPath ? `Write ${deliverable}, or improve it if it exists.` : deliverable;
-    if (reference !== undefined) setReference(draft, reference);
-    const mediumChanged = idsOf(wantedMedia(draft)).join() !== draft.found.wanted;
-    if (reference !== undefined || (mediumChanged && draft.confirmed.includes('reference'))) {
+    const { task, reference } = splitRequest(valueOf(draft, 'request'), {
+      exists: (location) => locateReference(host.folder, location) !== undefined,
+      isProgram: (name) => Boolean(findOnPath(name)),
+    });
+    // The reference has its own step from here on, so that it is written in one place only.
+    if (reference !== undefined) {
+      setReference(draft, reference);
       reopen(draft, 'reference');
-      // If the reference is unusable, its step stays unconfirmed and shows why.
-      const problem = await checkReference(session);
-      if (problem === undefined) draft.confirmed.push('reference');
-      else draft.found.referenceProblem = problem;
     }
+    const [path] = filesNamedIn(task).filter((name) => name === task.split(/[.,;:]?(?:\s|$)/)[0]);
+    const isLonePath =
+      path !== undefined &&
+      (reference !== undefined || path === task) &&
+      /^([.,;:]|$)/.test(task.slice(path.length));
+    draft.answers.values.request = isLonePath
+      ? `Write ${path}, or improve it if it exists${task.slice(path.length) || '.'}`
+      : task;
+    if (isLonePath) proposeFiles(draft, [path]);
+    const stays = confirmFiles(session);
+    if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric'))
+      throw new FieldError('paths', 'Name the files that the panel should judge.');
+    return stays;
   },
 };

@@ -1,6 +1,6 @@
 import type { Questionnaire } from '../interview';
 import { aspectsStep } from './aspects';
-import { capStep, launchStep, modalityStep } from './choices';
+import { capStep, launchStep, modalityStep, pdfStep } from './choices';
 import { commandsStep } from './commands';
 import { deliverableStep } from './deliverable';
 import { factsStep } from './facts';
@@ -15,6 +15,7 @@ export const loopQuestionnaire: Questionnaire = {
     deliverableStep,
     referenceStep,
     modalityStep,
+    pdfStep,
     capStep,
     launchStep,
     rubricStep,

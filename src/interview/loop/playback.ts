@@ -1,9 +1,10 @@
 import { UserError } from '../../core/errors';
-import { oneLine, paragraphs, truncate } from '../../core/text/format';
+import { oneLine, paragraphs } from '../../core/text/format';
 import { printLoopPlan } from '../../modes/loop/plan/print';
 import type { LoopPlan } from '../../modes/loop/plan/schema';
 import { commandKeysOf } from '../commands';
 import type { Draft } from '../draft';
+import { field, titleOf } from '../fields';
 import { playbackStep } from '../playback';
 import { listIn, valueOf } from '../step';
 import { aspectsOf } from './aspects';
@@ -21,7 +22,7 @@ function planOf(draft: Draft): LoopPlan {
     ? 'The rubric stands in for the reference'
     : 'The result must beat the reference';
   return {
-    title: draft.found.title ?? truncate(oneLine(valueOf(draft, 'request')), 60),
+    title: titleOf(draft),
     task: paragraphs(taskOf(draft), describeMissingFacts(draft), `${aim}, ${reference}.`),
     reference,
     shareReference: valueOf(draft, 'share') !== '',
@@ -30,7 +31,7 @@ function planOf(draft: Draft): LoopPlan {
     cap: capOf(draft),
     panel: byRubricAlone(draft) ? 'rubric' : 'blind',
     unattended: valueOf(draft, 'unattended') !== '',
-    audience: draft.found.audience ?? null,
+    audience: oneLine(valueOf(draft, 'audience')) || null,
     mask: listIn(draft, 'mask'),
     contest: contestOf(draft),
     aspects: aspectsOf(draft),
@@ -52,6 +53,9 @@ export const loopPlayback = playbackStep({
     };
   },
   controls: (draft, budget) => [
+    field('audience', 'Audience', {
+      help: 'Panelists see it, so it should be just as true of the reference.',
+    }),
     { kind: 'facts', title: 'The rubric', rows: [{ label: 'Rubric', value: describeFairness(draft) }] },
     budget,
     {

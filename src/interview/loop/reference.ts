@@ -3,20 +3,29 @@ import { UserError } from '../../core/errors';
 import { mediaKeys, presentationOf } from '../../core/media/keys';
 import { idsOf } from '../../core/media/medium';
 import { plainShot } from '../../core/media/presentation';
-import { normalizePath } from '../../core/paths';
-import { type Choice, typedId } from '../../core/view/wizard';
+import { globBase, isWithin, normalizePath } from '../../core/paths';
+import { unquoted } from '../../core/plan/spellings';
+import { type Choice, typed, typedId } from '../../core/view/wizard';
 import type { Camera } from '../../evidence/browser/camera';
 import type { Exhibit } from '../../evidence/exhibit';
-import { mediaForReference, whyNotComparable } from '../../evidence/media/matching';
+import { mediaForDeliverable, mediaForReference, whyNotComparable } from '../../evidence/media/matching';
+import type { Medium } from '../../evidence/media/medium';
 import { freeze } from '../../evidence/reference/freeze';
-import { isAddress, locateReference, openSource, type Source } from '../../evidence/reference/source';
+import {
+  guessReference,
+  isAddress,
+  locateReference,
+  openSource,
+  type Source,
+} from '../../evidence/reference/source';
 import { candidatesForm } from '../../modes/loop/forms/proposals';
 import { briefCandidatePlanner } from '../../modes/loop/prompts/planner';
 import { pathInside, statOf } from '../../storage/files';
 import { findOnPath } from '../../storage/programs';
 import type { Draft } from '../draft';
-import { answerTo, type InterviewStep, reopen, type Session, valueOf } from '../step';
-import { requestOf, setReference, taskOf, wantedMedia } from './request';
+import { givenFiles } from '../files';
+import { answerTo, FieldError, type InterviewStep, type Session, valueOf } from '../step';
+import { requestOf, setReference, taskOf } from './request';
 
 const whyConcrete =
   'The panel puts the build beside the reference, so it has to be a real piece of work. ' +
@@ -55,13 +64,17 @@ function candidates({ suggestions }: Draft): Choice[] {
 }
 
 export function referenceOf(draft: Draft): string {
-  return answerTo(draft, 'reference', candidates(draft));
+  return unquoted(answerTo(draft, 'reference', candidates(draft))).replace(/^(["'])(.*)\1$/, '$2');
 }
 
 export const referenceStep: InterviewStep = {
   id: 'reference',
   title: 'Reference',
   summary: referenceOf,
+  dependsOn: (draft) => ({ 'the files': givenFiles(draft).join() }),
+  confirmsItself: (draft) =>
+    draft.confirmed.includes('reference') ||
+    (draft.answers.values.reference === typed && referenceOf(draft) !== ''),
 
   page: ({ draft }) => ({
     heading: 'What should it beat?',
@@ -95,12 +108,7 @@ export const referenceStep: InterviewStep = {
     ],
   }),
 
-  problem: (draft) => draft.found.referenceProblem,
-
-  async confirm(session) {
-    const problem = await checkReference(session);
-    if (problem !== undefined) throw new UserError(problem);
-  },
+  confirm: checkReference,
 
   actions: {
     ...Object.fromEntries(otherModes.map(({ id }) => [id, switchTo(id)])),
@@ -110,31 +118,35 @@ export const referenceStep: InterviewStep = {
   },
 };
 
-/** Returns why the chosen reference is unusable. If it is usable, records whether judges can compare the work with it. */
-export async function checkReference({ draft, host }: Session): Promise<string | undefined> {
-  delete draft.found.referenceProblem;
+/** Refuses a reference that is unusable. Otherwise it records how judges can compare the work with it. */
+async function checkReference({ draft, host, planner }: Session): Promise<undefined> {
   const location = referenceOf(draft);
+  const refusal = (message: string) => new FieldError(typedId('reference'), message);
   const ways = 'Pick something on disk, have candidates suggested, or choose a mode that needs none.';
-  if (location === '') return `There is no run without a reference. ${ways}`;
-  if (!isAddress(location) && !locateReference(host.folder, location) && !findOnPath(location)) {
-    return `"${location}" is not a file or folder on this machine, nor an address, so a panel could not look at it. ${ways}`;
-  }
-  try {
-    const source = await openSource(host.folder, location);
-    const wanted = wantedMedia(draft);
-    const mismatch = whyNotComparable(source, wanted) ?? '';
-    if (mismatch !== (draft.found.mismatch ?? ''))
-      for (const step of ['modality', 'cap']) reopen(draft, step);
-    Object.assign(draft.found, {
-      mismatch,
-      wanted: idsOf(wanted).join(),
-      media: idsOf(mediaForReference(source)).join(),
+  if (location === '') throw refusal(`There is no run without a reference. ${ways}`);
+  if (!isAddress(location) && !locateReference(host.folder, location) && !findOnPath(location))
+    throw refusal(
+      `"${location}" is not a file or folder on this machine, nor an address, so a panel could not look at it. ${guessReference(host.folder, location) ?? ways}`,
+    );
+  const source = await planner
+    .during(`Opening ${location}`, (stopped) => openSource(host.folder, location, stopped))
+    .catch((error: unknown) => {
+      throw error instanceof UserError ? refusal(error.message) : error;
     });
-    return undefined;
-  } catch (error) {
-    if (error instanceof UserError) return error.message;
-    throw error;
-  }
+  const own = givenFiles(draft).find((path) => isPartOf(source, path));
+  if (own !== undefined)
+    throw refusal(
+      `"${own}" cannot be both the work and the reference that it must beat. Name another for one of them.`,
+    );
+  Object.assign(draft.found, {
+    mismatch: whyNotComparable(source, mediaForDeliverable(givenFiles(draft))) ?? '',
+    media: idsOf(mediaForReference(source)).join(),
+    losses: source.losses,
+  });
+}
+
+export function isPartOf({ innerPaths }: Source, path: string): boolean {
+  return innerPaths.some((inner) => isWithin(globBase(normalizePath(path) ?? path), inner));
 }
 
 export async function suggestCandidates({ draft, host, planner }: Session): Promise<void> {
@@ -149,7 +161,6 @@ export async function suggestCandidates({ draft, host, planner }: Session): Prom
   });
   if (found.length === 0)
     throw new UserError('The planner knows no reference that fits. Pick something on disk.');
-  delete draft.found.referenceProblem;
   draft.suggestions = found.map(({ location, why }) => ({ value: location, detail: why }));
   delete draft.answers.values.reference;
 }
@@ -160,18 +171,18 @@ async function pick({ draft, host }: Session, kind: 'file' | 'folder'): Promise<
 }
 
 /** The reference as the planner sees it. It uses default settings, since the plan does not yet say how to capture it. */
-export async function firstLook(source: Source, camera: Camera): Promise<Exhibit> {
-  const [medium] = mediaForReference(source);
+export async function firstLook(source: Source, camera: Camera, chosen?: Medium): Promise<Exhibit> {
+  const medium = chosen?.id === 'document' ? chosen : mediaForReference(source)[0];
   if (source.kind === 'route' || !medium?.needsBrowser) return { texts: source.texts, pictures: [] };
   const shots = [{ ...plainShot, schemes: ['light' as const] }];
   const presentation = { ...presentationOf(mediaKeys.parse({}), medium, [], true), shots };
   const { shown, texts } = await freeze(
     { ...source, stills: source.stills.slice(0, 20) },
-    { presentation, camera },
+    { presentation, camera, isFirstLook: true },
   );
   const names = { path: 'images.txt', text: source.stills.map(({ path }) => path).join('\n') };
   return {
     texts: texts.length > 0 ? texts.slice(-1) : [names],
-    pictures: shown.pictures,
+    pictures: shown.pictures.slice(0, 40),
   };
 }

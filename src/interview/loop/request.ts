@@ -7,15 +7,7 @@ import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
 import { factsOf } from './facts';
 
-/** Splits "X as good as Y" into deliverable and reference. Without those words, the whole line is the deliverable. */
-export function splitRequest(line: string): { deliverable: string; reference: string | undefined } {
-  const [, deliverable, reference] =
-    /^([^]+?),?\s+(?:that is |that's |to be )?as good as\s+(.+?)\.?$/i.exec(line.trim()) ?? [];
-  return { deliverable: deliverable ?? line.trim(), reference: reference?.replace(/^(["'`])(.*)\1$/, '$2') };
-}
-
-export function setReference({ answers, found }: Draft, location: string): void {
-  delete found.referenceProblem;
+export function setReference({ answers }: Draft, location: string): void {
   answers.values.reference = typed;
   answers.values[typedId('reference')] = location;
 }
@@ -44,16 +36,16 @@ export function requestOf(draft: Draft) {
   return { task: taskOf(draft), deliverable: deliverableOf(draft) };
 }
 
-/** The media that fit the deliverable's file names. */
-export function wantedMedia(draft: Draft): Medium[] {
-  return mediaForDeliverable(deliverableOf(draft));
+/** What nearly every later step rests on. */
+export function theWork(draft: Draft): Record<string, string> {
+  return { 'the request': valueOf(draft, 'request'), 'the files': deliverableOf(draft).join() };
 }
 
 /** The media that fit both the deliverable and the reference. If there is none, those that fit the deliverable. */
-export function possibleMedia(draft: Draft): Medium[] {
-  const wanted = wantedMedia(draft);
+export function possibleMedia(draft: Draft, deliverable = deliverableOf(draft)): Medium[] {
+  const wanted = mediaForDeliverable(deliverable);
   const shared = among(wanted, draft.found.media?.split(',') ?? []);
-  return shared.length > 0 ? shared : wanted;
+  return shared.length > 0 ? shared : wanted.filter(({ id }) => id !== 'document' || wanted[0]?.id === id);
 }
 
 /** The medium that the user chose, else the one that the planner proposed, else the best fit. */

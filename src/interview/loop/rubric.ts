@@ -1,6 +1,7 @@
 import { UserError } from '../../core/errors';
 import { idsOf } from '../../core/media/medium';
-import { bullets, count, joinList, oneLine, paragraphs, sentences } from '../../core/text/format';
+import { problemsWith } from '../../core/run/steps';
+import { bullets, count, oneLine, paragraphs, sentences } from '../../core/text/format';
 import type { DraftSlice } from '../../core/view/wizard';
 import { charactersOf } from '../../evidence/blind/sides';
 import { comparableMedia } from '../../evidence/media/matching';
@@ -10,10 +11,13 @@ import { minimumSlices } from '../../modes/loop/plan/schema';
 import { briefRubricPlanner } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { field, plannerButton } from '../fields';
+import { givenFiles, proposeFiles } from '../files';
+import { propose, proposeList, withCommas } from '../proposals';
 import { type InterviewStep, reopen, type Session, valueOf } from '../step';
 import { askForFacts } from './facts';
-import { firstLook, referenceOf } from './reference';
-import { deliverableOf, possibleMedia, requestOf } from './request';
+import { mergeRubrics } from './merge-rubrics';
+import { firstLook, isPartOf, referenceOf } from './reference';
+import { deliverableOf, possibleMedia, requestOf, theWork } from './request';
 import { splitSlices } from './split';
 
 export const itemsOf = (draft: Draft) => draft.answers.slices.flatMap((slice) => slice.items);
@@ -24,6 +28,11 @@ export const rubricStep: InterviewStep = {
   title: 'Rubric',
   summary: (draft) =>
     `${count(itemsOf(draft).length, 'item')} in ${count(draft.answers.slices.length, 'slice')}`,
+  dependsOn: (draft) => ({
+    ...theWork(draft),
+    'the reference': referenceOf(draft),
+    'how judges see it': valueOf(draft, 'pdf'),
+  }),
 
   page: ({ draft }) => ({
     heading: draft.found.split ? 'Confirm the split' : 'What would it take to win?',
@@ -41,16 +50,14 @@ export const rubricStep: InterviewStep = {
     ],
   }),
 
-  async prepare(session) {
-    if (itemsOf(session.draft).length === 0) await proposeRubric(session);
-  },
+  proposal: { isMissing: (draft) => itemsOf(draft).length === 0, make: proposeRubric },
 
   assumption: () => "The planner's rubric, as it proposed it.",
 
   async confirm(session) {
     const { draft } = session;
     if (valueOf(draft, 'rubric.wish') !== '') {
-      await proposeRubric(session);
+      await proposeRubric(session, false);
       return 'stay';
     }
     const slices = withoutBlanks(draft.answers.slices);
@@ -62,13 +69,9 @@ export const rubricStep: InterviewStep = {
     }
     draft.answers.slices = splitSlices(slices);
     draft.found.split = slices.length < minimumSlices ? 'yes' : '';
-    const owned = draft.answers.aspects.flatMap(({ items }) => items);
-    if (owned.toSorted().join() !== itemIds(draft).sort().join()) reopen(draft, 'aspects');
     if (deliverableOf(draft).length === 0) reopen(draft, 'deliverable');
     return draft.found.split ? 'stay' : undefined;
   },
-
-  actions: { propose: proposeRubric },
 };
 
 /** Which items hold what the reference does best, and which aim at its weak points. */
@@ -98,49 +101,75 @@ function withoutBlanks(slices: readonly DraftSlice[]): DraftSlice[] {
     .filter(({ items }) => items.length > 0);
 }
 
-async function proposeRubric(session: Session): Promise<void> {
+/** A redo starts from the user's own items alone. A revision starts from the whole rubric. */
+async function proposeRubric(session: Session, isRedo: boolean): Promise<void> {
   const { draft, host, planner } = session;
-  const source = await openSource(host.folder, referenceOf(draft));
-  const current = withoutBlanks(draft.answers.slices);
-  const wish = valueOf(draft, 'rubric.wish');
-  const rubric = paragraphs(
-    ...current.map(({ title, items }) => `${title}\n${bullets(items.map(({ text }) => text))}`),
+  const location = referenceOf(draft);
+  const source = await planner.during(`Opening ${location}`, (stopped) =>
+    openSource(host.folder, location, stopped),
   );
+  const current = withoutBlanks(draft.answers.slices);
+  const own = withoutBlanks(
+    current.map((slice) => ({
+      ...slice,
+      items: slice.items.filter(({ text }) => !Object.hasOwn(draft.found.standings ?? {}, text)),
+    })),
+  );
+  const wish = valueOf(draft, 'rubric.wish');
   const revision =
-    current.length > 0 || wish !== ''
-      ? { rubric, wish: wish || 'Make it complete, and stricter.' }
+    wish !== '' || (current.length > 0 && !isRedo)
+      ? { rubric: printSlices(isRedo ? own : current), wish: wish || 'Make it complete, and stricter.' }
       : undefined;
+  const deliverable = isRedo || current.length === 0 ? givenFiles(draft) : deliverableOf(draft);
+  const media = possibleMedia(draft, deliverable);
+  const chosen = media.find(({ id }) => id === valueOf(draft, 'medium'));
+  const offered = chosen ? [chosen] : media;
+  const form = rubricForm(comparableMedia, idsOf(offered));
   const proposal = await planner.consult({
     ...briefRubricPlanner(
-      requestOf(draft),
-      { location: source.location, media: possibleMedia(draft) },
+      { ...requestOf(draft), deliverable },
+      { location, media: offered },
       revision,
+      printSlices(own),
     ),
     async reference(camera) {
-      const seen = await firstLook(source, camera);
+      const seen = await firstLook(source, camera, chosen);
       draft.found.characters = charactersOf(seen);
       return seen;
     },
     activity: 'The planner is drafting a rubric',
-    form: rubricForm(comparableMedia, idsOf(possibleMedia(draft))),
+    form: {
+      ...form,
+      problems: (answer, textOf) => [
+        ...problemsWith(form, answer, textOf),
+        ...answer.deliverable.map(
+          (path) => isPartOf(source, path) && `"${path}" is the reference, and cannot be the work too.`,
+        ),
+      ],
+    },
   });
 
-  let number = 0;
-  draft.answers.slices = proposal.slices.map(({ title, items }) => ({
-    parent: null,
-    title,
-    items: items.map(({ text }) => ({ id: `R${++number}`, text })),
+  const proposed = proposal.slices.map(({ title, items }) => ({
+    title: oneLine(title),
+    texts: items.map(({ text }) => oneLine(text)),
   }));
-  // The aspects name items by id, and the new rubric reuses the old ids.
-  draft.answers.aspects = [];
+  draft.answers.slices = mergeRubrics(draft.answers, own, proposed);
   draft.answers.values['rubric.wish'] = '';
-  if (deliverableOf(draft).length === 0) draft.answers.values.paths = joinList(proposal.deliverable);
+  const ownTexts = own.flatMap(({ items }) => items.map(({ text }) => text));
   const standings = proposal.slices.flatMap(({ items }) =>
     items.map(({ text, reference }) => [oneLine(text), reference] as const),
   );
-  draft.found.standings = Object.fromEntries(standings);
+  draft.found.standings = Object.fromEntries(standings.filter(([text]) => !ownTexts.includes(text)));
+  if (deliverable.length === 0) proposeFiles(draft, proposal.deliverable);
   askForFacts(draft, proposal.missing_facts);
-  const { title, audience, medium, mask } = proposal;
-  draft.answers.values.mask ||= mask.join(', ');
-  Object.assign(draft.found, { title, audience, medium, split: '' });
+  proposeList(draft, 'mask', proposal.mask, withCommas);
+  propose(draft, 'title', proposal.title);
+  propose(draft, 'audience', proposal.audience);
+  Object.assign(draft.found, { medium: proposal.medium, split: '' });
+}
+
+function printSlices(slices: readonly DraftSlice[]): string {
+  return paragraphs(
+    ...slices.map(({ title, items }) => `${title}\n${bullets(items.map(({ text }) => text))}`),
+  );
 }

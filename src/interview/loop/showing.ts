@@ -1,5 +1,4 @@
 import { stringify } from 'yaml';
-import { UserError } from '../../core/errors';
 import { mediaFaults, mediaKeys } from '../../core/media/keys';
 import { keysOf, type ShowingKey } from '../../core/media/medium';
 import type { Part } from '../../core/view/wizard';
@@ -7,7 +6,8 @@ import { media } from '../../evidence/media';
 import { withoutBlanks } from '../../modes/loop/forms/proposals';
 import type { Draft } from '../draft';
 import { field, parseYamlOr } from '../fields';
-import { valueOf } from '../step';
+import { propose } from '../proposals';
+import { FieldError, valueOf } from '../step';
 import { byRubricAlone } from './choices';
 import { referenceOf } from './reference';
 import { mediumOf, possibleMedia } from './request';
@@ -66,14 +66,17 @@ export function showingParts(draft: Draft): Part[] {
   ];
 }
 
-export function fillShowing(draft: Draft, proposal: Record<string, unknown>): void {
-  for (const { id } of fieldsOf(draft)) {
+/** Gives the ids of the fields that keep what the user wrote. */
+export function fillShowing(draft: Draft, proposal: Record<string, unknown>): string[] {
+  return fieldsOf(draft).flatMap(({ id }) => {
     const value = withoutBlanks(proposal[id]) ?? '';
-    draft.answers.values[id] = typeof value === 'string' ? value : stringify(value, { lineWidth: 0 }).trim();
-  }
+    return propose(draft, id, typeof value === 'string' ? value : stringify(value, { lineWidth: 0 }).trim())
+      ? []
+      : id;
+  });
 }
 
-/** The plan's keys for these fields. Throws a `UserError` if one is not valid. */
+/** The plan's keys for these fields. Throws a `FieldError` if one is not valid. */
 export function showingKeysOf(draft: Draft): Record<string, unknown> {
   const entries = fieldsOf(draft)
     .filter(({ id }) => valueOf(draft, id) !== '')
@@ -89,6 +92,6 @@ export function showingKeysOf(draft: Draft): Record<string, unknown> {
   const fault = parsed.success
     ? mediaFaults(parsed.data, mediumOf(draft), media)[0]?.message
     : invalid && `The field "${invalid}" is not valid. Write ${mediaKeys.shape[invalid].description ?? ''}.`;
-  if (fault !== undefined) throw new UserError(fault);
+  if (fault !== undefined) throw new FieldError(invalid ?? 'medium', fault);
   return keys;
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
 import { describeEstimate } from '../../core/run/estimate';
-import { bullets, count, sameName } from '../../core/text/format';
+import { count, sameName } from '../../core/text/format';
 import { type Choice, chosenValue } from '../../core/view/wizard';
 import { estimateWith } from '../../models/prices';
 import { anglesForm } from '../../modes/loop/forms/proposals';
@@ -11,10 +11,11 @@ import { type Angle, draftLimits, type LoopPlan } from '../../modes/loop/plan/sc
 import { briefAnglePlanner, describeRequest } from '../../modes/loop/prompts/planner';
 import type { Draft } from '../draft';
 import { field, plannerButton, statementsOf } from '../fields';
-import { type InterviewStep, type Session, valueOf } from '../step';
+import { entriesByHand, onLines, proposeList } from '../proposals';
+import { FieldError, type InterviewStep, type Session, valueOf } from '../step';
 import { aspectsOf } from './aspects';
 import { capOf } from './choices';
-import { requestOf } from './request';
+import { requestOf, theWork } from './request';
 import { itemIds, itemsOf } from './rubric';
 
 /** The choice between a contest and the classic loop, and a contest's angles. */
@@ -63,6 +64,7 @@ export const strategyStep: InterviewStep = {
   title: 'Strategy',
   summary: (draft) =>
     isContest(draft) ? `A contest of ${count(anglesOf(draft).length + 1, 'draft')}` : 'Classic',
+  dependsOn: (draft) => (isContest(draft) ? theWork(draft) : {}),
 
   page: (session) => ({
     heading: 'How should the work begin?',
@@ -83,8 +85,9 @@ export const strategyStep: InterviewStep = {
     ],
   }),
 
-  async prepare(session) {
-    if (isContest(session.draft) && valueOf(session.draft, 'angles') === '') await proposeAngles(session);
+  proposal: {
+    isMissing: (draft) => isContest(draft) && valueOf(draft, 'angles') === '',
+    make: proposeAngles,
   },
 
   assumption: () => "A contest, with the planner's angles.",
@@ -98,27 +101,35 @@ export const strategyStep: InterviewStep = {
       return 'stay';
     }
     if (angles.length >= draftLimits.max)
-      throw new UserError(
+      throw new FieldError(
+        'angles',
         `There are ${angles.length} angles, and a contest can have ${draftLimits.max - 1}. Keep each on one line.`,
       );
     const twin = angles.find(({ id }, index) =>
       angles.slice(0, index).some((other) => sameName(other.id, id)),
     );
-    if (twin) throw new UserError(`There are two angles called ${twin.id}. Give each its own name.`);
+    if (twin)
+      throw new FieldError('angles', `There are two angles called ${twin.id}. Give each its own name.`);
     const [fault] = aspectFaults(aspectsOf(draft), itemIds(draft), true);
     if (fault) throw new UserError(`One of the aspects does not fit a contest. ${fault.message}`);
     return undefined;
   },
-
-  actions: { propose: proposeAngles },
 };
 
 async function proposeAngles({ draft, planner }: Session): Promise<void> {
-  const wanted = Math.min(anglesOf(draft).length || draftLimits.usual - 1, draftLimits.max - 1);
+  const own = entriesByHand(draft, 'angles', onLines).map((text) => parseAngle(text) ?? { id: 'own', text });
+  const total = Math.max(anglesOf(draft).length || draftLimits.usual - 1, own.length + 1);
+  const wanted = Math.max(1, Math.min(total, draftLimits.max - 1) - own.length);
   const { angles } = await planner.consult({
-    ...briefAnglePlanner(describeRequest(requestOf(draft)), itemsOf(draft), wanted, []),
+    ...briefAnglePlanner(describeRequest(requestOf(draft)), itemsOf(draft), wanted, own),
     activity: 'The planner is looking for angles',
-    form: anglesForm(wanted, []),
+    form: anglesForm(wanted, own),
   });
-  draft.answers.values.angles = bullets(angles.map(({ id, text }) => `${id}: ${text}`));
+  proposeList(
+    draft,
+    'angles',
+    angles.map(({ id, text }) => `${id}: ${text}`),
+    onLines,
+    draftLimits.max - 1,
+  );
 }

@@ -124,6 +124,8 @@ export function briefTightener(state: State) {
 export function briefCriteriaPlanner(asked: {
   task: string;
   deliverable: readonly string[];
+  /** Criteria that the user wrote. */
+  own: readonly string[];
   governing: string;
   checks: string;
 }) {
@@ -135,6 +137,9 @@ export function briefCriteriaPlanner(asked: {
       asked.governing !== '' && `The governing file is ${asked.governing}. Read it first.`,
       asked.checks !== '' && tagged('checks', asked.checks),
     ),
-    request: 'Propose the criteria.',
+    request: paragraphs(
+      listed('The user wrote these criteria, and they stay. Include each word for word:', asked.own),
+      'Propose the criteria.',
+    ),
   };
 }

@@ -1,8 +1,8 @@
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Answers, WizardMessage, WizardView } from '../../core/view/wizard';
-import { Button, Icon } from '../controls';
+import { Button, Icon, Warnings } from '../controls';
 import { postToHost, showPage } from '../host';
-import { useFocus } from './focus';
+import { focusSoon, useFocus } from './focus';
 import { ActionButtons, PagePart } from './parts';
 import './wizard.css';
 
@@ -20,6 +20,9 @@ function Wizard({ view }: { view: WizardView }) {
   const act = (action: string) => post({ type: 'act', step, action });
   const main = useRef<HTMLElement>(null);
   useFocus(main, step, busy !== null);
+  useEffect(() => {
+    if (view.invalid !== null) focusSoon(view.invalid);
+  }, [view.invalid, revision]);
 
   const isLast = step === view.steps.at(-1)?.id;
   const onKeyDown = (event: KeyboardEvent) => {
@@ -44,14 +47,15 @@ function Wizard({ view }: { view: WizardView }) {
           {page.heading}
         </h1>
         <p class="intro quiet">{page.intro}</p>
+        <Warnings entries={view.notices} />
         <div class="parts" inert={busy !== null} key={step}>
           {page.parts.map((part, index) => (
-            <PagePart key={index} part={part} answers={answers} change={change} act={act} />
+            <PagePart key={index} part={part} answers={answers} change={change} act={act} view={view} />
           ))}
         </div>
         <footer>
           {error !== null && (
-            <div class="banner error" role="alert">
+            <div id="error" class="banner error" role="alert">
               <Icon name="error" />
               <span>{error}</span>
             </div>
@@ -77,7 +81,7 @@ function StepList({ view }: { view: WizardView }) {
     <nav aria-label="Steps">
       <h2>{view.title}</h2>
       <ol>
-        {view.steps.map(({ id, title, summary, done, reachable }) => (
+        {view.steps.map(({ id, title, summary, done, stale, reachable }) => (
           <li key={id}>
             <button
               type="button"
@@ -87,7 +91,13 @@ function StepList({ view }: { view: WizardView }) {
             >
               <Icon
                 name={
-                  done ? 'pass-filled' : id === view.step ? 'circle-large-filled' : 'circle-large-outline'
+                  stale
+                    ? 'warning'
+                    : done
+                      ? 'pass-filled'
+                      : id === view.step
+                        ? 'circle-large-filled'
+                        : 'circle-large-outline'
                 }
               />
               <span>

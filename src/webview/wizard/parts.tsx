@@ -1,4 +1,13 @@
-import { type Action, type Answers, chosenValue, type Part, typed, typedId } from '../../core/view/wizard';
+import {
+  type Action,
+  type Answers,
+  chosenValue,
+  nextItemId,
+  type Part,
+  typed,
+  typedId,
+  type WizardView,
+} from '../../core/view/wizard';
 import { Button, Documents, List, Warnings } from '../controls';
 import { AspectsEditor } from './aspects-editor';
 import { RubricEditor } from './rubric-editor';
@@ -7,18 +16,25 @@ interface Props<Kind extends Part['kind'] = Part['kind']> {
   part: Extract<Part, { kind: Kind }>;
   answers: Answers;
   change: (answers: Answers) => void;
+  view: Pick<WizardView, 'invalid' | 'sides'>;
 }
 
-export function PagePart({ part, answers, change, act }: Props & { act: (action: string) => void }) {
+export function PagePart({ part, answers, change, view, act }: Props & { act: (action: string) => void }) {
   switch (part.kind) {
     case 'choices':
-      return <Choices part={part} answers={answers} change={change} />;
+      return <Choices part={part} answers={answers} change={change} view={view} />;
     case 'text':
-      return <TextField part={part} answers={answers} change={change} />;
+      return <TextField part={part} answers={answers} change={change} view={view} />;
     case 'toggle':
-      return <Toggle part={part} answers={answers} change={change} />;
+      return <Toggle part={part} answers={answers} change={change} view={view} />;
     case 'rubric':
-      return <RubricEditor slices={answers.slices} change={(slices) => change({ ...answers, slices })} />;
+      return (
+        <RubricEditor
+          slices={answers.slices}
+          newId={nextItemId(answers)}
+          change={(slices) => change({ ...answers, slices })}
+        />
+      );
     case 'aspects': {
       const editable = answers.values[part.editableWhen.id] === part.editableWhen.value;
       return (
@@ -67,6 +83,8 @@ export function PagePart({ part, answers, change, act }: Props & { act: (action:
           </dl>
         </section>
       );
+    case 'sides':
+      return <Documents title={part.title} documents={view.sides ?? []} />;
     case 'documents':
       return <Documents title={part.title} documents={part.documents} />;
   }
@@ -82,11 +100,15 @@ export function ActionButtons({ actions, act }: { actions: Action[]; act: (actio
   );
 }
 
+function validity(id: string, { invalid }: Props['view']) {
+  return id === invalid ? { 'aria-invalid': true, 'aria-errormessage': 'error' } : {};
+}
+
 function withValues(answers: Answers, values: Record<string, string>): Answers {
   return { ...answers, values: { ...answers.values, ...values } };
 }
 
-function Choices({ part, answers, change }: Props<'choices'>) {
+function Choices({ part, answers, change, view }: Props<'choices'>) {
   const { id, options } = part;
   const chosen = chosenValue(answers, id, options);
   const radio = (value: string, index: number) => (
@@ -103,6 +125,7 @@ function Choices({ part, answers, change }: Props<'choices'>) {
       id={typedId(id)}
       type="text"
       aria-label={part.typed.label}
+      {...validity(typedId(id), view)}
       placeholder={part.typed.example}
       value={answers.values[typedId(id)] ?? ''}
       onInput={({ currentTarget }) =>
@@ -145,9 +168,10 @@ function Choices({ part, answers, change }: Props<'choices'>) {
   );
 }
 
-function TextField({ part: { id, label, help, example, rows }, answers, change }: Props<'text'>) {
+function TextField({ part: { id, label, help, example, rows }, answers, change, view }: Props<'text'>) {
   const shared = {
     id,
+    ...validity(id, view),
     placeholder: example,
     value: answers.values[id] ?? '',
     'aria-describedby': help ? `${id}-help` : undefined,

@@ -9,7 +9,7 @@ interface Props {
   change: (slices: DraftSlice[]) => void;
 }
 
-export function RubricEditor({ slices, change: report }: Props) {
+export function RubricEditor({ slices, newId, change: report }: Props & { newId: string }) {
   const [removed, setRemoved] = useState<{ id: string; before: DraftSlice[] }>();
   const change = (changed: DraftSlice[]) => {
     setRemoved(undefined);
@@ -21,7 +21,7 @@ export function RubricEditor({ slices, change: report }: Props) {
     focusSoon('undo-removal');
   };
   const addSlice = () => {
-    change([...slices, { parent: null, title: '', items: [{ id: edits.nextItemId(slices), text: '' }] }]);
+    change([...slices, { parent: null, title: '', items: [{ id: newId, text: '' }] }]);
     focusSoon(`slice-${slices.length}`);
   };
   return (
@@ -32,6 +32,7 @@ export function RubricEditor({ slices, change: report }: Props) {
           slices={slices}
           change={change}
           remove={remove}
+          newId={newId}
           slice={slice}
           index={index}
         />
@@ -55,19 +56,19 @@ export function RubricEditor({ slices, change: report }: Props) {
 interface SliceProps extends Props {
   slice: DraftSlice;
   index: number;
+  newId: string;
   remove: (id: string) => void;
 }
 
-function SliceEditor({ slices, change, remove, slice, index }: SliceProps) {
+function SliceEditor({ slices, change, remove, newId, slice, index }: SliceProps) {
   const name = `slice ${index + 1}`;
   const move = (by: -1 | 1, button: string) => {
     change(edits.moveSlice(slices, index, by));
     focusSoon(`slice-${index + by}-${button}`);
   };
   const addItem = (position: number) => {
-    const id = edits.nextItemId(slices);
-    change(edits.insertItem(slices, index, position, { id, text: '' }));
-    focusSoon(`item-${id}`);
+    change(edits.insertItem(slices, index, position, { id: newId, text: '' }));
+    focusSoon(`item-${newId}`);
   };
   return (
     <div class="card" role="group" aria-label={name}>

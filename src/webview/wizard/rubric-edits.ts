@@ -4,11 +4,6 @@ import type { DraftSlice } from '../../core/view/wizard';
 
 type Slices = readonly DraftSlice[];
 
-export function nextItemId(slices: Slices): string {
-  const numbers = slices.flatMap(({ items }) => items.map(({ id }) => Number(id.slice(1)) || 0));
-  return `R${Math.max(0, ...numbers) + 1}`;
-}
-
 export function updateSlice(slices: Slices, index: number, change: Partial<DraftSlice>): DraftSlice[] {
   return slices.map((slice, at) => (at === index ? { ...slice, ...change } : slice));
 }

@@ -8,7 +8,9 @@ const overflowOf = (element: Element) => getComputedStyle(element).overflowY;
 /** What the user would scroll: the page, or else the large pane of an application that fills the window. */
 function scroller(): Element | undefined {
   const page = document.scrollingElement ?? document.documentElement;
-  const locked = [document.documentElement, document.body].some((element) => overflowOf(element) === 'hidden');
+  const locked = [document.documentElement, document.body].some(
+    (element) => overflowOf(element) === 'hidden',
+  );
   if (scrolls(page) && !locked) return page;
   const isPane = (element: Element) =>
     scrolls(element) &&
@@ -50,13 +52,16 @@ export function survey(): Survey {
   const visible = allElements().filter(isVisible);
   const floats = visible.filter(isFloating);
   const textOf = (element: Element) =>
-    [element, ...(shadowOf(element)?.children ?? [])].map((part) => (part instanceof HTMLElement ? part.innerText : '')).join(' ');
+    [element, ...(shadowOf(element)?.children ?? [])]
+      .map((part) => (part instanceof HTMLElement ? part.innerText : ''))
+      .join(' ');
   const bodyText = visible.includes(document.body) || floats.length > 0 ? document.body.innerText : '';
   const describe = (element: Element): Floating => {
     const parts = [element, ...allElements(shadowOf(element) ?? element)];
     const { width, height } = element.getBoundingClientRect();
     const [text, atCentre] = [textOf(element), document.elementFromPoint(innerWidth / 2, innerHeight / 2)];
-    const isInFront = floats.some((float) => float.contains(atCentre)) && getComputedStyle(element).pointerEvents !== 'none';
+    const isInFront =
+      floats.some((float) => float.contains(atCentre)) && getComputedStyle(element).pointerEvents !== 'none';
     const fills = width * height > innerWidth * innerHeight * 0.9 && isInFront;
     return {
       text,
@@ -83,10 +88,14 @@ function isFloating(element: Element): boolean {
   if (element === document.body || element === document.documentElement) return false;
   const { top, bottom, left, right } = element.getBoundingClientRect();
   const isInView = bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
-  return isInView && (element.matches('dialog, [role$=dialog]') || /fixed|sticky/.test(getComputedStyle(element).position));
+  return (
+    isInView &&
+    (element.matches('dialog, [role$=dialog]') || /fixed|sticky/.test(getComputedStyle(element).position))
+  );
 }
 
 function hasTextBehind(floats: readonly Element[], visible: readonly Element[]): boolean {
-  const hasText = ({ childNodes }: Element) => [...childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
+  const hasText = ({ childNodes }: Element) =>
+    [...childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
   return visible.some((element) => hasText(element) && !floats.some((float) => float.contains(element)));
 }

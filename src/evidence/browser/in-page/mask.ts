@@ -22,7 +22,9 @@ let nextFrame: number | undefined;
 const sheet = new CSSStyleSheet();
 
 const observer = new MutationObserver((records) => {
-  const parents = records.flatMap(({ target }) => (target instanceof Text ? (target.parentNode ?? []) : target));
+  const parents = records.flatMap(({ target }) =>
+    target instanceof Text ? (target.parentNode ?? []) : target,
+  );
   const roots = new Set(parents.map((node) => (node instanceof Element ? blockOf(node) : node)));
   const isContested = ++rewrites > maxRewrites;
   for (const root of roots) {
@@ -40,13 +42,16 @@ export function hold(masked: readonly string[]): void {
   words = masked;
   const rules = [`${overlays} { display: none !important }`];
   // An overlay's own shadow tree can overrule any style from outside, but not its being taken out.
-  for (const overlay of document.querySelectorAll(overlays)) if (overlay.matches('nextjs-portal')) overlay.remove();
+  for (const overlay of document.querySelectorAll(overlays))
+    if (overlay.matches('nextjs-portal')) overlay.remove();
   const roots = words.length > 0 ? allRoots() : [document];
   if (words.length > 0) {
     for (const root of roots) maskText(root);
     for (const element of allElements()) maskElement(element);
     rules.push(
-      ...['before', 'after'].map((side) => `[data-masked-${side}]::${side} { content: attr(data-masked-${side}) !important }`),
+      ...['before', 'after'].map(
+        (side) => `[data-masked-${side}]::${side} { content: attr(data-masked-${side}) !important }`,
+      ),
     );
     for (const root of roots) observer.observe(root, { subtree: true, childList: true, characterData: true });
     observer.takeRecords();
@@ -75,21 +80,28 @@ export function release(): void {
 export function isLeaking(masked: readonly string[]): boolean {
   words = masked;
   if (document.querySelector('nextjs-portal')) return true;
-  const isShown = ({ parentElement }: Text) => parentElement?.checkVisibility({ checkVisibilityCSS: true }) ?? true;
-  return words.length > 0 && allRoots().some((root) => textsIn(root).some((node) => isMasked(node.data) && isShown(node)));
+  const isShown = ({ parentElement }: Text) =>
+    parentElement?.checkVisibility({ checkVisibilityCSS: true }) ?? true;
+  return (
+    words.length > 0 &&
+    allRoots().some((root) => textsIn(root).some((node) => isMasked(node.data) && isShown(node)))
+  );
 }
 
 function textsIn(root: Node): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const texts: Text[] = [];
   for (let node; (node = walker.nextNode());)
-    if (node instanceof Text && !node.parentElement?.matches('script, style, noscript, title')) texts.push(node);
+    if (node instanceof Text && !node.parentElement?.matches('script, style, noscript, title'))
+      texts.push(node);
   return texts;
 }
 
 function blockOf(element: Element): Element {
   const { parentElement } = element;
-  return parentElement && /^inline|contents/.test(getComputedStyle(element).display) ? blockOf(parentElement) : element;
+  return parentElement && /^inline|contents/.test(getComputedStyle(element).display)
+    ? blockOf(parentElement)
+    : element;
 }
 
 /** A word may be spread over several nodes, as in a two-coloured name or a heading whose letters fly in one by one. */
@@ -129,7 +141,8 @@ function hide({ style }: HTMLElement | SVGElement): void {
 }
 
 function maskField(field: Element): void {
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || field.type === 'file') return;
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || field.type === 'file')
+    return;
   for (const key of ['placeholder', 'value'] as const) {
     const own = field[key];
     if (!isMasked(own)) continue;

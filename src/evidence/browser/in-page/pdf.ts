@@ -37,13 +37,21 @@ async function draw(number: number, mask: readonly string[]): Promise<{ base64: 
   for (const { str, hasEOL, width, transform, fontName, dir } of spans) {
     const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = transform as number[];
     const size = Math.hypot(c, d);
-    for (const { start, end } of found.filter((word) => word.end > offset && word.start < offset + str.length)) {
+    for (const { start, end } of found.filter(
+      (word) => word.end > offset && word.start < offset + str.length,
+    )) {
       if (!context) continue;
-      context.setTransform(new DOMMatrix(viewport.transform).multiply(new DOMMatrix([a / size, b / size, -c / size, -d / size, x, y])));
+      context.setTransform(
+        new DOMMatrix(viewport.transform).multiply(
+          new DOMMatrix([a / size, b / size, -c / size, -d / size, x, y]),
+        ),
+      );
       // A PDF says how wide a span is, but not its letters. A font of the same kind tells about where each falls.
       context.font = `${size}px ${styles[fontName]?.fontFamily ?? 'serif'}`;
       const placeOf = (index: number) => {
-        const share = context.measureText(str.slice(0, Math.max(0, index - offset))).width / context.measureText(str).width;
+        const share =
+          context.measureText(str.slice(0, Math.max(0, index - offset))).width /
+          context.measureText(str).width;
         return width * (dir === 'rtl' ? 1 - share : share);
       };
       const [left = 0, right = 0] = [placeOf(start), placeOf(end)].sort((p, q) => p - q);
@@ -54,7 +62,10 @@ async function draw(number: number, mask: readonly string[]): Promise<{ base64: 
     }
     offset += str.length + Number(hasEOL);
   }
-  return { base64: canvas.toDataURL('image/jpeg', 0.85).replace(/^[^,]*,/, ''), hasText: whole.trim() !== '' };
+  return {
+    base64: canvas.toDataURL('image/jpeg', 0.85).replace(/^[^,]*,/, ''),
+    hasText: whole.trim() !== '',
+  };
 }
 
 const helpers = { draw, countPages: async () => (await opening).numPages };

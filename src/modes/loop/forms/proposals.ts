@@ -26,7 +26,7 @@ const rubricProposal = (media: readonly MediumTraits[]) =>
         "Paths or globs of the files that the panel judges. Keep the user's, but for kinds of file that the reference lacks.",
       ),
     medium: word(idsOf(media)).describe(
-      'How judges see it: as prose, as source files, as screenshots, as images, or by running it. A library is code, and only a command-line tool is a program.',
+      'How judges see it: as prose, as source files, as screenshots, as images, by running it, or as printed pages (document). A library is code, and only a command-line tool is a program.',
     ),
     mask: z
       .array(statement)

@@ -74,12 +74,7 @@ ${onData}`;
 /** A panelist hears nothing of the task, which would tell it which side was built for it. */
 type Showing = Pick<Start, 'medium' | 'presentation'>;
 
-export function briefPanelist(
-  plan: LoopPlan,
-  start: Showing,
-  slice: Slice,
-  items: readonly RubricItem[],
-) {
+export function briefPanelist(plan: LoopPlan, start: Showing, slice: Slice, items: readonly RubricItem[]) {
   const system = plan.panel === 'blind' ? comparing : grading;
   const lead = `Your slice is "${maskWords(sliceTitle(slice), plan.mask)}". Its items, most important first:`;
   return briefBlind(paragraphs(system, plan.contest && onLength), plan, start, lead, items);
@@ -90,7 +85,8 @@ export function briefMatchJudge(plan: LoopPlan, start: Showing, items: readonly 
   const brief = briefBlind(matching, plan, start, lead, items);
   const { overview } = start.medium;
   // A shot that is only taken in the dark has no light view to stand for it.
-  if (!overview || start.presentation.shots.some(({ schemes }) => schemes?.includes('light') === false)) return brief;
+  if (!overview || start.presentation.shots.some(({ schemes }) => schemes?.includes('light') === false))
+    return brief;
   const show = brief.show.flatMap((side) => overview.pictures.map((glob) => `${side}/${glob}`));
   return { ...brief, background: paragraphs(brief.background, overview.note), show };
 }

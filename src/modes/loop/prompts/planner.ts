@@ -101,20 +101,25 @@ export function briefRubricPlanner(
   request: Request,
   { location, media }: { location: string; media: readonly MediumTraits[] },
   revision?: { rubric: string; wish: string },
+  ownItems = '',
 ) {
   return {
     system: system(onRubric),
     background: paragraphs(
       describeRequest(request),
       `The reference is ${location}. What can be shown of it without running anything follows.`,
-      `The two can be compared as: ${idsOf(media).join(', ')}. Judges of a page or an image see only pictures (of a page in a wide and a narrow window, light and dark, with logos blanked), and judges of a program only its output, so ask for nothing else there.`,
+      `The two can be compared as: ${idsOf(media).join(', ')}. Judges of a page, a document or an image see only pictures (with logos blanked, and of a page usually in a wide and a narrow window, light and dark), and judges of a program only its output, so ask for nothing else there.`,
     ),
-    request: revision
-      ? paragraphs(
-          tagged('current_rubric', revision.rubric),
-          `Revise it as the user asks, and keep the rest word for word.\n${tagged('user_note', revision.wish)}`,
-        )
-      : 'Propose the rubric.',
+    request: paragraphs(
+      ownItems !== '' &&
+        `The user wrote these items, and they stay. Include each word for word.\n${tagged('own_items', ownItems)}`,
+      revision
+        ? paragraphs(
+            tagged('current_rubric', revision.rubric),
+            `Revise it as the user asks, and keep the rest word for word.\n${tagged('user_note', revision.wish)}`,
+          )
+        : 'Propose the rubric.',
+    ),
   };
 }
 
@@ -122,12 +127,17 @@ export function briefAspectPlanner(
   request: Request,
   items: readonly { id: string; text: string }[],
   wish: string,
+  own: readonly { id: string; brief: string }[] = [],
 ) {
   return {
     system: system(onAspects),
     background: describeRequest(request),
     request: paragraphs(
       `The rubric, most important first:\n${bullets(items.map(({ id, text }) => `${id}: ${text}`))}`,
+      listed(
+        'The user wrote these aspects, and they stay. Include each under its id, and give it the items that fit it:',
+        own.map(({ id, brief }) => `${id}: ${brief}`),
+      ),
       wish === ''
         ? 'Propose the aspects.'
         : `The user wants another kind of split.\n${tagged('user_note', wish)}`,

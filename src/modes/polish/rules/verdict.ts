@@ -3,7 +3,7 @@ import type { Ending, Review, Verdict } from '../events';
 import { agreedIn, checkFaults, currentRound, hasFailed, type State } from '../state';
 
 const nearWithin = 4;
-const passesInARow = 3;
+export const passesInARow = 3;
 const plateau = { rounds: 3, minGain: 2 };
 const failuresInARow = 2;
 

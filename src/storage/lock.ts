@@ -2,13 +2,13 @@ import { readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { codeOf } from '../../core/errors';
-import { createOnce, readJson, statOf, unlessMissing } from '../../storage/files';
+import { codeOf } from '../core/errors';
+import { createOnce, readJson, statOf, unlessMissing } from './files';
 
 /**
- * One process at a time holds a run. Locks are numbered files, and the highest counts. Taking over from a dead holder
+ * One process at a time holds a run, or an unfinished plan. Locks are numbered files, and the highest counts. Taking over from a dead holder
  * means creating the next number, which only one process can do. No timeout applies, so a holder that is merely
- * asleep keeps its run.
+ * asleep keeps its lock.
  */
 
 const holder = z.object({
