@@ -47,6 +47,8 @@ const spellings = {
     text.replace(/^( {2})+(?=\w|- ex)/gm, (spaces) => '\t'.repeat(spaces.length / 2)),
   'one tab among spaces': (text) => text.replace('  test:', '\ttest:'),
   'lists after a tab': inBody((body) => body.replace(/^- /gm, '\t- ')),
+  'spaces at line ends': (text) => text.replace(/(?<=.)$/gm, ' '),
+  'colours from a terminal': (text) => text.replace(/^# .*/m, '\u001b[1;32m$&\u001b[0m'),
   'a dollar sign': (text) => text.replace(': 25', () => ': $25'),
   'a unit': (text) => text.replace(': 25', ': 25.00 USD').replace(': 1200', ': 1200s'),
   'thousands apart': (text) => text.replace(': 1000', ': 1,000').replace(': 1200', ': 1 200'),

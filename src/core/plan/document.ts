@@ -42,6 +42,9 @@ export interface PlanDocument {
 
 export const largestPlanKb = 500;
 
+/** What text that was copied from a terminal may still have in it. */
+const terminalColour = /\p{Cc}(?<!\s)\[[\d;]*m/gu;
+
 /** The keys between their two lines. A title and comments may stand above them. */
 const fencedKeys =
   /^((?:\s*<!--(?:(?!-->)[^])*-->[ \t]*\n)*(?:\s*(?!---|gauntlet:)\S.*\n(?:=+[ \t]*\n)?)??)(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/;
@@ -50,7 +53,8 @@ export function parseDocument(text: string): Reading<PlanDocument> {
   const plain = text
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
-    .replaceAll('\u00a0', ' ');
+    .replaceAll('\u00a0', ' ')
+    .replace(terminalColour, '');
   const fenced = fencedKeys.exec(plain);
   if (!fenced) {
     const message = 'A plan starts with its keys between two lines of `---`. The first key is `gauntlet: 1`.';

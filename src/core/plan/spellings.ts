@@ -76,7 +76,7 @@ export function plainYaml(yaml: string): string {
   return yaml.split('\n').map(plainLine).join('\n');
 }
 
-/** Markdown whose lists have hyphens for bullets, and do not start with a tab, which would make them code. */
+/** Markdown with no spaces at its line ends, whose lists have hyphens for bullets, and do not start with a tab, which would make them code. */
 export function plainLists(markdown: string): string {
   let fence: string | undefined;
   // The tabs before the first entry of the list that the line is in, or null outside a list.
@@ -87,7 +87,7 @@ export function plainLists(markdown: string): string {
       fence = fence === undefined ? mark : mark?.startsWith(fence) ? undefined : fence;
       return written;
     }
-    const line = written.replace(bullet, '$1- ');
+    const line = written.trimEnd().replace(bullet, '$1- ');
     const entry = /^(\t*) *(?:[-*+]|\d+[.)])\s/.exec(line);
     if (entry) tabs = tabs === null || !line.startsWith(tabs) ? (entry[1] ?? '') : tabs;
     else if (/^\S/.test(line)) tabs = null;
