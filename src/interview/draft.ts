@@ -15,8 +15,11 @@ const found = z
     media: z.string(),
     /** What the reference loses when it is read as text. */
     losses: z.array(z.string()),
-    /** The request, when it was last confirmed. */
+    /** The request and its files, when they were last confirmed. */
     request: z.string(),
+    files: z.array(z.string()),
+    /** The headings of the rubric, as the planner last proposed them. */
+    headings: z.array(z.string()),
     /** The files that the user has been asked about once, because they looked like a slip. */
     queried: z.string(),
     /** Why the reference cannot be compared with the deliverable. */

@@ -7,7 +7,7 @@ import { closestPath, listDeliverable } from '../workspace/listing';
 import { whyUnchangeable } from '../workspace/scope';
 import type { Draft } from './draft';
 import { pathsIn } from './fields';
-import { entriesByHand, proposeList, withCommas } from './proposals';
+import { entriesByHand, proposeList, reopenEmptied, withCommas } from './proposals';
 import { FieldError, listIn, type Session, valueOf } from './step';
 
 /** The field `paths`, which names the deliverable, and how it follows the field `request`. */
@@ -28,6 +28,7 @@ export function givenFiles(draft: Draft): string[] {
 
 /** Takes the planner's files, unless the user has named any. */
 export function proposeFiles(draft: Draft, paths: readonly string[]): void {
+  reopenEmptied(draft, ['paths']);
   if (givenFiles(draft).length === 0) proposeList(draft, 'paths', paths, withCommas);
 }
 
@@ -35,7 +36,8 @@ const noScope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
 
 /** Validates the files before any model is asked. It gives `stay` once for what only looks like a slip, having said so. */
 export function confirmFiles({ draft, host, tell }: Session, mustExist = false): 'stay' | undefined {
-  const doubts = followRequest(draft);
+  const doubts = [...followFiles(draft), ...followRequest(draft)];
+  draft.found.files = listIn(draft, 'paths');
   for (const path of pathsIn(draft, 'paths')) {
     const plain = normalizePath(path) ?? '';
     const why = isGlob(plain) ? undefined : whyUnchangeable(noScope, plain);
@@ -66,11 +68,24 @@ function followRequest(draft: Draft): string[] {
   const own = entriesByHand(draft, 'paths', withCommas);
   const kept = listIn(draft, 'paths').filter((path) => !own.includes(path) && !dropped.includes(path));
   if (!dropped.some((path) => own.includes(path))) {
-    proposeList(draft, 'paths', [...kept, ...added], withCommas);
+    draft.proposed.paths = joinList([...kept, ...added]);
+    draft.answers.values.paths = joinList([...new Set([...own, ...kept, ...added])]);
     return [];
   }
   delete draft.found.queried;
   return [
     `The request now names ${joinList(added)}, but the files still have ${joinList(dropped)}. Change them, or go on.`,
   ];
+}
+
+/** When a file that the request names is replaced in the field by another, the request is changed too. */
+function followFiles(draft: Draft): string[] {
+  const [before, now, request] = [draft.found.files ?? [], listIn(draft, 'paths'), valueOf(draft, 'request')];
+  const dropped = filesNamedIn(request).filter((path) => before.includes(path) && !now.includes(path));
+  const added = now.filter((path) => !before.includes(path));
+  if (dropped.length === 0 || now.length === 0) return [];
+  delete draft.found.queried;
+  if (dropped.length > 1 || added.length !== 1) return [`The request still names ${joinList(dropped)}, which is no longer among the files. Change it, or go on.`];
+  draft.answers.values.request = request.split(dropped.join()).join(added.join());
+  return [`The request now names ${added.join()} too, in place of ${dropped.join()}.`];
 }

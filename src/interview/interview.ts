@@ -4,7 +4,8 @@ import type { Draft } from './draft';
 import type { DraftStore } from './draft-store';
 import type { InterviewHost } from './host';
 import { Cancelled, Planner } from './planner';
-import { describeStaleness, isStale, rebase } from './staleness';
+import { reopenEmptied } from './proposals';
+import { canRedo, describeStaleness, isStale, rebase } from './staleness';
 import { FieldError, type InterviewStep, reopen, type Session } from './step';
 
 /** The steps of a mode's wizard. The last is the Playback, the page on which the user confirms the plan. */
@@ -82,7 +83,7 @@ export class Interview {
     const { current, steps } = this;
     if (step !== current.id) return;
     if (action === 'propose' || (action === 'next' && this.offersRedo))
-      await this.work(() => this.runAction(current, () => this.propose(current)));
+      await this.work(() => this.runAction(current, () => this.propose(current, action === 'propose')));
     else if (action === 'next' || action === 'keep') await this.work(() => this.next());
     else if (action === 'proceed') await this.work(() => this.proceed());
     else if (action === 'back') await this.open(steps[steps.indexOf(current) - 1]?.id ?? step);
@@ -131,7 +132,7 @@ export class Interview {
   }
 
   private get offersRedo(): boolean {
-    return this.current.proposal !== undefined && isStale(this.current, this.draft);
+    return canRedo(this.current, this.draft);
   }
 
   private isDone(step: InterviewStep): boolean {
@@ -169,10 +170,12 @@ export class Interview {
   /** Takes the recommendation for each open step. It stops where only the user can answer, and always at Playback. */
   private async proceed(): Promise<void> {
     for (let step; (step = this.firstOpen) !== this.playback;) {
-      const isUntouched = !this.draft.touched.includes(step.id);
+      const isAssumed = !this.draft.touched.includes(step.id) || (isStale(step, this.draft) && !step.proposal);
       await this.arriveAt(step);
-      if (isStale(step, this.draft)) await this.propose(step);
-      const assumption = isUntouched ? step.assumption?.(this.draft) : undefined;
+      const isRedone = canRedo(step, this.draft);
+      if (isRedone) await this.propose(step, false);
+      const redone = isRedone ? `The step ${step.title} was redone around what you wrote.` : undefined;
+      const assumption = isAssumed ? step.assumption?.(this.draft) : redone;
       if (!(await this.confirm(step))) return;
       if (assumption !== undefined) this.draft.assumptions[step.id] = assumption;
     }
@@ -188,8 +191,11 @@ export class Interview {
     return !stays;
   }
 
-  private async propose(step: InterviewStep): Promise<void> {
+  /** A field that the user has emptied stays empty, unless the proposal `isWanted` for just that. */
+  private async propose(step: InterviewStep, isWanted: boolean): Promise<void> {
     if (!step.proposal) return;
+    const fields = step.page(this.session).parts.flatMap((part) => (part.kind === 'text' ? part.id : []));
+    if (isWanted) reopenEmptied(this.draft, fields);
     reopen(this.draft, step.id);
     await step.proposal.make(this.session, isStale(step, this.draft));
     rebase(step, this.draft);
@@ -209,8 +215,10 @@ export class Interview {
 
   private async arriveAt(step: InterviewStep): Promise<void> {
     this.draft.step = step.id;
+    for (const { id } of this.questionnaire.steps.filter((other) => !this.steps.includes(other)))
+      Reflect.deleteProperty(this.draft.assumptions, id);
     await step.prepare?.(this.session);
-    if (step.proposal?.isMissing(this.draft)) await this.propose(step);
+    if (step.proposal?.isMissing(this.draft)) await this.propose(step, true);
   }
 
   private async work(task: () => Promise<void>): Promise<void> {

@@ -106,7 +106,7 @@ async function detect(session: Session): Promise<void> {
     serve: serve ?? '',
     views: views.join('\n'),
   });
-  tellOfKept(session, [...kept, ...keptCommands]);
+  tellOfKept(session, [...kept.filter((id) => !['kind', 'medium'].includes(id)), ...keptCommands]);
 }
 
 const kindOptions = ({ found }: Draft): Choice[] =>

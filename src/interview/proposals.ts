@@ -9,11 +9,17 @@ export function isByHand(draft: Draft, id: string): boolean {
   return valueOf(draft, id) !== '' && valueOf(draft, id) !== draft.proposed[id]?.trim();
 }
 
-/** Puts a value in a field, unless the user has written their own there. It says whether the field now has the value. */
+/** Puts a value in a field, unless the user has written their own there or emptied it. It says whether the field now has the value. */
 export function propose(draft: Draft, id: string, value: string): boolean {
-  if (isByHand(draft, id)) return valueOf(draft, id) === value.trim();
+  const isEmptied = draft.answers.values[id]?.trim() === '' && Boolean(draft.proposed[id]);
+  if (isEmptied || isByHand(draft, id)) return valueOf(draft, id) === value.trim();
   draft.answers.values[id] = draft.proposed[id] = value;
   return true;
+}
+
+/** Lets these fields take a proposal again, if the user has emptied them. */
+export function reopenEmptied(draft: Draft, ids: readonly string[]): void {
+  for (const id of ids) if (valueOf(draft, id) === '') draft.proposed[id] = '';
 }
 
 /** How the entries of a list are written in its field. */
@@ -31,7 +37,7 @@ export function entriesByHand(draft: Draft, id: string, { read }: Layout): strin
   return read(valueOf(draft, id)).filter((entry) => !proposed.includes(entry));
 }
 
-/** Replaces the proposed entries of a list. The user's own stay, and come first. It adds none beyond `most` in all. */
+/** Replaces the proposed entries of a list. The user's own stay first, and those that they removed stay out. It adds none beyond `most` in all. */
 export function proposeList(
   draft: Draft,
   id: string,
@@ -40,9 +46,10 @@ export function proposeList(
   most = Infinity,
 ): void {
   const own = entriesByHand(draft, id, layout);
-  const fresh = layout.read(layout.write(entries)).filter((entry) => !own.includes(entry));
+  const removed = layout.read(draft.proposed[id] ?? '').filter((entry) => !layout.read(valueOf(draft, id)).includes(entry));
+  const fresh = layout.read(layout.write(entries)).filter((entry) => ![...own, ...removed].includes(entry));
   const added = [...new Set(fresh)].slice(0, Math.max(0, most - own.length));
-  draft.proposed[id] = layout.write(added);
+  draft.proposed[id] = layout.write([...added, ...removed]);
   draft.answers.values[id] = layout.write([...own, ...added]);
 }
 

@@ -12,7 +12,7 @@ import type { Draft } from './draft';
 import { field, recommending, statementsOf } from './fields';
 import type { Questionnaire } from './interview';
 import { playbackStep } from './playback';
-import { isByHand, onLines, propose } from './proposals';
+import { isByHand, onLines, propose, reopenEmptied } from './proposals';
 import { type Session, valueOf } from './step';
 
 /** A review's wizard has a single page, so every setting is on the confirmation page. */
@@ -39,6 +39,7 @@ async function readBranch({ draft, host: { folder } }: Session): Promise<void> {
   Object.assign(draft.found, { branch: range.branch, depth: depthFor(range.files) });
   if (!isInferred(draft)) return;
   const bar = inferBar({ ...range, pullRequest: await pullRequestText(folder, range.branch) });
+  reopenEmptied(draft, ['criteria']);
   propose(draft, 'criteria', onLines.write(bar));
 }
 

@@ -23,7 +23,7 @@ import {
 import { confirmFiles, givenFiles, proposeFiles } from './files';
 import type { Questionnaire } from './interview';
 import { type PlanWriter, playbackStep } from './playback';
-import { entriesByHand, isByHand, onLines, propose, proposeList } from './proposals';
+import { entriesByHand, onLines, propose, proposeList } from './proposals';
 import { FieldError, type InterviewStep, type Session, valueOf } from './step';
 
 const isProse = (paths: string[]) => paths.length > 0 && paths.every(isProsePath);
@@ -62,8 +62,7 @@ const targetStep: InterviewStep = {
       );
     }
     const { values } = draft.answers;
-    if (isProse(paths)) fillCommands(draft, { checks: {}, setup: null, carry: [], hosts: [] });
-    else if (!draft.proposed.checks) fillCommands(draft, await detectCommands(host.folder));
+    if (values.checks === undefined && !isProse(paths)) fillCommands(draft, await detectCommands(host.folder));
     if (!Object.hasOwn(values, 'rounds')) values.rounds = String(usualCap);
     return undefined;
   },
@@ -132,9 +131,9 @@ const criteriaStep: InterviewStep = {
       ...commandParts,
     ],
   }),
-  proposal: { isMissing: (draft) => valueOf(draft, 'criteria') === '', make: proposeCriteria },
+  proposal: { isMissing: (draft) => valueOf(draft, 'criteria') === '', isUnused: ({ proposed }) => !proposed.criteria, make: proposeCriteria },
   assumption: (draft) =>
-    `${isByHand(draft, 'criteria') ? 'Your' : "The planner's"} criteria, and a cap of ${usualCap} iterations.`,
+    `${draft.proposed.criteria ? "The planner's" : 'Your'} criteria, and a cap of ${usualCap} iterations.`,
   confirm({ draft }) {
     required(draft, 'paths', 'Name the files of the deliverable.');
     required(draft, 'criteria', 'Write the criteria, or ask the planner.');

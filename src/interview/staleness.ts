@@ -14,6 +14,10 @@ export function isStale(step: InterviewStep, draft: Draft): boolean {
   return changesUnder(step, draft).length > 0;
 }
 
+export function canRedo(step: InterviewStep, draft: Draft): boolean {
+  return step.proposal !== undefined && !step.proposal.isUnused?.(draft) && isStale(step, draft);
+}
+
 /** Notes that the step's answer is meant for the other answers as they are now. */
 export function rebase(step: InterviewStep, draft: Draft): void {
   draft.basis[step.id] = step.dependsOn?.(draft) ?? {};
@@ -21,7 +25,7 @@ export function rebase(step: InterviewStep, draft: Draft): void {
 
 export function describeStaleness(step: InterviewStep, draft: Draft): string[] {
   const changes = new Intl.ListFormat('en').format(changesUnder(step, draft));
-  const advice = step.proposal
+  const advice = canRedo(step, draft)
     ? 'The planner can redo it, and keeps what you wrote by hand.'
     : 'Check that it still holds.';
   return changes === '' ? [] : [`You have changed ${changes} since this step was answered. ${advice}`];

@@ -45,6 +45,8 @@ export interface InterviewStep {
   proposal?: {
     /** Whether the step has nothing yet, so that the planner is asked on arrival. */
     isMissing(draft: Draft): boolean;
+    /** Whether the user wrote all of the answer, so that there is nothing to redo. */
+    isUnused?(draft: Draft): boolean;
     /** `isRedo` is set if the earlier proposal was made for other answers, and is of no use. */
     make(session: Session, isRedo: boolean): Promise<void>;
   };

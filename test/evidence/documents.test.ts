@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { maskWords } from '../../src/core/text/mask';
 import { htmlToMarkdown, readDocument } from '../../src/evidence/documents';
 import { linesInOrder } from '../../src/evidence/documents/pdf-order';
 import { oneAspect } from '../support/commands';
@@ -153,6 +154,12 @@ describe('the text of a PDF', function () {
     assert.equal(text, lines.join('\n\n').replace(/<\/?b>/g, ''));
   });
 
+  it('keeps lines that differ from page to page only in their numbers, and marks what is raised', async () => {
+    const page = (amount) => `<p style="break-after: page">Serves ${amount}.<br><br><br><br><br><br><br>Use 10<sup>3</sup> g of CO<sub>2</sub>.</p>`;
+    const text = await textOfPdf([4, 2, 6].map(page).join(''));
+    assert.deepEqual(text.match(/Serves \d|10\^3 g of CO_2/g).length, 6, text);
+  });
+
   const words = (name, line) => `${name}${line} and some more words`;
   /** Spans of two columns, drawn in the order that is given as in "L0 R0 L1". */
   const drawnAs = (order, width = 200) =>
@@ -201,6 +208,13 @@ describe('the text of a page', () => {
       .split('\n')
       .map((row) => row.replaceAll(' ', ''));
     assert.deepEqual(rows.slice(2), ['|a|b||', '||b2|c2|']);
+  });
+});
+
+describe('a masked name in a text', () => {
+  it('is found through emphasis, soft hyphens, line ends and spaced letters', () => {
+    const text = '**Zen**ith, Zen\u00adith, Z E N I T H, Acme\n  Corp and zenithal';
+    assert.equal(maskWords(text, ['Zenith', 'Acme Corp']), '**[NAME]**, [NAME], [NAME], [NAME]\n and zenithal');
   });
 });
 

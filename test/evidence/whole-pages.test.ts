@@ -147,6 +147,15 @@ describe('a reference behind a dialog', function () {
     );
   });
 
+  it('is waited for where a screen loads only once it is in view', async () => {
+    const lazy = `<script>addEventListener('scroll', () => fetch('/slow').then(() => (document.body.children[1].style.background = 'blue')), { once: true })</script>`;
+    const site = await loopbackServer({
+      respond: ({ url }, response) =>
+        setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end(html(content + lazy)), url === '/slow' ? 2000 : 0),
+    });
+    assert.deepEqual(await colorsOf(await against('', { reference: site.url })), ['red', 'blue', 'blue']);
+  });
+
   it('is read without it as prose', async () => {
     const site = await siteOf({ '/': html(`<h1>Title</h1>${dialogs["the site's own"]}`) });
     assert.equal((await shown({}, { reference: site.url })).text, '# Title\n');

@@ -121,6 +121,34 @@ describe('a user who changes their mind in the wizard', () => {
     assert.match(notices.join(), /R4 to guide/);
   });
 
+  it('keeps what they moved, renamed and removed through a redo', async () => {
+    const user = await atPlayback();
+    await user.open('rubric');
+    user.edit(({ slices, values }) => {
+      slices[1].title = 'My heading';
+      slices[2].items[0].text = 'Reworded.';
+      values.mask = '';
+    });
+    await user.answer({}, 'proceed');
+    await user.open('aspects');
+    user.edit(({ aspects: [guide, faq] }) => Object.assign(faq, { after: ['guide'], items: [guide.items.pop(), ...faq.items] }));
+    await user.answer({ split: 'edit' });
+    await user.open('deliverable');
+    await user.answer({ request: 'Write docs/guide.md well.' }, 'proceed');
+    const { slices, aspects, mask } = user.plan();
+    assert.deepEqual(
+      [slices[1].headings, texts(user).length, mask, aspects[1].items, aspects[1].after],
+      [['My heading'], 3, [], ['R2', 'R3'], ['guide']],
+    );
+  });
+
+  it('gets a request that names the file that they put in its place', async () => {
+    const user = await atPlayback();
+    await user.open('deliverable');
+    const { answers, notices } = await user.answer({ paths: 'docs/faq.md' });
+    assert.deepEqual([answers.values.request, notices.length], ['Write docs/faq.md, or improve it if it exists.', 1]);
+  });
+
   it('can edit the title and the audience', async () => {
     const user = await atPlayback();
     await user.answer({ title: 'My title', audience: 'My readers.' });

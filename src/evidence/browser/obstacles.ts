@@ -82,8 +82,8 @@ async function hasConsentNotice(page: Page, floating: readonly Floating[]): Prom
   );
 }
 
-function isLoginWall({ hasPasswordField, words }: Survey, asked: string, reached: string): boolean {
+function isLoginWall({ asksForPassword, words }: Survey, asked: string, reached: string): boolean {
   const place = (address: string) => address.replace(/[?#].*/, '');
   if (loginWords.test(place(asked))) return false;
-  return loginWords.test(place(reached)) || (hasPasswordField && words < loginWordCount);
+  return loginWords.test(place(reached)) || (asksForPassword && words < loginWordCount);
 }

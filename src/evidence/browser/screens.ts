@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from 'playwright-core';
+import type { Page, Request } from 'playwright-core';
 import { CaptureError } from './camera';
 
 /** With screens that overlap by a tenth, this reaches 16,000 px at 1440×900. */
@@ -50,8 +50,22 @@ export async function snapScreens(page: Page, mask: readonly string[], most = ma
   const screens: string[] = [];
   let more = true;
   while (more && screens.length < most) {
-    more = await page.evaluate((screen) => gauntlet.scrollToScreen(screen), screens.length);
+    more = await scrollToScreen(page, screens.length);
     screens.push(await snapSettled(page, mask));
   }
   return { screens, cutShort: more };
+}
+
+const lazyMs = 5000;
+
+/** Scrolls, and waits for what the page fetches once that screen is in view. It says whether more follows. */
+async function scrollToScreen(page: Page, screen: number): Promise<boolean> {
+  const fetched: Promise<unknown>[] = [];
+  const note = (request: Request) => fetched.push(request.response().then((response) => response?.finished()).catch(() => undefined));
+  page.on('request', note);
+  const more = await page.evaluate((index) => gauntlet.scrollToScreen(index), screen);
+  if (screen > 0) await sleep(100);
+  page.off('request', note);
+  await Promise.race([Promise.all(fetched), sleep(lazyMs, undefined, { ref: false })]);
+  return more;
 }

@@ -29,7 +29,7 @@ export async function readDocument(path: string, bytes: Uint8Array): Promise<Con
     if (isPdfPath(path)) return await inWorker('pdf-worker.js', { path, bytes });
     if (isOfficePath(path)) return await inWorker('office-worker.js', { path, bytes });
     const text = decodeText(bytes)?.text;
-    return isNotebookPath(path) ? readNotebook(text ?? '') : { text };
+    return isNotebookPath(path) ? readNotebook(text ?? '', htmlToMarkdown) : { text };
   } catch (error) {
     if (error instanceof UserError) throw error;
     const cause = messageOf(error);

@@ -24,12 +24,12 @@ const notebook = z.object({
     .catch(undefined),
 });
 
-export function readNotebook(json: string): Converted {
+export function readNotebook(json: string, fromHtml: (html: string) => string): Converted {
   const { cells, metadata } = notebook.safeParse(JSON.parse(json)).data ?? {};
   if (!cells) throw new Error('it is not a notebook of format 4');
   const print = ({ cell_type, source, outputs }: z.output<typeof cell>) =>
     cell_type === 'code'
-      ? [fenced(source, metadata?.language_info.name), ...outputs.map(printOutput)]
+      ? [fenced(source, metadata?.language_info.name), ...outputs.map((shown) => printOutput(shown, fromHtml))]
       : source.replace(/data:image\/[^;,]+;base64,[\w+/=]+/g, '').trim();
   return {
     text: paragraphs(...cells.flatMap(print)),
@@ -41,9 +41,10 @@ function isPicture({ data }: z.output<typeof output>): boolean {
   return Object.keys(data).some((type) => type.startsWith('image/'));
 }
 
-function printOutput(shown: z.output<typeof output>): string {
+function printOutput(shown: z.output<typeof output>, fromHtml: (html: string) => string): string {
   const { text, ename, evalue = '', data } = shown;
   if (isPicture(shown)) return '[A picture]';
+  if (data['text/html']) return fromHtml(data['text/html']);
   const plain = text ?? data['text/plain'] ?? (ename === undefined ? '' : `${ename}: ${evalue}`);
   return data['text/markdown'] ?? data['text/latex'] ?? fenced(stripVTControlCharacters(plain), 'output');
 }

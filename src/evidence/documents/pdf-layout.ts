@@ -2,25 +2,25 @@ import type { Line } from './pdf-order';
 
 /** Rebuilds headings, paragraphs, lists and code from the lines of a PDF. */
 
-/** Headers and footers are looked for among this many lines at each end of a page. */
-const marginLines = 2;
-
-/** Drops page numbers, and lines that stand at the same edge of most pages with only their digits changing. On a lone page, small print at an edge. */
+/** Drops page numbers, and lines that stand alike in the margin of many pages. On a lone page, small print in its margin. */
 export function withoutFurniture(pages: readonly Line[][]): Line[][] {
-  const shape = ({ text, y }: Line) => `${Math.round(y / 4)} ${text.replace(/\d+/g, '#')}`;
-  const edges = pages.map((lines) => {
-    const downwards = lines.toSorted((a, b) => b.y - a.y);
-    return new Set([...downwards.slice(0, marginLines), ...downwards.slice(-marginLines)]);
-  });
+  // A number that goes up by one from page to page counts as the same.
+  const shapesOf = ({ text, y }: Line, page: number) =>
+    [text, ...[...text.matchAll(/\d+/g)].map(({ 0: digits, index }) => `${text.slice(0, index)}#${Number(digits) - page}${text.slice(index + digits.length)}`)].map((shape) => `${Math.round(y / 4)} ${shape}`);
   const counts = new Map<string, number>();
-  for (const key of edges.flatMap((lines) => [...new Set([...lines].map(shape))]))
-    counts.set(key, (counts.get(key) ?? 0) + 1);
+  pages.forEach((lines, page) => {
+    for (const shape of new Set(lines.flatMap((line) => (line.isInMargin ? shapesOf(line, page) : []))))
+      counts.set(shape, (counts.get(shape) ?? 0) + 1);
+  });
   const body = bodySize(pages.flat());
-  const isFurniture = (line: Line) =>
+  const isFurniture = (line: Line, page: number) =>
     /^(page )?[-–]? ?\d+ ?[-–]?( ?(of|\/) ?\d+)?$/i.test(line.text) ||
     (pages.length === 1 && line.size < body * 0.7 && line.text.length < 80) ||
-    (line.size < body * 1.15 && (counts.get(shape(line)) ?? 0) >= Math.max(2, pages.length * 0.4));
-  return pages.map((lines, index) => lines.filter((line) => !(edges[index]?.has(line) && isFurniture(line))));
+    (line.size < body * 1.15 && shapesOf(line, page).some((shape) => (counts.get(shape) ?? 0) >= Math.max(2, pages.length * 0.4)));
+  return pages.map((lines, page) => {
+    const isApart = (line: Line) => lines.every((other) => other.isInMargin || Math.abs(other.y - line.y) > 1.8 * line.size);
+    return lines.filter((line) => !(line.isInMargin && isApart(line) && isFurniture(line, page)));
+  });
 }
 
 /** The size in which most of the text is set. */

@@ -8,11 +8,13 @@ export interface Span {
   width: number;
   size: number;
   monospaced: boolean;
+  /** Whether it stands near the top or the bottom of the page. */
+  isInMargin?: boolean;
   /** By how many right angles it was turned to run along x. Only spans that were turned alike can be compared. */
   turns: number;
 }
 
-export type Line = Pick<Span, 'text' | 'y' | 'width' | 'size' | 'monospaced'>;
+export type Line = Pick<Span, 'text' | 'y' | 'width' | 'size' | 'monospaced' | 'isInMargin'>;
 
 /** `order` counts the spans as they are drawn. */
 type Placed = Span & { order: number };
@@ -31,16 +33,24 @@ const endOf = ({ x, width }: Span) => x + width;
 const widthOf = (spans: readonly Span[]) =>
   Math.max(...spans.map(endOf)) - Math.min(...spans.map(({ x }) => x));
 
+function usualSize(spans: readonly Span[]): number {
+  return spans.map(({ size }) => size).sort((a, b) => a - b)[spans.length >> 1] ?? 0;
+}
+
+const largestIn = (row: Row) => row.reduce((a, b) => (b.size > a.size ? b : a));
+
 function isRightToLeft(text: string): boolean {
   return (text.match(rightToLeft)?.length ?? 0) > (text.match(/\p{L}/gu)?.length ?? 0) / 2;
 }
 
 export function linesInOrder(spans: readonly Span[]): Line[] {
   const placed = spans.filter(({ text }) => text.trim() !== '').map((span, order) => ({ ...span, order }));
-  return [0, 1, 2, 3]
+  const [body = [], ...turned] = [0, 1, 2, 3]
     .map((turns) => placed.filter((span) => span.turns === turns))
-    .sort((a, b) => textOf(b).length - textOf(a).length)
-    .flatMap((alike) => arrange(alike).map((row) => toLine(row, isRightToLeft(textOf(alike)))));
+    .sort((a, b) => textOf(b).length - textOf(a).length);
+  const linesOf = (alike: Placed[]) => arrange(alike).map((row) => toLine(row, isRightToLeft(textOf(alike))));
+  // A stamp up the side of the page is no heading, however large.
+  return [...linesOf(body), ...turned.flatMap(linesOf).map((line) => ({ ...line, size: Math.min(line.size, usualSize(body)) }))];
 }
 
 /** Goes down the page. Where a gutter runs between columns of prose, it reads each column to its end. */
@@ -69,8 +79,11 @@ const drawn = (spans: readonly Placed[]) => spans.toSorted((a, b) => a.order - b
 function toRows(spans: readonly Placed[]): Row[] {
   const rows: Row[] = [];
   for (const span of spans) {
-    const first = rows.at(-1)?.[0];
-    if (first && Math.abs(first.y - span.y) < Math.max(first.size, span.size) / 2) rows.at(-1)?.push(span);
+    const row = rows.at(-1);
+    const other = row ? largestIn(row) : span;
+    const [small = 0, large = 0] = [other.size, span.size].sort((a, b) => a - b);
+    // A smaller span may be raised or lowered.
+    if (row && Math.abs(other.y - span.y) < large * (small < large * 0.9 && small > large / 2 ? 0.6 : 0.5)) row.push(span);
     else rows.push([span]);
   }
   return rows;
@@ -78,8 +91,7 @@ function toRows(spans: readonly Placed[]): Row[] {
 
 /** The longest run of rows from the top that a gutter splits into prose on both sides. */
 function columnsAtTop(rows: readonly Row[]): { rows: number; left: Placed[]; right: Placed[] } | undefined {
-  const sizes = rows.slice(0, 20).flatMap((row) => row.map((span) => span.size));
-  const size = sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 0;
+  const size = usualSize(rows.slice(0, 20).flat());
   const gutters: { gap: Interval; rows: number }[] = [];
   let open: Interval[] = [[-Infinity, Infinity]];
   for (let index = 0; open.length > 0; index++) {
@@ -153,23 +165,37 @@ function toCells(row: Row): Row[] {
 }
 
 function toLine(row: Row, pageIsRightToLeft: boolean): Line {
-  const largest = row.reduce((a, b) => (b.size > a.size ? b : a));
+  const largest = largestIn(row);
+  const marked = row.map((span) => {
+    const rise = span.size < largest.size * 0.9 && span.text.length < 5 ? (span.y - largest.y) / largest.size : 0;
+    return { ...span, text: (rise > 0.2 ? '^' : rise < -0.1 ? '_' : '') + span.text };
+  });
   const monospaced = row.every((span) => span.monospaced);
   const reversed = textOf(row).search(rightToLeft) >= 0 && (pageIsRightToLeft || isRightToLeft(textOf(row)));
-  const cells = toCells(row).map((cell) => inLogicalOrder(cell, reversed));
+  const parts = toCells(marked);
+  const cells = parts.map((cell) => inLogicalOrder(cell, reversed));
   if (reversed) cells.reverse();
   const isMarked = cells.length === 2 && (cells[0] ?? '').length <= 4;
   const text = cells
-    .join(monospaced || isMarked ? ' ' : ' | ')
+    .join(monospaced || isMarked || isJustified(parts) ? ' ' : ' | ')
     // Ligatures, the joined forms of Arabic, and radicals that fonts put in the place of Chinese characters.
     .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]/g, (form) => form.normalize('NFKC'));
   return {
-    text: text.replace(/ +/g, ' ').trim(),
+    text: (reversed ? withBracketsRight(text) : text).replace(/ +/g, ' ').trim(),
     y: largest.y,
     width: widthOf(row),
-    size: largest.size,
-    monospaced,
-  };
+    size: largest.size, monospaced, isInMargin: largest.isInMargin };
+}
+
+/** A line of few words that is stretched to both margins has wide gaps too, but they are all alike. */
+function isJustified(cells: readonly Row[]): boolean {
+  const gaps = cells.slice(1).map((cell, index) => (cell[0]?.x ?? 0) - Math.max(...(cells[index] ?? []).map(endOf)));
+  return gaps.length > 1 && Math.max(...gaps) - Math.min(...gaps) < 0.1 && cells.every((cell) => !/\S \S/.test(textOf(cell)));
+}
+
+/** Some programs store the bracket that is seen, which from right to left is the other one. */
+function withBracketsRight(text: string): string {
+  return /^[^(]*\)[^()]*\([^)]*$/.test(text) ? text.replace(/[()]/g, (bracket) => (bracket === '(' ? ')' : '(')) : text;
 }
 
 /** Each span is in logical order already. Spans that run against the line's direction are put in theirs. */

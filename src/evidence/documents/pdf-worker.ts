@@ -11,6 +11,8 @@ import type { DocumentFile } from './worker';
 
 const library = join(__dirname, 'lib', 'pdfjs');
 
+/** How much of a page's height, at its top and at its bottom, may hold a running header or footer. */
+const marginShare = 0.13;
 /** A page with less text than this may be a scan with a stamp on it. */
 const fewCharacters = 100;
 const scanPixels = 400_000;
@@ -54,7 +56,8 @@ async function read({ bytes }: DocumentFile): Promise<Converted> {
 
 async function spansOf(page: PdfJs.PDFPageProxy): Promise<Span[]> {
   const { items, styles } = await page.getTextContent({ disableNormalization: true });
-  return items.flatMap((item) => {
+  const [, bottom = 0, , top = 0] = page.view;
+  const printed = items.flatMap((item) => {
     if (!('str' in item)) return [];
     const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = item.transform as number[];
     const isVertical = item.dir === 'ttb';
@@ -69,8 +72,14 @@ async function spansOf(page: PdfJs.PDFPageProxy): Promise<Span[]> {
       width: isVertical ? item.height : item.width,
       size: Math.hypot(c, d),
       monospaced: styles[item.fontName]?.fontFamily === 'monospace',
+      isInMargin: turns === 0 && Math.min(y - bottom, top - y) < (top - bottom) * marginShare,
     };
   });
+  const filledIn = ((await page.getAnnotations()) as { fieldValue?: unknown; rect: number[] }[]).flatMap(
+    ({ fieldValue: text, rect: [x = 0, y = 0, right = 0] }) =>
+      typeof text === 'string' && text !== 'Off' ? { text, x, y: y + 4, width: right - x, size: 10, monospaced: false, turns: 0 } : [],
+  );
+  return [...printed, ...filledIn];
 }
 
 /** Tells a scan, or letters drawn as outlines, from a page that is blank or only has a title. */

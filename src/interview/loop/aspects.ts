@@ -86,13 +86,15 @@ export const aspectsStep: InterviewStep = {
   },
 };
 
-/** The aspects that the user added, renamed or briefed. */
+/** The aspects that the user added, renamed or briefed, or gave another order or an item of another's. */
 function ownAspects({ answers, proposedAspects }: Draft): DraftAspect[] {
-  return answers.aspects.filter(
-    ({ id, brief }) =>
-      (id + brief).trim() !== '' &&
-      !proposedAspects.some((other) => other.id === id && other.brief === brief),
-  );
+  const isAsProposed = ({ id, brief, items, after }: DraftAspect) => {
+    const proposed = proposedAspects.find((other) => other.id === id);
+    const others = proposedAspects.flatMap((other) => (other === proposed ? [] : other.items));
+    const order = proposed?.after.filter((name) => answers.aspects.some((aspect) => aspect.id === name));
+    return proposed?.brief === brief && order?.join() === after.join() && !items.some((item) => others.includes(item));
+  };
+  return answers.aspects.filter((aspect) => (aspect.id + aspect.brief).trim() !== '' && !isAsProposed(aspect));
 }
 
 async function proposeAspects({ draft, planner }: Session, wish: string): Promise<void> {
@@ -118,7 +120,7 @@ async function proposeAspects({ draft, planner }: Session, wish: string): Promis
     const theirs = own.find(({ id }) => sameName(id, aspect.id));
     return theirs ? { ...theirs, items: [...theirs.items, ...items] } : { ...aspect, items };
   });
-  draft.proposedAspects = aspects.filter((aspect) => !own.some(({ id }) => sameName(id, aspect.id)));
+  draft.proposedAspects = structuredClone(merged.filter((aspect) => !own.some(({ id }) => sameName(id, aspect.id))));
   draft.answers.aspects = [
     ...merged,
     ...own.filter(({ id }) => !aspects.some((aspect) => sameName(id, aspect.id))),

@@ -2,12 +2,14 @@ import { oneLine, sameName } from '../../core/text/format';
 import { type Answers, type DraftSlice, nextItemId } from '../../core/view/wizard';
 
 /**
- * The planner's new rubric, with the items that the user wrote and it left out. An item that is word for word in the old
+ * The planner's new rubric, with the user's `own` items that it left out, and the headings that they `renamed`.
+ * An item that is word for word in the old
  * rubric keeps its id, and so its aspect. Any other gets an id that no other item and no aspect has.
  */
 export function mergeRubrics(
   old: Pick<Answers, 'slices' | 'aspects'>,
   own: readonly DraftSlice[],
+  renamed: readonly DraftSlice[],
   proposed: readonly { title: string; texts: string[] }[],
 ): DraftSlice[] {
   const ids = new Map(old.slices.flatMap(({ items }) => items.map(({ id, text }) => [oneLine(text), id])));
@@ -25,6 +27,10 @@ export function mergeRubrics(
     title,
     items: texts.filter(isFirst).map((text) => ({ id: ids.get(text) ?? `R${next++}`, text })),
   }));
+  for (const slice of renamed.filter(({ title }) => !merged.some((other) => sameName(other.title, title)))) {
+    const heir = merged.find(({ items }) => items.some(({ text }) => slice.items.some((item) => item.text === text)));
+    if (heir && !renamed.some(({ title }) => title === heir.title)) heir.title = slice.title;
+  }
   for (const slice of own) {
     const items = slice.items.filter(({ text }) => isFirst(text));
     const home = merged.find(({ title }) => sameName(title, slice.title));

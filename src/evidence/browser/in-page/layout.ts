@@ -45,7 +45,8 @@ export interface Survey {
   lockedScreens: number;
   words: number;
   hasPictures: boolean;
-  hasPasswordField: boolean;
+  /** Whether it has a field for a password that the visitor already has, and little below. */
+  asksForPassword: boolean;
 }
 
 export function survey(): Survey {
@@ -80,7 +81,7 @@ export function survey(): Survey {
         element.matches('img, svg, canvas, video, iframe, embed, object') ||
         /url|gradient|rgb\(/.test(getComputedStyle(element).background),
     ),
-    hasPasswordField: visible.some((element) => element.matches('input[type=password]')),
+    asksForPassword: height < innerHeight * 1.5 && visible.some((element) => element.matches('input[type=password]:not([autocomplete=new-password])')),
   };
 }
 

@@ -98,10 +98,9 @@ function textsIn(root: Node): Text[] {
 }
 
 function blockOf(element: Element): Element {
-  const { parentElement } = element;
-  return parentElement && /^inline|contents/.test(getComputedStyle(element).display)
-    ? blockOf(parentElement)
-    : element;
+  const { parentElement, textContent } = element;
+  const isPartOfLine = textContent.length <= 2 || /^inline|contents/.test(getComputedStyle(element).display);
+  return parentElement && isPartOfLine ? blockOf(parentElement) : element;
 }
 
 /** A word may be spread over several nodes, as in a two-coloured name or a heading whose letters fly in one by one. */
