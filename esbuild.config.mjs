@@ -15,6 +15,16 @@ const withOwnUrl = {
   banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 
+/** The packages that only some users need, by the name of their bundle in dist/lib. */
+const libraries = {
+  anthropic: ['@anthropic-ai/sdk'],
+  clouds: ['@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', '@google/genai', 'google-auth-library'],
+  openai: ['openai'],
+  ollama: ['ollama/browser'],
+  mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/node'],
+  undici: ['undici'],
+};
+
 /** What is large and not always needed is a file of its own in dist/, which is read when it is first imported. */
 const lazily = {
   supported: { 'dynamic-import': false },
@@ -24,6 +34,10 @@ const lazily = {
       setup(build) {
         const external = (path) => ({ path, external: true });
         build.onResolve({ filter: /^playwright-core$/ }, ({ path }) => external(`./lib/${path}`));
+        build.onResolve({ filter: /^[^.]/ }, ({ path, importer }) => {
+          const bundle = Object.keys(libraries).find((name) => libraries[name].includes(path));
+          return bundle && !importer.includes('node_modules') ? external(`./lib/${bundle}.js`) : undefined;
+        });
         build.onResolve({ filter: /^\.\/application$/ }, ({ path }) => external(path));
       },
     },
@@ -59,6 +73,13 @@ export default [
     },
     outdir: 'dist',
   },
+  ...Object.entries(libraries).map(([name, packages]) => ({
+    ...forNode,
+    ...withOwnUrl,
+    stdin: { contents: packages.map((each) => `export * from '${each}';`).join(''), resolveDir: '.' },
+    outfile: `dist/lib/${name}.js`,
+    sourcemap: false,
+  })),
   {
     ...shared,
     entryPoints: {

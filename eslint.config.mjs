@@ -13,7 +13,7 @@ const layers = {
   webview: ['core'],
   storage: ['core'],
   workspace: ['core', 'storage'],
-  models: ['core'],
+  models: ['core', 'storage'],
   exec: ['core', 'storage', 'workspace'],
   evidence: ['core', 'storage', 'workspace', 'exec'],
   agents: ['core', 'storage', 'models', 'workspace', 'evidence'],
@@ -40,7 +40,10 @@ function importRules(folder, allowed) {
     },
     !allowed.includes('modes') && { regex: '^(\\.\\./)+registry$', message: 'Hosts hand in the modes.' },
     folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ talks to VS Code.' },
-    folder !== 'models' && { regex: '^@anthropic-ai/sdk', message: 'Only models/ talks to the SDK.' },
+    folder !== 'models' && {
+      regex: '^(@anthropic-ai/(\\w+-)?sdk|openai|@google/genai|ollama|@modelcontextprotocol)(/|$)',
+      message: "Only models/ talks to a vendor's SDK.",
+    },
     folder !== 'exec' && {
       regex: '^@anthropic-ai/sandbox-runtime',
       message: 'Only exec/ talks to the sandbox.',

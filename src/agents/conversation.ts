@@ -3,12 +3,14 @@ import type { Charge, Usage } from '../core/run/cost';
 import { modelFor, type RunSettings } from '../core/run/settings';
 import { stepId, type StepName } from '../core/run/steps';
 import { oneLine, truncate } from '../core/text/format';
-import type { Failure, Reply } from '../models/model';
+import { factsOf } from '../models/catalogue';
+import type { Failure, Message, Reply } from '../models/model';
 import { costOf } from '../models/prices';
 import { continueAgent, startAgent } from './opening';
 import { assessReply } from './replies';
 import type { Requester } from './requester';
 import { answerToolCalls, type CallContext, describeWork } from './tool-calls';
+import { withSlipsCorrected } from './tools/lenient';
 import type { Call, Transcript } from './transcript';
 
 export interface Assignment extends CallContext {
@@ -39,16 +41,31 @@ function isCrowded({ tokens, load }: Transcript): boolean {
   return tokens >= crowdedTokens || load.pictures >= crowdedLoad.pictures || load.bytes >= crowdedLoad.bytes;
 }
 
+/** Whether a conversation has the room for another round. A small model's fills long before it is crowded. */
+function hasRoom({ transcript, settings, name }: Assignment): boolean {
+  const context = factsOf(modelFor(settings, name.role).model)?.context ?? Infinity;
+  return !isCrowded(transcript) && transcript.tokens < context * 0.6;
+}
+
 /**
  * Has an agent work until it submits a valid answer. All progress is in the transcript, so this one loop both starts
  * a call and resumes it.
  */
 export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
-  const { transcript } = assignment;
+  const sent = new Set<readonly Message[]>();
+  try {
+    return await converse(assignment, sent);
+  } finally {
+    for (const messages of sent) assignment.requester.release(messages);
+  }
+}
+
+async function converse(assignment: Assignment, sent: Set<readonly Message[]>): Promise<CallOutcome> {
+  const { transcript, brief } = assignment;
   const step = stepId(assignment.name);
   if (!transcript.isAt(step, assignment.subject)) {
     const goesOn = transcript.call?.step !== step && transcript.unanswered().length === 0;
-    if (transcript.setup && goesOn && !isCrowded(transcript)) continueAgent(assignment, step);
+    if (transcript.setup && goesOn && hasRoom(assignment)) continueAgent(assignment, step);
     else startAgent(assignment, step, 1);
   }
 
@@ -57,7 +74,8 @@ export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
     await answerToolCalls(assignment);
     if (transcript.unanswered().length > 0) return { kind: 'halted' };
     const call = expect(transcript.call, 'a call');
-    if (call.answer) return { kind: 'answered', answer: call.answer.input };
+    if (call.answer)
+      return { kind: 'answered', answer: withSlipsCorrected(brief.form.schema, call.answer.input) };
 
     const crowded = historyRefused !== undefined || call.outOfContext || isCrowded(transcript);
     if (call.gaveUp) {
@@ -69,6 +87,7 @@ export async function callAgent(assignment: Assignment): Promise<CallOutcome> {
       startAgent(assignment, step, call.attempt);
     } else {
       assignment.onActivity(describeWork(call.done.at(-1)));
+      sent.add(transcript.messages);
       const outcome = await ask(assignment, call);
       if (outcome === undefined) return { kind: 'halted' };
       if (outcome.kind === 'failure' && outcome.cause === 'fatal')

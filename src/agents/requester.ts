@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Failure, ModelProvider, ModelRequest, Reply } from '../models/model';
+import type { Failure, Message, ModelProvider, ModelRequest, Reply } from '../models/model';
 
 export interface RequesterOptions {
   provider: ModelProvider;
@@ -59,6 +59,11 @@ export class Requester {
       }
       this.backOff(outcome, tries);
     }
+  }
+
+  /** Ends whatever the provider keeps running for this conversation. */
+  release(messages: readonly Message[]): void {
+    this.options.provider.release?.(messages);
   }
 
   private backOff({ message, retryAfterMs }: Failure, tries: number): void {

@@ -5,11 +5,11 @@ import type { Store } from '../engine';
 
 export const usage = `\
 Usage:
-  gauntlet run PLAN [--commands sandboxed|off|unconfined] [--proof-outside-sandbox] [--json]
+  gauntlet run PLAN [--commands sandboxed|off|unconfined] [--proof-outside-sandbox] [MODELS] [--json]
   gauntlet review [BASE] [--depth lite|standard|full] [--criteria FILE] [--scope FILE]
-                    [--no-fix] [--commands sandboxed|off|unconfined] [--json]
+                    [--no-fix] [--commands sandboxed|off|unconfined] [MODELS] [--json]
   gauntlet status   [--run ID] [--json]
-  gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [--judge-model ID] [--json]
+  gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [MODELS] [--json]
   gauntlet decide DECISION CHOICE [--note TEXT] [--run ID]
   gauntlet allow HOST [--run ID]
   gauntlet report   [--run ID]
@@ -18,14 +18,18 @@ Usage:
   gauntlet apply    [--run ID] [--build BUILD] [--branch NAME]
   gauntlet undo     [--run ID]
   gauntlet discard  [--run ID]
-  gauntlet doctor   tests git, the key, the model (with one short request), the sandbox and the browser
+  gauntlet models   [--local] [--save] [MODELS]  shows the models that you have, and saves a choice
+  gauntlet doctor   [MODELS]   tests git, each model (with one short request), the sandbox and the browser
+
+MODELS is any of --model NAME, --judge-model NAME and --effort low|medium|high|xhigh|max.
+A name is claude-opus-5-5, claude-code, codex, or PROVIDER:ID, as in openai:…, gemini:… or ollama:….
 
 It works in the current folder, and without --run on that folder's newest run.
 
 Environment:
-  ANTHROPIC_API_KEY    needed by run, review and resume
-  ANTHROPIC_BASE_URL   another server that speaks the Messages API
-  GAUNTLET_HOME        where runs are kept (default ~/.gauntlet)
+  ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY   the key of each provider that you use
+  ANTHROPIC_BASE_URL, OPENAI_BASE_URL, …              another server for it
+  GAUNTLET_HOME        where runs and config.yaml are kept (default ~/.gauntlet)
   GAUNTLET_BROWSER     Chrome, Edge or Chromium, if it is not found by itself
 
 run, review and resume exit with 0 (bar met), 1 (ended without meeting it), 2 (bad input),
@@ -44,7 +48,11 @@ const flags = {
   'no-fix': { type: 'boolean' },
   branch: { type: 'string' },
   build: { type: 'string' },
+  model: { type: 'string' },
   'judge-model': { type: 'string' },
+  effort: { type: 'string' },
+  local: { type: 'boolean' },
+  save: { type: 'boolean' },
   note: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },

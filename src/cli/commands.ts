@@ -1,6 +1,5 @@
 import { UserError } from '../core/errors';
-import type { History } from '../core/run/history';
-import { isEditorModel, modelsInUse, type RunSettings } from '../core/run/settings';
+import { forMode, isEditorModel, modelsInUse } from '../core/run/settings';
 import { bullets, paragraphs } from '../core/text/format';
 import { toMarkdown } from '../core/view/report';
 import {
@@ -23,31 +22,34 @@ import {
   Watcher,
 } from '../engine';
 import { requireGit } from '../workspace/git';
-import { type Invocation, misuse, budgetFlag, type Signature } from './arguments';
+import { type Invocation, budgetFlag, type Signature } from './arguments';
 import { judge, open } from './compare';
-import { connect, drive, exitCodes, outcomeCode } from './drive';
+import { drive, exitCodes, outcomeCode } from './drive';
+import { connect, connectFor, modelFlag, models, settingsFor } from './models';
 import { print, printBoard, tell } from './output';
-import { review, run, settingsFromEnvironment } from './start';
+import { review, run } from './start';
 
 interface Command extends Signature {
   /** Gives the exit code. */
   run: (invocation: Invocation) => number | Promise<number>;
 }
 
+const modelFlags = ['model', 'judge-model', 'effort'] as const;
+
 export const commands = new Map<string, Command>([
-  ['run', { operands: ['PLAN'], flags: ['commands', 'proof-outside-sandbox', 'json'], run }],
+  ['run', { operands: ['PLAN'], flags: ['commands', 'proof-outside-sandbox', 'json', ...modelFlags], run }],
   [
     'review',
     {
       operands: ['[BASE]'],
-      flags: ['depth', 'criteria', 'scope', 'no-fix', 'commands', 'json'],
+      flags: ['depth', 'criteria', 'scope', 'no-fix', 'commands', 'json', ...modelFlags],
       run: review,
     },
   ],
   ['status', { operands: [], flags: ['run', 'json'], run: status }],
   [
     'resume',
-    { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'judge-model', 'json'], run: resume },
+    { operands: [], flags: ['run', 'budget-usd', 'budget-requests', 'json', ...modelFlags], run: resume },
   ],
   ['decide', { operands: ['DECISION', 'CHOICE'], flags: ['run', 'note'], run: answer }],
   ['allow', { operands: ['HOST'], flags: ['run'], run: allow }],
@@ -57,7 +59,8 @@ export const commands = new Map<string, Command>([
   ['apply', { operands: [], flags: ['run', 'build', 'branch'], run: apply }],
   ['undo', { operands: [], flags: ['run'], run: undo }],
   ['discard', { operands: [], flags: ['run'], run: discard }],
-  ['doctor', { operands: [], flags: [], run: doctor }],
+  ['models', { operands: [], flags: ['local', 'save', ...modelFlags], run: models }],
+  ['doctor', { operands: [], flags: modelFlags, run: doctor }],
 ]);
 
 function status({ store, folder, flags }: Invocation): number {
@@ -81,26 +84,22 @@ async function resume({ store, folder, flags }: Invocation): Promise<number> {
     return outcomeCode(board.outcome);
   }
   if (board.scripted) throw new UserError('This is the scripted demo. Resume it in the editor.');
-  const settings = withJudge(history, flags['judge-model']);
+  const settings = forMode(
+    settingsFor(flags, history.settings),
+    history.mode.roles,
+    modelFlag(flags, 'judge-model'),
+  );
   if (modelsInUse(settings).some(isEditorModel))
-    throw new UserError('This run uses a model that VS Code provides. Resume it in the editor.');
+    throw new UserError(
+      'This run uses a model that VS Code provides. Resume it in the editor, or give --model and --judge-model.',
+    );
   await requireGit(folder);
-  const provider = await connect();
+  const provider = await connectFor(settings);
   return drive(
     HeldRun.take(paths, store.modes),
     { provider, settings, budget: { usd, requests } },
     flags.json,
   );
-}
-
-/** The run's settings, with another model for the roles that give its verdict. */
-function withJudge({ settings, mode }: History, given: string | undefined): RunSettings {
-  if (given === undefined) return settings;
-  const model = given.trim();
-  if (model === '') throw misuse("--judge-model needs a model's id.");
-  const judges = Object.keys(mode.roles).filter((role) => mode.roles[role] === 'decides');
-  const chosen = judges.map((role) => [role, { ...settings.roles[role], model }] as const);
-  return { ...settings, roles: { ...settings.roles, ...Object.fromEntries(chosen) } };
 }
 
 async function answer({
@@ -178,9 +177,13 @@ async function discard({ store, folder, flags }: Invocation): Promise<number> {
   return exitCodes.ok;
 }
 
-async function doctor(): Promise<number> {
-  const stopped = new AbortController().signal;
-  const findings = await examine({ settings: settingsFromEnvironment(), connect, stopped });
+async function doctor({ flags }: Invocation): Promise<number> {
+  const [settings, judge] = [settingsFor(flags), modelFlag(flags, 'judge-model')];
+  const findings = await examine({
+    settings: judge === undefined ? settings : { ...settings, judges: { model: judge } },
+    connect: (model) => connect([model]),
+    stopped: new AbortController().signal,
+  });
   const { verdict, lines } = describeFindings(findings);
   print(paragraphs(lines.join('\n'), verdict));
   return canRun(findings) ? exitCodes.ok : exitCodes.badInput;

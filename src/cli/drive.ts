@@ -1,8 +1,5 @@
-import { UserError } from '../core/errors';
 import { oneLine } from '../core/text/format';
 import { type Halt, type HeldRun, Runner, type RunnerOptions } from '../engine';
-import { connectAnthropic } from '../models/connect';
-import type { ModelProvider } from '../models/model';
 import { printBoard, tell } from './output';
 
 export const exitCodes = {
@@ -20,12 +17,6 @@ const haltCodes: Record<Halt['cause'], number> = {
   'needs-user': exitCodes.paused,
   failure: exitCodes.failure,
 };
-
-export async function connect(): Promise<ModelProvider> {
-  const key = process.env.ANTHROPIC_API_KEY?.trim();
-  if (!key) throw new UserError('There is no API key. Set ANTHROPIC_API_KEY, and try again.');
-  return connectAnthropic(key, process.env.ANTHROPIC_BASE_URL?.trim() || undefined);
-}
 
 /** Runs a run until it ends, pauses or needs a decision. Prints its state, and returns the exit code. */
 export async function drive(

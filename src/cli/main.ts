@@ -7,6 +7,7 @@ import { checkSignature, misuse, parseArguments, usage } from './arguments';
 import { commands } from './commands';
 import { exitCodes } from './drive';
 import { print, tell } from './output';
+import { followProxyVariables } from './proxy';
 
 async function main(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseArguments(args);
@@ -20,6 +21,7 @@ async function main(args: string[]): Promise<number> {
   if (!command) throw misuse(`There is no command "${name}".`);
   checkSignature(name, command, operands, flags);
 
+  await followProxyVariables(process.env);
   const store = new Store(gauntletHome(process.env), modes);
   const folder = process.cwd();
   for (const paths of store.list(folder)) {

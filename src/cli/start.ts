@@ -2,7 +2,6 @@ import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { UserError } from '../core/errors';
 import { commandModes } from '../core/run/commands';
-import { defaultSettings, type RunSettings } from '../core/run/settings';
 import { createRun, HeldRun, NoSandboxError, preflight, readPlanText, type RunRequest } from '../engine';
 import { printReviewPlan } from '../modes/review/plan/print';
 import { depths, reviewKeys } from '../modes/review/plan/schema';
@@ -11,7 +10,8 @@ import { currentBranch } from '../workspace/checkout';
 import { requireGit } from '../workspace/git';
 import { projectPlanFolder, withSavedPlan } from '../workspace/plan-location';
 import { type Invocation, oneOf } from './arguments';
-import { connect, drive } from './drive';
+import { drive } from './drive';
+import { connectFor, modelFlag, settingsFor } from './models';
 import { tell } from './output';
 
 /** The commands that start a run. */
@@ -19,7 +19,7 @@ import { tell } from './output';
 export async function run(invocation: Invocation): Promise<number> {
   const { store, operands, flags } = invocation;
   const validated = await clear(invocation, { planPath: operands[0] ?? '' });
-  const provider = await connect();
+  const provider = await connectFor(validated.settings);
   return drive(HeldRun.take(await createRun(store, validated), store.modes), { provider }, flags.json);
 }
 
@@ -36,8 +36,8 @@ export async function review(invocation: Invocation): Promise<number> {
   const { title, planText } = printReviewPlan((await currentBranch(folder)) ?? 'HEAD', keys, criteria);
 
   // A review that cannot start leaves no plan behind.
-  await clear(invocation, { planPath: join(projectPlanFolder, 'The plan'), planText });
-  const provider = await connect();
+  const { settings } = await clear(invocation, { planPath: join(projectPlanFolder, 'The plan'), planText });
+  const provider = await connectFor(settings);
   const paths = await withSavedPlan(folder, { title, planText }, async (planPath) => {
     const created = await createRun(store, await clear(invocation, { planPath }));
     tell(`The plan is saved as ${planPath}`);
@@ -46,16 +46,13 @@ export async function review(invocation: Invocation): Promise<number> {
   return drive(HeldRun.take(paths, store.modes), { provider }, flags.json);
 }
 
-export function settingsFromEnvironment(): RunSettings {
-  return { ...defaultSettings, browser: process.env.GAUNTLET_BROWSER?.trim() || null };
-}
-
 async function clear({ store, folder, flags }: Invocation, plan: Pick<RunRequest, 'planPath' | 'planText'>) {
   try {
     return await preflight(store, {
       ...plan,
       folder,
-      settings: settingsFromEnvironment(),
+      settings: settingsFor(flags),
+      judgeModel: modelFlag(flags, 'judge-model'),
       commands: oneOf('commands', flags.commands, commandModes),
       proofOutside: flags['proof-outside-sandbox'],
     });

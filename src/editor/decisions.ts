@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { formatSpending } from '../core/run/cost';
-import { modelFor } from '../core/run/settings';
+import { forMode, modelFor } from '../core/run/settings';
 import { bullets, oneLine, paragraphs, truncate } from '../core/text/format';
 import type { Board, Decision, Option } from '../core/view/board';
 import { decide, type Watcher } from '../engine';
 import { confirm, offerResume } from './messages';
 import { chooseModel } from './models/picker';
 import type { Services } from './services';
-import { readSettings, writeSetting } from './settings';
+import { readSettings, saveChoice } from './settings';
 import { inert, titleOf } from './text';
 
 export function costSoFar({ cost }: Board, { lane }: Decision): string {
@@ -84,11 +84,15 @@ async function answer(services: Services, run: Watcher, { id }: Decision, option
 }
 
 /** Pauses the run too, since it reads the settings when it resumes. False if the user backs out. */
-async function replaceModel({ models, runs }: Services, { paths }: Watcher, role: string): Promise<boolean> {
-  const settings = readSettings();
+async function replaceModel(
+  { models, runs }: Services,
+  { paths, history }: Watcher,
+  role: string,
+): Promise<boolean> {
+  const settings = forMode(readSettings(), history.mode.roles);
   const choice = await chooseModel(await models.offered(), role, modelFor(settings, role));
   if (!choice) return false;
-  await writeSetting('roles', { ...settings.roles, [role]: choice });
+  await saveChoice({ role }, choice);
   await runs.stop(paths, { isBrief: true });
   return true;
 }

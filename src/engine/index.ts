@@ -7,6 +7,16 @@ export { readPlanText } from './launch/plan-file';
 export { NoSandboxError, preflight, type RunRequest } from './launch/preflight';
 export { preview } from './launch/preview';
 
+// The user's choice of models.
+export {
+  type Config,
+  configPath,
+  readConfig,
+  settingsFrom,
+  variablesWith,
+  writeConfig,
+} from './store/config';
+
 // Finding, watching and locking runs.
 export { gauntletHome } from './store/catalogue';
 export { HeldRun } from './store/held-run';

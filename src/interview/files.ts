@@ -85,7 +85,10 @@ function followFiles(draft: Draft): string[] {
   const added = now.filter((path) => !before.includes(path));
   if (dropped.length === 0 || now.length === 0) return [];
   delete draft.found.queried;
-  if (dropped.length > 1 || added.length !== 1) return [`The request still names ${joinList(dropped)}, which is no longer among the files. Change it, or go on.`];
+  if (dropped.length > 1 || added.length !== 1)
+    return [
+      `The request still names ${joinList(dropped)}, which is no longer among the files. Change it, or go on.`,
+    ];
   draft.answers.values.request = request.split(dropped.join()).join(added.join());
   return [`The request now names ${added.join()} too, in place of ${dropped.join()}.`];
 }

@@ -170,7 +170,8 @@ export class Interview {
   /** Takes the recommendation for each open step. It stops where only the user can answer, and always at Playback. */
   private async proceed(): Promise<void> {
     for (let step; (step = this.firstOpen) !== this.playback;) {
-      const isAssumed = !this.draft.touched.includes(step.id) || (isStale(step, this.draft) && !step.proposal);
+      const isAssumed =
+        !this.draft.touched.includes(step.id) || (isStale(step, this.draft) && !step.proposal);
       await this.arriveAt(step);
       const isRedone = canRedo(step, this.draft);
       if (isRedone) await this.propose(step, false);

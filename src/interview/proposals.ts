@@ -46,7 +46,9 @@ export function proposeList(
   most = Infinity,
 ): void {
   const own = entriesByHand(draft, id, layout);
-  const removed = layout.read(draft.proposed[id] ?? '').filter((entry) => !layout.read(valueOf(draft, id)).includes(entry));
+  const removed = layout
+    .read(draft.proposed[id] ?? '')
+    .filter((entry) => !layout.read(valueOf(draft, id)).includes(entry));
   const fresh = layout.read(layout.write(entries)).filter((entry) => ![...own, ...removed].includes(entry));
   const added = [...new Set(fresh)].slice(0, Math.max(0, most - own.length));
   draft.proposed[id] = layout.write([...added, ...removed]);

@@ -62,7 +62,8 @@ const targetStep: InterviewStep = {
       );
     }
     const { values } = draft.answers;
-    if (values.checks === undefined && !isProse(paths)) fillCommands(draft, await detectCommands(host.folder));
+    if (values.checks === undefined && !isProse(paths))
+      fillCommands(draft, await detectCommands(host.folder));
     if (!Object.hasOwn(values, 'rounds')) values.rounds = String(usualCap);
     return undefined;
   },
@@ -131,7 +132,11 @@ const criteriaStep: InterviewStep = {
       ...commandParts,
     ],
   }),
-  proposal: { isMissing: (draft) => valueOf(draft, 'criteria') === '', isUnused: ({ proposed }) => !proposed.criteria, make: proposeCriteria },
+  proposal: {
+    isMissing: (draft) => valueOf(draft, 'criteria') === '',
+    isUnused: ({ proposed }) => !proposed.criteria,
+    make: proposeCriteria,
+  },
   assumption: (draft) =>
     `${draft.proposed.criteria ? "The planner's" : 'Your'} criteria, and a cap of ${usualCap} iterations.`,
   confirm({ draft }) {

@@ -51,6 +51,8 @@ export interface ModelRequest extends ModelChoice {
   roomy: boolean;
   /** The agent's job is to look at pictures, so a model that cannot must not be asked. */
   needsPictures: boolean;
+  /** The longest reply that the model can give, in tokens, if that is known. */
+  maxOutput?: number | undefined;
 }
 
 export interface Reply {
@@ -94,11 +96,21 @@ export interface ModelProvider {
     signal: AbortSignal,
     onNotice?: (text: string) => void,
   ): Promise<Reply | Failure>;
+  /** Says that no request will follow on these messages for a while, so that what was kept for them can go. */
+  release?(messages: readonly Message[]): void;
+  /** Set if a reply's tokens may be counted with a later one, so that a usage of zero is no sign of a gap. */
+  countsLate?: boolean;
+}
+
+export function failure(cause: Failure['cause'], message: string, usage: Usage | null = null): Failure {
+  return { kind: 'failure', cause, message, retryAfterMs: null, usage };
 }
 
 export function cannotSee(model: string): Failure {
-  const message = `${model} cannot see images, and this job depends on them. Choose another model for it.`;
-  return { kind: 'failure', cause: 'fatal', message, retryAfterMs: null, usage: null };
+  return failure(
+    'fatal',
+    `${model} cannot see images, and this job depends on them. Choose another model for it.`,
+  );
 }
 
 /** For a model that cannot see them. It is told so, and does not have to guess. */

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { anthropicProvider } from '../../src/models/anthropic';
 import { itemStates, project, providerFor, standInFor } from '../support/project';
 import { builder, defect, submitCritique } from '../support/scripts';
 import { dummyKey } from '../support/stand-in/server';
@@ -91,7 +90,7 @@ describe('trouble with the API', () => {
 
   it('finds a bad key or model before anything is spent', async () => {
     const standIn = await standInFor({});
-    const check = (apiKey, model) => anthropicProvider({ apiKey, baseUrl: standIn.url }).check(model);
+    const check = (apiKey, model) => providerFor(standIn, apiKey).check(model);
     assert.equal(await check(dummyKey, 'claude-opus-5-5'), undefined);
     assert.match(await check('wrong', 'claude-opus-5-5'), /API key was refused/);
     assert.match(await check(dummyKey, 'opus'), /not found \(model: opus\)/);

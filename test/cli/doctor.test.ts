@@ -3,7 +3,7 @@ import { temporaryFolder } from '../support/folders';
 import { project } from '../support/project';
 import { call } from '../support/scripts';
 
-const doctor = () => call('confirm', {});
+const doctor = () => call('confirm', { colour: 'green' });
 
 describe('gauntlet doctor', () => {
   it('tries git, the key, the model, the sandbox and the browser, with one request', async () => {
@@ -11,10 +11,10 @@ describe('gauntlet doctor', () => {
     const { code, stdout } = await work.cli('doctor');
     assert.match(
       stdout,
-      /^Git: ok. Found git version .*\nKey: ok.*\nModel: ok. claude-opus-5-5 .*\nSandbox: ok.*\nBrowser: ok. Version \d+.*\n\nGauntlet is ready.\n$/,
+      /^Git: ok. Found git version .*\nModel: ok. claude-opus-5-5 called a tool, and saw a picture.\nSandbox: ok.*\nBrowser: ok. Version \d+.*\n\nGauntlet is ready.\n$/,
     );
     assert.equal(code, 0);
-    assert.equal(work.standIn.requests.length, 1);
+    assert.deepEqual(work.standIn.requests.map(({ pictures }) => Object.keys(pictures).length), [1]);
   });
 
   const bare = () => ({ PATH: temporaryFolder(), GAUNTLET_BROWSER: 'no-such-browser' });
@@ -42,6 +42,8 @@ describe('gauntlet doctor', () => {
   const faults = {
     'a wrong key': [{ key: 'wrong' }, /Key: failed. The API key was refused.*Set a valid key/],
     'an account without credit': [{ reply: noCredit }, /Model: failed.*no credit.*Add credit/],
+    'a model that calls no tool': [{ reply: { text: 'Green.' } }, /Model: failed.*without calling the tool/],
+    'a model that is not shown the picture': [{ reply: call('confirm', { colour: 'none' }) }, /Model: ok.*\nPictures: missing/],
     'a server that is down': [{ down: true }, /Model: failed.*ECONNREFUSED.*Check the base URL/],
   };
   for (const [name, [{ key, reply, down }, expected]] of Object.entries(faults)) {

@@ -31,7 +31,7 @@ function stepsOf(page) {
 function demoScript() {
   const reply = ({ step, body }) =>
     scriptedCalls({ step, messages: body.messages.map((message) => ({ content: blocksOf(message) })) });
-  const doctor = () => call('confirm', {});
+  const doctor = () => call('confirm', { colour: 'green' });
   return { doctor, builder: reply, critic: reply, integrator: reply, panelist: reply };
 }
 

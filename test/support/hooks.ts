@@ -10,6 +10,9 @@ const kept =
   /^(PATH|PATHEXT|LANG|TMPDIR|TEMP|SystemRoot|ComSpec|DISPLAY|PYENV_ROOT|MOCHA_WORKER_ID|UPDATE_SNAPSHOTS|TEST_\w+)$/i;
 for (const name of Object.keys(process.env)) if (!kept.test(name)) Reflect.deleteProperty(process.env, name);
 
+// Nor may a cloud's SDK ask the machine's metadata server for any.
+Object.assign(process.env, { AWS_EC2_METADATA_DISABLED: 'true', METADATA_SERVER_DETECTION: 'none' });
+
 const home = mkdtempSync(join(tmpdir(), 'gauntlet-home-'));
 process.env.HOME = process.env.USERPROFILE = home;
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));

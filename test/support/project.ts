@@ -13,7 +13,7 @@ import { Runner } from '../../src/engine/runner/runner';
 import { HeldRun } from '../../src/engine/store/held-run';
 import { Store } from '../../src/engine/store/store';
 import { Watcher } from '../../src/engine/store/watcher';
-import { anthropicProvider } from '../../src/models/anthropic';
+import { connectAnthropic } from '../../src/models/anthropic';
 import { modes } from '../../src/registry';
 import { readFile, temporaryFolder } from './folders';
 import { afterThisTest } from './hooks';
@@ -28,8 +28,12 @@ export async function standInFor(script) {
   return standIn;
 }
 
-export const providerFor = (standIn) =>
-  anthropicProvider({ apiKey: dummyKey, baseUrl: standIn.url, silenceMs: 2000 });
+/** Anthropic's provider, with little patience for a silent stream. */
+export function providerFor(standIn, key = dummyKey) {
+  const connected = connectAnthropic({ key, baseUrl: standIn.url, variables: {} }, 2000);
+  const later = (method) => async (...given) => (await connected)[method](...given);
+  return { list: later('list'), check: later('check'), send: later('send') };
+}
 
 /** A folder with a plan, a home for its runs and a stand-in. Each way of running it fails on a refused request. */
 export async function project({

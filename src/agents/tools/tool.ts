@@ -5,6 +5,7 @@ import type { Camera } from '../../evidence/browser/camera';
 import type { Picture } from '../../evidence/exhibit';
 import type { ToolDefinition } from '../../models/model';
 import { type Root, ToolError } from '../root';
+import { withSlipsCorrected } from './lenient';
 
 export interface Output {
   text: string;
@@ -60,7 +61,7 @@ export function defineTool<Input>(
 }
 
 export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(withSlipsCorrected(schema, input));
   if (parsed.success) return parsed.data;
   throw new ToolError(`The input does not fit the tool's schema.\n${z.prettifyError(parsed.error)}`);
 }

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { tokenKinds } from './cost';
+import type { Roles } from './mode';
 
 export const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 
-const modelChoice = z.object({
+export const modelChoice = z.object({
   model: z.string().trim().min(1),
   effort: z.enum(efforts),
 });
@@ -13,6 +14,8 @@ export type ModelChoice = z.infer<typeof modelChoice>;
 export const runSettings = z.object({
   default: modelChoice,
   roles: z.record(z.string(), modelChoice.partial()),
+  /** For the roles that give a verdict. Which they are depends on the mode, so `forMode` moves this into `roles`. */
+  judges: modelChoice.partial().optional(),
   /** By model id. These come before the prices that Gauntlet ships with. */
   prices: z.record(z.string(), tokenKinds),
   concurrency: z.int().positive(),
@@ -34,9 +37,27 @@ export function modelFor(settings: RunSettings, role: string): ModelChoice {
   return { model: own?.model ?? settings.default.model, effort: own?.effort ?? settings.default.effort };
 }
 
-export function modelsInUse(settings: RunSettings): string[] {
-  const chosen = Object.keys(settings.roles).map((role) => modelFor(settings, role).model);
-  return [...new Set([settings.default.model, ...chosen])];
+/** The settings of a run whose mode has these roles. A role's own choice comes before the judges', and `judgeModel` before both. */
+export function forMode(
+  { judges, ...settings }: RunSettings,
+  roles: Roles,
+  judgeModel?: string,
+): RunSettings {
+  if (!judges && judgeModel === undefined) return settings;
+  const chosen = Object.keys(roles)
+    .filter((role) => roles[role] === 'decides')
+    .map(
+      (role) =>
+        [
+          role,
+          { ...judges, ...settings.roles[role], ...(judgeModel !== undefined && { model: judgeModel }) },
+        ] as const,
+    );
+  return { ...settings, roles: { ...settings.roles, ...Object.fromEntries(chosen) } };
+}
+
+export function modelsInUse({ default: usual, judges, roles }: RunSettings): string[] {
+  return [...new Set([usual, judges, ...Object.values(roles)].flatMap((choice) => choice?.model ?? []))];
 }
 
 /** Stands where a model's id would, in a run whose replies come from the demo's script. */

@@ -12,9 +12,9 @@ const remedies = new Map([
 ]);
 
 export const checkSetup: Command = async ({ models }) => {
-  const connect = () =>
-    models.provider(() => {
-      throw new UserError("None is stored. Set an API key, or choose one of VS Code's models.");
+  const connect = (model: string) =>
+    models.provider([model], ({ name }) => {
+      throw new UserError(`None is stored for ${name}. Set an API key, or choose another model.`);
     });
   const findings = await cancellable('Gauntlet: checking git, key, model, sandbox and browser', (stopped) =>
     examine({ settings: readSettings(), connect, stopped }),

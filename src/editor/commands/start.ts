@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { UserError } from '../../core/errors';
-import { modelFor } from '../../core/run/settings';
+import { forMode, modelFor } from '../../core/run/settings';
 import { count, joinList } from '../../core/text/format';
 import { demoSettings, scriptedProvider } from '../../demo/provider';
 import { copySample, samplePlanPath } from '../../demo/sample';
 import { createRun, preflight, preview } from '../../engine';
 import { judgeTestCalls, testJudges as runJudgeTest } from '../../interview/judge-test';
 import { deliverableOf, setReference } from '../../interview/loop/request';
+import { loopRoles } from '../../modes/loop';
 import { pathInside, realPath } from '../../storage/files';
 import { showMarkdown } from '../documents';
 import { requireReadiness, withSettings } from '../launch';
@@ -94,7 +95,7 @@ export const runPlan: Command = async (services, argument) => {
 export const testJudges: Command = async (services, argument) => {
   const plan = await choosePlan(services, argument);
   if (!plan) return;
-  const { model } = modelFor(readSettings(), 'panelist');
+  const { model } = modelFor(forMode(readSettings(), loopRoles), 'panelist');
   const detail = `${model} compares this plan's reference with itself, with a damaged copy and with a padded one. That takes ${judgeTestCalls} agent calls, about as much as a panel.`;
   if (!(await confirm('Test the judges?', detail, 'Test'))) return;
   const provider = await services.models.provider();

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import type { ImageBlock, ModelRequest, ReplyBlock, TextBlock, UserBlock } from '../../models/model';
 
-const charactersPerToken = 4;
-const tokensPerPicture = 1600;
-
 /** The Language Model API has no system role, so the system prompt opens the first message. */
 export function toChatMessages({ system, messages }: ModelRequest): vscode.LanguageModelChatMessage[] {
   return messages.map((message, index) => {
     if (message.role === 'assistant')
       return vscode.LanguageModelChatMessage.Assistant(message.content.flatMap(fromReply));
     const opening = index === 0 ? [new vscode.LanguageModelTextPart(`${system}\n\n`)] : [];
-    return vscode.LanguageModelChatMessage.User([...opening, ...message.content.map(fromUser)]);
+    // Copilot's Auto picks a model by the last message's words, and fails if it has none.
+    const isWordless = message.content.every(({ type }) => type === 'tool_result');
+    const closing = isWordless ? [new vscode.LanguageModelTextPart('Go on.')] : [];
+    return vscode.LanguageModelChatMessage.User([...opening, ...message.content.map(fromUser), ...closing]);
   });
 }
 
@@ -38,12 +38,4 @@ function fromContent(block: TextBlock | ImageBlock) {
     Buffer.from(block.source.data, 'base64'),
     block.source.media_type,
   );
-}
-
-export function estimateTokens(value: unknown): number {
-  let pictures = 0;
-  const text = JSON.stringify(value, (key, inner: unknown) =>
-    key === 'source' ? void (pictures += 1) : inner,
-  );
-  return Math.ceil(text.length / charactersPerToken) + pictures * tokensPerPicture;
 }

@@ -1,69 +1,107 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { isEditorModel, modelsInUse } from '../../core/run/settings';
-import { connectAnthropic, whyMalformedKey } from '../../models/connect';
+import { modelsInUse } from '../../core/run/settings';
+import { settingsFrom, variablesWith } from '../../engine';
+import { anthropic } from '../../models/anthropic';
+import { accessFromVariables, connectModels, connectProvider } from '../../models/connect';
+import { findLocalModels, findModels, type Found } from '../../models/discover';
 import type { ModelProvider, OfferedModel } from '../../models/model';
-import { readBaseUrl, readSettings, writeSetting } from '../settings';
-import { inert } from '../text';
-import { editorModels } from './editor-models';
-
-const secretName = 'gauntlet.anthropicApiKey';
+import type { Access, Provider } from '../../models/provider';
+import { nameModel, parseModel, providers } from '../../models/registry';
+import { hasChosenModel, readBaseUrl, readSettings, readSharedConfig } from '../settings';
+import { editorProvider } from './editor-models';
+import { chooseFirstModels } from './first-use';
+import { Keys } from './keys';
 
 /** A model could not be used. Whoever shows this can offer to change the key or the models. */
 export class NoModelError extends UserError {}
 
-/** The user's models: those that VS Code provides, and Anthropic's. The key lives only in VS Code's secret storage. */
+export interface Offer {
+  provider: string;
+  /** Each under its full name. */
+  models: OfferedModel[];
+}
+
+/** The user's models: those that VS Code provides, and those of every other provider. */
 export class Models {
-  private readonly editor: ModelProvider;
+  readonly keys: Keys;
+  private readonly editor: Provider;
+  private readonly all: readonly Provider[];
 
-  constructor(private readonly context: vscode.ExtensionContext) {
-    this.editor = editorModels(context.languageModelAccessInformation);
+  constructor(context: vscode.ExtensionContext) {
+    this.keys = new Keys(context.secrets);
+    this.editor = editorProvider(context.languageModelAccessInformation);
+    this.all = [this.editor, ...providers];
   }
 
-  async askForKey(): Promise<string | undefined> {
-    const entered = await vscode.window.showInputBox({
-      title: 'Gauntlet: Anthropic API Key',
-      prompt: "It is kept in VS Code's secret storage.",
-      password: true,
-      ignoreFocusOut: true,
-      validateInput: (key) => whyMalformedKey(key.trim()),
-    });
-    const key = entered?.trim();
-    if (key) await this.context.secrets.store(secretName, key);
-    return key;
+  providersOf(models = modelsInUse(readSettings())): Provider[] {
+    return [...new Set(models.map((model) => parseModel(model, this.all).provider))];
   }
 
-  forgetKey(): Thenable<void> {
-    return this.context.secrets.delete(secretName);
-  }
-
-  /** A provider for every model in the settings. If one of them needs an API key and none is stored, it calls `otherKey`. */
-  async provider(otherKey = () => this.askForKey()): Promise<ModelProvider> {
-    const { editor } = this;
-    if (modelsInUse(readSettings()).every(isEditorModel)) return editor;
-    const key = (await this.context.secrets.get(secretName)) ?? (await otherKey());
-    if (!key)
-      throw new NoModelError('Gauntlet has no API key, so nothing was started. The demo works without one.');
-    const anthropic = await connectAnthropic(key, readBaseUrl());
-    const serving = (model: string) => (isEditorModel(model) ? editor : anthropic);
-    return {
-      list: () => anthropic.list(),
-      check: (model) => serving(model).check(model),
-      send: (request, ...rest) => serving(request.model).send(request, ...rest),
+  /** One provider for all these models. If one of them needs an API key and there is none, it calls `otherKey`. */
+  provider(
+    models = modelsInUse(readSettings()),
+    otherKey = (provider: Provider) => this.keys.ask(provider),
+  ): Promise<ModelProvider> {
+    const accessTo = async (provider: Provider) => {
+      const access = await this.accessTo(provider);
+      if (access.key !== undefined || !provider.key?.isRequired) return access;
+      const key = await otherKey(provider);
+      if (!key)
+        throw new NoModelError(
+          'Gauntlet has no API key, so nothing was started. The demo works without one.',
+        );
+      return { ...access, key };
     };
+    return connectModels(models, accessTo, this.all);
   }
 
-  /** The models that each provider lists. Anthropic's list needs an API key, and a gateway may list nothing. */
-  async offered(): Promise<{ editor: OfferedModel[]; anthropic: OfferedModel[] }> {
-    const key = await this.context.secrets.get(secretName);
-    const listed =
-      key === undefined ? [] : (await connectAnthropic(key, readBaseUrl())).list().catch(() => []);
-    return { editor: await this.editor.list(), anthropic: await listed };
+  /**
+   * A stored key goes to the address in the settings. The environment's key and address count only together, and only for a
+   * provider that the shared config names, so that none is spent unasked.
+   */
+  private async accessTo(provider: Provider): Promise<Access> {
+    const config = readSharedConfig();
+    const variables = variablesWith(config, process.env);
+    const ownUrl = provider === anthropic ? readBaseUrl() : undefined;
+    const baseUrl = ownUrl ?? config.base_urls?.[provider.id];
+    const key = await this.keys.get(provider);
+    const named = modelsInUse(settingsFrom(config)).slice(config.model === undefined ? 1 : 0);
+    const isShared = key === undefined && ownUrl === undefined && this.providersOf(named).includes(provider);
+    return isShared ? accessFromVariables(provider, variables, baseUrl) : { key, baseUrl, variables };
+  }
+
+  /** The models of each provider that the user has a key, a program or a choice for. A gateway may list nothing. */
+  async offered(): Promise<Offer[]> {
+    const known = [this.editor, ...(await this.keys.holders()), ...this.providersOf()];
+    const listed = async (provider: Provider) => {
+      const access = await this.accessTo(provider);
+      if (provider.key?.isRequired && access.key === undefined) return [];
+      const models = await (await connectProvider(provider, access)).list();
+      return models.map((model) => ({ ...model, id: nameModel(provider, model.id) }));
+    };
+    return Promise.all(
+      this.all
+        .filter((provider) => provider.program ?? known.includes(provider))
+        .map(async (provider) => ({
+          provider: provider.name,
+          models: await listed(provider).catch(() => []),
+        })),
+    );
+  }
+
+  findLocal(): Promise<Found[]> {
+    return findLocalModels(process.env, readSharedConfig().base_urls);
   }
 
   /** Makes sure, at no cost, that there is a model, that the key is taken and that every chosen model exists. */
   async requireUsable(): Promise<void> {
-    await this.offerEditorModels();
+    const holders = await this.keys.holders();
+    if (!hasChosenModel() && !holders.includes(anthropic)) {
+      const found = findModels(process.env, (provider) => holders.includes(provider));
+      if (!(await chooseFirstModels(this, found)))
+        throw new NoModelError('Gauntlet has no model, so nothing was started. The demo works without one.');
+    }
     const provider = await this.provider();
     const problems = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Gauntlet: checking the model' },
@@ -71,34 +109,5 @@ export class Models {
     );
     const problem = problems.find((found) => found !== undefined);
     if (problem !== undefined) throw new NoModelError(problem);
-  }
-
-  /** A user with no API key may already have a model through VS Code, so those are offered first. */
-  private async offerEditorModels(): Promise<void> {
-    if (
-      isEditorModel(readSettings().default.model) ||
-      (await this.context.secrets.get(secretName)) !== undefined
-    )
-      return;
-    const models = await this.editor.list();
-    if (models.length === 0) return;
-    const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { id?: string }>(
-      [
-        ...models.map(({ id, name }) => ({
-          id,
-          label: inert(name),
-          description: 'through VS Code, with no key',
-        })),
-        { label: 'Enter an Anthropic API key…' },
-      ],
-      {
-        title: 'Gauntlet: Which model should it use?',
-        placeHolder: 'A run makes many requests, which count against your plan with its provider.',
-        ignoreFocusOut: true,
-      },
-    );
-    if (!picked)
-      throw new NoModelError('Gauntlet has no model, so nothing was started. The demo works without one.');
-    if (picked.id !== undefined) await writeSetting('model', picked.id);
   }
 }

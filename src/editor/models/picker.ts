@@ -3,10 +3,11 @@ import { efforts, type ModelChoice } from '../../core/run/settings';
 import type { OfferedModel } from '../../models/model';
 import { chooseOne } from '../commands/choose';
 import { inert } from '../text';
+import type { Offer } from './models';
 
 /** Asks for a model and its effort. `who` is the role that it is for. */
 export async function chooseModel(
-  offered: Record<'editor' | 'anthropic', OfferedModel[]>,
+  offered: readonly Offer[],
   who: string,
   current: ModelChoice,
 ): Promise<ModelChoice | undefined> {
@@ -16,9 +17,8 @@ export async function chooseModel(
   ];
   const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { model?: OfferedModel }>(
     [
-      ...section('VS Code', offered.editor),
-      ...section('Messages API', offered.anthropic),
-      { label: 'Enter a model id…', alwaysShow: true },
+      ...offered.flatMap(({ provider, models }) => section(provider, models)),
+      { label: 'Enter a model id…', description: 'such as openai:…, gemini:… or ollama:…', alwaysShow: true },
     ],
     { title: `The model for ${who.toLowerCase()}`, matchOnDescription: true },
   );

@@ -10,7 +10,7 @@ import type { CommandMode, RunCommands } from '../../core/run/commands';
 import type { Budget } from '../../core/run/cost';
 import type { Scope } from '../../core/run/entries';
 import type { CommitWish } from '../../core/run/mode';
-import { modelsInUse, type RunSettings } from '../../core/run/settings';
+import { forMode, modelsInUse, type RunSettings } from '../../core/run/settings';
 import { mediumOf } from '../../evidence/media';
 import { sharedReferenceFolder, type Source } from '../../evidence/reference/source';
 import { whyNoSandbox } from '../../exec/helper-client';
@@ -39,6 +39,8 @@ export interface RunRequest {
   /** Stands in for the file, for a plan that is not saved yet. */
   planText?: string;
   settings: RunSettings;
+  /** The model for every role that gives a verdict, whatever the settings say. */
+  judgeModel?: string;
   /** How the user chose to run commands in this run. */
   commands?: CommandMode;
   /** How commands run if the user made no choice and the plan needs any. The default is `sandboxed`. */
@@ -123,7 +125,8 @@ export async function preflight(
   }
 
   const budget = { usd: plan.keys.budget_usd ?? null, requests: plan.keys.budget_requests ?? null };
-  const unpriced = whyNoDollarBudget(budget, request.settings);
+  const settings = forMode(request.settings, plan.mode.roles, request.judgeModel);
+  const unpriced = whyNoDollarBudget(budget, settings);
   if (unpriced) throw refusal('budget_usd', unpriced);
 
   const required = commands.checks.find((check) => check.required);
@@ -160,7 +163,7 @@ export async function preflight(
     scope,
     commands,
     forbidden,
-    settings: request.settings,
+    settings,
     budget,
   };
 }

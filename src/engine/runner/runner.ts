@@ -3,7 +3,7 @@ import { Requester } from '../../agents/requester';
 import { type StuckCheck, StuckChecksError } from '../../core/checks/stuck';
 import { messageOf, UserError } from '../../core/errors';
 import type { Budget } from '../../core/run/cost';
-import type { RunSettings } from '../../core/run/settings';
+import { forMode, type RunSettings } from '../../core/run/settings';
 import { type Step, stepId } from '../../core/run/steps';
 import type { Board } from '../../core/view/board';
 import { Camera } from '../../evidence/browser/camera';
@@ -111,7 +111,7 @@ export class Runner {
     const { history } = this.run;
     this.activity.publish();
     if (history.rules.ended()) return;
-    const settings = this.options.settings ?? history.settings;
+    const settings = forMode(this.options.settings ?? history.settings, history.mode.roles);
     const { usd = history.budget.usd, requests = history.budget.requests } = this.options.budget ?? {};
     requireUsableBudget(history, { usd, requests }, settings);
     this.storing(() => {

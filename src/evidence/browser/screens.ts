@@ -61,7 +61,13 @@ const lazyMs = 5000;
 /** Scrolls, and waits for what the page fetches once that screen is in view. It says whether more follows. */
 async function scrollToScreen(page: Page, screen: number): Promise<boolean> {
   const fetched: Promise<unknown>[] = [];
-  const note = (request: Request) => fetched.push(request.response().then((response) => response?.finished()).catch(() => undefined));
+  const note = (request: Request) =>
+    fetched.push(
+      request
+        .response()
+        .then((response) => response?.finished())
+        .catch(() => undefined),
+    );
   page.on('request', note);
   const more = await page.evaluate((index) => gauntlet.scrollToScreen(index), screen);
   if (screen > 0) await sleep(100);

@@ -18,10 +18,12 @@ export function toMarkdown(html: string): string {
   for (const element of page.querySelectorAll('*').filter(isFurniture)) element.remove();
   for (const table of page.querySelectorAll('table')) unmergeCells(table);
   for (const icon of page.querySelectorAll('td svg, td img')) {
-    const label = icon.getAttribute('aria-label') ?? icon.getAttribute('alt') ?? icon.querySelector('title')?.text ?? '';
+    const label =
+      icon.getAttribute('aria-label') ?? icon.getAttribute('alt') ?? icon.querySelector('title')?.text ?? '';
     icon.replaceWith(label.replaceAll('<', '&lt;'));
   }
-  for (const shifted of page.querySelectorAll('sup, sub')) shifted.insertAdjacentHTML('afterbegin', shifted.localName === 'sup' ? '^' : '_');
+  for (const shifted of page.querySelectorAll('sup, sub'))
+    shifted.insertAdjacentHTML('afterbegin', shifted.localName === 'sup' ? '^' : '_');
   for (const formula of page.querySelectorAll('math')) {
     const latex = formula.querySelector('annotation')?.innerHTML;
     if (latex) (formula.closest('.katex') ?? formula).innerHTML = `$${latex}$`;

@@ -29,7 +29,10 @@ export function readNotebook(json: string, fromHtml: (html: string) => string): 
   if (!cells) throw new Error('it is not a notebook of format 4');
   const print = ({ cell_type, source, outputs }: z.output<typeof cell>) =>
     cell_type === 'code'
-      ? [fenced(source, metadata?.language_info.name), ...outputs.map((shown) => printOutput(shown, fromHtml))]
+      ? [
+          fenced(source, metadata?.language_info.name),
+          ...outputs.map((shown) => printOutput(shown, fromHtml)),
+        ]
       : source.replace(/data:image\/[^;,]+;base64,[\w+/=]+/g, '').trim();
   return {
     text: paragraphs(...cells.flatMap(print)),

@@ -6,7 +6,13 @@ import type { Line } from './pdf-order';
 export function withoutFurniture(pages: readonly Line[][]): Line[][] {
   // A number that goes up by one from page to page counts as the same.
   const shapesOf = ({ text, y }: Line, page: number) =>
-    [text, ...[...text.matchAll(/\d+/g)].map(({ 0: digits, index }) => `${text.slice(0, index)}#${Number(digits) - page}${text.slice(index + digits.length)}`)].map((shape) => `${Math.round(y / 4)} ${shape}`);
+    [
+      text,
+      ...[...text.matchAll(/\d+/g)].map(
+        ({ 0: digits, index }) =>
+          `${text.slice(0, index)}#${Number(digits) - page}${text.slice(index + digits.length)}`,
+      ),
+    ].map((shape) => `${Math.round(y / 4)} ${shape}`);
   const counts = new Map<string, number>();
   pages.forEach((lines, page) => {
     for (const shape of new Set(lines.flatMap((line) => (line.isInMargin ? shapesOf(line, page) : []))))
@@ -16,9 +22,11 @@ export function withoutFurniture(pages: readonly Line[][]): Line[][] {
   const isFurniture = (line: Line, page: number) =>
     /^(page )?[-–]? ?\d+ ?[-–]?( ?(of|\/) ?\d+)?$/i.test(line.text) ||
     (pages.length === 1 && line.size < body * 0.7 && line.text.length < 80) ||
-    (line.size < body * 1.15 && shapesOf(line, page).some((shape) => (counts.get(shape) ?? 0) >= Math.max(2, pages.length * 0.4)));
+    (line.size < body * 1.15 &&
+      shapesOf(line, page).some((shape) => (counts.get(shape) ?? 0) >= Math.max(2, pages.length * 0.4)));
   return pages.map((lines, page) => {
-    const isApart = (line: Line) => lines.every((other) => other.isInMargin || Math.abs(other.y - line.y) > 1.8 * line.size);
+    const isApart = (line: Line) =>
+      lines.every((other) => other.isInMargin || Math.abs(other.y - line.y) > 1.8 * line.size);
     return lines.filter((line) => !(line.isInMargin && isApart(line) && isFurniture(line, page)));
   });
 }

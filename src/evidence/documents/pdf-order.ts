@@ -50,7 +50,10 @@ export function linesInOrder(spans: readonly Span[]): Line[] {
     .sort((a, b) => textOf(b).length - textOf(a).length);
   const linesOf = (alike: Placed[]) => arrange(alike).map((row) => toLine(row, isRightToLeft(textOf(alike))));
   // A stamp up the side of the page is no heading, however large.
-  return [...linesOf(body), ...turned.flatMap(linesOf).map((line) => ({ ...line, size: Math.min(line.size, usualSize(body)) }))];
+  return [
+    ...linesOf(body),
+    ...turned.flatMap(linesOf).map((line) => ({ ...line, size: Math.min(line.size, usualSize(body)) })),
+  ];
 }
 
 /** Goes down the page. Where a gutter runs between columns of prose, it reads each column to its end. */
@@ -83,7 +86,8 @@ function toRows(spans: readonly Placed[]): Row[] {
     const other = row ? largestIn(row) : span;
     const [small = 0, large = 0] = [other.size, span.size].sort((a, b) => a - b);
     // A smaller span may be raised or lowered.
-    if (row && Math.abs(other.y - span.y) < large * (small < large * 0.9 && small > large / 2 ? 0.6 : 0.5)) row.push(span);
+    if (row && Math.abs(other.y - span.y) < large * (small < large * 0.9 && small > large / 2 ? 0.6 : 0.5))
+      row.push(span);
     else rows.push([span]);
   }
   return rows;
@@ -167,7 +171,8 @@ function toCells(row: Row): Row[] {
 function toLine(row: Row, pageIsRightToLeft: boolean): Line {
   const largest = largestIn(row);
   const marked = row.map((span) => {
-    const rise = span.size < largest.size * 0.9 && span.text.length < 5 ? (span.y - largest.y) / largest.size : 0;
+    const rise =
+      span.size < largest.size * 0.9 && span.text.length < 5 ? (span.y - largest.y) / largest.size : 0;
     return { ...span, text: (rise > 0.2 ? '^' : rise < -0.1 ? '_' : '') + span.text };
   });
   const monospaced = row.every((span) => span.monospaced);
@@ -184,18 +189,29 @@ function toLine(row: Row, pageIsRightToLeft: boolean): Line {
     text: (reversed ? withBracketsRight(text) : text).replace(/ +/g, ' ').trim(),
     y: largest.y,
     width: widthOf(row),
-    size: largest.size, monospaced, isInMargin: largest.isInMargin };
+    size: largest.size,
+    monospaced,
+    isInMargin: largest.isInMargin,
+  };
 }
 
 /** A line of few words that is stretched to both margins has wide gaps too, but they are all alike. */
 function isJustified(cells: readonly Row[]): boolean {
-  const gaps = cells.slice(1).map((cell, index) => (cell[0]?.x ?? 0) - Math.max(...(cells[index] ?? []).map(endOf)));
-  return gaps.length > 1 && Math.max(...gaps) - Math.min(...gaps) < 0.1 && cells.every((cell) => !/\S \S/.test(textOf(cell)));
+  const gaps = cells
+    .slice(1)
+    .map((cell, index) => (cell[0]?.x ?? 0) - Math.max(...(cells[index] ?? []).map(endOf)));
+  return (
+    gaps.length > 1 &&
+    Math.max(...gaps) - Math.min(...gaps) < 0.1 &&
+    cells.every((cell) => !/\S \S/.test(textOf(cell)))
+  );
 }
 
 /** Some programs store the bracket that is seen, which from right to left is the other one. */
 function withBracketsRight(text: string): string {
-  return /^[^(]*\)[^()]*\([^)]*$/.test(text) ? text.replace(/[()]/g, (bracket) => (bracket === '(' ? ')' : '(')) : text;
+  return /^[^(]*\)[^()]*\([^)]*$/.test(text)
+    ? text.replace(/[()]/g, (bracket) => (bracket === '(' ? ')' : '('))
+    : text;
 }
 
 /** Each span is in logical order already. Spans that run against the line's direction are put in theirs. */

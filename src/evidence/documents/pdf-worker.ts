@@ -77,7 +77,9 @@ async function spansOf(page: PdfJs.PDFPageProxy): Promise<Span[]> {
   });
   const filledIn = ((await page.getAnnotations()) as { fieldValue?: unknown; rect: number[] }[]).flatMap(
     ({ fieldValue: text, rect: [x = 0, y = 0, right = 0] }) =>
-      typeof text === 'string' && text !== 'Off' ? { text, x, y: y + 4, width: right - x, size: 10, monospaced: false, turns: 0 } : [],
+      typeof text === 'string' && text !== 'Off'
+        ? { text, x, y: y + 4, width: right - x, size: 10, monospaced: false, turns: 0 }
+        : [],
   );
   return [...printed, ...filledIn];
 }

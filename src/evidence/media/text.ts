@@ -23,7 +23,10 @@ export const text = defineMedium({
       const { texts, warnings } =
         source.kind === 'site'
           ? await readPage(camera, source.location)
-          : { texts: source.texts.map(asProse), warnings: [...source.losses, ...source.texts.flatMap(describeShell)] };
+          : {
+              texts: source.texts.map(asProse),
+              warnings: [...source.losses, ...source.texts.flatMap(describeShell)],
+            };
       return {
         shown: { texts, pictures: [] },
         texts,
@@ -42,8 +45,15 @@ const fewestWords = 20;
 
 /** A file is read without running it, so a page whose script writes its content comes out nearly empty. */
 function describeShell(file: TextFile): string[] {
-  const isShell = isHtmlPath(file.path) && /<script/i.test(file.text) && asProse(file).text.split(/\s+/).length < fewestWords;
-  return isShell ? [`${file.path} in the reference has hardly any text until its script has run. Serve it, and give its address.`] : [];
+  const isShell =
+    isHtmlPath(file.path) &&
+    /<script/i.test(file.text) &&
+    asProse(file).text.split(/\s+/).length < fewestWords;
+  return isShell
+    ? [
+        `${file.path} in the reference has hardly any text until its script has run. Serve it, and give its address.`,
+      ]
+    : [];
 }
 
 function readPage(camera: Camera, url: string): Promise<{ texts: TextFile[]; warnings: string[] }> {

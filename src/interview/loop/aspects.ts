@@ -92,9 +92,15 @@ function ownAspects({ answers, proposedAspects }: Draft): DraftAspect[] {
     const proposed = proposedAspects.find((other) => other.id === id);
     const others = proposedAspects.flatMap((other) => (other === proposed ? [] : other.items));
     const order = proposed?.after.filter((name) => answers.aspects.some((aspect) => aspect.id === name));
-    return proposed?.brief === brief && order?.join() === after.join() && !items.some((item) => others.includes(item));
+    return (
+      proposed?.brief === brief &&
+      order?.join() === after.join() &&
+      !items.some((item) => others.includes(item))
+    );
   };
-  return answers.aspects.filter((aspect) => (aspect.id + aspect.brief).trim() !== '' && !isAsProposed(aspect));
+  return answers.aspects.filter(
+    (aspect) => (aspect.id + aspect.brief).trim() !== '' && !isAsProposed(aspect),
+  );
 }
 
 async function proposeAspects({ draft, planner }: Session, wish: string): Promise<void> {
@@ -120,7 +126,9 @@ async function proposeAspects({ draft, planner }: Session, wish: string): Promis
     const theirs = own.find(({ id }) => sameName(id, aspect.id));
     return theirs ? { ...theirs, items: [...theirs.items, ...items] } : { ...aspect, items };
   });
-  draft.proposedAspects = structuredClone(merged.filter((aspect) => !own.some(({ id }) => sameName(id, aspect.id))));
+  draft.proposedAspects = structuredClone(
+    merged.filter((aspect) => !own.some(({ id }) => sameName(id, aspect.id))),
+  );
   draft.answers.aspects = [
     ...merged,
     ...own.filter(({ id }) => !aspects.some((aspect) => sameName(id, aspect.id))),

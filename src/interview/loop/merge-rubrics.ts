@@ -28,7 +28,9 @@ export function mergeRubrics(
     items: texts.filter(isFirst).map((text) => ({ id: ids.get(text) ?? `R${next++}`, text })),
   }));
   for (const slice of renamed.filter(({ title }) => !merged.some((other) => sameName(other.title, title)))) {
-    const heir = merged.find(({ items }) => items.some(({ text }) => slice.items.some((item) => item.text === text)));
+    const heir = merged.find(({ items }) =>
+      items.some(({ text }) => slice.items.some((item) => item.text === text)),
+    );
     if (heir && !renamed.some(({ title }) => title === heir.title)) heir.title = slice.title;
   }
   for (const slice of own) {

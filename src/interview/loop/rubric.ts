@@ -151,20 +151,30 @@ async function proposeRubric(session: Session, isRedo: boolean): Promise<void> {
 
   // An item that the user has removed or reworded does not come back.
   const isPresent = (text: string) => current.some(({ items }) => items.some((item) => item.text === text));
-  const removed = current.length === 0 ? [] : Object.entries(draft.found.standings ?? {}).filter(([text]) => !isPresent(text));
-  const renamed = current.filter(({ parent, title }) => parent === null && !draft.found.headings?.includes(title));
+  const removed =
+    current.length === 0
+      ? []
+      : Object.entries(draft.found.standings ?? {}).filter(([text]) => !isPresent(text));
+  const renamed = current.filter(
+    ({ parent, title }) => parent === null && !draft.found.headings?.includes(title),
+  );
   const proposed = proposal.slices.map(({ title, items }) => ({
     title: oneLine(title),
     texts: items.map(({ text }) => oneLine(text)).filter((text) => !removed.some(([gone]) => gone === text)),
   }));
   draft.answers.slices = mergeRubrics(draft.answers, own, renamed, proposed);
-  draft.found.headings = proposed.map(({ title }) => title).filter((title) => !renamed.some((slice) => slice.title === title));
+  draft.found.headings = proposed
+    .map(({ title }) => title)
+    .filter((title) => !renamed.some((slice) => slice.title === title));
   draft.answers.values['rubric.wish'] = '';
   const ownTexts = own.flatMap(({ items }) => items.map(({ text }) => text));
   const standings = proposal.slices.flatMap(({ items }) =>
     items.map(({ text, reference }) => [oneLine(text), reference] as const),
   );
-  draft.found.standings = Object.fromEntries([...removed, ...standings.filter(([text]) => !ownTexts.includes(text))]);
+  draft.found.standings = Object.fromEntries([
+    ...removed,
+    ...standings.filter(([text]) => !ownTexts.includes(text)),
+  ]);
   if (deliverable.length === 0) proposeFiles(draft, proposal.deliverable);
   askForFacts(draft, proposal.missing_facts);
   proposeList(draft, 'mask', proposal.mask, withCommas);

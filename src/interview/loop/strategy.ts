@@ -1,8 +1,10 @@
 import { UserError } from '../../core/errors';
 import { describeEstimate } from '../../core/run/estimate';
+import { forMode } from '../../core/run/settings';
 import { count, sameName } from '../../core/text/format';
 import { type Choice, chosenValue } from '../../core/view/wizard';
 import { estimateWith } from '../../models/prices';
+import { loopRoles } from '../../modes/loop';
 import { anglesForm } from '../../modes/loop/forms/proposals';
 import { angleExample, parseAngle } from '../../modes/loop/plan/angles';
 import { aspectFaults } from '../../modes/loop/plan/aspects';
@@ -52,9 +54,10 @@ function withEstimates({ draft, host }: Session): Choice[] {
   const shape = { aspects: aspectsOf(draft), slices: draft.answers.slices, cap: capOf(draft) };
   const angles = anglesOf(draft);
   const contest = { drafts: angles.length > 0 ? angles.length + 1 : draftLimits.usual, angles };
+  const settings = forMode(host.settings(), loopRoles);
   return strategies.map((option) => {
     const calls = likelyCalls(option.value === 'contest' ? { ...shape, contest } : shape);
-    const range = describeEstimate(estimateWith(host.settings(), calls, draft.found.characters ?? 0));
+    const range = describeEstimate(estimateWith(settings, calls, draft.found.characters ?? 0));
     return { ...option, detail: `${option.detail} Roughly ${range}.` };
   });
 }

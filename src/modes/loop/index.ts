@@ -38,16 +38,18 @@ import { initialState, isEnding, type Loop, type State } from './state';
 
 const folds = { ...loopFolds, ...contestFolds };
 
+export const loopRoles = {
+  builder: 'builds',
+  critic: 'advises',
+  integrator: 'builds',
+  panelist: 'decides',
+  planner: 'advises',
+} as const;
+
 /** The Gauntlet Loop: build until a blind panel clearly prefers the build to a reference. */
 export const loopMode = defineMode({
   id: 'loop',
-  roles: {
-    builder: 'builds',
-    critic: 'advises',
-    integrator: 'builds',
-    panelist: 'decides',
-    planner: 'advises',
-  },
+  roles: loopRoles,
   readPlan: readLoopPlan,
   storedPlan: loopPlan,
   event: z.discriminatedUnion('type', [loopEvent, contestEvent]),

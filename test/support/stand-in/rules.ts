@@ -139,7 +139,7 @@ function signatureFault(body) {
   return undefined;
 }
 
-function turnFault(messages) {
+export function turnFault(messages) {
   if (messages[0].role !== 'user') return 'the first message must be from the user';
   if (messages.at(-1).role !== 'user') return 'prefill is not supported';
   const seen = new Set();

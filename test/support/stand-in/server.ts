@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { PromptCache } from './cache';
 import { blocksOf, refusalOf } from './rules';
-import { eventsOf, serialize } from './stream';
+import { errorBody, eventsOf, serialize } from './stream';
+import { wires } from './wires';
 
 export const dummyKey = 'dummy-key-for-the-stand-in';
 
@@ -12,7 +13,7 @@ const pingMs = 30_000;
 const maxFixedBytes = 8000;
 
 /**
- * A stand-in for the Messages API on loopback.
+ * A stand-in for the Messages API on loopback, and for the other APIs in `wires/`.
  *
  * `script` has a function for each role. It gets a `Request` and returns, or promises, one of:
  * - tool calls: `{ name, input }` or a list of them
@@ -40,12 +41,15 @@ export async function startStandIn(script, port = 0) {
 
   async function serve(incoming, response) {
     const arrivedAt = performance.now();
-    const body = incoming.method === 'GET' ? null : await json(incoming).catch(() => undefined);
+    const body = incoming.method !== 'POST' ? null : await json(incoming).catch(() => undefined);
     if (body === undefined) return response.destroy();
+    const route = `${incoming.method} ${incoming.url}`;
+    const wire = wires.find(({ serves }) => serves(route));
+    if (wire) return serveOther(wire, route, incoming.headers, body, response);
+    if (route === 'GET /api/version') return sendError(response, { status: 404 });
     if (incoming.headers.authorization !== `Bearer ${dummyKey}`) {
       return sendError(response, { status: 401, type: 'authentication_error', message: 'invalid key' });
     }
-    const route = `${incoming.method} ${incoming.url}`;
     if (/^GET \/v1\/models(\?|$)/.test(route)) return listModels(response);
     if (route.startsWith('GET /v1/models/')) return describeModel(response, route.split('/').at(-1));
     const refusal =
@@ -53,7 +57,7 @@ export async function startStandIn(script, port = 0) {
     if (refusal) throw new Error(refusal);
 
     const request = new Request(body, incoming.headers['x-gauntlet-step']);
-    standIn.requests.push(Object.assign(request, { arrivedAt }));
+    standIn.requests.push(Object.assign(request, { arrivedAt, wire: 'messages', headers: incoming.headers }));
     if (request.fixedBytes > maxFixedBytes)
       standIn.faults.push(`${request.step}: its instructions and tools have ${request.fixedBytes} bytes`);
     const { usage, commit } = cache.charge(body, standIn.now());
@@ -65,12 +69,34 @@ export async function startStandIn(script, port = 0) {
     if (scripted.status) return sendError(response, scripted);
 
     commit();
-    const reply = Array.isArray(scripted) || scripted.name ? { calls: [scripted].flat() } : scripted;
+    const reply = toReply(scripted);
     const events = eventsOf(body, reply, { ...usage, ...reply.usage });
     request.usage = { ...events[0].message.usage, ...(!reply.breakOff && events.at(-2).usage) };
     request.calls = events.flatMap(({ content_block }) => content_block?.id ?? []);
     sendStream(response, events, reply.breakOff);
     request.answeredAt = performance.now();
+  }
+
+  async function serveOther(wire, route, headers, sent, response) {
+    const answer = (status, value, more) => response.writeHead(status, { 'content-type': 'application/json', ...more }).end(JSON.stringify(value));
+    const refuse = (error) => answer(error.status, wire.errorBody(error), error.headers);
+    const key = wire.keyOf(headers);
+    if (key !== dummyKey) return refuse({ status: 401, message: `Incorrect API key provided: ${key}` });
+    const found = wire.lookUp?.(route, sent);
+    if (found) return answer(200, found);
+
+    const body = wire.read(sent, route);
+    // A coding agent cannot send the header, so its system prompt names the step.
+    const step = headers['x-gauntlet-step'] ?? /\(Gauntlet step (\S+)\)/.exec(JSON.stringify(body.system))[1];
+    const request = Object.assign(new Request(body, step), { wire: wire.name, sent, headers });
+    standIn.requests.push(request);
+    const scripted = await standIn.script[request.role](request);
+    if (scripted.status) return refuse(scripted);
+    const reply = { thinking: 'Considering the request.', calls: [], ...toReply(scripted) };
+    const chunks = wire.write(reply, { input_tokens: 1000, output_tokens: 100, ...reply.usage }, body);
+    response.writeHead(200, { 'content-type': wire.contentType ?? 'text/event-stream' });
+    for (const chunk of reply.breakOff ? chunks.slice(0, -1) : chunks) response.write(chunk);
+    response.end();
   }
 
   const server = createServer((incoming, response) => {
@@ -82,6 +108,10 @@ export async function startStandIn(script, port = 0) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   standIn.url = `http://127.0.0.1:${server.address().port}`;
   return standIn;
+}
+
+function toReply(scripted) {
+  return Array.isArray(scripted) || scripted.name ? { calls: [scripted].flat() } : scripted;
 }
 
 /** A request as a script sees it. */
@@ -150,14 +180,6 @@ function textOf(message) {
   return blocksOf(message)
     .flatMap((block) => (block.type === 'text' ? [block.text] : []))
     .join('\n\n');
-}
-
-function errorBody({ type = 'api_error', message = 'scripted', code }) {
-  return {
-    type: 'error',
-    error: { type, message, details: code && { error_code: code } },
-    request_id: 'req_1',
-  };
 }
 
 function sendError(response, error) {

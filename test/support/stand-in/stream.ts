@@ -45,7 +45,7 @@ export function eventsOf(body, reply, usage) {
     {
       type: 'message_delta',
       delta: { stop_reason, stop_sequence: null, stop_details },
-      usage: { output_tokens: tokensIn(JSON.stringify(blocks)) },
+      usage: { output_tokens: usage.output_tokens ?? tokensIn(JSON.stringify(blocks)) },
     },
     { type: 'message_stop' },
   ];
@@ -67,3 +67,12 @@ function toolBlock({ name, input, json = JSON.stringify(input) }) {
 export function serialize(event) {
   return `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 }
+
+export function errorBody({ type = 'api_error', message = 'scripted', code }) {
+  return {
+    type: 'error',
+    error: { type, message, details: code && { error_code: code } },
+    request_id: 'req_1',
+  };
+}
+

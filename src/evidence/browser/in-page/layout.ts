@@ -81,7 +81,9 @@ export function survey(): Survey {
         element.matches('img, svg, canvas, video, iframe, embed, object') ||
         /url|gradient|rgb\(/.test(getComputedStyle(element).background),
     ),
-    asksForPassword: height < innerHeight * 1.5 && visible.some((element) => element.matches('input[type=password]:not([autocomplete=new-password])')),
+    asksForPassword:
+      height < innerHeight * 1.5 &&
+      visible.some((element) => element.matches('input[type=password]:not([autocomplete=new-password])')),
   };
 }
 

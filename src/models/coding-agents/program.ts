@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { oneLine } from '../../core/text/format';
+import { parseArguments } from '../blocks';
+import type { Access } from '../provider';
+import type { Session } from './session';
+
+/** These would make the program act as a part of the editor, or of an agent that Gauntlet itself was started by. */
+const misleading =
+  /^(VSCODE_|ELECTRON_|NODE_CHANNEL|CLAUDECODE$|CLAUDE_CODE_(SSE_PORT|ENTRYPOINT)$|PWD$|OLDPWD$|INIT_CWD$)/;
+
+export function environmentFor(variables: Access['variables']): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => !misleading.test(name)));
+}
+
+/** Starts a program that reads and writes JSON Lines, for as long as the session lasts. Gives the function that writes to it. */
+export function startProgram(
+  session: Session,
+  [path = '', ...args]: readonly string[],
+  variables: Access['variables'],
+  onMessage: (message: unknown) => void,
+): (message: object) => void {
+  const child = spawn(path, args, {
+    cwd: session.folder,
+    env: environmentFor(variables),
+    signal: session.ended,
+    windowsHide: true,
+  });
+  let complaint = '';
+  child.stderr.on('data', (chunk) => (complaint = (complaint + String(chunk)).slice(-400)));
+  child.on('error', ({ message }) => (complaint = message));
+  child.stdin.on('error', () => undefined);
+  session.ended.addEventListener('abort', () => child.stdin.end());
+  child.on('close', (code) =>
+    session.fail('unreachable', `${path} ended with code ${code ?? 'none'}: ${oneLine(complaint)}`),
+  );
+  createInterface({ input: child.stdout }).on('line', (line) => onMessage(parseArguments(line)));
+  return (message) => void child.stdin.write(`${JSON.stringify(message)}\n`);
+}
+
+/** Why the run pauses at a subscription's limit. `resetsAt` is in seconds since 1970. */
+export function describeLimit(name: string, said: string, resetsAt: number | undefined): string {
+  const when = resetsAt
+    ? `It resets at ${new Date(resetsAt * 1000).toLocaleString(undefined, { timeZoneName: 'short' })}. Resume then.`
+    : 'Resume once it resets.';
+  return `${name} has reached your usage limit (${oneLine(said)}). ${when}`;
+}
