@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { connect } from '../../src/cli/drive';
+import { connectFor } from '../../src/cli/models';
 import { formatUsd } from '../../src/core/run/cost';
+import { defaultSettings } from '../../src/core/run/settings';
 import { describeSize } from '../../src/core/run/steps';
 import { buildsOf } from '../../src/engine';
 import { buildSide } from '../../src/evidence/blind/pair';
@@ -84,7 +85,7 @@ async function toRow({ name }, { arm, run, commit, ending, reachedPanel, votes, 
 
 async function main() {
   const { tasks, rivals } = readArguments();
-  const provider = await connect();
+  const provider = await connectFor(defaultSettings);
   const settled = await Promise.allSettled(tasks.map((task) => trial(task, rivals, provider)));
   const head = [
     'Task',

@@ -192,16 +192,18 @@ describe('a wizard, after any edits, steps back and reloads,', () => {
         };
         const user = interviewing(mode, work, { host: { preview } });
 
+        // The project remembers answers from one wizard to the next, so no words are used twice.
+        let typed = 0;
         const property = fc.asyncProperty(fc.array(move, { minLength: 10, maxLength: 40 }), async (moves) => {
           user.drafts.discard();
           user.finished.length = 0;
           user.reload();
           await (wizard.first ? user.answer(wizard.first, 'proceed') : user.open('playback'));
           const written = new Map();
-          for (const [index, { kind, pick, variant }] of moves.entries()) {
+          for (const { kind, pick, variant } of moves) {
             const { step, steps } = user.view();
             const edit = wizard[step]?.[pick % wizard[step].length];
-            const own = `mine${index}x`;
+            const own = `mine${(typed += 1)}x`;
             if (kind === 'edit' && edit)
               user.edit((answers) => written.set(edit(answers, variant, own) || '', own));
             else if (kind === 'open') await user.open(steps[pick % steps.length].id);

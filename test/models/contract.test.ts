@@ -45,6 +45,8 @@ const providers = {
   'ollama:local-1': {
     wire: 'ollama',
     isPlain: true,
+    // It is asked again with twice the context, up to the model's own.
+    overflows: 3,
     overflow: { status: 400, message: 'the input length exceeds the context length' },
     busy: { status: 503, message: 'server busy, please try again' },
     unpaid: { status: 402, message: 'payment required' },
@@ -80,7 +82,7 @@ async function talk(models, replies, key = dummyKey) {
   return { standIn, provider, notices, send, answer };
 }
 
-for (const [model, { wire, isPlain, overflow, busy, unpaid }] of Object.entries(providers)) {
+for (const [model, { wire, isPlain, overflows = 1, overflow, busy, unpaid }] of Object.entries(providers)) {
   describe(`The provider of ${model}`, () => {
     it('calls tools, and sends back their results, their pictures and the reasoning', async () => {
       const { standIn, send, answer } = await talk(model, [{ thinking: 'Both, first.', text: 'Reading.', calls: [read('é.md'), read('b.jpg')] }, read('c')]);
@@ -127,12 +129,12 @@ for (const [model, { wire, isPlain, overflow, busy, unpaid }] of Object.entries(
       if (!isPlain) assert.equal((await send()).stop, 'refused');
     });
 
-    it('tells an overflow, a rate limit and an account that cannot pay apart, with one request each', async () => {
-      const { send, standIn } = await talk(model, [overflow, busy, unpaid]);
+    it('tells an overflow, a rate limit and an account that cannot pay apart', async () => {
+      const { send, standIn } = await talk(model, [...Array(overflows).fill(overflow), busy, unpaid]);
       const outcomes = [await send(), await send(), await send()];
       assert.deepEqual(outcomes.map(({ cause }) => cause), ['history', 'busy', 'fatal']);
       assert.equal(outcomes[1].retryAfterMs, isPlain ? null : 7000);
-      assert.equal(standIn.requests.length, 3);
+      assert.equal(standIn.requests.length, overflows + 2);
     });
 
     it('says that a key was refused, and does not show it', async () => {

@@ -20,7 +20,8 @@ const { path, bytes } = workerData as DocumentFile;
 // Word saves RTF under the name .doc too, so the content goes first.
 const format = formatFromBytes(bytes) ?? formatFromPath(path);
 const converted: Converted = {
-  text: toMarkdownBytes(bytes, format),
+  // A list that was typed with dashes is a list to its reader too.
+  text: toMarkdownBytes(bytes, format).replace(/^\\- /gm, '- '),
   pictures: toDocument(bytes, format).assets.filter(({ mediaType }) => mediaType.startsWith('image/')).length,
 };
 parentPort?.postMessage(converted);

@@ -19,11 +19,13 @@ export function withoutFurniture(pages: readonly Line[][]): Line[][] {
       counts.set(shape, (counts.get(shape) ?? 0) + 1);
   });
   const body = bodySize(pages.flat());
+  // Two numbers can keep step with their pages by chance.
+  const fewestNumbered = pages.length > 2 ? 3 : 2;
   const isFurniture = (line: Line, page: number) =>
     /^(page )?[-–]? ?\d+ ?[-–]?( ?(of|\/) ?\d+)?$/i.test(line.text) ||
     (pages.length === 1 && line.size < body * 0.7 && line.text.length < 80) ||
     (line.size < body * 1.15 &&
-      shapesOf(line, page).some((shape) => (counts.get(shape) ?? 0) >= Math.max(2, pages.length * 0.4)));
+      shapesOf(line, page).some((shape, isNumbered) => (counts.get(shape) ?? 0) >= Math.max(isNumbered ? fewestNumbered : 2, pages.length * 0.4)));
   return pages.map((lines, page) => {
     const isApart = (line: Line) =>
       lines.every((other) => other.isInMargin || Math.abs(other.y - line.y) > 1.8 * line.size);

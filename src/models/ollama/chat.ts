@@ -31,7 +31,7 @@ export async function askOllama(client: Ollama, attempt: Attempt, sizes: Context
     throw new RefusalError({
       status: 400,
       kind: '',
-      message: 'Images are not supported.',
+      message: 'This model does not support images.',
       retryAfterMs: null,
     });
   const stated = Object.entries(model_info).find(([key]) => key.endsWith('.context_length'))?.[1] as unknown;

@@ -7,7 +7,7 @@ export const gemini = {
   name: 'gemini',
   serves: (route) => / \/gemini\/v1beta\/models/.test(route),
   keyOf: (headers) => headers['x-goog-api-key'],
-  lookUp: (route) =>
+  lookUp: (route) => route.startsWith('POST') ? undefined :
     /^GET .*models(\?|$)/.test(route) ? { models: [{ name: 'models/gemini-4-argon', supportedGenerationMethods: ['generateContent'] }] } : { name: route.split('/').at(-1) },
   errorBody: ({ status, message = 'scripted', details }) => ({ error: { code: status, message, details } }),
 
