@@ -14,7 +14,10 @@ describe('gauntlet doctor', () => {
       /^Git: ok. Found git version .*\nModel: ok. claude-opus-5-5 called a tool, and saw a picture.\nSandbox: ok.*\nBrowser: ok. Version \d+.*\n\nGauntlet is ready.\n$/,
     );
     assert.equal(code, 0);
-    assert.deepEqual(work.standIn.requests.map(({ pictures }) => Object.keys(pictures).length), [1]);
+    assert.deepEqual(
+      work.standIn.requests.map(({ pictures }) => Object.keys(pictures).length),
+      [1],
+    );
   });
 
   const bare = () => ({ PATH: temporaryFolder(), GAUNTLET_BROWSER: 'no-such-browser' });
@@ -43,7 +46,10 @@ describe('gauntlet doctor', () => {
     'a wrong key': [{ key: 'wrong' }, /Key: failed. The API key was refused.*Set a valid key/],
     'an account without credit': [{ reply: noCredit }, /Model: failed.*no credit.*Add credit/],
     'a model that calls no tool': [{ reply: { text: 'Green.' } }, /Model: failed.*without calling the tool/],
-    'a model that is not shown the picture': [{ reply: call('confirm', { colour: 'none' }) }, /Model: ok.*\nPictures: missing/],
+    'a model that is not shown the picture': [
+      { reply: call('confirm', { colour: 'none' }) },
+      /Model: ok.*\nPictures: missing/,
+    ],
     'a server that is down': [{ down: true }, /Model: failed.*ECONNREFUSED.*Check the base URL/],
   };
   for (const [name, [{ key, reply, down }, expected]] of Object.entries(faults)) {

@@ -155,7 +155,8 @@ describe('the text of a PDF', function () {
   });
 
   it('keeps lines that differ from page to page only in their numbers, and marks what is raised', async () => {
-    const page = (amount) => `<p style="break-after: page">Serves ${amount}.<br><br><br><br><br><br><br>Use 10<sup>3</sup> g of CO<sub>2</sub>.</p>`;
+    const page = (amount) =>
+      `<p style="break-after: page">Serves ${amount}.<br><br><br><br><br><br><br>Use 10<sup>3</sup> g of CO<sub>2</sub>.</p>`;
     const text = await textOfPdf([4, 2, 6].map(page).join(''));
     assert.deepEqual(text.match(/Serves \d|10\^3 g of CO_2/g).length, 6, text);
   });
@@ -214,7 +215,10 @@ describe('the text of a page', () => {
 describe('a masked name in a text', () => {
   it('is found through emphasis, soft hyphens, line ends and spaced letters', () => {
     const text = '**Zen**ith, Zen\u00adith, Z E N I T H, Acme\n  Corp and zenithal';
-    assert.equal(maskWords(text, ['Zenith', 'Acme Corp']), '**[NAME]**, [NAME], [NAME], [NAME]\n and zenithal');
+    assert.equal(
+      maskWords(text, ['Zenith', 'Acme Corp']),
+      '**[NAME]**, [NAME], [NAME], [NAME]\n and zenithal',
+    );
   });
 });
 

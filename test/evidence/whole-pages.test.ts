@@ -151,7 +151,10 @@ describe('a reference behind a dialog', function () {
     const lazy = `<script>addEventListener('scroll', () => fetch('/slow').then(() => (document.body.children[1].style.background = 'blue')), { once: true })</script>`;
     const site = await loopbackServer({
       respond: ({ url }, response) =>
-        setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end(html(content + lazy)), url === '/slow' ? 2000 : 0),
+        setTimeout(
+          () => response.writeHead(200, { 'content-type': 'text/html' }).end(html(content + lazy)),
+          url === '/slow' ? 2000 : 0,
+        ),
     });
     assert.deepEqual(await colorsOf(await against('', { reference: site.url })), ['red', 'blue', 'blue']);
   });

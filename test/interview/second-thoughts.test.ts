@@ -131,7 +131,9 @@ describe('a user who changes their mind in the wizard', () => {
     });
     await user.answer({}, 'proceed');
     await user.open('aspects');
-    user.edit(({ aspects: [guide, faq] }) => Object.assign(faq, { after: ['guide'], items: [guide.items.pop(), ...faq.items] }));
+    user.edit(({ aspects: [guide, faq] }) =>
+      Object.assign(faq, { after: ['guide'], items: [guide.items.pop(), ...faq.items] }),
+    );
     await user.answer({ split: 'edit' });
     await user.open('deliverable');
     await user.answer({ request: 'Write docs/guide.md well.' }, 'proceed');
@@ -146,7 +148,10 @@ describe('a user who changes their mind in the wizard', () => {
     const user = await atPlayback();
     await user.open('deliverable');
     const { answers, notices } = await user.answer({ paths: 'docs/faq.md' });
-    assert.deepEqual([answers.values.request, notices.length], ['Write docs/faq.md, or improve it if it exists.', 1]);
+    assert.deepEqual(
+      [answers.values.request, notices.length],
+      ['Write docs/faq.md, or improve it if it exists.', 1],
+    );
   });
 
   it('can edit the title and the audience', async () => {

@@ -31,7 +31,10 @@ export async function standInFor(script) {
 /** Anthropic's provider, with little patience for a silent stream. */
 export function providerFor(standIn, key = dummyKey) {
   const connected = connectAnthropic({ key, baseUrl: standIn.url, variables: {} }, 2000);
-  const later = (method) => async (...given) => (await connected)[method](...given);
+  const later =
+    (method) =>
+    async (...given) =>
+      (await connected)[method](...given);
   return { list: later('list'), check: later('check'), send: later('send') };
 }
 

@@ -25,7 +25,10 @@ export function withoutFurniture(pages: readonly Line[][]): Line[][] {
     /^(page )?[-–]? ?\d+ ?[-–]?( ?(of|\/) ?\d+)?$/i.test(line.text) ||
     (pages.length === 1 && line.size < body * 0.7 && line.text.length < 80) ||
     (line.size < body * 1.15 &&
-      shapesOf(line, page).some((shape, isNumbered) => (counts.get(shape) ?? 0) >= Math.max(isNumbered ? fewestNumbered : 2, pages.length * 0.4)));
+      shapesOf(line, page).some(
+        (shape, isNumbered) =>
+          (counts.get(shape) ?? 0) >= Math.max(isNumbered ? fewestNumbered : 2, pages.length * 0.4),
+      ));
   return pages.map((lines, page) => {
     const isApart = (line: Line) =>
       lines.every((other) => other.isInMargin || Math.abs(other.y - line.y) > 1.8 * line.size);

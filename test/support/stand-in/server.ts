@@ -78,7 +78,8 @@ export async function startStandIn(script, port = 0) {
   }
 
   async function serveOther(wire, route, headers, sent, response) {
-    const answer = (status, value, more) => response.writeHead(status, { 'content-type': 'application/json', ...more }).end(JSON.stringify(value));
+    const answer = (status, value, more) =>
+      response.writeHead(status, { 'content-type': 'application/json', ...more }).end(JSON.stringify(value));
     const refuse = (error) => answer(error.status, wire.errorBody(error), error.headers);
     const key = wire.keyOf(headers);
     if (key !== dummyKey) return refuse({ status: 401, message: `Incorrect API key provided: ${key}` });

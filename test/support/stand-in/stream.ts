@@ -75,4 +75,3 @@ export function errorBody({ type = 'api_error', message = 'scripted', code }) {
     request_id: 'req_1',
   };
 }
-

@@ -6,7 +6,10 @@ import { bearer, demand } from './shared';
 /** The Messages API as the clouds wrap it, and as Claude Code speaks it. */
 
 function unwrap({ anthropic_version, ...body }, model) {
-  demand(anthropic_version !== undefined && body.model === undefined, 'the version belongs in the body, and the model in the address');
+  demand(
+    anthropic_version !== undefined && body.model === undefined,
+    'the version belongs in the body, and the model in the address',
+  );
   const whole = { stream: true, ...body, model: decodeURIComponent(model) };
   const refusal = refusalOf(whole, { 'anthropic-version': '2026-10-21' });
   demand(!refusal, refusal);
@@ -25,9 +28,18 @@ export const vertex = {
 /** One message of AWS's binary event stream. */
 function frame(event) {
   const int = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
-  const header = ([name, value]) => Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
-  const headers = Buffer.concat(Object.entries({ ':event-type': 'chunk', ':content-type': 'application/json', ':message-type': 'event' }).map(header));
-  const payload = Buffer.from(JSON.stringify({ bytes: Buffer.from(JSON.stringify(event)).toString('base64') }));
+  const header = ([name, value]) =>
+    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
+  const headers = Buffer.concat(
+    Object.entries({
+      ':event-type': 'chunk',
+      ':content-type': 'application/json',
+      ':message-type': 'event',
+    }).map(header),
+  );
+  const payload = Buffer.from(
+    JSON.stringify({ bytes: Buffer.from(JSON.stringify(event)).toString('base64') }),
+  );
   const withSum = (...parts) => Buffer.concat([...parts, int(crc32(Buffer.concat(parts)))]);
   return withSum(withSum(int(16 + headers.length + payload.length), int(headers.length)), headers, payload);
 }
@@ -54,7 +66,9 @@ export const claudeCode = {
   read: (body) => ({
     ...body,
     tools: (body.tools ?? []).map(({ name }) => ({ name: name.replace(prefix, '') })),
-    messages: body.messages.filter(({ role }) => role !== 'system').map((message) => ({ ...message, content: blocksOf(message) })),
+    messages: body.messages
+      .filter(({ role }) => role !== 'system')
+      .map((message) => ({ ...message, content: blocksOf(message) })),
   }),
   write(reply, usage, body) {
     const calls = reply.calls.map((call) => (call.own ? call : { ...call, name: prefix + call.name }));

@@ -11,7 +11,10 @@ export const ollama = {
     ({
       'GET /ollama/api/version': { version: '0.24.0' },
       'GET /ollama/api/tags': { models: [{ name: 'local-1' }] },
-      'POST /ollama/api/show': { capabilities: ['tools', 'thinking', ...(body?.model === 'blind' ? [] : ['vision'])], model_info: { 'llama.context_length': 32_768 } },
+      'POST /ollama/api/show': {
+        capabilities: ['tools', 'thinking', ...(body?.model === 'blind' ? [] : ['vision'])],
+        model_info: { 'llama.context_length': 32_768 },
+      },
     })[route],
 
   read({ model, truncate, shift, messages: [system, ...rest], tools }) {
@@ -25,10 +28,20 @@ export const ollama = {
             ...(thinking ? [{ type: 'thinking', thinking }] : []),
             ...images.map(picture),
             ...(content ? [text(content)] : []),
-            ...tool_calls.map(({ function: call }) => ({ type: 'tool_use', id: `call-${called++}`, name: call.name, input: call.arguments })),
+            ...tool_calls.map(({ function: call }) => ({
+              type: 'tool_use',
+              id: `call-${called++}`,
+              name: call.name,
+              input: call.arguments,
+            })),
           ],
     );
-    return { model, system: [text(system.content)], tools: tools.map((tool) => tool.function), messages: toMessages(entries) };
+    return {
+      model,
+      system: [text(system.content)],
+      tools: tools.map((tool) => tool.function),
+      messages: toMessages(entries),
+    };
   },
 
   write({ thinking, text: content = '', calls, stop }, usage) {
@@ -36,7 +49,13 @@ export const ollama = {
     return [
       { message: { role: 'assistant', content: '', thinking }, done: false },
       { message: { role: 'assistant', content, tool_calls }, done: false },
-      { message: { role: 'assistant', content: '' }, done: true, done_reason: stop === 'max_tokens' ? 'length' : 'stop', prompt_eval_count: inputOf(usage), eval_count: usage.output_tokens },
+      {
+        message: { role: 'assistant', content: '' },
+        done: true,
+        done_reason: stop === 'max_tokens' ? 'length' : 'stop',
+        prompt_eval_count: inputOf(usage),
+        eval_count: usage.output_tokens,
+      },
     ].map((line) => `${JSON.stringify(line)}\n`);
   },
 };

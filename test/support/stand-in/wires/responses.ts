@@ -1,4 +1,16 @@
-import { argumentsOf, bearer, demand, inputOf, newId, openAiError, openAiModels, picture, text, toMessages, toolResult } from './shared';
+import {
+  argumentsOf,
+  bearer,
+  demand,
+  inputOf,
+  newId,
+  openAiError,
+  openAiModels,
+  picture,
+  text,
+  toMessages,
+  toolResult,
+} from './shared';
 
 const toBlock = (part) => (part.type === 'input_image' ? picture(part.image_url) : text(part.text));
 const blocksIn = (content) => (typeof content === 'string' ? [text(content)] : content.map(toBlock));
@@ -17,30 +29,61 @@ export const responses = {
     const items = input.filter((item) => !isInstruction(item) && item.type !== 'additional_tools');
     const entries = items.map((item, index) => {
       if (item.type === 'reasoning') {
-        demand(item.encrypted_content === `sealed ${item.summary[0].text}`, `Item with id '${item.id}' not found.`);
+        demand(
+          item.encrypted_content === `sealed ${item.summary[0].text}`,
+          `Item with id '${item.id}' not found.`,
+        );
         return ['assistant', { type: 'thinking', thinking: item.summary[0].text }];
       }
       if (item.type === 'function_call') {
-        const before = items.slice(0, index).findLast(({ type, role }) => type !== 'function_call' && role !== 'assistant');
-        demand(!item.id || before?.type === 'reasoning', `Item '${item.id}' was provided without its required 'reasoning' item.`);
-        return ['assistant', { type: 'tool_use', id: item.call_id, name: item.name, input: JSON.parse(item.arguments) }];
+        const before = items
+          .slice(0, index)
+          .findLast(({ type, role }) => type !== 'function_call' && role !== 'assistant');
+        demand(
+          !item.id || before?.type === 'reasoning',
+          `Item '${item.id}' was provided without its required 'reasoning' item.`,
+        );
+        return [
+          'assistant',
+          { type: 'tool_use', id: item.call_id, name: item.name, input: JSON.parse(item.arguments) },
+        ];
       }
-      if (item.type === 'function_call_output') return ['user', toolResult(item.call_id, blocksIn(item.output))];
+      if (item.type === 'function_call_output')
+        return ['user', toolResult(item.call_id, blocksIn(item.output))];
       return [item.role, ...blocksIn(item.content)];
     });
-    const system = [instructions ?? [], ...input.filter(isInstruction).flatMap(({ content }) => blocksIn(content).map((block) => block.text))];
+    const system = [
+      instructions ?? [],
+      ...input.filter(isInstruction).flatMap(({ content }) => blocksIn(content).map((block) => block.text)),
+    ];
     const added = input.flatMap((item) => (item.type === 'additional_tools' ? item.tools : []));
     const offered = [...tools, ...added].flatMap((tool) => tool.tools ?? tool);
-    return { model, system: system.flat().map(text), tools: offered.map((tool) => ({ name: tool.name ?? tool.type })), messages: toMessages(entries) };
+    return {
+      model,
+      system: system.flat().map(text),
+      tools: offered.map((tool) => ({ name: tool.name ?? tool.type })),
+      messages: toMessages(entries),
+    };
   },
 
   write({ thinking, text: words, calls, stop }, usage) {
     const message = (part) => ({ type: 'message', id: newId('msg'), role: 'assistant', content: [part] });
     const items = [
-      { type: 'reasoning', id: newId('rs'), summary: [{ type: 'summary_text', text: thinking }], encrypted_content: `sealed ${thinking}` },
+      {
+        type: 'reasoning',
+        id: newId('rs'),
+        summary: [{ type: 'summary_text', text: thinking }],
+        encrypted_content: `sealed ${thinking}`,
+      },
       ...(words === undefined ? [] : [message({ type: 'output_text', text: words })]),
       ...(stop === 'refusal' ? [message({ type: 'refusal', refusal: 'scripted' })] : []),
-      ...calls.map((call) => ({ type: 'function_call', id: newId('fc'), call_id: newId('call'), name: call.name, arguments: argumentsOf(call) })),
+      ...calls.map((call) => ({
+        type: 'function_call',
+        id: newId('fc'),
+        call_id: newId('call'),
+        name: call.name,
+        arguments: argumentsOf(call),
+      })),
     ];
     const isCut = stop === 'max_tokens';
     const response = {
