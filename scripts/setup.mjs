@@ -53,23 +53,19 @@ export function installPackages(folder = root) {
 
 /** The code-server on PATH, else one that micromamba installs into .cache/, else `undefined`. */
 export function codeServer() {
-  const prefix = join(root, '.cache', 'code-server');
-  const own = join(prefix, 'bin', 'code-server');
+  const own = join(root, '.cache', 'code-server', 'bin', 'code-server');
   const found = findProgram('code-server') ?? (existsSync(own) ? own : undefined);
-  const micromamba = findProgram('micromamba');
-  if (found || !micromamba) return found;
-  console.log('Installing code-server from conda-forge into .cache/');
-  const installed = succeeds(micromamba, [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    prefix,
-    '--channel',
-    'conda-forge',
-    'code-server',
-  ]);
-  return installed ? own : fail('micromamba could not install code-server.');
+  if (found || !findProgram('micromamba')) return found;
+  installFromCondaForge('code-server', ['code-server']);
+  return own;
+}
+
+/** Installs packages into a folder of that name in .cache/. */
+export function installFromCondaForge(name, packages) {
+  const micromamba = findProgram('micromamba') ?? fail(`Installing ${packages.join(', ')} needs micromamba on PATH.`);
+  console.log(`Installing ${packages.join(', ')} from conda-forge into .cache/`);
+  const flags = ['--yes', '--quiet', '--prefix', join(root, '.cache', name), '--channel', 'conda-forge'];
+  if (!succeeds(micromamba, ['create', ...flags, ...packages])) fail('micromamba could not install them.');
 }
 
 /** Installs what tests and benchmarks need, and returns the variables that tell them where it is. */

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { oneLine } from '../../core/text/format';
 import { parseArguments } from '../blocks';
@@ -26,6 +26,7 @@ export function startProgram(
     signal: session.ended,
     windowsHide: true,
   });
+  endWithThisProcess(child);
   let complaint = '';
   child.stderr.on('data', (chunk) => (complaint = (complaint + String(chunk)).slice(-400)));
   child.on('error', ({ message }) => (complaint = message));
@@ -36,6 +37,20 @@ export function startProgram(
   );
   createInterface({ input: child.stdout }).on('line', (line) => onMessage(parseArguments(line)));
   return (message) => void child.stdin.write(`${JSON.stringify(message)}\n`);
+}
+
+/**
+ * An agent that outlived a killed Gauntlet would go on spending the user's allowance. So a shell waits for its pipe from
+ * this process to close, and then ends the agent. Windows does that by itself.
+ */
+function endWithThisProcess(child: ChildProcess): void {
+  if (process.platform === 'win32' || child.pid === undefined) return;
+  const watcher = spawn('/bin/sh', ['-c', 'read _; kill "$0"', String(child.pid)], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    env: {},
+  });
+  watcher.on('error', () => undefined);
+  child.on('exit', () => watcher.kill('SIGKILL'));
 }
 
 /** Why the run pauses at a subscription's limit. `resetsAt` is in seconds since 1970. */

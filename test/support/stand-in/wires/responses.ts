@@ -50,11 +50,12 @@ export const responses = {
       }
       if (item.type === 'function_call_output')
         return ['user', toolResult(item.call_id, blocksIn(item.output))];
+      demand(item.content, `an unknown item: ${JSON.stringify(item)}`);
       return [item.role, ...blocksIn(item.content)];
     });
     const system = [
       instructions ?? [],
-      ...input.filter(isInstruction).flatMap(({ content }) => blocksIn(content).map((block) => block.text)),
+      ...input.filter(isInstruction).flatMap(({ content = [] }) => blocksIn(content).map((block) => block.text)),
     ];
     const added = input.flatMap((item) => (item.type === 'additional_tools' ? item.tools : []));
     const offered = [...tools, ...added].flatMap((tool) => tool.tools ?? tool);
