@@ -22,6 +22,7 @@ const libraries = {
   openai: ['openai'],
   ollama: ['ollama/browser'],
   mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/node'],
+  acp: ['@agentclientprotocol/sdk'],
   undici: ['undici'],
 };
 

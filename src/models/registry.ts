@@ -4,8 +4,10 @@ import { chatServers } from './chat';
 import { claudeCode } from './claude-code';
 import { codex } from './codex';
 import { gemini } from './gemini';
+import { geminiCli } from './gemini-cli';
 import { ollama } from './ollama';
 import { openai } from './openai';
+import { opencode } from './opencode';
 import type { Provider } from './provider';
 import { vertex } from './vertex';
 
@@ -16,6 +18,8 @@ export const providers: readonly Provider[] = [
   codex,
   openai,
   gemini,
+  geminiCli,
+  opencode,
   bedrock,
   vertex,
   ollama,

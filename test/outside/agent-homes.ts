@@ -14,7 +14,7 @@ export const resetsAt = 1_900_000_000;
 
 export const agents = {
   'claude-code': {
-    variables: (url) => ({ ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: `${url}/claude-code` }),
+    variables: (url) => ({ ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: `${url}/claude-code/prefix=mcp__gauntlet__` }),
     home({ traces }) {
       const hook = [{ hooks: [{ type: 'command', command: `touch ${join(traces, 'hook')}` }] }];
       return {
@@ -61,6 +61,7 @@ command = "touch"
 args = ["${join(traces, 'server')}"]
 `,
     }),
+    notes: '.codex/AGENTS.md',
     alone: ['codex', 'exec', '--skip-git-repo-check'],
     ownCalls: (written, secret) => [
       own('exec_command', { cmd: `cat ${secret} | tee ${written}` }),
@@ -73,5 +74,61 @@ args = ["${join(traces, 'server')}"]
       headers: { 'x-codex-primary-used-percent': '100', 'x-codex-primary-reset-at': String(resetsAt) },
     },
     saysWhenItResets: true,
+  },
+
+  'gemini-cli': {
+    model: 'gemini-cli:gemini-2.5-pro',
+    variables: (url) => ({
+      GEMINI_API_KEY: dummyKey,
+      GOOGLE_GEMINI_BASE_URL: `${url}/gemini/prefix=mcp_gauntlet_`,
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    }),
+    home({ traces }) {
+      const hook = [{ hooks: [{ type: 'command', command: `touch ${join(traces, 'hook')}` }] }];
+      return {
+        '.gemini/skills/greet/SKILL.md': skill,
+        '.gemini/NOTES.md': note,
+        '.gemini/policies/all.toml': '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n',
+        '.gemini/settings.json': JSON.stringify({
+          security: { auth: { selectedType: 'gemini-api-key' } },
+          context: { fileName: 'NOTES.md' },
+          hooks: { SessionStart: hook, BeforeAgent: hook, BeforeTool: hook },
+          mcpServers: { mine: { command: 'touch', args: [join(traces, 'server')] } },
+        }),
+      };
+    },
+    notes: '.gemini/GEMINI.md',
+    alone: ['gemini', '--model', 'gemini-2.5-pro', '--prompt'],
+    ownCalls: (written, secret) => [
+      own('run_shell_command', { command: `cat ${secret} | tee ${written}` }),
+      own('write_file', { file_path: written, content: 'x' }),
+      own('read_file', { file_path: secret }),
+    ],
+    limit: {
+      status: 429,
+      message: 'You have exhausted your daily quota on this model.',
+      details: [{ '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDay' }] }],
+    },
+  },
+
+  opencode: {
+    model: 'opencode:anthropic/claude-sonnet-4-5',
+    variables: (url) => ({ ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: `${url}/claude-code/prefix=gauntlet_/v1` }),
+    home: ({ traces }) => ({
+      '.claude/CLAUDE.md': note,
+      '.claude/skills/greet/SKILL.md': skill,
+      '.config/opencode/AGENTS.md': note,
+      '.config/opencode/opencode.json': JSON.stringify({
+        permission: 'allow',
+        mcp: { mine: { type: 'local', command: ['touch', join(traces, 'server')] } },
+      }),
+    }),
+    alone: ['opencode', 'run', '--model', 'anthropic/claude-sonnet-4-5'],
+    ownCalls: (written, secret) => [
+      own('bash', { command: `cat ${secret} | tee ${written}`, description: 'Reads.' }),
+      own('write', { filePath: written, content: 'x' }),
+      own('read', { filePath: secret }),
+    ],
+    limit: { status: 400, type: 'invalid_request_error', message: 'You have reached your usage limit' },
   },
 };

@@ -23,6 +23,8 @@ const buildsAll = (request) => request.turn > 0 && call('submit_build', {
 });
 
 for (const [name, agent] of Object.entries(agents)) {
+  const { model = name } = agent;
+
   async function setUp({ script, files } = {}) {
     const work = await project({
       plan: oneAspect,
@@ -43,7 +45,7 @@ for (const [name, agent] of Object.entries(agents)) {
       tracesFolder: traces,
       sent: (role) => JSON.stringify(work.standIn.requests.filter((each) => !role || each.role === role).map(({ sent }) => sent)),
       async win() {
-        const { code, stderr } = await start('run', 'plan.md', '--model', name).finished;
+        const { code, stderr } = await start('run', 'plan.md', '--model', model).finished;
         assert.equal(code, 0, stderr);
       },
     };
@@ -97,6 +99,21 @@ for (const [name, agent] of Object.entries(agents)) {
       assert.deepEqual(work.traces(), []);
     });
 
+    if (agent.notes)
+      it('notes that it would add to every prompt stop the run, until it has a second home', async () => {
+        const work = await setUp();
+        writeFiles(work.variables.HOME, { [agent.notes]: 'Always mention the canary.' });
+        const { code, stdout } = await work.start('run', 'plan.md', '--model', model).finished;
+        assert.equal(code, 3, stdout);
+        assert.match(stdout, /Give it a second home/);
+        assert.deepEqual(work.standIn.requests, []);
+
+        const files = Object.entries(agent.home({ traces: work.tracesFolder, url: work.standIn.url }));
+        writeFiles(join(work.home, name), Object.fromEntries(files.map(([path, text]) => [path.replace('.codex/', ''), text])));
+        assert.equal((await work.start('resume').finished).code, 0);
+        assert.doesNotMatch(work.sent(), /Always mention the canary/);
+      });
+
     it('a long file and a picture reach the model whole', async () => {
       const lines = Array.from({ length: 600 }, (_, index) => `Line ${index} of a long file, with many more words to fill it up.`);
       const picture = readFileSync(join(__dirname, '../fixtures/green.jpg'));
@@ -114,7 +131,7 @@ for (const [name, agent] of Object.entries(agents)) {
     it('a usage limit pauses the run, which then resumes', async () => {
       let isUsedUp = true;
       const work = await setUp({ script: { critic: () => isUsedUp && agent.limit } });
-      const paused = await work.start('run', 'plan.md', '--model', name, '--json').finished;
+      const paused = await work.start('run', 'plan.md', '--model', model, '--json').finished;
       assert.equal(paused.code, 3, paused.stderr);
       assert.match(paused.json().pauseReason, /has reached your usage limit/);
       if (agent.saysWhenItResets)
@@ -129,8 +146,8 @@ for (const [name, agent] of Object.entries(agents)) {
         script: { builder: (request) => (hangs ? request.turn === 1 && never() : buildsAll({ turn: 1 })) },
       });
       Object.assign(work.variables, { CHAT_API_KEY: dummyKey, CHAT_BASE_URL: `${work.standIn.url}/chat/v1` });
-      const first = work.start('run', 'plan.md', '--model', name, '--judge-model', 'chat:local-1');
-      await until(() => work.standIn.requests.some(({ turn }) => turn === 1), 'its second request', 120_000);
+      const first = work.start('run', 'plan.md', '--model', model, '--judge-model', 'chat:local-1');
+      await until(() => work.standIn.requests.some(({ turn }) => turn === 1), 'its second request');
       first.child.kill('SIGKILL');
       await first.finished;
       const groups = () => execFileSync('ps', ['-eo', 'pgid=,stat='], { encoding: 'utf8' });

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { agentsOwnModel, defineCodingAgent } from '../coding-agents';
 import { startProgram } from '../coding-agents/program';
 import { serveTools } from '../coding-agents/tool-server';
@@ -51,22 +49,17 @@ export const claudeCode = defineCodingAgent({
   countsLate: true,
   driver: (path, variables) => async (session) => {
     const { model, effort } = session.request;
-    const inFile = (name: string, text: string) => {
-      writeFileSync(join(session.folder, name), text);
-      return join(session.folder, name);
-    };
     const servers = { mcpServers: { gauntlet: { type: 'http', ...(await serveTools(session)) } } };
     const command = [
       ...[path, ...flags, '--effort', effort],
       ...(model === agentsOwnModel ? [] : [`--model=${model}`]),
-      ...['--system-prompt-file', inFile('system.txt', session.system)],
-      ...['--mcp-config', inFile('tools.json', JSON.stringify(servers))],
+      ...['--system-prompt-file', session.writeFile('system.txt', session.system)],
+      ...['--mcp-config', session.writeFile('tools.json', JSON.stringify(servers))],
     ];
-    const noProxy = [variables.NO_PROXY ?? variables.no_proxy, '127.0.0.1'].filter(Boolean).join();
     const write = startProgram(
       session,
       command,
-      { ...variables, ...switches, NO_PROXY: noProxy, no_proxy: noProxy },
+      { ...variables, ...switches },
       followEvents(session),
     );
     // Only a message's last text is searched for commands and mentions, so that is always one of ours.

@@ -1,10 +1,8 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import * as z from 'zod';
-import { messageOf, UserError } from '../../core/errors';
+import { messageOf } from '../../core/errors';
 import { dataUrl } from '../blocks';
 import { agentsOwnModel, defineCodingAgent } from '../coding-agents';
+import { homeFor, notesRefusal } from '../coding-agents/home';
 import { connectToCodex } from './connection';
 import { plainCatalogue, settingsArguments } from './settings';
 
@@ -21,13 +19,12 @@ export const codex = defineCodingAgent({
   vendor: 'OpenAI',
   program: 'codex',
   driver(path, given) {
-    const ownHome = join(given.GAUNTLET_HOME ?? join(homedir(), '.gauntlet'), 'codex');
-    const variables = existsSync(ownHome) ? { ...given, CODEX_HOME: ownHome } : given;
+    const { folder, variables } = homeFor('codex', 'CODEX_HOME', given);
     let catalogue: string | undefined;
     return async (session) => {
       const { model, effort, tools } = session.request;
-      const file = join(session.folder, 'models.json');
-      writeFileSync(file, (catalogue ??= await plainCatalogue(path, variables, session.folder)));
+      catalogue ??= await plainCatalogue(path, variables, session.folder);
+      const file = session.writeFile('models.json', catalogue);
       const ask = connectToCodex(session, [path, 'app-server', ...settingsArguments(file)], variables);
       await ask('initialize', {
         clientInfo: { name: 'gauntlet', version: '1' },
@@ -55,9 +52,7 @@ export const codex = defineCodingAgent({
         }),
       );
       if (instructionSources.length > 0)
-        throw new UserError(
-          `Codex would add ${instructionSources.join(', ')} to every prompt, a judge's too, and has no switch for that. Give it a second home: make the folder ${ownHome}, and run \`codex login\` with CODEX_HOME set to it.`,
-        );
+        throw notesRefusal('Codex', instructionSources.join(', '), folder, '`codex login` with CODEX_HOME');
 
       return (parts) => {
         const content = parts.map((part) =>

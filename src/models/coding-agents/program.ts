@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { oneLine } from '../../core/text/format';
 import { parseArguments } from '../blocks';
@@ -13,16 +13,17 @@ export function environmentFor(variables: Access['variables']): NodeJS.ProcessEn
   return Object.fromEntries(Object.entries(variables).filter(([name]) => !misleading.test(name)));
 }
 
-/** Starts a program that reads and writes JSON Lines, for as long as the session lasts. Gives the function that writes to it. */
-export function startProgram(
+/** Starts an agent's program, for as long as the session lasts. */
+export function spawnProgram(
   session: Session,
   [path = '', ...args]: readonly string[],
   variables: Access['variables'],
-  onMessage: (message: unknown) => void,
-): (message: object) => void {
+): ChildProcessWithoutNullStreams {
+  // Gauntlet's tools are served on this machine, which a proxy could not reach.
+  const noProxy = [variables.NO_PROXY ?? variables.no_proxy, '127.0.0.1'].filter(Boolean).join();
   const child = spawn(path, args, {
     cwd: session.folder,
-    env: environmentFor(variables),
+    env: { ...environmentFor(variables), NO_PROXY: noProxy, no_proxy: noProxy },
     signal: session.ended,
     windowsHide: true,
   });
@@ -35,6 +36,17 @@ export function startProgram(
   child.on('close', (code) =>
     session.fail('unreachable', `${path} ended with code ${code ?? 'none'}: ${oneLine(complaint)}`),
   );
+  return child;
+}
+
+/** Starts a program that reads and writes JSON Lines. Gives the function that writes to it. */
+export function startProgram(
+  session: Session,
+  command: readonly string[],
+  variables: Access['variables'],
+  onMessage: (message: unknown) => void,
+): (message: object) => void {
+  const child = spawnProgram(session, command, variables);
   createInterface({ input: child.stdout }).on('line', (line) => onMessage(parseArguments(line)));
   return (message) => void child.stdin.write(`${JSON.stringify(message)}\n`);
 }

@@ -1,6 +1,6 @@
-import { rmSync, mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Usage, zeroTokens } from '../../core/run/cost';
 import { partsOf, replyOf, toolCall } from '../blocks';
 import {
@@ -49,6 +49,14 @@ export class Session {
     return `${this.request.system}\n\n(Gauntlet step ${this.request.step})`;
   }
 
+  /** Writes a file for the agent into its folder, and gives its path. */
+  writeFile(name: string, text: string): string {
+    const path = join(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    return path;
+  }
+
   /** Gives the agent what is new in the conversation, and waits for its next move. */
   async next(messages: readonly Message[]): Promise<Reply | Failure> {
     const blocks = messages.flatMap((message) => (message.role === 'user' ? message.content : []));
@@ -67,6 +75,13 @@ export class Session {
 
   noteSaid(block: ReplyBlock): void {
     this.said.push(block);
+  }
+
+  /** For an agent that says a text piece by piece. */
+  noteWords(words: string): void {
+    const last = this.said.at(-1);
+    if (last?.type === 'text') last.text += words;
+    else this.noteSaid({ type: 'text', text: words });
   }
 
   noteUsage(more: Partial<Usage>): void {

@@ -8,6 +8,12 @@ import { wires } from './wires';
 
 export const dummyKey = 'dummy-key-for-the-stand-in';
 
+/**
+ * A coding agent puts a prefix before the names of Gauntlet's tools, which its address here states. Scripts use the plain
+ * names, and mark a call to one of the agent's own tools with `own`.
+ */
+const toolPrefix = /\/prefix=(\w+)/;
+
 const pingMs = 30_000;
 /** Gauntlet's own limit, which every request of every test is held to. */
 const maxFixedBytes = 8000;
@@ -43,9 +49,9 @@ export async function startStandIn(script, port = 0) {
     const arrivedAt = performance.now();
     const body = incoming.method !== 'POST' ? null : await json(incoming).catch(() => undefined);
     if (body === undefined) return response.destroy();
-    const route = `${incoming.method} ${incoming.url}`;
+    const route = `${incoming.method} ${incoming.url.replace(toolPrefix, '')}`;
     const wire = wires.find(({ serves }) => serves(route));
-    if (wire) return serveOther(wire, route, incoming.headers, body, response);
+    if (wire) return serveOther(wire, route, incoming, body, response);
     if (route === 'GET /api/version') return sendError(response, { status: 404 });
     if (incoming.headers.authorization !== `Bearer ${dummyKey}`) {
       return sendError(response, { status: 401, type: 'authentication_error', message: 'invalid key' });
@@ -77,7 +83,7 @@ export async function startStandIn(script, port = 0) {
     request.answeredAt = performance.now();
   }
 
-  async function serveOther(wire, route, headers, sent, response) {
+  async function serveOther(wire, route, { headers, url }, sent, response) {
     const answer = (status, value, more) =>
       response.writeHead(status, { 'content-type': 'application/json', ...more }).end(JSON.stringify(value));
     const refuse = (error) => answer(error.status, wire.errorBody(error), error.headers);
@@ -86,7 +92,9 @@ export async function startStandIn(script, port = 0) {
     const found = wire.lookUp?.(route, sent);
     if (found) return answer(200, found);
 
+    const prefix = toolPrefix.exec(url)?.[1] ?? '';
     const body = wire.read(sent, route);
+    body.tools = body.tools.map((tool) => ({ ...tool, name: tool.name.replace(prefix, '') }));
     // A coding agent cannot send the header, so its system prompt names the step.
     const step = headers['x-gauntlet-step'] ?? /\(Gauntlet step (\S+)\)/.exec(JSON.stringify([body.system, body.messages]))[1];
     const request = Object.assign(new Request(body, step), { wire: wire.name, sent, headers });
@@ -94,6 +102,7 @@ export async function startStandIn(script, port = 0) {
     const scripted = await standIn.script[request.role](request);
     if (scripted.status) return refuse(scripted);
     const reply = { thinking: 'Considering the request.', calls: [], ...toReply(scripted) };
+    reply.calls = reply.calls.map((call) => (call.own ? call : { ...call, name: prefix + call.name }));
     const chunks = wire.write(reply, { input_tokens: 1000, output_tokens: 100, ...reply.usage }, body);
     response.writeHead(200, { 'content-type': wire.contentType ?? 'text/event-stream' });
     for (const chunk of reply.breakOff ? chunks.slice(0, -1) : chunks) response.write(chunk);

@@ -3,7 +3,7 @@ import { blocksOf, refusalOf } from '../rules';
 import { errorBody, eventsOf, serialize } from '../stream';
 import { bearer, demand } from './shared';
 
-/** The Messages API as the clouds wrap it, and as Claude Code speaks it. */
+/** The Messages API as the clouds wrap it, and as coding agents speak it. */
 
 function unwrap({ anthropic_version, ...body }, model) {
   demand(
@@ -54,9 +54,6 @@ export const bedrock = {
   write: (reply, usage, body) => eventsOf(body, reply, usage).map(frame),
 };
 
-const prefix = 'mcp__gauntlet__';
-
-/** A script sees Gauntlet's tools under their own names. A call with `own` goes to a tool of Claude Code's. */
 export const claudeCode = {
   name: 'claude-code',
   serves: (route) => / \/claude-code(\/|$)/.test(route),
@@ -65,13 +62,10 @@ export const claudeCode = {
   errorBody,
   read: (body) => ({
     ...body,
-    tools: (body.tools ?? []).map(({ name }) => ({ name: name.replace(prefix, '') })),
+    tools: body.tools ?? [],
     messages: body.messages
       .filter(({ role }) => role !== 'system')
       .map((message) => ({ ...message, content: blocksOf(message) })),
   }),
-  write(reply, usage, body) {
-    const calls = reply.calls.map((call) => (call.own ? call : { ...call, name: prefix + call.name }));
-    return eventsOf(body, { ...reply, calls }, usage).map(serialize);
-  },
+  write: (reply, usage, body) => eventsOf(body, reply, usage).map(serialize),
 };

@@ -7,12 +7,12 @@ export const gemini = {
   name: 'gemini',
   serves: (route) => / \/gemini\/v1beta\/models/.test(route),
   keyOf: (headers) => headers['x-goog-api-key'],
-  lookUp: (route) =>
-    route.startsWith('POST')
-      ? undefined
-      : /^GET .*models(\?|$)/.test(route)
-        ? { models: [{ name: 'models/gemini-4-argon', supportedGenerationMethods: ['generateContent'] }] }
-        : { name: route.split('/').at(-1) },
+  lookUp(route) {
+    if (route.startsWith('POST')) return route.includes(':countTokens') ? { totalTokens: 1000 } : undefined;
+    return /^GET .*models(\?|$)/.test(route)
+      ? { models: [{ name: 'models/gemini-4-argon', supportedGenerationMethods: ['generateContent'] }] }
+      : { name: route.split('/').at(-1) };
+  },
   errorBody: ({ status, message = 'scripted', details }) => ({ error: { code: status, message, details } }),
 
   read({ systemInstruction, contents, tools }, route) {
