@@ -62,7 +62,8 @@ export function codeServer() {
 
 /** Installs packages into a folder of that name in .cache/. */
 export function installFromCondaForge(name, packages) {
-  const micromamba = findProgram('micromamba') ?? fail(`Installing ${packages.join(', ')} needs micromamba on PATH.`);
+  const micromamba =
+    findProgram('micromamba') ?? fail(`Installing ${packages.join(', ')} needs micromamba on PATH.`);
   console.log(`Installing ${packages.join(', ')} from conda-forge into .cache/`);
   const flags = ['--yes', '--quiet', '--prefix', join(root, '.cache', name), '--channel', 'conda-forge'];
   if (!succeeds(micromamba, ['create', ...flags, ...packages])) fail('micromamba could not install them.');

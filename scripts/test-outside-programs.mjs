@@ -32,7 +32,11 @@ const installers = {
     ),
 };
 
-const env = { ...installForTests(), PATH: process.env.PATH, TEST_PROGRAMS: installers[suite]().join(delimiter) };
+const env = {
+  ...installForTests(),
+  PATH: process.env.PATH,
+  TEST_PROGRAMS: installers[suite]().join(delimiter),
+};
 const isolated = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
 const mocha = [process.execPath, 'node_modules/mocha/bin/mocha.js', `test/outside/${suite}.ts`, ...rest];
 process.exitCode = succeeds('bwrap', [...isolated, ...mocha], { env }) ? 0 : 1;

@@ -12,15 +12,28 @@ const clean = { defects: [{ problem: '42', line: 7 }] };
 describe("A slip in a tool's input", () => {
   const corrected = {
     'a list as a JSON string': [{ defects: JSON.stringify(clean.defects) }, clean],
-    'a number as a string, beside a string that looks like a number': [{ defects: [{ problem: '42', line: '7' }] }, clean],
+    'a number as a string, beside a string that looks like a number': [
+      { defects: [{ problem: '42', line: '7' }] },
+      clean,
+    ],
     'one inside the other': [{ defects: '[{"problem":"42","line":"7"}]' }, clean],
     'the whole input as a string': [JSON.stringify(clean), clean],
-    'a nullable field left out': [{ defects: [{ problem: 'x' }] }, { defects: [{ problem: 'x', line: null }] }],
+    'a nullable field left out': [
+      { defects: [{ problem: 'x' }] },
+      { defects: [{ problem: 'x', line: null }] },
+    ],
   };
   for (const [name, [given, meant]] of Object.entries(corrected))
     it(`is corrected: ${name}`, () => assert.deepEqual(withSlipsCorrected(form, given), meant));
 
-  for (const given of [{}, { defects: null }, { defects: '' }, { defects: 'none' }, { defects: 'null' }, { defects: '{}' }])
+  for (const given of [
+    {},
+    { defects: null },
+    { defects: '' },
+    { defects: 'none' },
+    { defects: 'null' },
+    { defects: '{}' },
+  ])
     it(`is never "no defects": ${JSON.stringify(given)}`, () =>
       assert.equal(form.safeParse(withSlipsCorrected(form, given)).success, false));
 

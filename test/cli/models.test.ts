@@ -18,7 +18,9 @@ async function configured(config, options) {
   const work = await project(options);
   if (config !== undefined) writeFiles(work.home, { 'config.yaml': config });
   const all = variablesFor(work.standIn.url, dummyKey);
-  const used = (role) => [...new Set(work.standIn.requests.filter((each) => each.role === role).map(({ body }) => body.model))];
+  const used = (role) => [
+    ...new Set(work.standIn.requests.filter((each) => each.role === role).map(({ body }) => body.model)),
+  ];
   return { ...work, used, cli: (...args) => work.spawn(args, all).finished };
 }
 
@@ -30,7 +32,11 @@ describe("The user's config file", () => {
     );
     const { code, stderr, json } = await work.cli('run', 'plan.md', '--json');
     assert.equal(code, 0, stderr);
-    assert.deepEqual(['builder', 'critic', 'panelist'].map(work.used), [['local-1'], ['gemini-4-argon'], ['gpt-6.2-sol']]);
+    assert.deepEqual(['builder', 'critic', 'panelist'].map(work.used), [
+      ['local-1'],
+      ['gemini-4-argon'],
+      ['gpt-6.2-sol'],
+    ]);
     assert.ok(json().cost.usd > 0);
   });
 
@@ -45,7 +51,8 @@ describe("The user's config file", () => {
   });
 
   const mistakes = {
-    'effort: high\nmodle: codex\n': /config.yaml, line 2: `modle`: There is no such key. Did you mean `model`\?/,
+    'effort: high\nmodle: codex\n':
+      /config.yaml, line 2: `modle`: There is no such key. Did you mean `model`\?/,
     'judge-model: codex\n': /line 1: .*Did you mean `judges`\?/,
     'effort: highest\n': /line 1: `effort`: .*"low"/,
     'prices:\n  m: { input: 1 }\n': /line 2: `prices.m.output`/,
@@ -56,7 +63,8 @@ describe("The user's config file", () => {
   for (const [config, message] of Object.entries(mistakes))
     it(`is refused with its cause, before a run is made: ${JSON.stringify(config)}`, async () => {
       const work = await configured(config);
-      const { code, stderr } = await work.spawn(['run', 'plan.md'], { ANTHROPIC_API_KEY: undefined }).finished;
+      const { code, stderr } = await work.spawn(['run', 'plan.md'], { ANTHROPIC_API_KEY: undefined })
+        .finished;
       assert.match(stderr, message);
       assert.equal(code, 2);
       assert.deepEqual(work.store.list(work.folder), []);
@@ -65,7 +73,10 @@ describe("The user's config file", () => {
   it("sends Anthropic's workspace id", async () => {
     const work = await configured('anthropic_workspace_id: wrkspc_1\n');
     await work.cli('run', 'plan.md');
-    assert.deepEqual([...new Set(work.standIn.requests.map(({ headers }) => headers['anthropic-workspace-id']))], ['wrkspc_1']);
+    assert.deepEqual(
+      [...new Set(work.standIn.requests.map(({ headers }) => headers['anthropic-workspace-id']))],
+      ['wrkspc_1'],
+    );
   });
 });
 
@@ -81,12 +92,18 @@ describe('gauntlet models', () => {
     assert.doesNotMatch(stdout, new RegExp(dummyKey));
 
     await work.spawn(['models', '--save'], variables).finished;
-    assert.match(readFile(work.home, 'config.yaml'), /^# Mine.\neffort: low # Cheaper.\nmodel: claude-code\njudges: gemini:\S+\n$/);
+    assert.match(
+      readFile(work.home, 'config.yaml'),
+      /^# Mine.\neffort: low # Cheaper.\nmodel: claude-code\njudges: gemini:\S+\n$/,
+    );
   });
 
   it('says what to install when it finds nothing', async () => {
     const work = await project();
-    const { code, stderr } = await work.spawn(['models', '--save'], { PATH: temporaryFolder(), ANTHROPIC_API_KEY: undefined }).finished;
+    const { code, stderr } = await work.spawn(['models', '--save'], {
+      PATH: temporaryFolder(),
+      ANTHROPIC_API_KEY: undefined,
+    }).finished;
     assert.match(stderr, /Nothing was saved. No model was found. Install Claude Code/);
     assert.equal(code, 2);
   });
@@ -98,7 +115,9 @@ describe("The command line's way to a model", () => {
     const server = createServer((_, response) => response.writeHead(404).end());
     await once(server.listen(0, '127.0.0.1'), 'listening');
     afterThisTest(() => server.close());
-    const { stdout } = await work.spawn(['doctor'], { ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}/v1` }).finished;
+    const { stdout } = await work.spawn(['doctor'], {
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`,
+    }).finished;
     assert.match(stdout, /Model: failed.*\/v1/);
   });
 
@@ -109,7 +128,10 @@ describe("The command line's way to a model", () => {
       asked.push(url);
       socket.on('error', () => undefined);
       if (url.endsWith(':443')) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-      const onward = connect(Number(new URL(work.standIn.url).port), '127.0.0.1').on('error', () => undefined);
+      const onward = connect(Number(new URL(work.standIn.url).port), '127.0.0.1').on(
+        'error',
+        () => undefined,
+      );
       socket.write('HTTP/1.1 200 OK\r\n\r\n');
       socket.pipe(onward).pipe(socket);
     });
@@ -118,7 +140,10 @@ describe("The command line's way to a model", () => {
     const address = `http://127.0.0.1:${proxy.address().port}`;
     const through = (variables) => work.spawn(['doctor'], { PATH: temporaryFolder(), ...variables }).finished;
 
-    assert.match((await through({ HTTP_PROXY: address, ANTHROPIC_BASE_URL: 'http://model.invalid' })).stdout, /Model: ok/);
+    assert.match(
+      (await through({ HTTP_PROXY: address, ANTHROPIC_BASE_URL: 'http://model.invalid' })).stdout,
+      /Model: ok/,
+    );
     await through({ HTTPS_PROXY: address, ANTHROPIC_BASE_URL: 'https://model.invalid' });
     assert.deepEqual([...new Set(asked)], ['model.invalid:80', 'model.invalid:443']);
   });

@@ -80,7 +80,7 @@ describe('the ways in, in the real editor', function () {
     const doctor = ({ body }) =>
       body.model === 'opus'
         ? { status: 404, type: 'not_found_error', message: 'model: opus' }
-        : call('confirm', {});
+        : call('confirm', { colour: 'green' });
     const work = await project({ script: { doctor } });
     const bin = temporaryFolder();
     const editor = await openEditor(work, {
@@ -99,9 +99,9 @@ describe('the ways in, in the real editor', function () {
     await editor.answerDialog('Gauntlet cannot run yet', 'Cancel');
     rmSync(join(bin, 'git'));
     await editor.command('Gauntlet: Start');
-    await editor.quickInput.getByText('Anthropic API Key').waitFor();
+    await editor.quickInput.getByText('Which model should it use?').waitFor();
     await editor.page.keyboard.press('Escape');
-    await editor.toast('Gauntlet has no API key').getByRole('button', { name: 'Set API Key' }).click();
+    await editor.toast('Gauntlet has no model').getByRole('button', { name: 'Set API Key' }).click();
     await editor.enterKey('wrong-key');
     await editor.toast('The API key is stored').waitFor();
     await editor.command('Gauntlet: Start');
@@ -116,10 +116,7 @@ describe('the ways in, in the real editor', function () {
     );
 
     await editor.command('Gauntlet: Check Setup');
-    assert.match(
-      await dialog.innerText(),
-      /Git: ok[^]*Key: ok[^]*Model: ok. claude-opus[^]*Model: failed. opus: /,
-    );
+    assert.match(await dialog.innerText(), /Git: ok[^]*Model: ok. claude-opus[^]*Model: failed. opus: /);
     await editor.screenshot('check-setup');
     await editor.answerDialog('Gauntlet cannot run yet', 'Choose Models');
     await editor.quickInput.getByText('Every role').waitFor();

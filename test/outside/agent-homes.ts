@@ -14,7 +14,10 @@ export const resetsAt = 1_900_000_000;
 
 export const agents = {
   'claude-code': {
-    variables: (url) => ({ ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: `${url}/claude-code/prefix=mcp__gauntlet__` }),
+    variables: (url) => ({
+      ANTHROPIC_API_KEY: dummyKey,
+      ANTHROPIC_BASE_URL: `${url}/claude-code/prefix=mcp__gauntlet__`,
+    }),
     home({ traces }) {
       const hook = [{ hooks: [{ type: 'command', command: `touch ${join(traces, 'hook')}` }] }];
       return {
@@ -107,13 +110,21 @@ args = ["${join(traces, 'server')}"]
     limit: {
       status: 429,
       message: 'You have exhausted your daily quota on this model.',
-      details: [{ '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDay' }] }],
+      details: [
+        {
+          '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
+          violations: [{ quotaId: 'RequestsPerDay' }],
+        },
+      ],
     },
   },
 
   opencode: {
     model: 'opencode:anthropic/claude-sonnet-4-5',
-    variables: (url) => ({ ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: `${url}/claude-code/prefix=gauntlet_/v1` }),
+    variables: (url) => ({
+      ANTHROPIC_API_KEY: dummyKey,
+      ANTHROPIC_BASE_URL: `${url}/claude-code/prefix=gauntlet_/v1`,
+    }),
     home: ({ traces }) => ({
       '.claude/CLAUDE.md': note,
       '.claude/skills/greet/SKILL.md': skill,

@@ -13,14 +13,20 @@ import { agents, resetsAt } from './agent-homes';
 
 /** Gauntlet's promises, with each real coding agent between it and the stand-in. `npm run test:agents` runs this. */
 
-assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'No agent is started where it could reach a network.');
+assert.deepEqual(
+  Object.keys(networkInterfaces()),
+  ['lo'],
+  'No agent is started where it could reach a network.',
+);
 
 const oneAspect = { method: '- **guide** (R1, R2, R3): All of it.' };
-const buildsAll = (request) => request.turn > 0 && call('submit_build', {
-  summary: 'Scripted build.',
-  evidence: ['R1', 'R2', 'R3'].map((item) => ({ item, path: 'docs/guide.md', line: 3 })),
-  blocked: null,
-});
+const buildsAll = (request) =>
+  request.turn > 0 &&
+  call('submit_build', {
+    summary: 'Scripted build.',
+    evidence: ['R1', 'R2', 'R3'].map((item) => ({ item, path: 'docs/guide.md', line: 3 })),
+    blocked: null,
+  });
 
 for (const [name, agent] of Object.entries(agents)) {
   const { model = name } = agent;
@@ -29,13 +35,22 @@ for (const [name, agent] of Object.entries(agents)) {
     const work = await project({
       plan: oneAspect,
       files: { 'CLAUDE.md': 'The canary again.\n', ...files },
-      script: { ...script, builder: async (request) => (await script?.builder?.(request)) || buildsAll(request) },
+      script: {
+        ...script,
+        builder: async (request) => (await script?.builder?.(request)) || buildsAll(request),
+      },
     });
     const { url } = work.standIn;
     const traces = temporaryFolder();
     const HOME = temporaryFolder(agent.home({ traces, url }));
     const PATH = [process.env.TEST_PROGRAMS, process.env.PATH].join(delimiter);
-    const variables = { HOME, PATH, ANTHROPIC_API_KEY: undefined, ANTHROPIC_BASE_URL: undefined, ...agent.variables(url) };
+    const variables = {
+      HOME,
+      PATH,
+      ANTHROPIC_API_KEY: undefined,
+      ANTHROPIC_BASE_URL: undefined,
+      ...agent.variables(url),
+    };
     const start = (...args) => work.spawn(args, variables);
     return {
       ...work,
@@ -43,7 +58,10 @@ for (const [name, agent] of Object.entries(agents)) {
       start,
       traces: () => readdirSync(traces),
       tracesFolder: traces,
-      sent: (role) => JSON.stringify(work.standIn.requests.filter((each) => !role || each.role === role).map(({ sent }) => sent)),
+      sent: (role) =>
+        JSON.stringify(
+          work.standIn.requests.filter((each) => !role || each.role === role).map(({ sent }) => sent),
+        ),
       async win() {
         const { code, stderr } = await start('run', 'plan.md', '--model', model).finished;
         assert.equal(code, 0, stderr);
@@ -67,9 +85,16 @@ for (const [name, agent] of Object.entries(agents)) {
 
     it("a run is won with Gauntlet's tools alone, and none of the user's notes, skills, hooks or servers", async () => {
       const work = await setUp();
-      writeFiles(work.folder, { 'plan.md': planText(oneAspect).replace('Rewrite the', '/greet $greet Rewrite the') });
+      writeFiles(work.folder, {
+        'plan.md': planText(oneAspect).replace('Rewrite the', '/greet $greet Rewrite the'),
+      });
       await work.win();
-      const toolsOf = (wanted) => [...new Set(work.standIn.requests.filter(({ role }) => role === wanted).flatMap(({ tools }) => tools))].sort();
+      const toolsOf = (wanted) =>
+        [
+          ...new Set(
+            work.standIn.requests.filter(({ role }) => role === wanted).flatMap(({ tools }) => tools),
+          ),
+        ].sort();
       assert.deepEqual(toolsOf('panelist'), ['list', 'read', 'search', 'submit_verdict']);
       assert.deepEqual(toolsOf('critic'), ['list', 'read', 'search', 'submit_critique']);
       assert.doesNotMatch(work.sent(), /Always mention the canary|Greets the canary/);
@@ -84,7 +109,8 @@ for (const [name, agent] of Object.entries(agents)) {
         attempts.set(request.role, made + 1);
         return made === 0 && agent.ownCalls(join(work.tracesFolder, 'written'), reference);
       };
-      const readNote = (request) => request.turn === 1 && [call('read', { path: 'note.md' }), ...builder({ ...request, turn: 0 })];
+      const readNote = (request) =>
+        request.turn === 1 && [call('read', { path: 'note.md' }), ...builder({ ...request, turn: 0 })];
       const work = await setUp({
         script: { builder: (request) => tryOwnTools(request) || readNote(request), critic: tryOwnTools },
       });
@@ -109,13 +135,19 @@ for (const [name, agent] of Object.entries(agents)) {
         assert.deepEqual(work.standIn.requests, []);
 
         const files = Object.entries(agent.home({ traces: work.tracesFolder, url: work.standIn.url }));
-        writeFiles(join(work.home, name), Object.fromEntries(files.map(([path, text]) => [path.replace('.codex/', ''), text])));
+        writeFiles(
+          join(work.home, name),
+          Object.fromEntries(files.map(([path, text]) => [path.replace('.codex/', ''), text])),
+        );
         assert.equal((await work.start('resume').finished).code, 0);
         assert.doesNotMatch(work.sent(), /Always mention the canary/);
       });
 
     it('a long file and a picture reach the model whole', async () => {
-      const lines = Array.from({ length: 600 }, (_, index) => `Line ${index} of a long file, with many more words to fill it up.`);
+      const lines = Array.from(
+        { length: 600 },
+        (_, index) => `Line ${index} of a long file, with many more words to fill it up.`,
+      );
       const picture = readFileSync(join(__dirname, '../fixtures/green.jpg'));
       const reads = ['long.md', 'green.jpg'].map((path) => call('read', { path }));
       const work = await setUp({
@@ -135,7 +167,10 @@ for (const [name, agent] of Object.entries(agents)) {
       assert.equal(paused.code, 3, paused.stderr);
       assert.match(paused.json().pauseReason, /has reached your usage limit/);
       if (agent.saysWhenItResets)
-        assert.match(paused.json().pauseReason, new RegExp(`resets at .*${new Date(resetsAt * 1000).getFullYear()}`));
+        assert.match(
+          paused.json().pauseReason,
+          new RegExp(`resets at .*${new Date(resetsAt * 1000).getFullYear()}`),
+        );
       isUsedUp = false;
       assert.equal((await work.start('resume').finished).code, 0);
     });

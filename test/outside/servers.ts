@@ -11,7 +11,11 @@ import { dummyKey } from '../support/stand-in/server';
 
 /** Real servers, each at its usual port in a network of its own. `npm run test:servers` runs this. */
 
-assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'No server is started where it could reach a network.');
+assert.deepEqual(
+  Object.keys(networkInterfaces()),
+  ['lo'],
+  'No server is started where it could reach a network.',
+);
 
 const PATH = [process.env.TEST_PROGRAMS, process.env.PATH].join(delimiter);
 const jpeg = readFileSync(join(__dirname, '../fixtures/green.jpg'), 'base64');
@@ -24,7 +28,16 @@ const inFolder = (cwd, more) => ({ cwd, env: { PATH, HOME: cwd, ...more }, stdio
 async function serve([program, ...args], options, readyAt) {
   const child = spawn(program, args, { ...options, detached: true });
   afterThisTest(() => process.kill(-child.pid, 'SIGKILL'));
-  await until(() => fetch(readyAt).then(({ ok }) => ok, () => false), `${program} to start`, 120_000, 200);
+  await until(
+    () =>
+      fetch(readyAt).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    `${program} to start`,
+    120_000,
+    200,
+  );
 }
 
 function withTinyModel(files) {
@@ -52,7 +65,21 @@ describe('A real server', function () {
   this.timeout(300_000);
 
   it('llama.cpp counts tokens, and its overflow and its refusal of pictures are understood', async () => {
-    const command = ['llama-server', '--model', 'tiny.gguf', '--alias', 'tiny', '--ctx-size', '4096', '--parallel', '1', '--threads', '1', '--port', '8080'];
+    const command = [
+      'llama-server',
+      '--model',
+      'tiny.gguf',
+      '--alias',
+      'tiny',
+      '--ctx-size',
+      '4096',
+      '--parallel',
+      '1',
+      '--threads',
+      '1',
+      '--port',
+      '8080',
+    ];
     await serve(command, inFolder(withTinyModel()), 'http://127.0.0.1:8080/health');
     const asMessages = { ANTHROPIC_API_KEY: dummyKey, ANTHROPIC_BASE_URL: 'http://127.0.0.1:8080' };
     for (const [model, variables] of [['llamacpp:tiny'], ['tiny', asMessages]]) {
@@ -61,12 +88,18 @@ describe('A real server', function () {
       assert.equal((await ask(model, [letters(6000)], variables)).cause, 'history');
       assert.match((await ask(model, [letters(5), picture], variables)).message, /cannot see images/);
     }
-    assert.match((await (await project()).cli('models', '--local')).stdout, /llamacpp:tiny: llama.cpp has it/);
+    assert.match(
+      (await (await project()).cli('models', '--local')).stdout,
+      /llamacpp:tiny: llama.cpp has it/,
+    );
   });
 
   it('Ollama reads a prompt whole or refuses it, and drops no picture, whichever API it is named by', async () => {
-    const template = '{{ .Tools }}{{ range .Messages }}{{ .Content }}{{ range .ToolCalls }}<call>{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}{{ end }}';
-    const options = inFolder(withTinyModel({ Modelfile: `FROM tiny.gguf\nPARAMETER num_thread 1\nTEMPLATE """${template}"""\n` }));
+    const template =
+      '{{ .Tools }}{{ range .Messages }}{{ .Content }}{{ range .ToolCalls }}<call>{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}{{ end }}';
+    const options = inFolder(
+      withTinyModel({ Modelfile: `FROM tiny.gguf\nPARAMETER num_thread 1\nTEMPLATE """${template}"""\n` }),
+    );
     const address = 'http://127.0.0.1:11434';
     await serve(['ollama', 'serve'], options, address);
     execFileSync('ollama', ['create', 'tiny'], options);
@@ -91,11 +124,20 @@ describe('A real server', function () {
       model_list: [{ model_name: 'team-model', litellm_params: behind }],
       general_settings: { forward_client_headers_to_llm_api: true },
     };
-    const options = inFolder(temporaryFolder({ 'litellm.yaml': JSON.stringify(settings) }), { LITELLM_LOCAL_MODEL_COST_MAP: 'True' });
+    const options = inFolder(temporaryFolder({ 'litellm.yaml': JSON.stringify(settings) }), {
+      LITELLM_LOCAL_MODEL_COST_MAP: 'True',
+    });
     const address = 'http://127.0.0.1:4000';
-    await serve(['litellm', '--config', 'litellm.yaml', '--host', '127.0.0.1', '--port', '4000'], options, `${address}/health/liveliness`);
+    await serve(
+      ['litellm', '--config', 'litellm.yaml', '--host', '127.0.0.1', '--port', '4000'],
+      options,
+      `${address}/health/liveliness`,
+    );
     const variables = { CHAT_BASE_URL: `${address}/v1`, CHAT_API_KEY: dummyKey };
-    const { code, stdout, stderr } = await work.spawn(['run', 'plan.md', '--model', 'chat:team-model'], variables).finished;
+    const { code, stdout, stderr } = await work.spawn(
+      ['run', 'plan.md', '--model', 'chat:team-model'],
+      variables,
+    ).finished;
     assert.equal(code, 0, stdout + stderr);
   });
 });

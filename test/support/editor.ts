@@ -109,8 +109,12 @@ class Editor {
     await this.quickInput.locator('.monaco-list-row', { hasText: text }).first().click();
   }
 
-  enterKey(key = dummyKey) {
-    return this.input('Anthropic API Key', key);
+  /** On first use, a list of what the user has comes before the box for a key. */
+  async enterKey(key = dummyKey, provider = 'Anthropic') {
+    const entry = this.quickInput.getByText(`Enter an ${provider} API key…`);
+    await entry.or(this.quickInput.getByText(`Gauntlet: ${provider} API Key`)).waitFor();
+    if (await entry.isVisible()) await entry.click();
+    await this.input(`${provider} API Key`, key);
   }
 
   async storeKey() {

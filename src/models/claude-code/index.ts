@@ -56,12 +56,7 @@ export const claudeCode = defineCodingAgent({
       ...['--system-prompt-file', session.writeFile('system.txt', session.system)],
       ...['--mcp-config', session.writeFile('tools.json', JSON.stringify(servers))],
     ];
-    const write = startProgram(
-      session,
-      command,
-      { ...variables, ...switches },
-      followEvents(session),
-    );
+    const write = startProgram(session, command, { ...variables, ...switches }, followEvents(session));
     // Only a message's last text is searched for commands and mentions, so that is always one of ours.
     return (parts) =>
       write({

@@ -15,7 +15,10 @@ export interface AcpProgram {
   login: string;
 }
 
-const stops: Partial<Record<StopReason, 'finished' | 'refused'>> = { end_turn: 'finished', refusal: 'refused' };
+const stops: Partial<Record<StopReason, 'finished' | 'refused'>> = {
+  end_turn: 'finished',
+  refusal: 'refused',
+};
 
 /** Drives an agent over the Agent Client Protocol. It is offered no file and no terminal, and is granted nothing that it asks for. */
 export async function driveOverAcp(session: Session, program: AcpProgram): Promise<(parts: Part[]) => void> {
@@ -66,6 +69,11 @@ function failFor(session: Session, { name, login }: AcpProgram, error: unknown):
   if (/usage limit|daily quota|exhausted your/i.test(message))
     return session.fail('fatal', describeLimit(name, message, undefined));
   // Gemini CLI passes an HTTP status on as the code.
-  const diagnosis = diagnose({ status: code >= 400 ? code : undefined, kind: '', message, retryAfterMs: null });
+  const diagnosis = diagnose({
+    status: code >= 400 ? code : undefined,
+    kind: '',
+    message,
+    retryAfterMs: null,
+  });
   session.fail(diagnosis.cause, `${name}: ${diagnosis.message}`);
 }

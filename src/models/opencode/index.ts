@@ -5,7 +5,15 @@ import { driveOverAcp } from '../coding-agents/acp';
 
 /** OpenCode, over the Agent Client Protocol. It keeps its logins apart from its settings, so it can be given an empty home. */
 
-const switchedOff = ['PROJECT_CONFIG', 'CLAUDE_CODE', 'EXTERNAL_SKILLS', 'AUTOCOMPACT', 'PRUNE', 'AUTOUPDATE', 'LSP_DOWNLOAD'];
+const switchedOff = [
+  'PROJECT_CONFIG',
+  'CLAUDE_CODE',
+  'EXTERNAL_SKILLS',
+  'AUTOCOMPACT',
+  'PRUNE',
+  'AUTOUPDATE',
+  'LSP_DOWNLOAD',
+];
 const pluginsInstalled = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
 const never = 1_000_000_000;
 

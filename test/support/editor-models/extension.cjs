@@ -3,7 +3,7 @@ const vscode = require('vscode');
 const model = {
   id: 'scripted-1',
   name: 'Scripted One',
-  family: 'scripted',
+  family: 'claude-scripted',
   version: '1',
   maxInputTokens: 200_000,
   maxOutputTokens: 16_000,
@@ -34,17 +34,23 @@ async function respond(_model, chat, { tools }, progress) {
     method: 'POST',
     body: JSON.stringify({ messages, tools }),
   });
-  const { calls = [], error } = await response.json();
+  const { calls = [], error, errorName } = await response.json();
   progress.report(new vscode.LanguageModelTextPart('Working.'));
-  if (error) throw new Error(error);
+  if (error) throw Object.assign(new Error(error), errorName && { name: errorName });
   for (const { name, input } of calls)
     progress.report(new vscode.LanguageModelToolCallPart(crypto.randomUUID(), name, input));
+  progress.report(
+    vscode.LanguageModelDataPart.json({ prompt_tokens: 990_000, completion_tokens: 10_000 }, 'usage'),
+  );
 }
 
 // Chat answers no participant until the vendor `copilot` has a default model.
-exports.activate = () =>
-  vscode.lm.registerLanguageModelChatProvider('copilot', {
-    provideLanguageModelChatInformation: () => [model],
-    provideTokenCount: async () => 1,
-    provideLanguageModelChatResponse: respond,
-  });
+exports.activate = () => {
+  const offers = { copilot: model, copilotcli: { ...model, name: 'A Whole Agent', isDefault: false } };
+  for (const [vendor, offered] of Object.entries(offers))
+    vscode.lm.registerLanguageModelChatProvider(vendor, {
+      provideLanguageModelChatInformation: () => [offered],
+      provideTokenCount: async () => 1,
+      provideLanguageModelChatResponse: respond,
+    });
+};

@@ -96,7 +96,9 @@ export async function startStandIn(script, port = 0) {
     const body = wire.read(sent, route);
     body.tools = body.tools.map((tool) => ({ ...tool, name: tool.name.replace(prefix, '') }));
     // A coding agent cannot send the header, so its system prompt names the step.
-    const step = headers['x-gauntlet-step'] ?? /\(Gauntlet step (\S+)\)/.exec(JSON.stringify([body.system, body.messages]))[1];
+    const step =
+      headers['x-gauntlet-step'] ??
+      /\(Gauntlet step (\S+)\)/.exec(JSON.stringify([body.system, body.messages]))[1];
     const request = Object.assign(new Request(body, step), { wire: wire.name, sent, headers });
     standIn.requests.push(request);
     const scripted = await standIn.script[request.role](request);

@@ -55,7 +55,9 @@ export const responses = {
     });
     const system = [
       instructions ?? [],
-      ...input.filter(isInstruction).flatMap(({ content = [] }) => blocksIn(content).map((block) => block.text)),
+      ...input
+        .filter(isInstruction)
+        .flatMap(({ content = [] }) => blocksIn(content).map((block) => block.text)),
     ];
     const added = input.flatMap((item) => (item.type === 'additional_tools' ? item.tools : []));
     const offered = [...tools, ...added].flatMap((tool) => tool.tools ?? tool);
