@@ -11,6 +11,11 @@ import { fail, findProgram, installForTests, installFromCondaForge, root, succee
 const [suite, ...rest] = process.argv.slice(2);
 if (process.platform !== 'linux') fail('These tests need Linux, for its network namespaces.');
 
+const forLiteLlmProxy = (
+  'apscheduler backoff boto3 cryptography email-validator fastapi orjson polars pyjwt python-multipart pyyaml ' +
+  'rich uvicorn uvloop websockets'
+).split(' ');
+
 /** Each installs its programs, and gives the folders that hold them. */
 const installers = {
   agents() {
@@ -23,13 +28,14 @@ const installers = {
     return [...native, '.bin'].map((path) => join(folder, 'node_modules', path));
   },
   servers: () =>
-    Object.entries({ servers: ['llama.cpp=*=cpu*', 'litellm', 'gguf'], ollama: ['ollama=*=cpu*'] }).map(
-      ([name, packages]) => {
-        const programs = join(root, '.cache', name, 'bin');
-        if (!existsSync(programs)) installFromCondaForge(name, packages);
-        return programs;
-      },
-    ),
+    Object.entries({
+      servers: ['llama.cpp=*=cpu*', 'gguf', 'litellm=1.82.6', ...forLiteLlmProxy],
+      ollama: ['ollama=*=cpu*'],
+    }).map(([name, packages]) => {
+      const programs = join(root, '.cache', name, 'bin');
+      if (!existsSync(programs)) installFromCondaForge(name, packages);
+      return programs;
+    }),
 };
 
 const env = {

@@ -26,18 +26,18 @@ const letters = (count) => ({ type: 'text', text: 'x'.repeat(count) });
 const inFolder = (cwd, more) => ({ cwd, env: { PATH, HOME: cwd, ...more }, stdio: 'ignore' });
 
 async function serve([program, ...args], options, readyAt) {
-  const child = spawn(program, args, { ...options, detached: true });
-  afterThisTest(() => process.kill(-child.pid, 'SIGKILL'));
-  await until(
-    () =>
-      fetch(readyAt).then(
-        ({ ok }) => ok,
-        () => false,
-      ),
-    `${program} to start`,
-    120_000,
-    200,
-  );
+  const child = spawn(program, args, { ...options, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  child.stderr.on('data', (chunk) => (log = (log + chunk).slice(-2000)));
+  afterThisTest(() => child.exitCode ?? process.kill(-child.pid, 'SIGKILL'));
+  const isReady = () => {
+    assert.equal(child.exitCode, null, log);
+    return fetch(readyAt).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  };
+  await until(isReady, `${program} to start`, 120_000, 200);
 }
 
 function withTinyModel(files) {
@@ -124,9 +124,13 @@ describe('A real server', function () {
       model_list: [{ model_name: 'team-model', litellm_params: behind }],
       general_settings: { forward_client_headers_to_llm_api: true },
     };
-    const options = inFolder(temporaryFolder({ 'litellm.yaml': JSON.stringify(settings) }), {
-      LITELLM_LOCAL_MODEL_COST_MAP: 'True',
+    const folder = temporaryFolder({
+      'litellm.yaml': JSON.stringify(settings),
+      // The proxy imports these names for single sign-on, which is off here. conda-forge lacks their package.
+      'fastapi_sso/sso/base.py': 'from pydantic import BaseModel as OpenID\nDiscoveryDocument = dict\n',
+      'fastapi_sso/sso/microsoft.py': 'class MicrosoftSSO: pass\n',
     });
+    const options = inFolder(folder, { LITELLM_LOCAL_MODEL_COST_MAP: 'True', PYTHONPATH: folder });
     const address = 'http://127.0.0.1:4000';
     await serve(
       ['litellm', '--config', 'litellm.yaml', '--host', '127.0.0.1', '--port', '4000'],
