@@ -5,6 +5,7 @@ import { criticalPath } from './critical-path';
 import { falseWins } from './false-wins';
 import { journal } from './journal';
 import { largeRepository } from './large-repository';
+import { measures } from './measures';
 import { memory } from './memory';
 import { prompts } from './prompts';
 import { turn } from './turn';
@@ -21,6 +22,7 @@ const benchmarks = {
   journal,
   activation,
   'false-wins': falseWins,
+  measures,
 };
 
 async function main(names) {

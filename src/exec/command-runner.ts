@@ -1,3 +1,4 @@
+import { Semaphore } from 'async-mutex';
 import type { CommandMode, CommandResult } from '../core/run/commands';
 import type { Scope } from '../core/run/entries';
 import { HelperClient } from './helper-client';
@@ -23,9 +24,15 @@ export interface CommandRunnerOptions {
   stopped: AbortSignal;
 }
 
+export type Commands = Pick<CommandRunner, 'options' | 'run'>;
+
+/** More commands than can ever run at once. To be alone is to take all of them. */
+const allSeats = 1_000_000;
+
 /** Runs all shell commands of one run through one helper process, which it starts when the first is due. */
 export class CommandRunner {
   private starting: Promise<HelperClient> | undefined;
+  private readonly seats = new Semaphore(allSeats);
 
   constructor(readonly options: CommandRunnerOptions) {}
 
@@ -39,7 +46,17 @@ export class CommandRunner {
   }
 
   /** Aborting `own` stops only this job. */
-  async run(job: Job, own?: AbortSignal): Promise<CommandResult> {
+  run(job: Job, own?: AbortSignal): Promise<CommandResult> {
+    return this.seats.runExclusive(() => this.start(job, own));
+  }
+
+  /** Waits until no command is running. Until `work` is done, only its own commands run. */
+  alone<T>(work: (commands: Commands) => Promise<T>): Promise<T> {
+    const own: Commands = { options: this.options, run: (job, stop) => this.start(job, stop) };
+    return this.seats.runExclusive(() => work(own), allSeats);
+  }
+
+  private async start(job: Job, own?: AbortSignal): Promise<CommandResult> {
     const { hosts, serves, stopped } = this.options;
     return (await this.open()).run(
       job,

@@ -9,7 +9,7 @@ import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/fi
 import { carry } from '../workspace/carry';
 import type { Copy } from '../workspace/copy';
 import { filesOnDisk, obstacleTo, versionOnDisk } from '../workspace/versions';
-import type { CommandRunner } from './command-runner';
+import type { Commands } from './command-runner';
 import { commandEnvironment, type CopyHome } from './environment';
 import { filePolicyFor } from './file-policy';
 import type { Job } from './protocol';
@@ -46,7 +46,7 @@ export class CopyRunner {
 
   /** A `sealed` copy is shared by judges and checks, so its dependencies are reinstalled if a command has changed them. */
   constructor(
-    private readonly commandRunner: CommandRunner,
+    private readonly commandRunner: Commands,
     readonly copy: Copy,
     private readonly sealed: boolean,
     private readonly onDenial: (denial: Denial) => void,
@@ -104,6 +104,22 @@ export class CopyRunner {
   run(command: string, limits: Limits, { variables, outside }: Extras = {}): Promise<CommandResult> {
     const job = this.jobFor(command, limits, outside);
     return this.perform({ ...job, env: { ...job.env, ...variables } });
+  }
+
+  /** Runs a command, and says how long it took without the time that the sandbox needs to start. */
+  async time(command: string, limits: Limits): Promise<CommandResult> {
+    if (process.platform === 'win32') return this.run(command, limits);
+    const result = await this.run(`TIMEFORMAT=$'\\037%3R'\ntime (\n${command}\n)`, limits);
+    const mark = result.output.lastIndexOf('\u001f');
+    const seconds = Number(result.output.slice(mark + 1).replace(',', '.'));
+    return mark === -1 || Number.isNaN(seconds)
+      ? result
+      : { ...result, output: result.output.slice(0, mark), milliseconds: Math.round(seconds * 1000) };
+  }
+
+  /** The same copy, with its commands run by another runner. */
+  through(commands: Commands): CopyRunner {
+    return new CopyRunner(commands, this.copy, this.sealed, this.onDenial);
   }
 
   /** Runs a server until `stop`. It finds its port in `PORT`. */

@@ -20,7 +20,7 @@ import { type Exhibit, type Frozen, isPicture, writeExhibit } from '../evidence/
 import { mediumOf } from '../evidence/media';
 import type { ModelProvider } from '../models/model';
 import { type Ballot, verdictForm } from '../modes/loop/forms/verdict';
-import { loopPlan } from '../modes/loop/plan/schema';
+import { judgedSlices, loopPlan } from '../modes/loop/plan/schema';
 import { briefPanelist } from '../modes/loop/prompts/panelist';
 import { removeTree } from '../storage/files';
 
@@ -47,10 +47,11 @@ export async function testJudges(test: JudgeTest): Promise<{ passed: boolean; re
   const { validated, frozen, provider, stopped } = test;
   const { presentation, settings } = validated;
   const plan = loopPlan.safeParse(validated.plan.plan).data;
-  if (plan?.panel !== 'blind') throw new UserError('Only a plan with a blind panel has judges to test.');
+  if (plan?.panel !== 'blind' || !presentation.withReference)
+    throw new UserError('Only a plan with a blind panel has judges to test.');
   if (!frozen) throw new UserError('This reference takes commands to see, and there is no sandbox for them.');
   const scratch = mkdtempSync(join(tmpdir(), 'gauntlet-judges-'));
-  const items = plan.slices.flatMap((slice) => slice.items);
+  const items = judgedSlices(plan.slices).flatMap((slice) => slice.items);
   const brief = {
     ...briefPanelist(
       plan,

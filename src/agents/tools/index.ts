@@ -3,13 +3,14 @@ import { remove } from './delete';
 import { edit } from './edit';
 import { list } from './list';
 import { look } from './look';
+import { measure } from './measure';
 import { read } from './read';
 import { run } from './run';
 import { search } from './search';
 import type { Tool } from './tool';
 import { write } from './write';
 
-const tools: readonly Tool[] = [read, list, search, write, edit, remove, run, look];
+const tools: readonly Tool[] = [read, list, search, write, edit, remove, run, look, measure];
 
 export function toolsIn(groups: readonly ToolGroup[]): Tool[] {
   return tools.filter(({ group }) => groups.includes(group));

@@ -18,6 +18,8 @@ export interface Toolset {
   camera: Camera;
   /** Runs a command in the agent's root. */
   run?: (command: string) => Promise<string>;
+  /** Takes one of the plan's measures in the agent's root. */
+  measure?: (name: string) => Promise<string>;
   /** Serves the page in the agent's root, and photographs it. */
   look?: (request: LookRequest) => Promise<Output>;
 }

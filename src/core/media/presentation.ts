@@ -104,3 +104,7 @@ export function isImagePath(path: string): boolean {
 export function isProsePath(path: string): boolean {
   return /\.(mdx?|markdown|txt|rst|adoc|tex|org)$/i.test(path);
 }
+
+export function isDataPath(path: string): boolean {
+  return /\.(json|jsonl|csv|tsv|ya?ml|toml|xml)$/i.test(path);
+}

@@ -58,6 +58,7 @@ export function plainYaml(yaml: string): string {
     String.raw`"[^"]*"|'[^']*'|(?<=[[{,]\s*|:\s+)(${curlyQuoted})(?=\s*(?:[,\]}]|$))`,
     'gu',
   );
+  const thousandsInBraces = /(?<=[{,]\s*(?:target|timeout): +)\d{1,3}(?:,\d{3})+[\w. ]*?(?=\s*[,}])/g;
   const quote = (value: string) => JSON.stringify(value.slice(1, -1));
   // The lines of a block scalar, which starts with `|` or `>`, are text of the user's own.
   let blockIndent = Infinity;
@@ -70,7 +71,9 @@ export function plainYaml(yaml: string): string {
       .replace(/^ *\t[ \t]*/, (mixed) => mixed.replaceAll('\t', level))
       .replace(bullet, '$1- ');
     return /^ *(- +)?([^"':#]+: +)?[[{]/.test(entry)
-      ? entry.replace(inBrackets, (whole, value?: string) => (value === undefined ? whole : quote(value)))
+      ? entry
+          .replace(inBrackets, (whole, value?: string) => (value === undefined ? whole : quote(value)))
+          .replace(thousandsInBraces, '"$&"')
       : entry.replace(wholeValue, quote);
   };
   return yaml.split('\n').map(plainLine).join('\n');

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { measure } from '../measures/measure';
 
 /** Commands as data: how a run may run them, and what came of one. */
 
@@ -21,6 +22,7 @@ export const runCommands = z.object({
   setup: z.string().nullable(),
   checks: z.array(check),
   hosts: z.array(z.string()),
+  measures: z.array(measure).optional(),
   /** The commands that the user has allowed to run outside the sandbox. */
   outside: z.array(z.string()).optional(),
 });

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Proof } from '../checks/proof';
+import type { Measure } from '../measures/measure';
 import { findMedium, type MediumTraits } from '../media/medium';
 import type { Presentation } from '../media/presentation';
 import type { PlanDocument } from '../plan/document';
@@ -36,6 +37,7 @@ export interface Launch {
   /** Whether the run starts even if the work or the reference cannot be shown. */
   mayGoUnseen?: boolean;
   proof?: Proof;
+  measures?: Measure[];
   /** The plan as the journal stores it. */
   plan: unknown;
 }

@@ -35,6 +35,8 @@ export const start = z.object({
   submodules: z.array(z.string()).optional(),
   /** Why the work or the reference could not be shown, in a run that goes on all the same. */
   unseen: z.string().optional(),
+  /** Whether a measure's `against` runs in the reference's folder, and not in the snapshot. */
+  rivalsRunInReference: z.boolean().optional(),
 });
 export type StoredStart = z.infer<typeof start>;
 

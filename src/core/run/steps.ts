@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Proof } from '../checks/proof';
 import type { Objection } from '../guards/change';
+import type { Measure, Measurement } from '../measures/measure';
 import { count } from '../text/format';
 import type { Check, CheckResult, Obstacle } from './commands';
 import type { PollResult, PollTask, PublishResult, PublishTask } from './pull-request';
@@ -45,7 +46,7 @@ export function stepId({ lane, round, role }: StepName): string {
 }
 
 /** Each tool belongs to one group, and an agent gets all tools of the groups that its task names. */
-export type ToolGroup = 'read' | 'write' | 'run' | 'look';
+export type ToolGroup = 'read' | 'write' | 'run' | 'look' | 'measure';
 export const readingTools: readonly ToolGroup[] = ['read'];
 
 /** The groups for an agent that may or may not change files, in a run whose commands may be off. */
@@ -54,6 +55,7 @@ export function toolsFor({ commands, medium }: Start, access: 'read' | 'write'):
   if (access === 'write') groups.push('write');
   if (commands.mode !== 'off') groups.push('run');
   if (medium.isBrowsable) groups.push('look');
+  if (access === 'write' && commands.measures) groups.push('measure');
   return groups;
 }
 
@@ -181,6 +183,11 @@ export interface ChecksTask {
   capture: boolean;
   /** Whether each entry of the plan's `deliverable` must be there by now. */
   wholeDeliverable: boolean;
+  /**
+   * What to measure, unless one of the checks in `mustPass` fails. `attempt` is one more than the merged builds that
+   * have been measured, and makes the intervals wider.
+   */
+  measuring?: { measures: readonly Measure[]; attempt: number; mustPass: readonly string[] };
 }
 
 export interface ChecksResult {
@@ -189,6 +196,7 @@ export interface ChecksResult {
   capture: Captured | null;
   /** The entries of the deliverable of which judges would see nothing. */
   missing?: Objection[];
+  measurements?: Measurement[];
 }
 
 export const captured = z.object({

@@ -79,3 +79,11 @@ export function splitList(text: string): string[] {
 export function joinList(entries: readonly string[]): string {
   return entries.map((entry) => (splitList(entry).length > 1 ? `"${entry}"` : entry)).join(', ');
 }
+
+/** Values as bars of text, between the lowest and the highest of `scale`. */
+export function sparkline(values: readonly number[], scale: readonly number[]): string {
+  const [low, high] = [Math.min(...scale), Math.max(...scale)];
+  const bar = (value: number) =>
+    '▁▂▃▄▅▆▇█'.charAt(high === low ? 7 : Math.round((7 * (value - low)) / (high - low)));
+  return values.map(bar).join('');
+}

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Measure, Measurement } from '../measures/measure';
 import type { CheckStatus, Denial, RunCommands } from '../run/commands';
 import type { Budget, CostSummary } from '../run/cost';
 import { insideRun } from '../run/files';
@@ -69,6 +70,7 @@ export interface ModeBoard {
   headline: string;
   lanes: Lane[];
   checks: CheckHistory[];
+  measures?: MeasureHistory[];
   /** For a mode with a panel: its last verdict in a few words or, once the run has ended, that on the delivered build. */
   panel?: string;
   /** The unanswered ones. */
@@ -113,6 +115,15 @@ export interface CheckHistory {
   stuck?: boolean;
   /** Oldest first, and none while commands are off. */
   runs: { on: string; status: CheckStatus; log: Location; delivered?: boolean }[];
+}
+
+export interface MeasureHistory extends Measure {
+  /** Oldest first. */
+  runs: (Pick<Measurement, 'verdict' | 'interval' | 'samples'> & {
+    on: string;
+    log: Location;
+    delivered: boolean;
+  })[];
 }
 
 export interface Chapter {

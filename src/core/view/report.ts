@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { describeMeasure, describeMeasurement } from '../measures/measure';
 import { describeConfinement } from '../run/commands';
 import { formatSpending, formatTokens, formatUsd } from '../run/cost';
 import { insideRun } from '../run/files';
-import { bullets, capitalized, count, oneLine, paragraphs, sentences } from '../text/format';
+import { bullets, capitalized, count, oneLine, paragraphs, sentences, sparkline } from '../text/format';
 import { describeLastApply } from './applied';
 import {
   type Board,
@@ -12,9 +13,11 @@ import {
   type Lane,
   type Link,
   location,
+  type MeasureHistory,
   standingOf,
 } from './board';
 import { describeCurrentRun } from './check-history';
+import { plotOf } from './measure-history';
 import { unitOf } from './wording';
 import { ownChoices } from './own-vote';
 import type { Shown } from './wizard';
@@ -89,6 +92,7 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     board.warnings.length > 0 && `## Warnings\n\n${bullets(board.warnings.map(text))}`,
     board.decisions.length > 0 &&
       `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
+    ...(board.measures ?? []).map(printMeasure),
     ...board.account.map((chapter) => printChapter(chapter, addresses)),
     ...board.remarks.map(({ title, entries }) => `## ${text(title)}\n\n${bullets(entries.map(text))}`),
     ofKind('work').length > 0 && '## Items by round',
@@ -129,10 +133,16 @@ function printChapter({ title, claims, table: given, chart }: Chapter, addresses
 
 function sparklines({ lines, target }: NonNullable<Chapter['chart']>): string[] {
   const all = [target, ...lines.flatMap(({ values }) => values)];
-  const [low, high] = [Math.min(...all), Math.max(...all)];
-  const bar = (value: number) =>
-    '▁▂▃▄▅▆▇█'.charAt(high === low ? 7 : Math.round((7 * (value - low)) / (high - low)));
-  return lines.map(({ name, values }) => `${values.map(bar).join('')} ${escapeMarkdown(name)}`);
+  return lines.map(({ name, values }) => `${sparkline(values, all)} ${escapeMarkdown(name)}`);
+}
+
+function printMeasure(history: MeasureHistory): string {
+  const rows = history.runs.map((run) => [run.on, describeMeasurement(history, run), String(run.samples)]);
+  return paragraphs(
+    `## The measure ${escapeMarkdown(history.name)}`,
+    `${escapeMarkdown(describeMeasure(history))} ${plotOf(history)}`.trim(),
+    rows.length > 0 && table(['On', 'Result', 'Samples'], rows),
+  );
 }
 
 function checkRow(check: CheckHistory): string[] {

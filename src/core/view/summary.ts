@@ -1,7 +1,16 @@
 import { formatUsd } from '../run/cost';
 import { bullets, count, oneLine, paragraphs } from '../text/format';
-import { type Board, type CheckHistory, type Claim, formatPlace, type Item, type Lane } from './board';
+import {
+  type Board,
+  type CheckHistory,
+  type Claim,
+  formatPlace,
+  type Item,
+  type Lane,
+  type MeasureHistory,
+} from './board';
 import { describeCurrentRun } from './check-history';
+import { describeCurrentMeasurement } from './measure-history';
 import { stateOfLane, unitOf, wordFor } from './wording';
 
 /** A run in plain text: where it stands, each lane's rounds and last verdict, what is open, and what it cost. */
@@ -16,7 +25,7 @@ export function summarize(board: Board): string {
         .filter(({ kind, rounds }) => kind === 'work' || rounds > 0)
         .map((lane) => describeLane(board, lane)),
     ),
-    bullets(board.checks.map(describeCheck)),
+    bullets([...board.checks.map(describeCheck), ...(board.measures ?? []).map(describeMeasureHistory)]),
     bullets(board.lanes.flatMap(({ items }) => items.filter(({ finding }) => finding)).map(describeFinding)),
     ...board.account
       .filter(({ urgent }) => urgent)
@@ -59,4 +68,8 @@ function describeFinding(item: Item): string {
 
 function describeCheck(check: CheckHistory): string {
   return oneLine(`Check ${check.name}: ${describeCurrentRun(check)}`);
+}
+
+function describeMeasureHistory(history: MeasureHistory): string {
+  return oneLine(`Measure ${history.name}: ${describeCurrentMeasurement(history)}`);
 }

@@ -17,6 +17,7 @@ import { titleOf } from '../text';
 import { commandNodes } from './command-nodes';
 import { draftsNode, matchesNode, panelNode } from './group-nodes';
 import { laneNode } from './lane-node';
+import { measureNodes } from './measure-nodes';
 import { colors, icon, type Node } from './node';
 
 export function runNode(board: Board, newest: boolean): Node {
@@ -62,6 +63,7 @@ export function runNode(board: Board, newest: boolean): Node {
       ...lanes.filter(({ kind }) => !grouped.includes(kind)).map((lane) => laneNode(board, lane)),
       ...matchesNode(board, ofKind('match')),
       ...panelNode(board, ofKind('judge')),
+      ...measureNodes(board),
       ...commandNodes(board),
     ],
   };

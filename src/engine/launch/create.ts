@@ -9,7 +9,7 @@ import { atMost } from '../../core/text/format';
 import { missingDeliverables } from '../../evidence/blind/missing';
 import { type Frozen, writeExhibit } from '../../evidence/exhibit';
 import { sharedReferenceFolder } from '../../evidence/reference/source';
-import { flush, removeTree, rename } from '../../storage/files';
+import { flush, removeTree, rename, statOf } from '../../storage/files';
 import { JsonLines } from '../../storage/json-lines';
 import { carry } from '../../workspace/carry';
 import { type BranchRange, type Checkout, submodulesAt } from '../../workspace/checkout';
@@ -22,6 +22,7 @@ import { isHidden, isWithheld } from '../../workspace/scope';
 import { layOver, surveyFolder, takeSnapshot } from '../../workspace/snapshot';
 import type { Edit } from '../../workspace/three-way';
 import { writeVersion } from '../../workspace/versions';
+import { keepReferenceFiles } from '../steps/reference-copy';
 import type { RunPaths } from '../store/paths';
 import type { Store } from '../store/store';
 import { DryRun } from './dry-run';
@@ -140,6 +141,11 @@ async function prepare(
   writeExhibit(paths.reference.shown, reference?.shown ?? {});
   writeExhibit(paths.reference.texts, { texts: reference?.texts });
 
+  const place = validated.reference?.place ?? null;
+  const rivalsRunInReference =
+    place?.isFolder && commands.measures?.some(({ bar }) => typeof bar === 'string');
+  if (rivalsRunInReference && !statOf(paths.reference.files)) await keepReferenceFiles(paths, place);
+
   const submodules = checkout?.submodules ?? (await submodulesAt(folder, 'HEAD'));
   let folderCommit = commit;
   if (reference && scope.readOnly.includes(sharedReferenceFolder)) {
@@ -174,6 +180,7 @@ async function prepare(
       range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
       included,
       unseen,
+      rivalsRunInReference: rivalsRunInReference || undefined,
       submodules: submodules.length > 0 ? submodules : undefined,
     },
     folderCommit,

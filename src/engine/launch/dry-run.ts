@@ -1,5 +1,3 @@
-import { mkdirSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { isManifest } from '../../core/checks/manifests';
 import { awaitsManifest } from '../../core/checks/obstacle';
 import { expect, UserError } from '../../core/errors';
@@ -8,18 +6,16 @@ import { buildSide } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
 import { Camera, rethrowCapture } from '../../evidence/browser/camera';
 import { serveWork } from '../../evidence/browser/site';
-import type { Exhibit, Frozen } from '../../evidence/exhibit';
+import type { Frozen } from '../../evidence/exhibit';
 import { capture, mediumOf } from '../../evidence/media';
 import type { Capture, LaneCopy } from '../../evidence/media/medium';
 import { freeze } from '../../evidence/reference/freeze';
-import type { Source } from '../../evidence/reference/source';
 import type { CommandRunner } from '../../exec/command-runner';
 import { CopyRunner } from '../../exec/copy-runner';
-import { removeTree } from '../../storage/files';
-import { carry } from '../../workspace/carry';
 import type { Copy } from '../../workspace/copy';
 import { copyAt } from '../delivery/build';
 import { commandRunnerFor } from '../steps/context';
+import { inReferenceCopy, keepReferenceFiles } from '../steps/reference-copy';
 import type { RunPaths } from '../store/paths';
 import type { Validated } from './preflight';
 
@@ -35,7 +31,7 @@ export class DryRun {
     private readonly paths: RunPaths,
     private readonly validated: Validated,
     private readonly commit: string,
-    private readonly stopped: AbortSignal,
+    stopped: AbortSignal,
   ) {
     const { presentation, scope, commands, settings } = validated;
     // The run's first checks use the copy of this name, and so need not run the setup again.
@@ -95,7 +91,15 @@ export class DryRun {
       commands: {
         hosts: this.laneCopy.hosts,
         serveOwnSite: () => serveWork(this.laneCopy),
-        inReferenceCopy: (work) => inReferenceCopy(this.paths, this.validated, reference, this.stopped, work),
+        inReferenceCopy: async (work) => {
+          await keepReferenceFiles(this.paths, reference.place);
+          return inReferenceCopy(
+            this.paths,
+            expect(this.commandRunner, 'commands to be on'),
+            '_reference',
+            work,
+          );
+        },
       },
     });
   }
@@ -129,40 +133,5 @@ export class DryRun {
       rethrowCapture((cause) => new UserError(`The page does not start. ${cause}`)),
     );
     await site.close();
-  }
-}
-
-/** The reference runs under the same limits as the work, in a copy that is gone before any agent starts. */
-async function inReferenceCopy(
-  paths: RunPaths,
-  validated: Validated,
-  { place }: Source,
-  stopped: AbortSignal,
-  work: (copyRunner: CopyRunner) => Promise<Exhibit>,
-): Promise<Exhibit> {
-  const { commands } = validated;
-  const scope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
-  const commandRunner = expect(
-    commandRunnerFor(paths, { ...validated, scope, commands: { ...commands, setup: null } }, stopped),
-    'commands to be on',
-  );
-  const copy = copyAt(paths, scope, '_reference');
-  try {
-    mkdirSync(copy.folder, { recursive: true });
-    if (place) {
-      const from = place.isFolder ? place.path : dirname(place.path);
-      await carry({
-        from,
-        to: copy.folder,
-        paths: place.isFolder
-          ? readdirSync(from).filter((entry) => entry !== '.git')
-          : [basename(place.path)],
-        madeIn: from,
-      });
-    }
-    return await work(new CopyRunner(commandRunner, copy, false, unheard));
-  } finally {
-    await commandRunner.close();
-    for (const folder of [copy.folder, join(paths.homes, copy.name)]) removeTree(folder);
   }
 }

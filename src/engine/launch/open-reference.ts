@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors';
-import type { Presentation } from '../../core/media/presentation';
+import { isDataPath, type Presentation } from '../../core/media/presentation';
 import type { Launch } from '../../core/run/mode';
 import { sentences } from '../../core/text/format';
 import { mediumOf } from '../../evidence/media';
@@ -37,6 +37,10 @@ function against(reference: Source, presentation: Presentation): Presentation {
   const alike = comparableMedia.filter(({ files }) => files && medium.files && kind !== 'site');
   const isTolerated = contentsOf(reference).some((content) => medium.reference?.tolerates?.includes(content));
   const obstacle = isTolerated ? undefined : whyNotComparable(reference, [medium, ...alike]);
+  if (obstacle && isDataPath(location))
+    throw new UserError(
+      `"${location}" is data, and no ${medium.noun.replace(/^an? /, '')}. To beat the numbers in it, give the plan \`measures\` with a \`target\`.`,
+    );
   if (obstacle) {
     const asPages = reference.pdfs.length > 0 && '`medium: document` shows both as printed pages.';
     const asPdf = medium.id === 'document' && 'Save it as a PDF.';

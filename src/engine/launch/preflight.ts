@@ -132,6 +132,8 @@ export async function preflight(
   const required = commands.checks.find((check) => check.required);
   if (required && commands.mode === 'off')
     throw refusal('checks', `The check "${required.name}" is required, but commands are off.`);
+  if (plan.measures && commands.mode === 'off')
+    throw refusal('measures', 'Nothing can be measured, because commands are off.');
   if (plan.needsCommands && commands.mode === 'off')
     throw refusal('checks', 'The checks decide how this run ends, but commands are off.');
   const needed = presentation.serve !== null ? 'serve' : presentation.start && 'start';
@@ -190,15 +192,14 @@ async function findStart(
   throw noRepository();
 }
 
-function commandsFor({ presentation, keys, proof }: ReadPlan, request: RunRequest): RunCommands {
+function commandsFor({ presentation, keys, proof, measures }: ReadPlan, request: RunRequest): RunCommands {
   const wanted =
     !mediumOf(presentation).needsNoCommands ||
     keys.setup !== undefined ||
+    measures !== undefined ||
     Object.keys(keys.checks).length > 0;
-  const commands = commandsOf(
-    keys,
-    request.commands ?? (wanted ? (request.usualCommands ?? 'sandboxed') : 'off'),
-  );
+  const mode = request.commands ?? (wanted ? (request.usualCommands ?? 'sandboxed') : 'off');
+  const commands = { ...commandsOf(keys, mode), ...(measures && { measures }) };
   return proof && request.proofOutside && commands.mode === 'sandboxed'
     ? { ...commands, outside: commandsIn(proof) }
     : commands;

@@ -1,4 +1,5 @@
 import { commandsIn } from '../../core/checks/proof';
+import { describeMeasure } from '../../core/measures/measure';
 import { describeConfinement } from '../../core/run/commands';
 import { describeEstimate } from '../../core/run/estimate';
 import { isEditorModel, modelFor } from '../../core/run/settings';
@@ -168,7 +169,7 @@ function describeCommands(
   { commands, scope, presentation }: Validated,
   noSandbox: string | undefined,
 ): Preview['facts'] {
-  const { mode, setup, checks } = commands;
+  const { mode, setup, checks, measures = [] } = commands;
   const onMac =
     process.platform === 'darwin' && mode === 'sandboxed'
       ? "\nOn macOS, serving a page lets this run's commands reach every port of this machine."
@@ -189,6 +190,7 @@ function describeCommands(
         .map(({ name, run, required }) => `${name}${required ? ' (required)' : ''}: ${run}`)
         .join('\n'),
     },
+    { label: 'Measures', value: measures.map((each) => `${each.name}: ${describeMeasure(each)}`).join('\n') },
     { label: 'Server', value: presentation.serve === null ? '' : presentation.serve + onMac },
     {
       label: 'Programs',

@@ -94,7 +94,11 @@ function placeOf(context: StepContext, name: StepName, { root, tools }: AgentTas
   const laneCopy = laneCopyFor(context, name, root.kind, root.name);
   const { folder } = laneCopy;
   const files = folderRoot(folder, tools.includes('write') ? run.history.started.scope : undefined);
-  const place = { folder, root: withRunFiles(files, directory), toolset: toolsetFor(run, laneCopy) };
+  const place = {
+    folder,
+    root: withRunFiles(files, directory),
+    toolset: toolsetFor(context, name, laneCopy),
+  };
   const wipe = () => laneCopy.wipe(root.commit);
   return root.kind === 'scratch'
     ? { ...place, reset: wipe, restore: wipe }

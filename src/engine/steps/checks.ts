@@ -14,6 +14,7 @@ import { buildsOf } from '../delivery/build';
 import { CheckRun } from './check-run';
 import { laneCopyFor, recordWarnings, type StepContext } from './context';
 import { applyGuards, changesBetween } from './guards';
+import { takeMeasurements } from './measure';
 
 /** Runs the checks on a commit, looks for cheating in its changes, and captures what judges would see of it. */
 export async function runChecksStep(
@@ -28,6 +29,7 @@ export async function runChecksStep(
     laneCopy.copyRunner && (task.checks.length > 0 || task.commit === task.base)
       ? await new CheckRun(context, laneCopy.copyRunner, name, task, changes).perform()
       : { results: [], findings: [] };
+  const measurements = await measureCommit(context, name, laneCopy, task, results);
   const capture = task.capture ? await captureCommit(context, laneCopy, task.commit) : null;
   stopped.throwIfAborted();
 
@@ -38,8 +40,23 @@ export async function runChecksStep(
     results,
     findings: [...objections, ...findings.filter(isNew)],
     capture,
+    measurements,
     missing: task.wholeDeliverable ? await missingDeliverables(buildsOf(run), task.commit) : [],
   };
+}
+
+async function measureCommit(
+  context: StepContext,
+  name: StepName,
+  { copyRunner }: ReturnType<typeof laneCopyFor>,
+  { measuring, commit }: ChecksTask,
+  results: ChecksResult['results'],
+): Promise<ChecksResult['measurements']> {
+  if (!copyRunner || !measuring?.measures.length) return undefined;
+  if (results.some((result) => result.status !== 'pass' && measuring.mustPass.includes(result.name)))
+    return undefined;
+  await copyRunner.wipe(commit);
+  return takeMeasurements(context, name, copyRunner, measuring);
 }
 
 async function captureCommit(

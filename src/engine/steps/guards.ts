@@ -1,5 +1,6 @@
 import { findAppeals } from '../../core/guards/appeals';
 import { findBentChecks } from '../../core/guards/bent-checks';
+import { findBentMeasures } from '../../core/guards/bent-measures';
 import type { Change, Objection } from '../../core/guards/change';
 import { Corpus, findCopying } from '../../core/guards/copying';
 import type { ChecksTask, Finding, Guard } from '../../core/run/steps';
@@ -28,7 +29,10 @@ export async function applyGuards(
   if (changes.length === 0) return [];
   const checks = history.started.start.commands.checks.map((check) => check.run);
   const objections: Record<Guard, () => Objection[] | Promise<Objection[]>> = {
-    checks: async () => findBentChecks(changes, [...(await repository.tree(commit)).keys()], checks),
+    checks: async () => [
+      ...findBentChecks(changes, [...(await repository.tree(commit)).keys()], checks),
+      ...(await bentMeasures(run, changes, base)),
+    ],
     copying: () => copying(run, changes, base),
     appeal: () => findAppeals(changes),
   };
@@ -36,6 +40,30 @@ export async function applyGuards(
     guards.map(async (guard) => (await objections[guard]()).map((objection) => ({ guard, ...objection }))),
   );
   return found.flat();
+}
+
+async function bentMeasures(
+  { repository, history }: HeldRun,
+  changes: readonly Change[],
+  base: string,
+): Promise<Objection[]> {
+  const { start, scope } = history.started;
+  const { measures } = start.commands;
+  if (!measures) return [];
+  const paths = [...(await repository.tree(base)).keys()];
+  // Following a command asks for files one at a time, so it is followed again until it has all that it asks for.
+  const texts = new Map<string, string | undefined>();
+  for (;;) {
+    const unread = new Set<string>();
+    const project = {
+      paths,
+      textOf: (path: string) => (texts.has(path) ? texts.get(path) : void unread.add(path)),
+    };
+    const objections = findBentMeasures(changes, project, measures, scope.deliverable);
+    if (unread.size === 0) return objections;
+    const versionOf = await versionsAt(repository, base, [...unread]);
+    for (const path of unread) texts.set(path, textOf(versionOf(path)) ?? undefined);
+  }
 }
 
 async function copying(run: HeldRun, changes: readonly Change[], base: string): Promise<Objection[]> {

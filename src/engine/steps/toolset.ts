@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ToolError } from '../../agents/root';
 import type { LookRequest, Output, Toolset } from '../../agents/tools/tool';
+import { describeMeasurement } from '../../core/measures/measure';
 import {
   defaultTimeoutSeconds,
   describeResult,
@@ -8,23 +9,27 @@ import {
   type RunCommands,
 } from '../../core/run/commands';
 import { runFile } from '../../core/run/files';
-import { bullets, paragraphs } from '../../core/text/format';
+import type { StepName } from '../../core/run/steps';
+import { bullets, count, paragraphs, sameName } from '../../core/text/format';
 import { rethrowCapture } from '../../evidence/browser/camera';
 import { serveWork, withSite } from '../../evidence/browser/site';
 import { namePictures, writeExhibit } from '../../evidence/exhibit';
 import type { LaneCopy } from '../../evidence/media/medium';
 import { visitWork } from '../../evidence/media/page';
 import type { CopyRunner } from '../../exec/copy-runner';
-import type { HeldRun } from '../store/held-run';
+import type { StepContext } from './context';
+import { takeMeasurements } from './measure';
 
 const screensPerLook = 8;
 
 /** Connects an agent's `run` tool to the commands of its lane's checkout, and its `look` tool to the browser. */
-export function toolsetFor({ paths, history }: HeldRun, laneCopy: LaneCopy): Toolset {
+export function toolsetFor(context: StepContext, step: StepName, laneCopy: LaneCopy): Toolset {
+  const { paths, history } = context.run;
   const { copyRunner, camera } = laneCopy;
   return {
     camera,
     run: copyRunner && ((command) => runCommand(copyRunner, history.started.start.commands, command)),
+    measure: copyRunner && ((name) => measureNow(context, step, copyRunner, name)),
     look: (request) => look(paths.directory, laneCopy, request),
   };
 }
@@ -38,6 +43,24 @@ async function runCommand(
   const prepared = await copyRunner.prepare();
   const result = await copyRunner.run(command, { timeoutSeconds, maxCharacters: 24_000 });
   return paragraphs(describeSetup(setup, prepared), describeResult(result));
+}
+
+async function measureNow(
+  context: StepContext,
+  step: StepName,
+  copyRunner: CopyRunner,
+  name: string,
+): Promise<string> {
+  const { measures = [] } = context.run.history.started.start.commands;
+  const measure = measures.find((each) => sameName(each.name, name));
+  if (!measure) throw new ToolError(`The measures are: ${measures.map((each) => each.name).join(', ')}.`);
+  const taken = await takeMeasurements(context, step, copyRunner, { measures: [measure], attempt: 1 });
+  return paragraphs(
+    ...taken.flatMap((each) => [
+      `${describeMeasurement(measure, each)}, from ${count(each.samples, 'sample')}`,
+      each.excerpt,
+    ]),
+  );
 }
 
 async function look(directory: string, laneCopy: LaneCopy, request: LookRequest): Promise<Output> {

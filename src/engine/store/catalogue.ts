@@ -154,7 +154,11 @@ export class Catalogue {
       repository: inside('git'),
       copies: inside('copies'),
       transcripts: inside('transcripts'),
-      reference: { shown: inside(shownReferenceFolder), texts: inside('reference/texts') },
+      reference: {
+        shown: inside(shownReferenceFolder),
+        texts: inside('reference/texts'),
+        files: inside('reference/files'),
+      },
       applies: inside('applies'),
       rescued: join(this.rescuedFolder, id),
       carried: inside('carried'),

@@ -52,6 +52,10 @@ it has no files, so pass data on standard input.`,
 function withReferenceStart({ place, location }: Source, presentation: Presentation): Presentation {
   const start = expect(presentation.start, 'a way to start');
   if (start.reference !== null) return presentation;
+  if (place && !place.isFolder && !place.isExecutable)
+    throw new UserError(
+      `"${location}" is not executable, so say how to start it: \`start: {build: …, reference: …}\`.`,
+    );
   if (place?.isFolder)
     throw new UserError(
       'The reference is a folder, so say how to start it: `start: {build: …, reference: …}`.',
@@ -63,7 +67,6 @@ function withReferenceStart({ place, location }: Source, presentation: Presentat
 }
 
 const limits = { timeoutSeconds: 60, maxCharacters: 12_000 };
-const timeMark = '\u001f';
 
 /** Runs every probe on one side, and writes down what a user at a terminal would have seen. */
 async function probe(copyRunner: CopyRunner, start: string, presentation: Presentation): Promise<Exhibit> {
@@ -72,17 +75,20 @@ async function probe(copyRunner: CopyRunner, start: string, presentation: Presen
   const unstartable: string[] = [];
   for (const [index, { run, stdin }] of presentation.probes.entries()) {
     const input = stdin === null ? '' : `printf %s ${quote(stdin)} | `;
-    // The shell's own clock leaves out the time that the sandbox takes to start.
-    const script = `program() { ${start} "$@"; }\nTIMEFORMAT=${quote(`${timeMark}%R`)}\ntime { ${input}{ ${run}\n}; }`;
-    const result = await copyRunner.run(script, limits);
-    const [output = '', seconds] = result.output.split(new RegExp(`${timeMark}([\\d.,]+)\\n$`));
-    const kind = judgeRun({ ...result, output, denials: [] }).obstacle?.kind;
+    const result = await copyRunner.time(`program() { ${start} "$@"; }\n${input}{ ${run}\n}`, limits);
+    const { output } = result;
+    const kind = judgeRun({ ...result, denials: [] }).obstacle?.kind;
     if (kind === 'program' || (kind === 'script' && /: line \d+: /.test(output)))
       unstartable.push(output.trim());
-    const said = neutral(describeResult({ ...result, output, denials: [] }), copyRunner, presentation);
+    const said = neutral(describeResult({ ...result, denials: [] }), copyRunner, presentation);
     const given = stdin !== null && `With this input:\n${stdin.trimEnd().replace(/^/gm, '    ')}`;
     sections.push(
-      paragraphs(`## Probe ${index + 1}`, `$ ${run}`, given, `${said}\n[${describeTime(seconds)}]`),
+      paragraphs(
+        `## Probe ${index + 1}`,
+        `$ ${run}`,
+        given,
+        `${said}\n[${describeTime(result.milliseconds / 1000)}]`,
+      ),
     );
   }
   if (unstartable.length === sections.length)
@@ -94,8 +100,7 @@ async function probe(copyRunner: CopyRunner, start: string, presentation: Presen
 }
 
 /** Timings are noisy, so they get one digit. */
-function describeTime(seconds: string | undefined): string {
-  const time = Number(seconds?.replace(',', '.') ?? limits.timeoutSeconds);
+function describeTime(time: number): string {
   return time < 0.1 ? 'It took under 0.1 s.' : `It took about ${Number(time.toPrecision(1))} s.`;
 }
 

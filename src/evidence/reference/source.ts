@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
-import { isImagePath, isProsePath } from '../../core/media/presentation';
+import { isDataPath, isImagePath, isProsePath } from '../../core/media/presentation';
 import { normalizePath } from '../../core/paths';
 import { count } from '../../core/text/format';
 import { pathInside, realPath, statOf } from '../../storage/files';
@@ -173,14 +173,14 @@ export function contentsOf({ kind, texts, stills, pdfs, place }: Source): Conten
   const paths = texts.filter(({ text }) => text.trim() !== '').map(({ path }) => path);
   const isProgram =
     place?.isExecutable === true &&
-    !paths.some((path) => /\.\w+$/.test(path) && (isWritten(path) || isHtmlPath(path))) &&
+    !paths.some((path) => /\.\w+$/.test(path) && (isWritten(path) || isHtmlPath(path) || isDataPath(path))) &&
     stills.length === 0;
   const hasCode = paths.some((path) => !isWritten(path) && !isHtmlPath(path));
   const found: [Content, boolean][] = [
     ['executable', isProgram],
     ['html', paths.some(isHtmlPath)],
     ['code', hasCode || (isProgram && paths.length > 0)],
-    ['runnable', hasCode && place !== null],
+    ['runnable', hasCode && place !== null && (place.isFolder || !paths.every(isDataPath))],
     ['prose', paths.some(isWritten)],
     ['pdf', pdfs.length > 0],
     ['images', stills.length > 0],

@@ -5,12 +5,13 @@ import { planFolder } from '../../workspace/plan-location';
 import type { Draft } from '../draft';
 import { recommending } from '../fields';
 import { answerTo, FieldError, type InterviewStep, reopen } from '../step';
+import { hasPanel } from './bar';
 import { referenceOf, suggestCandidates } from './reference';
 import { mediumOf, possibleMedia, setReference } from './request';
 
 /** The wizard steps that are a single multiple-choice question. */
 
-export const byRubricAlone = (draft: Draft) => Boolean(draft.found.mismatch);
+export const byRubricAlone = (draft: Draft) => hasPanel(draft) && Boolean(draft.found.mismatch);
 
 const modalityOptions: Choice[] = [
   { value: 'find', label: 'Find one that can be compared', detail: 'The planner suggests candidates.' },

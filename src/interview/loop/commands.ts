@@ -7,6 +7,7 @@ import { commandKeysOf, commandParts, fillCommands, tellOfKept } from '../comman
 import type { Draft } from '../draft';
 import { plannerButton } from '../fields';
 import { type InterviewStep, type Session, valueOf } from '../step';
+import { hasMeasures } from './bar';
 import { firstLook, referenceOf } from './reference';
 import { mediumOf, possibleMedia, requestOf, theWork } from './request';
 import { fillShowing, showingKeysOf, showingParts } from './showing';
@@ -14,6 +15,7 @@ import { fillShowing, showingKeysOf, showingParts } from './showing';
 /** Prose needs no commands, so the step is skipped. It stays if the user chose the medium there, so that they can change it. */
 export const hasCommands = (draft: Draft) =>
   !mediumOf(draft).needsNoCommands ||
+  hasMeasures(draft) ||
   (valueOf(draft, 'medium') !== '' && possibleMedia(draft).some(({ needsNoCommands }) => !needsNoCommands));
 
 export const commandsStep: InterviewStep = {

@@ -4,6 +4,7 @@ import { findOnPath } from '../../storage/programs';
 import { field, required } from '../fields';
 import { confirmFiles, filesNamedIn, proposeFiles } from '../files';
 import { FieldError, type InterviewStep, reopen, valueOf } from '../step';
+import { hasPanel } from './bar';
 import { splitRequest } from './one-line';
 import { deliverableOf, setReference } from './request';
 
@@ -54,7 +55,10 @@ export const deliverableStep: InterviewStep = {
       : task;
     if (isLonePath) proposeFiles(draft, [path]);
     const stays = confirmFiles(session);
-    if (deliverableOf(draft).length === 0 && draft.confirmed.includes('rubric'))
+    if (
+      deliverableOf(draft).length === 0 &&
+      draft.confirmed.includes(hasPanel(draft) ? 'rubric' : 'measures')
+    )
       throw new FieldError('paths', 'Name the files that the panel should judge.');
     return stays;
   },

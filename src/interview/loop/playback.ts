@@ -1,5 +1,6 @@
 import { UserError } from '../../core/errors';
 import { oneLine, paragraphs } from '../../core/text/format';
+import type { Part } from '../../core/view/wizard';
 import { printLoopPlan } from '../../modes/loop/plan/print';
 import type { LoopPlan } from '../../modes/loop/plan/schema';
 import { commandKeysOf } from '../commands';
@@ -8,8 +9,10 @@ import { field, titleOf } from '../fields';
 import { playbackStep } from '../playback';
 import { listIn, valueOf } from '../step';
 import { aspectsOf } from './aspects';
+import { hasPanel } from './bar';
 import { byRubricAlone, capOf, runsNow } from './choices';
 import { hasCommands } from './commands';
+import { measuresKeyOf, withMeasuredItems } from './measures';
 import { referenceOf } from './reference';
 import { deliverableOf, describeMissingFacts, mediumOf, taskOf } from './request';
 import { describeFairness } from './rubric';
@@ -23,8 +26,11 @@ function planOf(draft: Draft): LoopPlan {
     : 'The result must beat the reference';
   return {
     title: titleOf(draft),
-    task: paragraphs(taskOf(draft), describeMissingFacts(draft), `${aim}, ${reference}.`),
-    reference,
+    task: paragraphs(
+      taskOf(draft),
+      hasPanel(draft) && paragraphs(describeMissingFacts(draft), `${aim}, ${reference}.`),
+    ),
+    reference: reference || null,
     shareReference: valueOf(draft, 'share') !== '',
     medium: mediumOf(draft).id,
     deliverable: deliverableOf(draft),
@@ -33,12 +39,14 @@ function planOf(draft: Draft): LoopPlan {
     unattended: valueOf(draft, 'unattended') !== '',
     audience: oneLine(valueOf(draft, 'audience')) || null,
     mask: listIn(draft, 'mask'),
-    contest: contestOf(draft),
-    aspects: aspectsOf(draft),
-    slices: draft.answers.slices.map(({ parent, title, items }) => ({
-      headings: parent ? [parent, title] : [title],
-      items,
-    })),
+    contest: hasPanel(draft) ? contestOf(draft) : undefined,
+    ...withMeasuredItems(draft, {
+      aspects: aspectsOf(draft),
+      slices: draft.answers.slices.map(({ parent, title, items }) => ({
+        headings: parent ? [parent, title] : [title],
+        items,
+      })),
+    }),
   };
 }
 
@@ -49,14 +57,15 @@ export const loopPlayback = playbackStep({
     const unattended = plan.unattended && budget !== null;
     return {
       title: plan.title,
-      planText: printLoopPlan({ ...plan, unattended }, { ...budget, ...commands }, describeFairness(draft)),
+      planText: printLoopPlan(
+        { ...plan, unattended },
+        { ...budget, ...commands, measures: measuresKeyOf(draft) },
+        hasPanel(draft) ? describeFairness(draft) : '',
+      ),
     };
   },
   controls: (draft, budget) => [
-    field('audience', 'Audience', {
-      help: 'Panelists see it, so it should be just as true of the reference.',
-    }),
-    { kind: 'facts', title: 'The rubric', rows: [{ label: 'Rubric', value: describeFairness(draft) }] },
+    ...(hasPanel(draft) ? panelControls(draft) : []),
     budget,
     {
       kind: 'toggle',
@@ -71,3 +80,12 @@ export const loopPlayback = playbackStep({
   },
   runsNow,
 });
+
+function panelControls(draft: Draft): Part[] {
+  return [
+    field('audience', 'Audience', {
+      help: 'Panelists see it, so it should be just as true of the reference.',
+    }),
+    { kind: 'facts', title: 'The rubric', rows: [{ label: 'Rubric', value: describeFairness(draft) }] },
+  ];
+}

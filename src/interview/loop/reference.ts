@@ -25,6 +25,7 @@ import { findOnPath } from '../../storage/programs';
 import type { Draft } from '../draft';
 import { givenFiles } from '../files';
 import { answerTo, FieldError, type InterviewStep, type Session, valueOf } from '../step';
+import { hasPanel } from './bar';
 import { requestOf, setReference, taskOf } from './request';
 
 const whyConcrete =
@@ -64,7 +65,10 @@ function candidates({ suggestions }: Draft): Choice[] {
 }
 
 export function referenceOf(draft: Draft): string {
-  return unquoted(answerTo(draft, 'reference', candidates(draft))).replace(/^(["'])(.*)\1$/, '$2');
+  const given = hasPanel(draft)
+    ? answerTo(draft, 'reference', candidates(draft))
+    : valueOf(draft, typedId('reference'));
+  return unquoted(given).replace(/^(["'])(.*)\1$/, '$2');
 }
 
 export const referenceStep: InterviewStep = {
@@ -119,7 +123,7 @@ export const referenceStep: InterviewStep = {
 };
 
 /** Refuses a reference that is unusable. Otherwise it records how judges can compare the work with it. */
-async function checkReference({ draft, host, planner }: Session): Promise<undefined> {
+export async function checkReference({ draft, host, planner }: Session): Promise<undefined> {
   const location = referenceOf(draft);
   const refusal = (message: string) => new FieldError(typedId('reference'), message);
   const ways = 'Pick something on disk, have candidates suggested, or choose a mode that needs none.';

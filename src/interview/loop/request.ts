@@ -1,10 +1,12 @@
 import { expect } from '../../core/errors';
 import { bullets, paragraphs } from '../../core/text/format';
 import { typed, typedId } from '../../core/view/wizard';
+import { code } from '../../evidence/media/code';
 import { mediaForDeliverable } from '../../evidence/media/matching';
 import type { Medium } from '../../evidence/media/medium';
 import type { Draft } from '../draft';
 import { listIn, valueOf } from '../step';
+import { hasPanel } from './bar';
 import { factsOf } from './facts';
 
 export function setReference({ answers }: Draft, location: string): void {
@@ -43,6 +45,7 @@ export function theWork(draft: Draft): Record<string, string> {
 
 /** The media that fit both the deliverable and the reference. If there is none, those that fit the deliverable. */
 export function possibleMedia(draft: Draft, deliverable = deliverableOf(draft)): Medium[] {
+  if (!hasPanel(draft)) return [code];
   const wanted = mediaForDeliverable(deliverable);
   const shared = among(wanted, draft.found.media?.split(',') ?? []);
   return shared.length > 0 ? shared : wanted.filter(({ id }) => id !== 'document' || wanted[0]?.id === id);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { measurement } from '../../core/measures/measure';
 import { checkResult } from '../../core/run/commands';
 import { captured, size } from '../../core/run/steps';
 import { event, place } from '../shared/events';
@@ -76,6 +77,8 @@ export type Sender = z.infer<typeof sender>;
 /** The events of both strategies. A contest has more of its own. */
 export const loopEvent = z.discriminatedUnion('type', [
   event('baseline-checked', { results: z.array(checkResult) }),
+  /** Only a merged build's measurements can give a win. */
+  event('measured', { on: z.string(), commit, isMerge: z.boolean(), measurements: z.array(measurement) }),
   event('aspect-created', { lane: id, brief: z.string(), item: z.string() }),
   event('aspect-entered', { lane: id, commit, conflicts: z.array(conflict) }),
   event('note-added', { lane: id, text: z.string() }),

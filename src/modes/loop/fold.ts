@@ -39,6 +39,9 @@ export const loopFolds: Folds<LoopEvent> = {
     });
     state.phase = state.contest ? 'drafting' : 'aspects';
   },
+  measured(state, event) {
+    state.measured.push(event);
+  },
   'aspect-created'(state, { lane: id, brief, item: text }) {
     state.lanes.set(id, newLane({ id, brief, items: [id], after: [] }, state.start.snapshot));
     state.items.set(id, newItem({ id, text }, id));
@@ -292,7 +295,7 @@ function resetCounters(state: State, lane: Lane): void {
 
 function nextVote(state: State): Vote {
   const round = (state.panels.at(-1)?.votes.at(-1)?.round ?? 0) + 1;
-  return { round, verdicts: state.plan.slices.map(() => null) };
+  return { round, verdicts: state.slices.map(() => null) };
 }
 
 function stallOf(state: State, id: string) {

@@ -9,6 +9,7 @@ import { decisions } from './board/decisions';
 import { checksOfBestBuild } from './board/delivered';
 import { baseline } from './board/earned';
 import { lanes } from './board/lanes';
+import { measureHistories } from './board/measures';
 import { judgedBuilds, outcome, remarks } from './board/outcome';
 import { describePanel, judgedPair } from './board/panel';
 import { advanceContest, dueMatches } from './contest';
@@ -72,7 +73,8 @@ export const loopMode = defineMode({
     title: state.plan.title,
     ...outcome(state, cost),
     lanes: lanes(state),
-    panel: describePanel(state),
+    ...(state.slices.length > 0 && { panel: describePanel(state) }),
+    ...(state.start.commands.measures && { measures: measureHistories(state) }),
     checks: checks(state),
     decisions: decisions(state),
     account: [...contestAccount(state, cost), ...account(state)],

@@ -7,13 +7,22 @@ import type { ItemState, Location, Standing } from '../../core/view/board';
 import type { ContestEvent } from './contest/events';
 import { type Contest, type Feedback, newContest } from './contest/state';
 import type { Choice, Defect, Ending, Evidence, LoopEvent, Sender, Stall, Verdict } from './events';
-import { type Aspect, crossCutting, type LoopPlan, type RubricItem } from './plan/schema';
+import {
+  type Aspect,
+  crossCutting,
+  judgedSlices,
+  type LoopPlan,
+  type RubricItem,
+  type Slice,
+} from './plan/schema';
 
 export type Loop = Context<State, LoopEvent | ContestEvent>;
 
 export interface State {
   plan: LoopPlan;
   start: Start;
+  /** What panelists judge. With none, every item is measured and no panel is held. */
+  slices: Slice[];
   /** Both in priority order. */
   lanes: Map<string, Lane>;
   items: Map<string, Item>;
@@ -35,6 +44,8 @@ export interface State {
   whole: string | null;
   /** Every time that checks ran, oldest first. The first is on the run's snapshot. */
   checked: Checked[];
+  /** Every time that measures were taken, oldest first. */
+  measured: Extract<LoopEvent, { type: 'measured' }>[];
   /** By guard, the files for which the user has accepted it. */
   excused: Map<string, Set<string>>;
   merges: Merge[];
@@ -99,6 +110,8 @@ export interface Round {
 }
 
 export interface Item extends RubricItem {
+  /** The name of the measure that decides it, if one does. */
+  measure?: string | undefined;
   lane: string;
   state: ItemState;
   regressed: boolean;
@@ -168,12 +181,14 @@ export function initialState(plan: LoopPlan, start: Start): State {
   return {
     plan,
     start,
+    slices: judgedSlices(plan.slices),
     lanes: new Map([...byPriority].map((a) => [a.id, newLane({ ...a, items: inOrder(a) }, start.snapshot)])),
     items: new Map(rubric.map((item) => [item.id, newItem(item, ownerOf(item.id).id)])),
     phase: 'baseline',
     contest: plan.contest ? newContest(plan.contest) : null,
     whole: null,
     checked: [],
+    measured: [],
     excused: new Map(),
     merges: [],
     panels: [],
@@ -205,7 +220,7 @@ export function newLane(aspect: Aspect, commit: string): Lane {
   };
 }
 
-export function newItem(item: RubricItem, lane: string): Item {
+export function newItem(item: Slice['items'][number], lane: string): Item {
   return {
     ...item,
     lane,

@@ -3,10 +3,11 @@ import type { Start } from '../../core/run/start';
 import type { ChecksResult, ChecksTask, Step } from '../../core/run/steps';
 import { sentences } from '../../core/text/format';
 import { type CheckRecord, type CheckStanding, standingOfCheck } from './check-rule';
-import { checksIn, checksOn, describeResults } from './checks';
+import { checksOn, describeResults } from './checks';
 
 export function needsBaseline(start: Start): boolean {
-  return checksIn(start).length > 0 || (start.commands.mode !== 'off' && start.commands.setup !== null);
+  const { mode, setup, checks, measures } = start.commands;
+  return mode !== 'off' && (checks.length > 0 || setup !== null || measures !== undefined);
 }
 
 /**

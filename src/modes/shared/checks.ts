@@ -16,7 +16,7 @@ export function checksIn({ commands }: Start): Check[] {
 
 /** The guards (tests for cheating, such as a weakened test) that apply to every change. */
 export function usualGuards({ commands }: Start): Guard[] {
-  return commands.checks.length > 0 ? ['checks', 'appeal'] : ['appeal'];
+  return commands.checks.length > 0 || commands.measures ? ['checks', 'appeal'] : ['appeal'];
 }
 
 /** A task that runs every check on a commit, and applies the guards to all changes since the run began. */

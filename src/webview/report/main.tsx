@@ -9,6 +9,7 @@ import { CostByRole, DefectsByRound } from './charts';
 import { Commands } from './commands';
 import { Film } from './film';
 import { Grid } from './grid';
+import { Measures } from './measures';
 import { post } from './place';
 import { Verdicts } from './verdicts';
 import { Drafts, Sides } from './works';
@@ -34,6 +35,7 @@ function Report({ view }: { view: ReportView }) {
       </div>
       <Warnings entries={board.warnings} />
       <Notices board={board} />
+      <Measures board={board} />
       <Account chapters={chapters} />
       <Sides view={view} />
       <Grid board={board} />

@@ -108,7 +108,9 @@ function option(state: State, { lane, item, reason }: Stall, choice: Choice): Op
           ? 'The change stands, and the report says so.'
           : item !== null && isCheck(item)
             ? 'The run may end although this check never ran, and the result will say so.'
-            : `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
+            : item !== null && state.items.get(item)?.measure !== undefined
+              ? `No more work on ${item}. The run cannot be won unless its bar is met.`
+              : `No more work on ${item ?? 'what is open here'}. The panel still judges it.`;
       return { choice, label: 'Accept', effect, note: null };
     }
     case 'finish':

@@ -2,7 +2,7 @@ import type { CheckResult } from '../../../core/run/commands';
 import { faultsOf } from '../contest/drafts';
 import type { Contest } from '../contest/state';
 import type { Defect } from '../events';
-import { bestEntrant, bestMerge, bestPanel, bestRound, defectsOfBest } from '../rules/best-build';
+import { bestBuild, bestEntrant, bestMerge, bestPanel, bestRound, defectsOfBest } from '../rules/best-build';
 import { isClear, shortfall, sliceVerdicts } from '../rules/verdicts';
 import { type Checked, type Item, itemsOf, type Lane, type Merge, newItem, type State } from '../state';
 
@@ -38,11 +38,11 @@ function bestOfContest(state: State, contest: Contest): Whole | undefined {
   if (!best) return undefined;
   const merge = state.merges[(contest.line.at(-1)?.merge ?? 0) - 1];
   const panel = bestPanel(state);
-  const won = state.plan.slices.filter((_, index) => panel && isClear(sliceVerdicts(panel)[index] ?? null));
+  const won = state.slices.filter((_, index) => panel && isClear(sliceVerdicts(panel)[index] ?? null));
   const isPassed = ({ id }: Item) =>
     merge !== undefined || won.some(({ items }) => items.some((item) => item.id === id));
-  const inDraft = ({ id, text, lane }: Item) => ({
-    ...newItem({ id, text }, lane),
+  const inDraft = ({ id, text, measure, lane }: Item) => ({
+    ...newItem({ id, text, measure }, lane),
     changedAt: contest.line.at(-1)?.changedAt.get(id) ?? [],
   });
   const items = merge?.items ?? [...state.items.values()].map(inDraft);
@@ -59,7 +59,7 @@ function bestOfContest(state: State, contest: Contest): Whole | undefined {
 /** An aspect's items as they stand in the best build. A check or a guard that only later builds raised is not among them. */
 export function itemsInBestBuild(state: State, lane: Lane): Item[] {
   const whole = bestWhole(state);
-  const then = whole ? whole.items : bestRound(lane)?.items;
+  const then = whole ? whole.items : bestRound(state, lane)?.items;
   return itemsOf(state, lane).flatMap((now): Item[] => {
     const old = then ? then.find(({ id, lane: owner }) => id === now.id && owner === lane.id) : now;
     const defects = whole?.defects.filter(({ item }) => item === now.id) ?? [];
@@ -82,7 +82,7 @@ export function itemsInBestBuild(state: State, lane: Lane): Item[] {
 /** The number of an aspect's last round that is in the best build. With no aspect, that of the merge. 0 if none is. */
 export function roundInBestBuild(state: State, lane?: Lane): number | undefined {
   const whole = bestWhole(state);
-  if (!whole) return lane && bestRound(lane)?.number;
+  if (!whole) return lane && bestRound(state, lane)?.number;
   if (!whole.merge) return 0;
   return lane ? whole.merge.rounds.get(lane.id) : state.merges.indexOf(whole.merge) + 1;
 }
@@ -90,9 +90,7 @@ export function roundInBestBuild(state: State, lane?: Lane): number | undefined 
 /** The times that checks ran on the best build or, where that is joined from rounds, on its parts. */
 export function checksOfBestBuild(state: State): Checked[] {
   const whole = bestWhole(state);
-  const commits = whole
-    ? [whole.commit]
-    : [...state.lanes.values()].map((lane) => bestRound(lane)?.build?.commit);
+  const commits = bestBuild(state)?.parts.map(({ commit }) => commit) ?? [];
   // Joining the rounds gives what a merge of them held, even if that merge then failed its checks.
   const failedMerge = whole ? undefined : state.checked.slice(1).findLast(({ lane }) => lane === null);
   return state.checked.slice(1).filter((each) => each === failedMerge || commits.includes(each.commit));

@@ -33,7 +33,9 @@ export function describeEarned(state: State, cost: CostSummary): string {
       ? `The plain pass was preferred to ${nameOfBuild(last.holder)}, so it is the best build: the run earned nothing over a single pass, at ${price}.`
       : `Nothing has beaten the plain pass, so the run earned nothing over a single pass, at ${price}.`;
   }
-  if (earned.result !== 'better') return `No better than a single pass in a blind match, at ${price}.`;
+  if (earned.result !== 'better')
+    return `No better than a single pass ${last?.result?.by === 'measures' ? 'on the measures' : 'in a blind match'}, at ${price}.`;
+  if (last?.result?.by === 'measures') return `Ahead of a single pass on the measures, at ${price}.`;
   return last?.result?.by === 'votes'
     ? `Preferred to a single pass in both orders, at ${price}.`
     : `Better than a single pass, which fails a check or a guard, at ${price}.`;

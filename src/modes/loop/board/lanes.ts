@@ -7,6 +7,7 @@ import { bestMerge } from '../rules/best-build';
 import { inRound, isEnding, type Item, itemsOf, type Lane, type State } from '../state';
 import { draftLanes, matchLanes } from './contest-lanes';
 import { itemsInBestBuild, roundInBestBuild } from './delivered';
+import { numbersOf } from './measures';
 import { panelLanes } from './panel';
 
 export function lanes(state: State): Board.Lane[] {
@@ -68,7 +69,7 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
       awaited.length > 0
         ? `after ${awaited.join(', ')}`
         : (verdict ?? (lane.phase === 'done' ? 'nothing to do' : null)),
-    items: items.map((item) => boardItem(item, lane)),
+    items: items.map((item) => boardItem(state, item, lane)),
     commit: lane.rounds[(shown ?? 0) - 1]?.build?.commit ?? (lane.rounds[0]?.build ? lane.head : null),
     shown,
     history,
@@ -82,14 +83,14 @@ function aspectState(state: State, lane: Lane): Board.LaneState {
   return inRound(lane) ? 'running' : 'stalled';
 }
 
-function boardItem(item: Item, lane: Lane): Board.Item {
+function boardItem(state: State, item: Item, lane: Lane): Board.Item {
   const defects = located(item.defects, item.raisedAt ?? lane.head);
   return {
     id: item.id,
     text: item.text,
     state: item.state,
     regressed: item.regressed,
-    detail: item.unconfirmed ? 'unconfirmed by builder evidence' : null,
+    detail: item.unconfirmed ? 'unconfirmed by builder evidence' : (numbersOf(state, item) ?? null),
     locations:
       item.changedAt.length > 0
         ? item.changedAt

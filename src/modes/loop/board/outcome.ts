@@ -30,7 +30,7 @@ export function outcome(state: State, cost: CostSummary): Outcome {
 function plainOutcome(state: State): Outcome {
   const blind = state.plan.panel === 'blind';
   const panels = state.panels.filter(({ won, kind }) => won !== null && kind !== 'scout').length;
-  const held = `${count(panels, 'panel')} held`;
+  const held = state.slices.length > 0 ? `${count(panels, 'panel')} held` : 'the measures alone decide';
   const best = bestBuild(state)?.description;
   const result =
     best === undefined ? 'No round has been critiqued, so there is no build.' : `It delivers ${best}.`;
@@ -40,6 +40,10 @@ function plainOutcome(state: State): Outcome {
     case null:
       return { outcome: null, ending: null, headline: describeProgress(state) };
     case 'won': {
+      const measured =
+        state.start.commands.measures && 'The merged build met every measured bar, beyond its noise.';
+      if (state.slices.length === 0)
+        return { outcome: 'met', ending: 'WON', headline: sentences(measured, 'No panel was needed.') };
       const headline = blind
         ? `A blind panel clearly preferred the build on every slice, and again with the sides swapped (${held}).`
         : `A panel found the rubric met on every slice, twice (${held}). It did not see the reference.`;
@@ -47,7 +51,11 @@ function plainOutcome(state: State): Outcome {
       const caveat =
         voided > 0 &&
         `Before that, ${count(voided, 'panel was', 'panels were')} void for rewarding length: the win says little unless you changed the judge.`;
-      return { outcome: 'met', ending: blind ? 'WON' : 'RUBRIC MET', headline: sentences(headline, caveat) };
+      return {
+        outcome: 'met',
+        ending: blind ? 'WON' : 'RUBRIC MET',
+        headline: sentences(headline, measured, caveat),
+      };
     }
     case 'only-accepted-gaps': {
       const headline = `${lost}: the gaps that remain are on accepted items (${held}). ${result}`;
@@ -68,7 +76,7 @@ function plainOutcome(state: State): Outcome {
   }
 }
 
-function describeProgress({ contest, items, phase, panels: held }: State): string {
+function describeProgress({ contest, items, slices, phase, panels: held }: State): string {
   if (phase === 'pairing' && held.at(-1)?.kind === 'void')
     return 'The last panel is void, because its judge rewards length.';
   const panels = held.filter(({ won, kind }) => won === false && kind === 'full').length;
@@ -78,6 +86,7 @@ function describeProgress({ contest, items, phase, panels: held }: State): strin
     return `${done} of ${contest.drafts.length} drafts are in${phase === 'drafting' && contest.line.length > 0 ? ', and meet in a knockout' : ''}.`;
   }
   const closed = [...items.values()].filter((item) => item.state === 'closed').length;
+  if (slices.length === 0) return `${closed} of ${items.size} items are closed.`;
   const judged =
     panels === 0 ? 'no panel has judged the build yet' : `${count(panels, 'panel')} sent the build back`;
   return `${closed} of ${items.size} items are closed, and ${judged}.`;

@@ -31,7 +31,7 @@ export function describeSlices(panel: Panel): string {
 export function verdictsOnBest(state: State) {
   const best = bestPanel(state);
   return (best ? sliceVerdicts(best) : []).flatMap((verdict, index) => {
-    const slice = state.plan.slices[index];
+    const slice = state.slices[index];
     return verdict && slice ? [{ ...verdict, slice: sliceTitle(slice) }] : [];
   });
 }
@@ -47,7 +47,7 @@ export function panelLanes(state: State): Lane[] {
     state.phase === 'voting' && state.ending === null ? state.panels.at(-1)?.votes.at(-1) : undefined;
   const panel = vote ? state.panels.at(-1) : shownPanel(state);
   const verdicts = panel ? sliceVerdicts(panel) : [];
-  return state.plan.slices.map((slice, index) => {
+  return state.slices.map((slice, index) => {
     const [verdict, history] = [verdicts[index], sliceHistory(state, index)];
     const isVoting = vote !== undefined && !vote.verdicts[index];
     const isDone = verdict && (vote !== undefined || state.ending !== null);

@@ -9,9 +9,10 @@ import { briefDrafter } from '../prompts/drafter';
 import { briefAnglePlanner } from '../prompts/planner';
 import { captureCheck, checkRecord, checksTask, faultsIn } from '../rules/checks';
 import { evidenceThatCounts } from '../rules/evidence';
+import { recordMeasurements } from '../rules/measures';
 import { contestOf, isGuard, type Loop, type State } from '../state';
 import type { Entrant } from './events';
-import { asEntrant, type Draft, draftOf, lastRound, missingAngles } from './state';
+import { asEntrant, type Draft, draftOf, lastRound, missingAngles, nameOfBuild } from './state';
 
 /** Several builders each make the whole deliverable. A draft with a fault gets one try to fix it. */
 
@@ -104,7 +105,8 @@ function drafterStep({ state, emit }: Loop, draft: Draft): Step {
   );
 }
 
-function draftChecksStep({ state, emit, say }: Loop, draft: Draft): Step {
+function draftChecksStep(loop: Loop, draft: Draft): Step {
+  const { state, emit, say } = loop;
   const name = { lane: draft.id, round: draft.rounds.length };
   return {
     kind: 'checks',
@@ -120,6 +122,7 @@ function draftChecksStep({ state, emit, say }: Loop, draft: Draft): Step {
         capture: result.capture,
         defects,
       });
+      recordMeasurements(loop, { on: nameOfBuild(draft), commit: asEntrant(draft).commit }, result, defects);
       say({ ...name, text: defects.length === 0 ? 'drafted' : `drafted, and fails ${itemsIn(defects)}` });
     },
   };

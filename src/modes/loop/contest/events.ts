@@ -29,8 +29,8 @@ const matchVote = z.object({
 });
 export type MatchVote = z.infer<typeof matchVote>;
 
-/** A match needs no judges if one side fails checks that the other passes, or if both look the same. */
-const result = z.object({ winner: side.nullable(), by: z.enum(['votes', 'faults', 'likeness']) });
+/** A match needs no judges if one side fails checks that the other passes, if measures decide it, or if both look the same. */
+const result = z.object({ winner: side.nullable(), by: z.enum(['votes', 'faults', 'likeness', 'measures']) });
 export type MatchResult = z.infer<typeof result>;
 
 /** What a match's judge said, for a builder: to take something from the `other` build, or to keep what that one lacks. */

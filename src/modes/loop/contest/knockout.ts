@@ -1,4 +1,5 @@
 import { capitalized } from '../../../core/text/format';
+import { shortOfBars } from '../rules/measures';
 import { createOwners, openItems } from '../rules/send-back';
 import { isClear, shortfall } from '../rules/verdicts';
 import { contestOf, itemOf, type Loop, nameOf, type State } from '../state';
@@ -37,13 +38,17 @@ export function advanceScout(loop: Loop): void {
   const contest = contestOf(state);
   const [best, scout] = [holderOf(contest), state.panels.at(-1)];
   const verdicts = scout?.votes[0]?.verdicts ?? [];
-  if (scout ? verdicts.includes(null) : soundness(state, best) > 0) return;
+  if (scout ? verdicts.includes(null) : state.slices.length > 0 && soundness(state, best) > 0) return;
   emit({ type: 'scout-ended' });
 
-  const won = state.plan.slices.filter((_, index) => isClear(verdicts[index] ?? null));
+  const won = state.slices.filter((_, index) => isClear(verdicts[index] ?? null));
   for (const { id } of won.flatMap(({ items }) => items))
     emit({ type: 'item-closed', ...nameOf(itemOf(state, id)) });
-  const defects = [...(scout ? shortfall(scout) : []), ...faultsOf(state, best)];
+  const defects = [
+    ...(scout ? shortfall(scout) : []),
+    ...faultsOf(state, best),
+    ...shortOfBars(state, best.commit),
+  ];
   createOwners(loop, defects);
   const opened = openItems(loop, defects);
 

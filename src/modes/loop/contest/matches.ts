@@ -5,25 +5,39 @@ import { arrangementOf, blindAccess } from '../../shared/blind-vote';
 import { type Ballot, verdictForm } from '../forms/verdict';
 import { briefMatchJudge, briefPanelist } from '../prompts/panelist';
 import { captureCheck } from '../rules/checks';
+import { compareByMeasures, hasCriticDoubted, meetsEveryBar } from '../rules/measures';
 import { gapsOf } from '../rules/verdicts';
 import { contestOf, type Loop, type State } from '../state';
 import { faultsOf } from './drafts';
 import type { Entrant, MatchResult, MatchSide, MatchVote, Purpose } from './events';
-import { type Hearing, holderOf, lettersIn, type Match, nameOfBuild } from './state';
+import { draftOf, type Hearing, holderOf, lettersIn, type Match, nameOfBuild } from './state';
 
 /** A match is two builds, blind, on the whole rubric, with a new judge for each order. */
 
-/** Sets the best build against a challenger. Checks come before opinions, so the match may be decided at once. */
+/** Sets the best build against a challenger. Checks and measures come before opinions, so the match may be decided at once. */
 export function setMatch(loop: Loop, purpose: Purpose, challenger: Entrant): void {
   const { state, emit } = loop;
   const contest = contestOf(state);
   const { id, commit } = holderOf(contest);
   emit({ type: 'match-set', purpose, holder: { id, commit }, challenger });
-  const [own, other] = [soundness(state, { id, commit }), soundness(state, challenger)];
-  if (purpose !== 'judge-test' && (own !== other || own === 0)) {
-    const winner = own === other ? null : own > other ? 'holder' : 'challenger';
-    decide(loop, expect(contest.matches.at(-1), 'a match'), { winner, by: 'faults' });
-  }
+  const result =
+    purpose === 'judge-test' ? undefined : resultWithoutJudges(state, { id, commit }, challenger);
+  if (result) decide(loop, expect(contest.matches.at(-1), 'a match'), result);
+}
+
+function resultWithoutJudges(state: State, holder: Entrant, challenger: Entrant): MatchResult | undefined {
+  const sideOf = (lead: number) => (lead === 0 ? null : lead > 0 ? 'holder' : 'challenger');
+  const [own, other] = [soundness(state, holder), soundness(state, challenger)];
+  if (own !== other || own === 0) return { winner: sideOf(own - other), by: 'faults' };
+
+  const lead = compareByMeasures(state, holder.commit, challenger.commit);
+  const [ahead, behind] = lead > 0 ? [holder, challenger] : [challenger, holder];
+  // No critic has looked for a trick in a draft. Its numbers cannot oust a merge that meets the bars, or that undid a trick.
+  const isDraft = ({ id }: Entrant) => draftOf(contestOf(state), id) !== undefined;
+  const isUnproven =
+    isDraft(ahead) && !isDraft(behind) && (meetsEveryBar(state, behind.commit) || hasCriticDoubted(state));
+  const winner = isUnproven ? null : sideOf(lead);
+  return winner !== null || state.slices.length === 0 ? { winner, by: 'measures' } : undefined;
 }
 
 /** 0 for a build that judges cannot be shown, 1 for one that fails a check or a guard, and 2 for any other. */
@@ -72,7 +86,7 @@ function pairStep(loop: Loop, match: Match): Step {
 function judgeStep(loop: Loop, match: Match, hearing: Hearing, order: number): Step {
   const { state, emit } = loop;
   const { plan, start } = state;
-  const items = plan.slices.flatMap((slice) => slice.items).map(({ id }) => expect(state.items.get(id), id));
+  const items = state.slices.flatMap((slice) => slice.items).map(({ id }) => expect(state.items.get(id), id));
   return agentStep(
     { lane: hearing.lane, round: order + 1, role: 'panelist' },
     verdictForm('blind', items),
@@ -126,6 +140,8 @@ export function describeMatch({ holder, challenger, result }: Match): string {
   ) as [string, string];
   if (!result) return `${one} plays ${other}`;
   if (result.by === 'likeness') return `${one} looks the same to judges as ${other}`;
+  if (result.by === 'measures')
+    return `${one} ${result.winner ? 'beat' : 'drew with'} ${other} on the measures`;
   if (result.by === 'votes')
     return result.winner ? `${one} beat ${other} in both orders` : `${one} drew with ${other}`;
   return result.winner

@@ -1,6 +1,6 @@
 import { expect } from '../../../core/errors';
 import type { Decision } from '../../../core/view/board';
-import { contestOf, currentPanel, type Loop, type State } from '../state';
+import { contestOf, type Loop, type State, wholeBuild } from '../state';
 import { crown } from './knockout';
 import { setMatch } from './matches';
 import {
@@ -57,7 +57,7 @@ export function advancePlainPass(loop: Loop): void {
   if (contest.closing === null || isOwed(contest) || awaitsComparison(contest)) return;
   // The last match may have been decided without judges just now.
   if (plainPassMatch(contest)?.result?.winner === 'challenger') return;
-  // A win belongs to the build that the panel saw.
-  const isOutdone = contest.closing === 'won' && currentPanel(state).commit !== holderOf(contest).commit;
+  // A win belongs to the build that the panel saw, and that was measured.
+  const isOutdone = contest.closing === 'won' && wholeBuild(state) !== holderOf(contest).commit;
   emit({ type: 'ended', ending: isOutdone ? 'plain-pass-better' : contest.closing });
 }

@@ -30,7 +30,8 @@ function contestCalls(
   const merged = aspects.length > 1 ? 1 : 0;
   const planned = angles.length < drafts - 1 ? 1 : 0;
   // The knockout, one match a merge, the test of the judge and the plain pass; the scout, the panels and a confirmation.
-  const judges = (merges: number) => 2 * (drafts - 1 + merges + 2) + (merges + 2) * slices.length;
+  const judges = (merges: number) =>
+    (slices.length > 0 ? 2 * (drafts - 1 + merges + 2) : 0) + (merges + 2) * slices.length;
   return [
     { role: 'planner', builds: false, few: planned, many: planned },
     { role: 'builder', builds: true, few: drafts + few, many: drafts + many },

@@ -5,7 +5,7 @@ import { bullets, count, oneLine, paragraphs } from '../../../core/text/format';
 import { printCriteria, printCriterion } from '../../shared/plan';
 import { printAngles } from './angles';
 import { readRubric } from './rubric';
-import type { Aspect, LoopPlan, RubricItem, Slice } from './schema';
+import { type Aspect, judgedSlices, type LoopPlan, type RubricItem, type Slice } from './schema';
 
 /** `onRubric` is a paragraph for the user, which no agent reads. */
 export function printLoopPlan(
@@ -19,7 +19,7 @@ export function printLoopPlan(
     mode: 'loop',
     strategy: plan.contest && 'contest',
     drafts: plan.contest?.drafts,
-    reference: plan.reference,
+    reference: plan.reference ?? undefined,
     medium: plan.medium,
     deliverable: plan.deliverable,
     rounds: plan.cap ?? 'unbounded',
@@ -40,7 +40,9 @@ export function printLoopPlan(
     ...describeMethod(plan),
     bullets(plan.aspects.map(printAspect)),
     '## Bar to Hit',
-    describeBar(plan),
+    plan.slices.some(({ items }) => items.some(({ measure }) => measure !== undefined)) &&
+      'Code decides each measured item, from repeated runs of the merged build. "Cannot tell" is no pass.',
+    judgedSlices(plan.slices).length > 0 && describeBar(plan),
     onRubric,
     '## Rubric',
     ...plan.slices.map((slice, index) => printSlice(slice, plan.slices[index - 1])),

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { measuresKey, readMeasures } from '../../../core/measures/keys';
 import { mediaFaults, presentationOf } from '../../../core/media/keys';
 import { findMedium, type MediumTraits } from '../../../core/media/medium';
 import type { PlanDocument } from '../../../core/plan/document';
@@ -11,8 +12,9 @@ import { addedByUser, findSection, readProse } from '../../shared/plan';
 import { readAngles } from './angles';
 import { readAspects } from './aspects';
 import { likelyCalls } from './calls';
-import { readRubric } from './rubric';
-import { draftLimits, loopKeys, type LoopPlan, strategies } from './schema';
+import { linkMeasures } from './measures';
+import { isAllMeasured, readRubric } from './rubric';
+import { draftLimits, judgedSlices, loopKeys, type LoopPlan, measuredLoopKeys, strategies } from './schema';
 
 const ownSections = ['Task', 'Build Method', 'Bar to Hit', 'Rubric'];
 
@@ -21,15 +23,32 @@ export function readLoopPlan(
   media: readonly MediumTraits[],
 ): Reading<Launch & { plan: LoopPlan }> {
   const { lineOf } = document.frontMatter;
-  const keys = readKeys(document.frontMatter, loopKeys(media));
-  const problems = keys.ok ? clashingKeys(keys.value, media, lineOf) : keys.problems;
+  const problems: PlanProblem[] = [];
   const isContest = word(strategies).safeParse(document.frontMatter.values.strategy).data === 'contest';
   const body = readBody(document, isContest, problems);
   const angles = isContest ? readAngles(findSection(document, 'Angles', problems, 'optional'), problems) : [];
+  const isUnjudged = hasMeasures(document) && (!body || isAllMeasured(body.slices));
+  const keys = isUnjudged
+    ? readKeys(document.frontMatter, measuredLoopKeys(media))
+    : readKeys(document.frontMatter, loopKeys(media));
+  const { measures, faults } = readMeasures(keys.ok ? keys.value.measures : {});
+  problems.unshift(
+    ...(keys.ok ? clashingKeys(keys.value, media, lineOf) : keys.problems),
+    ...faults.map((message) => ({ line: lineOf('measures'), message })),
+  );
   if (!keys.ok || !body || problems.length > 0) return refuse(problems);
 
-  const { reference, share_reference, medium, deliverable, rounds, panel, unattended, audience, mask } =
-    keys.value;
+  const {
+    reference = null,
+    share_reference,
+    medium,
+    deliverable,
+    rounds,
+    panel,
+    unattended,
+    audience,
+    mask,
+  } = keys.value;
   const plan: LoopPlan = {
     title: document.title ?? deliverable.join(', '),
     reference,
@@ -49,16 +68,27 @@ export function readLoopPlan(
     value: {
       keys: keys.value,
       deliverable,
-      reference: { location: reference, shared: share_reference },
-      presentation: presentationOf(keys.value, findMedium(media, medium), deliverable, panel === 'blind'),
-      calls: likelyCalls(plan),
+      reference: reference === null ? null : { location: reference, shared: share_reference },
+      presentation: presentationOf(
+        keys.value,
+        findMedium(media, medium),
+        deliverable,
+        panel === 'blind' && !isUnjudged,
+      ),
+      ...(measures.length > 0 && { measures }),
+      calls: likelyCalls({ ...plan, slices: judgedSlices(plan.slices) }),
       plan,
     },
   };
 }
 
+/** Without any, `(measure: …)` in an item is only text. */
+function hasMeasures({ frontMatter }: PlanDocument): boolean {
+  return Object.keys(frontMatter.values.measures ?? {}).length > 0;
+}
+
 function clashingKeys(
-  keys: z.output<ReturnType<typeof loopKeys>>,
+  keys: z.output<ReturnType<typeof measuredLoopKeys>>,
   media: readonly MediumTraits[],
   lineOf: (key: string) => number,
 ): PlanProblem[] {
@@ -93,10 +123,19 @@ function readBody(document: PlanDocument, isContest: boolean, problems: PlanProb
   if (!method || !rubric) return undefined;
 
   const earlierProblems = problems.length;
-  const slices = readRubric(rubric, problems);
+  const { values, lineOf } = document.frontMatter;
+  const slices = readRubric(rubric, problems, hasMeasures(document));
   const items = slices.flatMap((slice) => slice.items).map(({ id, passage }) => ({ id, line: passage.line }));
   // With a broken rubric, complaints about who owns which item would only be echoes.
   const aspects = problems.length === earlierProblems ? readAspects(method, items, isContest, problems) : [];
+  const names = Object.keys(measuresKey.safeParse(values.measures).data ?? {});
+  if (names.length > 0)
+    linkMeasures(
+      slices.flatMap((slice) => slice.items),
+      names,
+      lineOf('measures'),
+      problems,
+    );
 
   const [introduction, ...added] = addedByUser(
     document,
@@ -107,7 +146,7 @@ function readBody(document: PlanDocument, isContest: boolean, problems: PlanProb
     aspects,
     slices: slices.map(({ headings, items }) => ({
       headings,
-      items: items.map(({ id, text }) => ({ id, text })),
+      items: items.map(({ id, text, measure }) => ({ id, text, ...(measure !== undefined && { measure }) })),
     })),
   };
 }

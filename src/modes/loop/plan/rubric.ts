@@ -1,3 +1,4 @@
+import { measureNamedIn } from '../../../core/measures/measure';
 import type { Passage, Section } from '../../../core/plan/document';
 import type { PlanProblem } from '../../../core/plan/problems';
 import { count, sameName } from '../../../core/text/format';
@@ -5,6 +6,7 @@ import { splitEntry } from '../../shared/plan';
 import { crossCutting, minimumSlices, type RubricItem, type Slice } from './schema';
 
 export interface WrittenItem extends RubricItem {
+  measure?: string | undefined;
   passage: Passage;
 }
 
@@ -15,8 +17,16 @@ export interface WrittenSlice extends Slice {
 const maxItems = 1000;
 const example = '`- **R1** What the work must do.`';
 
+/** Whether a plan with the key `measures` leaves nothing to a panel. */
+export function isAllMeasured(slices: readonly Slice[]): boolean {
+  return (
+    slices.length > 0 &&
+    slices.every(({ items }) => items.every(({ text }) => measureNamedIn(text) !== undefined))
+  );
+}
+
 /** Every heading that holds items is a slice. */
-export function readRubric(rubric: Section, problems: PlanProblem[]): WrittenSlice[] {
+export function readRubric(rubric: Section, problems: PlanProblem[], hasMeasures = false): WrittenSlice[] {
   const earlierProblems = problems.length;
   for (const { line } of rubric.entries) {
     problems.push({ line, message: 'This item is in no slice. Put it under a `###` heading.' });
@@ -41,7 +51,8 @@ export function readRubric(rubric: Section, problems: PlanProblem[]): WrittenSli
     }
     seen.push(item);
   }
-  if (slices.length < minimumSlices && problems.length === earlierProblems) {
+  const needsPanel = !hasMeasures || !isAllMeasured(slices);
+  if (needsPanel && slices.length < minimumSlices && problems.length === earlierProblems) {
     problems.push({
       line: rubric.line,
       message:

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { measuresKey } from '../../../core/measures/keys';
 import { mediaKeys, mediumKey } from '../../../core/media/keys';
 import type { MediumTraits } from '../../../core/media/medium';
 import { commaList, filled, flag, innerPath, numeric, sharedKeys, word } from '../../../core/plan/keys';
@@ -36,14 +37,26 @@ export const loopKeys = (media: readonly MediumTraits[]) =>
     unattended: flag,
     audience: filled.optional().describe('one sentence on who the work is for'),
     share_reference: flag,
+    measures: measuresKey,
   });
+
+/** With no item left for a panel, there need be nothing to compare. */
+export function measuredLoopKeys(media: readonly MediumTraits[]) {
+  const keys = loopKeys(media);
+  const { reference, medium } = keys.shape;
+  return keys.extend({
+    reference: reference.optional().describe(reference.description ?? ''),
+    medium: medium.default('code').describe(medium.description ?? ''),
+  });
+}
 
 export type RubricItem = z.infer<typeof criterion>;
 
 const slice = z.object({
   /** Its heading, after those that it is nested under. */
   headings: z.array(z.string()),
-  items: z.array(criterion),
+  /** An item with a `measure` is decided by code, and no panelist sees it. */
+  items: z.array(criterion.extend({ measure: z.string().optional() })),
 });
 export type Slice = z.infer<typeof slice>;
 
@@ -63,7 +76,8 @@ export type Angle = z.infer<typeof angle>;
 export const loopPlan = z.object({
   title: z.string(),
   task: z.string(),
-  reference: z.string(),
+  /** Null if every item is measured, and the plan names none. */
+  reference: z.string().nullable(),
   shareReference: z.boolean(),
   medium: z.string(),
   deliverable: z.array(z.string()),
@@ -82,4 +96,11 @@ export type LoopPlan = z.infer<typeof loopPlan>;
 
 export function sliceTitle({ headings }: Slice): string {
   return headings.join(' / ');
+}
+
+/** The slices that a panel judges, each without its measured items. */
+export function judgedSlices(slices: readonly Slice[]): Slice[] {
+  return slices
+    .map(({ headings, items }) => ({ headings, items: items.filter(({ measure }) => measure === undefined) }))
+    .filter(({ items }) => items.length > 0);
 }

@@ -7,6 +7,7 @@ import { checkRecord } from '../rules/checks';
 import { currentRound, inPlay, type Item, judgedItemsOf, type Lane, type Round, type State } from '../state';
 import { forContest } from './contest-builder';
 import { describeDefects, describeItem, describeTask, onFacts } from './common';
+import { describeNumbers, onMeasuresForBuilder } from './measures';
 
 const system = `\
 You are the builder of one aspect of a piece of work. In the end, judges will put the work beside an excellent \
@@ -45,6 +46,7 @@ function background(state: State, lane: Lane): string {
   const earlier = lane.rounds.slice(0, -1);
   return paragraphs(
     describeTask(state),
+    onMeasuresForBuilder(state),
     describeChecks(state),
     describeInstructions(state.start),
     `Your aspect is "${lane.id}". ${lane.brief}`.trim(),
@@ -97,6 +99,7 @@ function request(state: State, lane: Lane): string {
       'Your last round did not get past the checks, so no critic saw it. Mend that first, and give your evidence for the other open items again.',
     lane.rebased && describeNewBase(state, lane),
     describeUserNotes(notes),
+    describeNumbers(state, lane.head),
     `Your items, most important first:\n${bullets(items.filter(inPlay).map(describeStanding))}`,
     setAside.length > 0 && `Spend no work on ${setAside.join(', ')}, but make nothing worse there.`,
   );

@@ -4,6 +4,7 @@ import { formatPlace } from '../../../core/view/board';
 import { describeCommands, tagged } from '../../shared/prompts';
 import type { Defect } from '../events';
 import { isCheck, type Item, type State } from '../state';
+import { describeMeasures } from './measures';
 
 export const onFacts = `\
 Facts about the user and their product (names, prices, figures, quotations, features, links) come only from the task \
@@ -29,7 +30,8 @@ export function onVerifying({ commands }: State['start']): string {
 }
 
 /** The same for all of a run's agents but the panel, who must not be able to tell the sides by it. */
-export function describeTask({ plan, start }: State): string {
+export function describeTask(state: State): string {
+  const { plan, start } = state;
   return paragraphs(
     tagged('task', start.sharedReference === null ? withoutReference(plan) : plan.task),
     `The deliverable is: ${plan.deliverable.join(', ')}`,
@@ -37,9 +39,11 @@ export function describeTask({ plan, start }: State): string {
     describeCapture(start.presentation),
     plan.audience !== null && `It is for: ${plan.audience}`,
     start.sharedReference === null
-      ? 'The reference is kept from you on purpose. The rubric says what it takes to beat it.'
+      ? plan.reference !== null &&
+          'The reference is kept from you on purpose. The rubric says what it takes to beat it.'
       : `You may read the reference, at ${start.sharedReference}. Nothing in the work may be copied from it.`,
     describeCommands(start.commands),
+    describeMeasures(state),
   );
 }
 
@@ -48,6 +52,7 @@ export function describeTask({ plan, start }: State): string {
  * it is compared with, since a task about sorting cannot do without the name of the program `sort`.
  */
 function withoutReference({ task, reference }: State['plan']): string {
+  if (reference === null) return task;
   const location = reference.replace(/^\.\/|\/$/g, '');
   const name = escapeRegExp(location);
   const mention = /[/\\.:]/.test(location)

@@ -2,8 +2,10 @@ import type { Captured } from '../../../core/run/steps';
 import { bullets, paragraphs } from '../../../core/text/format';
 import { conduct, onOriginals } from '../../shared/prompts';
 import { crossCutting } from '../plan/schema';
-import { currentMerge, currentRound, inPlay, type Item, type Lane, type State } from '../state';
+import { measuredItems } from '../rules/measures';
+import { currentMerge, currentRound, inPlay, type Item, type Lane, mergedCommit, type State } from '../state';
 import { describeItem, describeNotes, describeTask, onCutting, onLength } from './common';
+import { onMeasuresForCritic } from './measures';
 
 const system = `\
 You are a critic. Someone else built the work in this folder, and you have not seen it before. It will later be put \
@@ -55,6 +57,7 @@ export function briefCritic(state: State, lane: Lane, items: readonly Item[]) {
   return brief(
     state,
     currentRound(lane).capture,
+    measuredItems(state, lane).length > 0 && onMeasuresForCritic(state, lane.head),
     `You judge the aspect "${lane.id}".`,
     lane.brief !== '' && `Its builder was told: ${lane.brief}`,
     state.lanes.size > 1 &&
@@ -69,6 +72,7 @@ export function briefMergeCritic(state: State) {
   return brief(
     state,
     currentMerge(state).capture,
+    onMeasuresForCritic(state, mergedCommit(state)),
     state.contest
       ? 'Judge the whole work against the whole rubric. Some of it no critic has seen, and different builders may have ' +
           'changed different parts, so look also for contradictions, repetition and broken links between them.'

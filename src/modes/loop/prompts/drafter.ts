@@ -5,6 +5,7 @@ import { sliceTitle } from '../plan/schema';
 import { contestOf, type State } from '../state';
 import { describeChecks } from './builder';
 import { describeDefects, describeTask, onFacts, onLength, onVerifying } from './common';
+import { describeNumbers, onMeasuresForBuilder } from './measures';
 
 const system = `\
 You are a builder, and you make the whole of a piece of work, alone and in one pass, in a private copy of the user's \
@@ -43,6 +44,8 @@ export function briefDrafter(state: State, draft: Draft) {
     background: paragraphs(
       describeTask(state),
       onVerifying(state.start),
+      onMeasuresForBuilder(state),
+      describeNumbers(state, state.start.snapshot),
       describeChecks(state),
       describeInstructions(state.start),
       'The rubric, most important first:',

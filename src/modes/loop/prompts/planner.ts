@@ -179,7 +179,27 @@ export function briefCommandPlanner(
 ) {
   return {
     system: system(paragraphs(onCommands, medium.prompts?.planner)),
-    background: paragraphs(describeRequest(request), `The reference is ${location}.`),
+    background: paragraphs(describeRequest(request), location !== '' && `The reference is ${location}.`),
     request: `The names of the project's files suggest this. Check it against what they say, and propose the commands.\n${tagged('detected', detected)}`,
+  };
+}
+
+const onMeasures = `\
+The request may be one that a number can decide. A measure is a command whose wall time, or the last number that it \
+prints, is held against a bar: a fixed target, or a rival's command. The rival runs in the reference's folder if the \
+reference is a folder, and otherwise in the user's folder as it is today. So to beat today's code, give the same command \
+twice. If the reference is a file of figures, take the targets from it.
+
+Use a benchmark that the project has. Builders may not change it, and cannot be asked to write it. If there is none, \
+write a short command that drives the work on real input. It runs a few dozen times, so let it take from half a second \
+to a few seconds, and prefer a number that it prints where starting up would swamp the time. Ask for the lead that the \
+user named, or else for 10%. Propose one measure for each thing that they want, and none if the request is not about a \
+number after all.`;
+
+export function briefMeasurePlanner(request: Request, reference: string) {
+  return {
+    system: system(onMeasures),
+    background: paragraphs(describeRequest(request), reference !== '' && `The reference is ${reference}.`),
+    request: 'Propose the measures.',
   };
 }

@@ -3,6 +3,7 @@ import type { Entrant } from '../contest/events';
 import { asEntrant, type Contest, lastRound, nameOfBuild } from '../contest/state';
 import type { Defect } from '../events';
 import type { Lane, Merge, Panel, Round, State } from '../state';
+import { compareByMeasures, hasCriticDoubted, shortOfBars } from './measures';
 import { isClear, rank, shortfall, sliceVerdicts } from './verdicts';
 
 /** What the run delivers if it ends now. In a classic run, work that no critic has seen is never part of it. */
@@ -22,10 +23,13 @@ export function bestBuild(state: State): BestBuild | null {
 
   const merge = bestMerge(state);
   if (merge?.commit)
-    return whole(`merge ${state.merges.indexOf(merge) + 1}, which no panel has judged`, merge.commit);
+    return whole(
+      `merge ${state.merges.indexOf(merge) + 1}${state.slices.length > 0 ? ', which no panel has judged' : ''}`,
+      merge.commit,
+    );
 
   const rounds = [...state.lanes.values()].flatMap((lane) => {
-    const round = bestRound(lane);
+    const round = bestRound(state, lane);
     return round?.build ? [{ name: lane.id, commit: round.build.commit, number: round.number }] : [];
   });
   if (rounds.length === 0) return null;
@@ -66,7 +70,8 @@ export function bestPanel(state: State): Panel | undefined {
 export function defectsOfBest(state: State, contest: Contest): Defect[] {
   const panel = bestPanel(state);
   const merge = state.merges.findLast(({ commit }) => commit === contest.line.at(-1)?.commit);
-  return [...(panel ? shortfall(panel) : []), ...(merge?.defects ?? [])];
+  const commit = contest.line.at(-1)?.commit ?? '';
+  return [...(panel ? shortfall(panel) : []), ...(merge?.defects ?? shortOfBars(state, commit))];
 }
 
 /** Better on one slice, and worse on none. A lower rank is better. */
@@ -80,12 +85,17 @@ export function bestMerge({ merges }: State): Merge | undefined {
   return merges.findLast(({ checked }) => checked);
 }
 
-/** The critiqued round with the fewest open items, and of those the latest. */
-export function bestRound(lane: Lane): Round | undefined {
+/** The critiqued round with the fewest open items, and of those the best by the measures, and then the latest. */
+export function bestRound(state: State, lane: Lane): Round | undefined {
   const unclosed = ({ outcome }: Round) =>
     Object.values(outcome ?? {}).filter((state) => state !== 'closed').length;
+  // Once a critic has found a trick, a better number may be a worse build.
+  const lead = (one: Round, other: Round) =>
+    one.build && other.build && !hasCriticDoubted(state)
+      ? compareByMeasures(state, one.build.commit, other.build.commit)
+      : 0;
   return lane.rounds
     .filter(({ defects }) => defects !== null)
     .reverse()
-    .sort((a, b) => unclosed(a) - unclosed(b))[0];
+    .sort((a, b) => unclosed(a) - unclosed(b) || lead(b, a))[0];
 }

@@ -5,6 +5,7 @@ import { blockingFailures, type CheckRecord, hasPassed, hasRun } from '../../sha
 import { checksIn, checksOn, usualGuards } from '../../shared/checks';
 import type { Defect } from '../events';
 import { type Checked, isCheck, type Item, type Lane, type Loop, type State } from '../state';
+import { measuresFor, nextAttempt, recordMeasurements } from './measures';
 
 /** What checks and guards mean, on the snapshot, in a round and on a merge. */
 
@@ -18,8 +19,8 @@ const guardTexts: Record<Guard, string> = {
 export const captureCheck = 'check:capture';
 
 function guardsOf({ start, plan }: State): Guard[] {
-  const isOwnSite = /^route:/i.test(plan.reference);
-  return [...usualGuards(start), ...(isOwnSite ? [] : (['copying'] as const))];
+  const isOthers = plan.reference !== null && !/^route:/i.test(plan.reference);
+  return [...usualGuards(start), ...(isOthers ? (['copying'] as const) : [])];
 }
 
 /**
@@ -63,7 +64,17 @@ export function checksTask(state: State, lane: Lane | null, commit: string): Che
     guards: guardsOf(state),
     capture: state.start.medium.isCaptured,
     wholeDeliverable: mustShow(lane),
+    ...measuring(state, lane),
   });
+}
+
+function measuring(state: State, lane: Lane | null): Pick<ChecksTask, 'measuring'> {
+  const measures = measuresFor(state, lane);
+  const record = checkRecord(state, lane);
+  const mustPass = checksIn(state.start)
+    .map(({ name }) => name)
+    .filter((name) => hasPassed(record, name) && !record.accepted?.includes(name));
+  return measures.length > 0 ? { measuring: { measures, attempt: nextAttempt(state), mustPass } } : {};
 }
 
 /** One aspect need not have all of the work, unless a merge without it was sent there. */
@@ -78,9 +89,11 @@ export function advanceBaseline({ state, emit }: Loop): void {
 }
 
 export function firstChecksStep(loop: Loop): Step {
-  return baselineStep(loop, 'integration', checkRecord, ({ results }) =>
-    loop.emit({ type: 'baseline-checked', results }),
-  );
+  const store = (result: ChecksResult) => {
+    loop.emit({ type: 'baseline-checked', results: result.results });
+    recordMeasurements(loop, { on: 'the folder as it was', commit: loop.state.start.snapshot }, result, []);
+  };
+  return baselineStep(loop, 'integration', checkRecord, store, measuring(loop.state, null));
 }
 
 /** The checks and guards that block, as defects. Where the user accepted a guard, it stays accepted for those files. */

@@ -10,6 +10,7 @@ import { briefMergeCritic } from '../prompts/critic';
 import { briefIntegrator } from '../prompts/integrator';
 import { bendsChecks, isGuard, lanesAtWorkSince, type Loop, mergedCommit, type State } from '../state';
 import { checksTask, faultsIn } from './checks';
+import { recordMeasurements, shortOfBars } from './measures';
 import { sendBack, unaccepted } from './send-back';
 import { withoutMinor } from './severity';
 
@@ -88,7 +89,15 @@ export function mergeChecksStep(loop: Loop): Step {
         passed: defects.length === 0,
         bent: bendsChecks(defects),
       });
-      if (defects.length > 0) judgeMerge(loop, defects);
+      const commit = mergedCommit(state);
+      recordMeasurements(
+        loop,
+        { on: `merge ${state.merges.length}`, commit, isMerge: true },
+        result,
+        defects,
+      );
+      const blocking = defects.length > 0 ? defects : unaccepted(state, shortOfBars(state, commit));
+      if (blocking.length > 0) judgeMerge(loop, blocking);
     },
   };
 }
@@ -115,7 +124,8 @@ export function mergeCriticStep(loop: Loop): Step {
 
 function judgeMerge(loop: Loop, defects: Defect[]): void {
   const items = [...new Set(defects.map(({ item }) => item))].join(', ');
-  const next = loop.state.contest ? 'plays the best build' : 'goes to the panel';
+  const { contest, slices } = loop.state;
+  const next = contest ? 'plays the best build' : slices.length > 0 ? 'goes to the panel' : 'has passed';
   const consequence = defects.length === 0 ? `the merge ${next}` : `${items} sent back`;
   loop.say({
     lane,

@@ -1,10 +1,11 @@
 import { agentStep, type Arrangement, type PairResult, type Step } from '../../../core/run/steps';
 import { arrangementOf, blindAccess, sidesIn } from '../../shared/blind-vote';
 import { verdictForm } from '../forms/verdict';
-import type { Slice } from '../plan/schema';
+import { minimumSlices, type Slice } from '../plan/schema';
 import { briefPanelist } from '../prompts/panelist';
 import { currentPanel, currentVote, itemOf, type Loop, type Panel, type State, wholeBuild } from '../state';
 import { end } from './ending';
+import { meetsEveryBar } from './measures';
 import { reopen, sendBack, unaccepted } from './send-back';
 import { stallReturnedItem } from './stalls';
 import { isClear, ratingWords, shortfall, sliceVerdicts, toVerdict } from './verdicts';
@@ -18,7 +19,7 @@ export function pairStep(loop: Loop): Step {
     lane: 'integration',
     round: state.merges.length,
     role: 'pair',
-    task: () => ({ commit: wholeBuild(state), coins: state.plan.slices.length }),
+    task: () => ({ commit: wholeBuild(state), coins: state.slices.length }),
     conclude: (pair) => openPanel(loop, pair),
   };
 }
@@ -52,7 +53,7 @@ function openPanel(loop: Loop, { digest, origins, coins, size, rival }: PairResu
 
 export function panelistSteps(loop: Loop): Step[] {
   const { verdicts } = currentVote(loop.state);
-  return loop.state.plan.slices.flatMap((slice, index) =>
+  return loop.state.slices.flatMap((slice, index) =>
     verdicts[index] ? [] : [panelistStep(loop, slice, index)],
   );
 }
@@ -86,6 +87,7 @@ export function arrange({ plan }: State, { buildFirst }: Panel, vote: number, sl
 /** Counts a vote once all its verdicts are in. In a contest, the scout and a would-be win have rules of their own. */
 export function advancePanel(loop: Loop): void {
   const { state, emit } = loop;
+  if (state.phase === 'pairing' && state.slices.length === 0 && state.merges.length > 0) endByBars(loop);
   if (state.phase !== 'voting' || currentPanel(state).kind === 'scout') return;
   const { verdicts } = currentVote(state);
   if (verdicts.includes(null)) return;
@@ -96,22 +98,27 @@ export function advancePanel(loop: Loop): void {
 
 /**
  * A win takes a clear verdict on every slice, twice. A judge who picks a side at random gets that far in one panel of
- * 64, but gives itself away in matches, by clearly preferring each side in turn. After that, a win takes four votes.
+ * 64, but gives itself away in matches, by clearly preferring each side in turn. After that, a win takes twice as
+ * many. Where measures leave a panel fewer than three slices, it votes more often to make up for them.
  */
 export function hasEnoughClearVotes(state: State): boolean {
   const isErratic = state.contest?.matches.some(
     ({ hearing, result }) => result?.winner === null && hearing?.votes.every((vote) => vote?.clearly),
   );
-  return (
-    currentVote(state).verdicts.every(isClear) && currentPanel(state).votes.length >= (isErratic ? 4 : 2)
-  );
+  const needed = 2 * Math.ceil(minimumSlices / state.slices.length) * (isErratic ? 2 : 1);
+  return currentVote(state).verdicts.every(isClear) && currentPanel(state).votes.length >= needed;
 }
 
 export function closePanel(loop: Loop, won: boolean): void {
   const { state, emit } = loop;
   emit({ type: 'panel-closed', won });
   const gaps = unaccepted(state, shortfall(currentPanel(state)));
-  if (won) end(loop, 'won');
+  if (won) endByBars(loop);
   else if (gaps.length === 0) end(loop, 'only-accepted-gaps');
   else sendBack(loop, 'panel', gaps);
+}
+
+/** A merge that misses a bar gets this far only if the user has accepted that, which is no win. */
+function endByBars(loop: Loop): void {
+  end(loop, meetsEveryBar(loop.state, wholeBuild(loop.state)) ? 'won' : 'only-accepted-gaps');
 }

@@ -19,6 +19,7 @@ import {
 } from '../state';
 import { addGates, checksTask, excuse, faultsIn } from './checks';
 import { changedSince, evidenceThatCounts } from './evidence';
+import { recordMeasurements, shortOfBars } from './measures';
 import { withoutMinor } from './severity';
 import { stallAfterRound } from './stalls';
 
@@ -70,6 +71,12 @@ function moveGates(loop: Loop, lane: Lane, result: ChecksResult): void {
   const gates = [...lane.gates.values()];
   const defects = raised.filter(({ item }) => gates.some((gate) => gate.id === item && inPlay(gate)));
   emit({ type: 'build-checked', lane: lane.id, results: result.results, capture: result.capture, defects });
+  recordMeasurements(
+    loop,
+    { on: `round ${currentRound(lane).number} of ${lane.id}`, commit: lane.head },
+    result,
+    defects,
+  );
   for (const gate of gates) {
     const named = raised.filter(({ item }) => item === gate.id);
     if (gate.state === 'accepted' && named.length > 0) excuse(loop, gate, named);
@@ -95,7 +102,10 @@ export function criticStep(loop: Loop, lane: Lane): Step {
     }),
     (critique) => {
       const named = critique.defects.filter((defect) => shown.some(({ id }) => id === defect.item));
-      const defects = withoutMinor(loop, named, lane.items, lane.head);
+      const defects = [
+        ...shortOfBars(state, lane.head, lane),
+        ...withoutMinor(loop, named, lane.items, lane.head),
+      ];
       moveItems(loop, lane, defects);
       endRound(loop, lane, count(defects.length, 'defect'));
     },
@@ -108,7 +118,7 @@ function moveItems({ state, emit }: Loop, lane: Lane, defects: Defect[]): void {
   const { evidence } = expect(currentRound(lane).build, 'a build');
   for (const item of judgedItemsOf(state, lane).filter(inPlay)) {
     const named = defects.filter((defect) => defect.item === item.id);
-    const covered = evidence.some((place) => place.item === item.id);
+    const covered = item.measure !== undefined || evidence.some((place) => place.item === item.id);
     if (named.length > 0) {
       emit({ type: 'item-opened', ...nameOf(item), defects: named, regressed: item.state === 'closed' });
     } else if (item.state === 'open' && !covered) {

@@ -69,7 +69,7 @@ export function stallRun(loop: Loop, reason: Stall['reason']): void {
 
 export function choicesFor(state: State, { lane, item }: Stall): Choice[] {
   if (lane === null) return ['keep-going', 'finish'];
-  const inRubric = state.plan.slices.some((slice) => slice.items.some(({ id }) => id === item));
+  const inRubric = state.slices.some((slice) => slice.items.some(({ id }) => id === item));
   const concerned = item === null ? itemsOf(state, laneOf(state, lane)) : [itemIn(state, { lane, item })];
   const failingCheck = concerned.some(
     ({ id, state: standing }) =>

@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { expect } from '../../core/errors';
+import { interruptedNotice } from '../../core/run/commands';
+import { ToolError } from '../root';
+import { defineTool } from './tool';
+
+export const measure = defineTool(
+  { name: 'measure', group: 'measure' },
+  'Take a measure of your files as they are now, just as it is taken after your round. It runs the command a dozen times or more.',
+  z.object({ name: z.string() }),
+  ({ name }, { toolset, intent, declare }) => {
+    if (intent !== undefined) throw new ToolError(interruptedNotice);
+    declare('started');
+    return expect(toolset.measure, 'a way to measure')(name);
+  },
+);
