@@ -21,7 +21,12 @@ const libraries = {
   clouds: ['@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', '@google/genai', 'google-auth-library'],
   openai: ['openai'],
   ollama: ['ollama/browser'],
-  mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/node'],
+  mcp: [
+    '@modelcontextprotocol/server',
+    '@modelcontextprotocol/node',
+    '@modelcontextprotocol/client',
+    '@modelcontextprotocol/client/stdio',
+  ],
   acp: ['@agentclientprotocol/sdk'],
   undici: ['undici'],
 };

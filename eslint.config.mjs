@@ -41,7 +41,7 @@ function importRules(folder, allowed) {
     !allowed.includes('modes') && { regex: '^(\\.\\./)+registry$', message: 'Hosts hand in the modes.' },
     folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ talks to VS Code.' },
     folder !== 'models' && {
-      regex: '^(@anthropic-ai/(\\w+-)?sdk|openai|@google/genai|ollama|@modelcontextprotocol)(/|$)',
+      regex: '^(@anthropic-ai/(\\w+-)?sdk|openai|@google/genai|ollama)(/|$)',
       message: "Only models/ talks to a vendor's SDK.",
     },
     folder !== 'exec' && {

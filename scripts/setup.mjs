@@ -76,7 +76,14 @@ export function installForTests() {
   // Next.js is larger than all else together, so only the tests install it.
   installPackages(join(root, 'test', 'fixtures', 'sites', 'next'));
   const server = codeServer();
-  return server ? { TEST_CODE_SERVER: server, TEST_BROWSER: browser() } : {};
+  return { TEST_UV: uv(), ...(server && { TEST_CODE_SERVER: server, TEST_BROWSER: browser() }) };
+}
+
+/** The tests install Python packages with the real uv. */
+function uv() {
+  const own = join(root, '.cache', 'uv', 'bin', 'uv');
+  if (!findProgram('uv') && !existsSync(own)) installFromCondaForge('uv', ['uv']);
+  return findProgram('uv') ?? own;
 }
 
 /** A browser to drive code-server with. Where apt can be used without a password, it installs one. */

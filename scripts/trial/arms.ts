@@ -65,7 +65,9 @@ export async function runArm({ name, source, out }, arm, provider) {
     ending,
     commit: arm === 'plain' ? lanes[0].commit : (await requireBuild(run)).commit,
     firstDraft: lanes.find(({ id }) => id === 'draft-1')?.commit,
-    reachedPanel: lanes.some(({ kind, history }) => kind === 'judge' && history.length > votesBeforeAPanel),
+    reachedPanel:
+      run.board.panel === undefined ||
+      lanes.some(({ kind, history }) => kind === 'judge' && history.length > votesBeforeAPanel),
   };
 }
 

@@ -5,6 +5,8 @@ import { callAgent } from '../../src/agents/conversation';
 import { Requester } from '../../src/agents/requester';
 import { folderRoot } from '../../src/agents/root';
 import { Transcript } from '../../src/agents/transcript';
+import { describeMeasurement } from '../../src/core/measures/measure';
+import { paragraphs } from '../../src/core/text/format';
 import { buildsOf } from '../../src/engine';
 import { buildSide } from '../../src/evidence/blind/pair';
 import { Camera } from '../../src/evidence/browser/camera';
@@ -56,7 +58,7 @@ async function judge({ source, out }, sides, provider) {
     brief: {
       system,
       background: `What you asked for:\n\n${started.plan.task}`,
-      request: 'Which result will you use?',
+      request: paragraphs(...sides.flatMap(describeNumbers), 'Which result will you use?'),
       attach: shown,
       show: shown,
       tools: ['read'],
@@ -84,6 +86,14 @@ async function judge({ source, out }, sides, provider) {
     prefers: sides['AB'.indexOf(choice)]?.arm ?? null,
     reasoning: `(A was ${sides[0].arm}.) ${reasoning}`,
   };
+}
+
+/** A judge cannot run anything, so it is told what was measured. */
+function describeNumbers({ run, commit }, index) {
+  return (run.board.measures ?? []).flatMap((measure) => {
+    const found = measure.runs.findLast((each) => each.commit === commit);
+    return found ? `${'AB'[index]}, measured as ${measure.name}, where ${measure.better} is better: ${describeMeasurement(measure, found)}.` : [];
+  });
 }
 
 async function layOut(folder, source, sides) {

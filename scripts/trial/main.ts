@@ -5,6 +5,7 @@ import { connectFor } from '../../src/cli/models';
 import { formatUsd } from '../../src/core/run/cost';
 import { defaultSettings } from '../../src/core/run/settings';
 import { describeSize } from '../../src/core/run/steps';
+import { describeCurrentMeasurement } from '../../src/core/view/measure-history';
 import { buildsOf } from '../../src/engine';
 import { buildSide } from '../../src/evidence/blind/pair';
 import { sizeOf } from '../../src/evidence/blind/sides';
@@ -78,7 +79,7 @@ async function toRow({ name }, { arm, run, commit, ending, reachedPanel, votes, 
     `${tokens.toLocaleString('en')} (${(tokens / plain.run.board.cost.tokens).toFixed(1)}×)`,
     usd ? `${formatUsd(usd)} (${(usd / plain.run.board.cost.usd).toFixed(1)}×)` : '',
     requests,
-    describeSize(size),
+    [describeSize(size), ...(run.board.measures ?? []).map(describeCurrentMeasurement)].join('; '),
     votes ? `${ending}${reachedPanel ? '' : ', before any panel'}` : '',
   ];
 }

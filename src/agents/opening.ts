@@ -6,6 +6,7 @@ import { insideRun } from '../core/run/files';
 import { atMost, bullets, linesOf, paragraphs } from '../core/text/format';
 import type { Picture } from '../evidence/exhibit';
 import { isBinaryDocumentPath } from '../evidence/documents';
+import { cellsOf } from './notebook';
 import { type Root, textIn } from './root';
 import { type CallContext, changedBy } from './tool-calls';
 import { toolsIn } from './tools';
@@ -70,7 +71,8 @@ function attachments(root: Root, patterns: readonly string[]): string {
   const files: string[] = [];
   let room = maxAttachedCharacters;
   for (const path of paths) {
-    const text = textIn(root, path) ?? '';
+    const raw = textIn(root, path) ?? '';
+    const text = cellsOf(path, raw) ?? raw;
     const body =
       text === '' && (isImagePath(path) || isBinaryDocumentPath(path))
         ? '[Use read to see this file.]'

@@ -70,7 +70,11 @@ async function runTool(
   const declare = (fingerprint: string) => transcript.append({ type: 'intent', call: call.id, fingerprint });
   try {
     const output = await tool.run(call.input, { root, temporaryFile, intent, declare, toolset });
-    return { outcome: 'done', ...(typeof output === 'string' ? { text: output } : output) } as const;
+    const { text, ...rest } = typeof output === 'string' ? { text: output } : output;
+    const instructions =
+      toolset.instructionsFor?.(fieldOf(call, 'path') ?? '').filter((each) => !transcript.hasTold(each)) ??
+      [];
+    return { outcome: 'done', text: [text, ...instructions].join('\n\n'), ...rest } as const;
   } catch (error) {
     // The system's own message would show where the root lies on disk.
     const text = error instanceof ToolError ? error.message : pathFaults[codeOf(error) ?? ''];
@@ -106,8 +110,9 @@ export function changedBy(calls: readonly ToolCall[]): string[] {
 /** Most tools are over in an instant, so what an agent did last is the best sign of what it is doing. */
 export function describeWork(lastCall: ToolCall | undefined): string {
   if (!lastCall) return 'is thinking';
+  if (lastCall.name === 'measure') return 'is measuring';
   if (lastCall.name === 'look')
-    return `is looking at ${truncate(oneLine(fieldOf(lastCall, 'route') ?? ''), 80)}`;
+    return `is looking at ${truncate(oneLine(fieldOf(lastCall, 'route') ?? fieldOf(lastCall, 'side') ?? ''), 80)}`;
   const subject = fieldOf(lastCall, lastCall.name === 'run' ? 'command' : 'path');
   if (subject === undefined) return 'is looking around';
   const verb = lastCall.name === 'run' ? 'running' : lastCall.name === 'read' ? 'reading' : 'changing';

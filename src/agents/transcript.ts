@@ -166,6 +166,12 @@ export class Transcript {
     }
   }
 
+  /** Whether a tool's result has brought the present agent these words. */
+  hasTold(words: string): boolean {
+    const told = JSON.stringify([this.messages, this.turn.map(({ result }) => result?.text)]);
+    return told.includes(JSON.stringify(words).slice(1, -1));
+  }
+
   private foldPrompt({
     step,
     subject,

@@ -1,5 +1,5 @@
 import { oneLine } from '../core/text/format';
-import { type Halt, type HeldRun, Runner, type RunnerOptions } from '../engine';
+import { gauntletHome, type Halt, type HeldRun, readConfig, Runner, type RunnerOptions } from '../engine';
 import { printBoard, tell } from './output';
 
 export const exitCodes = {
@@ -24,7 +24,8 @@ export async function drive(
   options: Pick<RunnerOptions, 'provider' | 'settings' | 'budget'>,
   json: boolean | undefined,
 ) {
-  const runner = new Runner(run, { ...options, waitForAnswers: false, onNotice: tell });
+  const mcpServers = readConfig(gauntletHome(process.env)).mcp_servers;
+  const runner = new Runner(run, { ...options, mcpServers, waitForAnswers: false, onNotice: tell });
   const announced = new Set<string>();
   const warn = (warning: string) => {
     if (!announced.has(warning)) tell(`Warning: ${oneLine(warning)}`);

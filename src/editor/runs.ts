@@ -12,6 +12,7 @@ import {
   type Store,
   Watcher,
 } from '../engine';
+import { readSharedConfig } from './settings';
 import { titleOf } from './text';
 import { extraFolders, extraFoldersKey, shownFolders } from './window';
 
@@ -78,8 +79,10 @@ export class Runs implements vscode.Disposable {
   /** Locks the run and executes it in the background, waiting for decisions as they come. */
   drive(paths: RunPaths, options: Pick<RunnerOptions, 'provider' | 'settings'>): void {
     const onNotice = (text: string) => this.log.warn(oneLine(withoutControls(text)));
+    const mcpServers = readSharedConfig().mcp_servers;
     const runner = new Runner(HeldRun.take(paths, this.store.modes), {
       ...options,
+      mcpServers,
       waitForAnswers: true,
       onNotice,
     });

@@ -26,6 +26,17 @@ export interface Side extends Exhibit {
   warnings?: string[];
 }
 
+/** All that a live page fetched, by method and address, so that it can be played again with no network. */
+export const recording = z.object({
+  /** For each shot, the address at which it starts. */
+  starts: z.array(z.string()),
+  responses: z.record(
+    z.string(),
+    z.object({ type: z.string(), base64: z.string(), movedTo: z.string().optional() }),
+  ),
+});
+export type Recording = z.infer<typeof recording>;
+
 /** A reference as the run keeps it. Nothing that happens to the original afterwards changes it. */
 export const frozen = z.object({
   /** What judges see. */
@@ -36,6 +47,8 @@ export const frozen = z.object({
   unused: z.array(z.string()),
   /** Sentences on what is missing from it or looks wrong, so that a win over it would say less. */
   warnings: z.array(z.string()).optional(),
+  /** Set for a page whose replay looks like the original. */
+  recording: recording.optional(),
 });
 export type Frozen = z.infer<typeof frozen>;
 

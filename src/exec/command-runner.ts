@@ -1,12 +1,14 @@
 import { Semaphore } from 'async-mutex';
-import type { CommandMode, CommandResult } from '../core/run/commands';
+import type { CommandMode, CommandResult, RunCommands } from '../core/run/commands';
 import type { Scope } from '../core/run/entries';
 import { HelperClient } from './helper-client';
-import type { Job } from './protocol';
+import type { Job, Terminal } from './protocol';
+import { Shell } from './shell';
 
 export interface CommandRunnerOptions {
   mode: Exclude<CommandMode, 'off'>;
   setup: string | null;
+  reinstall?: RunCommands['reinstall'];
   /** Asked before each command, since the user can allow more. */
   hosts: () => readonly string[];
   serves: boolean;
@@ -24,7 +26,8 @@ export interface CommandRunnerOptions {
   stopped: AbortSignal;
 }
 
-export type Commands = Pick<CommandRunner, 'options' | 'run'>;
+export type Commands = Pick<CommandRunner, 'options' | 'run'> &
+  Partial<Pick<CommandRunner, 'openShell' | 'runIn'>>;
 
 /** More commands than can ever run at once. To be alone is to take all of them. */
 const allSeats = 1_000_000;
@@ -32,6 +35,7 @@ const allSeats = 1_000_000;
 /** Runs all shell commands of one run through one helper process, which it starts when the first is due. */
 export class CommandRunner {
   private starting: Promise<HelperClient> | undefined;
+  private readonly shells = new Set<Shell>();
   private readonly seats = new Semaphore(allSeats);
 
   constructor(readonly options: CommandRunnerOptions) {}
@@ -50,18 +54,42 @@ export class CommandRunner {
     return this.seats.runExclusive(() => this.start(job, own));
   }
 
-  /** Waits until no command is running. Until `work` is done, only its own commands run. */
-  alone<T>(work: (commands: Commands) => Promise<T>): Promise<T> {
-    const own: Commands = { options: this.options, run: (job, stop) => this.start(job, stop) };
-    return this.seats.runExclusive(() => work(own), allSeats);
+  /** `job` is the shell's own. `onEnd` gets what came of all of it. */
+  openShell(job: Job, onEnd: (result: CommandResult) => void): Shell {
+    const shell = new Shell((stop, terminal) =>
+      this.start(job, stop, terminal)
+        .then(onEnd)
+        .finally(() => this.shells.delete(shell)),
+    );
+    this.shells.add(shell);
+    return shell;
   }
 
-  private async start(job: Job, own?: AbortSignal): Promise<CommandResult> {
+  /** Waits for its turn as any command does. `open` gives the shell only then, since a measurement may have ended one. */
+  runIn(
+    open: () => Shell,
+    command: string,
+    limits: Pick<Job, 'timeoutSeconds' | 'maxCharacters'>,
+  ): Promise<CommandResult> {
+    return this.seats.runExclusive(() => open().run(command, limits));
+  }
+
+  /** Waits until no command is running, and ends those in the background. Until `work` is done, only its own commands run. */
+  alone<T>(work: (commands: Commands) => Promise<T>): Promise<T> {
+    const own: Commands = { options: this.options, run: (job, stop) => this.start(job, stop) };
+    return this.seats.runExclusive(async () => {
+      await Promise.all([...this.shells].map((shell) => shell.close()));
+      return work(own);
+    }, allSeats);
+  }
+
+  private async start(job: Job, own?: AbortSignal, terminal?: Terminal): Promise<CommandResult> {
     const { hosts, serves, stopped } = this.options;
     return (await this.open()).run(
       job,
       { hosts: hosts(), serves },
       own ? AbortSignal.any([stopped, own]) : stopped,
+      terminal,
     );
   }
 

@@ -1,33 +1,19 @@
 import { mkdirSync } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as z from 'zod';
-import { definitionOf } from '../core/checks/definition';
-import { isManifest } from '../core/checks/manifests';
-import type { CommandResult, Denial } from '../core/run/commands';
-import { readJson, removeTree, replaceFile, sha256, statOf } from '../storage/files';
-import { carry } from '../workspace/carry';
+import { expect } from '../core/errors';
+import { type CommandResult, type Denial, describeResult, endOf } from '../core/run/commands';
+import { removeTree, statOf } from '../storage/files';
 import type { Copy } from '../workspace/copy';
-import { filesOnDisk, obstacleTo, versionOnDisk } from '../workspace/versions';
 import type { Commands } from './command-runner';
-import { commandEnvironment, type CopyHome } from './environment';
+import { Dependencies, removeFromCopy } from './dependencies';
+import { commandEnvironment, type CopyHome, pnpmStoreOf } from './environment';
 import { filePolicyFor } from './file-policy';
 import type { Job } from './protocol';
+import { quote } from './quote';
+import { type Shell, shellLoop } from './shell';
 
-const readiness = z.object({
-  carried: z.boolean(),
-  /** Fingerprints of the manifests, before and after the last `setup` that passed. */
-  setUpFor: z.array(z.string()),
-  /** A fingerprint of the installed dependencies, to tell whether a command has changed them. */
-  seal: z.string().nullable(),
-});
-type Readiness = z.infer<typeof readiness>;
-
-const unready: Readiness = { carried: false, setUpFor: [], seal: null };
 const setupLimits = { timeoutSeconds: 1800, maxCharacters: 20_000 };
-
-/** Cache folders. Tools write to them all the time, so they are left out of the fingerprint of the dependencies. */
-const caches = /^(\.cache|\.vite.*|\.tmp|\.next|__pycache__|target)$/;
+const endless = { timeoutSeconds: Number.MAX_SAFE_INTEGER, maxCharacters: 20_000 };
 
 export type Limits = Pick<Job, 'timeoutSeconds' | 'maxCharacters'>;
 
@@ -38,11 +24,13 @@ interface Extras {
 
 /** Runs commands in one checkout for the length of a step, and installs its dependencies when they are out of date. */
 export class CopyRunner {
+  /** What its agent should be told with the result of its next command. */
+  readonly notices: string[] = [];
   private readonly copyHome: CopyHome;
-  private readonly record: string;
-  /** A `setup` that failed is not tried again in this step, until a manifest changes. */
-  private failedFor: string | undefined;
-  private unverified: boolean;
+  private readonly dependencies: Dependencies;
+  /** Open from an agent's first background command on. */
+  private shell: Shell | undefined;
+  private backgroundCommands = 0;
 
   /** A `sealed` copy is shared by judges and checks, so its dependencies are reinstalled if a command has changed them. */
   constructor(
@@ -53,47 +41,31 @@ export class CopyRunner {
   ) {
     const own = join(commandRunner.options.homesFolder, copy.name);
     this.copyHome = { folder: copy.folder, home: join(own, 'home'), temporary: join(own, 'tmp') };
-    this.record = join(own, 'ready.json');
-    this.unverified = sealed;
+    const pnpmStore = commandRunner.options.mode === 'sandboxed' ? pnpmStoreOf(this.copyHome) : undefined;
+    const place = { copy, record: join(own, 'ready.json'), pnpmStore, sealed };
+    this.dependencies = new Dependencies(commandRunner.options, place, (command) =>
+      this.run(command, setupLimits),
+    );
   }
 
   /** Leaves nothing of earlier commands, but for dependencies and the home folder with its caches. */
   async wipe(commit: string): Promise<void> {
+    await this.endBackground();
     removeTree(this.copyHome.temporary);
     await this.copy.wipe(commit);
-    this.unverified = this.sealed;
+    this.dependencies.distrust();
   }
 
   /** Brings the dependencies up to date. If that took running `setup`, it gives the result. */
   async prepare(): Promise<CommandResult | undefined> {
-    const { setup, scope, carriedFolder, carriedFrom } = this.commandRunner.options;
-    const { copy } = this;
-    let ready = this.read();
-    if (this.unverified && ready.seal !== null && ready.seal !== (await this.seal())) {
-      for (const path of copy.kept) this.remove(path);
-      ready = await this.write(unready);
-    }
-    this.unverified = false;
-
-    if (!ready.carried) {
-      await carry({ from: carriedFolder, to: copy.folder, paths: scope.carried, madeIn: carriedFrom });
-      ready = await this.write({ ...ready, carried: true });
-    }
-    if (setup === null) return undefined;
-    const before = await this.manifests();
-    if (before === this.failedFor || ready.setUpFor.includes(before)) return undefined;
-
-    await this.write({ ...ready, setUpFor: [] });
-    const there = new Set(await copy.untracked());
-    const result = await this.run(setup, setupLimits);
-    copy.kept = [
-      ...copy.kept,
-      ...(await copy.untracked()).filter((path) => !there.has(path) && !isManifest(path)),
-    ];
-    const after = await this.manifests();
-    this.failedFor = result.exitCode === 0 ? undefined : after;
-    await this.write({ ...ready, setUpFor: result.exitCode === 0 ? [before, after] : [] });
-    return result;
+    const { setup, reinstall } = this.commandRunner.options;
+    const result = await this.dependencies.update();
+    if (setup !== null) return result;
+    if (result && result.exitCode !== 0)
+      this.notices.push(
+        `[A manifest has changed, and \`${reinstall?.run ?? ''}\` failed, so the dependencies are the old ones:]\n${endOf(describeResult(result), 2000)}\n[That was the install.]`,
+      );
+    return undefined;
   }
 
   get setup(): string | null {
@@ -104,6 +76,29 @@ export class CopyRunner {
   run(command: string, limits: Limits, { variables, outside }: Extras = {}): Promise<CommandResult> {
     const job = this.jobFor(command, limits, outside);
     return this.perform({ ...job, env: { ...job.env, ...variables } });
+  }
+
+  /** Runs an agent's command. Once one is in the background, later ones share its sandbox, so that they can reach it. */
+  async runForAgent(command: string, limits: Limits, isBackground: boolean): Promise<CommandResult> {
+    if (!this.shell && !isBackground) return this.run(command, limits);
+    const { commandRunner } = this;
+    const open = () => {
+      if (this.shell?.isOpen) return this.shell;
+      if (this.shell)
+        this.notices.push('[Your background commands were ended, for a measurement or at a deadline.]');
+      this.shell = commandRunner.openShell?.(this.jobFor(shellLoop, endless), (result) => this.tidy(result));
+      return expect(this.shell, 'a shell');
+    };
+    const log = `"$TMPDIR/background-${isBackground ? ++this.backgroundCommands : 0}.log"`;
+    const detached = `bash -c ${quote(command)} >${log} 2>&1 & echo "[It goes on as process $!. Its output is in" ${quote(`${log}. So far:]`)}; sleep 1; cat ${log}`;
+    return this.tidy(
+      await expect(commandRunner.runIn?.(open, isBackground ? detached : command, limits), 'a shell'),
+    );
+  }
+
+  async endBackground(): Promise<void> {
+    await this.shell?.close();
+    this.shell = undefined;
   }
 
   /** Runs a command, and says how long it took without the time that the sandbox needs to start. */
@@ -125,7 +120,7 @@ export class CopyRunner {
   /** Runs a server until `stop`. It finds its port in `PORT`. */
   serve(command: string, port: number, stop: AbortSignal): Promise<CommandResult> {
     const line = process.platform === 'win32' ? command.replace(/\$PORT\b|\$\{PORT\}/g, '%PORT%') : command;
-    const job = this.jobFor(line, { timeoutSeconds: Number.MAX_SAFE_INTEGER, maxCharacters: 20_000 });
+    const job = this.jobFor(line, endless);
     return this.perform({ ...job, port, env: { ...job.env, PORT: String(port), BROWSER: 'none' } }, stop);
   }
 
@@ -136,12 +131,15 @@ export class CopyRunner {
   }
 
   private async perform(job: Job, stop?: AbortSignal): Promise<CommandResult> {
-    const result = await this.commandRunner.run(job, stop);
+    return this.tidy(await this.commandRunner.run(job, stop));
+  }
+
+  private tidy(result: CommandResult): CommandResult {
     const { folder } = this.copyHome;
     // On macOS a command can swap its own folder for a link, which the file tools would then follow.
     makeRealFolder(folder);
     // Installing dependencies can bring back a hidden path, as when the reference is one of the packages.
-    for (const path of this.commandRunner.options.scope.hidden) this.remove(path);
+    for (const path of this.commandRunner.options.scope.hidden) removeFromCopy(this.copy, path);
     result.denials.forEach(this.onDenial);
     return result;
   }
@@ -159,47 +157,6 @@ export class CopyRunner {
       env: commandEnvironment(sandboxed, copyHome, userFolder),
       filePolicy: sandboxed ? filePolicyFor(copyHome, forbidden, readOnly) : null,
     };
-  }
-
-  private remove(path: string): void {
-    if (obstacleTo(this.copy.folder, path) === undefined) removeTree(join(this.copy.folder, path));
-  }
-
-  /** A fingerprint of what `setup` depends on: the manifests, and the scripts that it starts. */
-  private async manifests(): Promise<string> {
-    const files = await this.copy.files();
-    const { scripts, configs } = definitionOf(this.setup ?? '', filesOnDisk(this.copy.folder, files));
-    const contents = files
-      .filter((path) => isManifest(path) || scripts.has(path) || configs.has(path))
-      .sort()
-      .flatMap((path) => {
-        const version = versionOnDisk(this.copy.folder, path);
-        return version ? [path, sha256(version.content)] : [];
-      });
-    return sha256(contents.join('\0'));
-  }
-
-  private async seal(): Promise<string> {
-    const describe = async (path: string, name: string): Promise<string> => {
-      const stats = caches.test(name) ? undefined : await lstat(path).catch(() => undefined);
-      if (!stats?.isDirectory()) return stats ? `${name} ${stats.size} ${stats.ctimeMs}` : '';
-      const names = (await readdir(path).catch(() => [])).sort();
-      return sha256(
-        name + (await Promise.all(names.map((inner) => describe(join(path, inner), inner)))).join(''),
-      );
-    };
-    const { folder, kept } = this.copy;
-    return sha256((await Promise.all(kept.map((path) => describe(join(folder, path), path)))).join('\0'));
-  }
-
-  private read(): Readiness {
-    return readiness.parse(readJson(this.record) ?? unready);
-  }
-
-  private async write(ready: Readiness): Promise<Readiness> {
-    const sealed = { ...ready, seal: this.sealed ? await this.seal() : null };
-    replaceFile(this.record, JSON.stringify(sealed), `${this.record}.tmp`);
-    return sealed;
   }
 }
 

@@ -70,10 +70,33 @@ export function commandEnvironment(
   return {
     ...inherited,
     ...unattended,
+    ...forLockFiles(copyHome, sandboxed),
     PATH: pathFor(folder, userFolder).join(delimiter),
     TMPDIR: temporary,
     ...(process.platform === 'win32' && { TEMP: temporary, TMP: temporary }),
     GIT_CEILING_DIRECTORIES: dirname(folder),
+  };
+}
+
+export const pnpmStoreOf = ({ home }: CopyHome) => join(home, '.pnpm-store');
+
+/**
+ * With CI set, pnpm and Yarn refuse to follow a changed manifest. And pnpm, which cannot link from a sandbox's home into
+ * the copy, would put its store among the work. npm warns of these settings, so only pnpm's projects get them.
+ */
+function forLockFiles(copyHome: CopyHome, sandboxed: boolean): Record<string, string> {
+  const has = (name: string) => statOf(join(copyHome.folder, name)) !== undefined;
+  const isPnpm = has('pnpm-lock.yaml') || has('pnpm-workspace.yaml');
+  const settings = Object.entries({
+    frozen_lockfile: 'false',
+    ...(sandboxed && { store_dir: pnpmStoreOf(copyHome) }),
+  });
+  const prefixes = isPnpm ? ['pnpm', 'npm'] : ['pnpm'];
+  return {
+    YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+    ...Object.fromEntries(
+      prefixes.flatMap((tool) => settings.map(([name, value]) => [`${tool}_config_${name}`, value])),
+    ),
   };
 }
 

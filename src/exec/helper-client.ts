@@ -4,7 +4,7 @@ import { messageOf, UserError } from '../core/errors';
 import type { CommandMode, CommandResult } from '../core/run/commands';
 import { shippedFile } from '../storage/shipped';
 import { helperEnvironment } from './environment';
-import type { FromHelper, Job, Network, ToHelper } from './protocol';
+import type { FromHelper, Job, Network, Terminal, ToHelper } from './protocol';
 
 /** Runs commands through a helper process, which ends them all when this process does. */
 export class HelperClient {
@@ -48,16 +48,18 @@ export class HelperClient {
     return this.helper.connected;
   }
 
-  run(job: Job, network: Network, stopped: AbortSignal): Promise<CommandResult> {
+  run(job: Job, network: Network, stopped: AbortSignal, terminal?: Terminal): Promise<CommandResult> {
     const id = randomUUID();
     const stop = () => this.send({ type: 'stop', id });
     return new Promise<CommandResult>((resolve, reject) => {
       if (!this.isAlive) throw new Error('The process that runs commands has ended.');
       this.waiting.set(id, (message) => {
+        if (message.type === 'output') terminal?.onOutput(message.text);
         if (message.type === 'finished') resolve(message.result);
         if (message.type === 'failed') reject(new Error(`A command could not be run. ${message.message}`));
       });
-      this.send({ type: 'run', id, job, network });
+      this.send({ type: 'run', id, job, network, isInteractive: terminal !== undefined });
+      terminal?.input.on('data', (text) => this.send({ type: 'input', id, text: String(text) }));
       if (stopped.aborted) stop();
       stopped.addEventListener('abort', stop);
     }).finally(() => {

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { CommandResult } from '../core/run/commands';
 
 /** What passes between a `HelperClient` and its helper process. Both come from one build, so neither parses it. */
@@ -32,9 +33,19 @@ export interface Network {
   serves: boolean;
 }
 
-export type ToHelper = { type: 'run'; id: string; job: Job; network: Network } | { type: 'stop'; id: string };
+export type ToHelper =
+  | { type: 'run'; id: string; job: Job; network: Network; isInteractive: boolean }
+  | { type: 'input'; id: string; text: string }
+  | { type: 'stop'; id: string };
+
+/** The two ends of an interactive job. */
+export interface Terminal {
+  input: Readable;
+  onOutput: (text: string) => void;
+}
 
 export type FromHelper =
   | { type: 'ready'; problem: string | null }
+  | { type: 'output'; id: string; text: string }
   | { type: 'finished'; id: string; result: CommandResult }
   | { type: 'failed'; id: string; message: string };

@@ -1,5 +1,6 @@
-import { basename, dirname, join } from 'node:path';
-import { statOf } from '../storage/files';
+import { readdirSync, readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isInsideAny, realPath, statOf } from '../storage/files';
 
 /** Compilers and interpreters often live under the home folder, which commands cannot see. These are the exceptions. */
 
@@ -59,5 +60,57 @@ export function toolchainFolders(home: string, path: readonly string[]): string[
     ...managed,
     ...toolStores.map((store) => join(home, store)),
     ...path.flatMap((bin) => [bin, ...beside(bin)]),
+    ...linkedPrograms(path).flatMap(({ needs }) => needs.flatMap((each) => [each, ...beside(each)])),
   ];
+}
+
+interface LinkedProgram {
+  name: string;
+  target: string;
+  /** What must be readable for it to run. */
+  needs: string[];
+}
+
+const system = /^\/(s?bin|lib\w*|usr|etc|opt|nix|gnu|snap|System|Library|Applications)\//;
+const linksByPath = new Map<string, LinkedProgram[]>();
+
+/** The programs on this PATH that are links out of the system's folders, as into the home folder. Reading every folder of a PATH is slow, so it is done once. */
+function linkedPrograms(path: readonly string[]): LinkedProgram[] {
+  const key = path.join('\0');
+  const found =
+    linksByPath.get(key) ??
+    path.flatMap((bin) =>
+      (readable(() => readdirSync(bin, { withFileTypes: true })) ?? []).flatMap((entry) => {
+        const target = entry.isSymbolicLink() ? readable(() => realPath(join(bin, entry.name))) : undefined;
+        const stats = target === undefined ? undefined : statOf(target);
+        if (!target || !stats?.isFile() || (stats.mode & 0o111) === 0 || system.test(target)) return [];
+        // A package brings its own files. Any other folder may be personal, so only the program is taken from it.
+        const ofPackage = /^.*?\/node_modules\/(@[^/]+\/)?[^/]+/.exec(target)?.[0];
+        const needs = [ofPackage ?? (basename(dirname(target)) === 'bin' ? dirname(target) : target)];
+        return { name: entry.name, target, needs };
+      }),
+    );
+  linksByPath.set(key, found);
+  return found;
+}
+
+/** The linked programs that the sandbox gets without the files beside them, or cannot find for a second link on the way. */
+export function programsAtRisk(home: string, path: readonly string[]): string[] {
+  const open = toolchainFolders(home, path).flatMap((each) => readable(() => realPath(each)) ?? []);
+  const isCut = (name: string) =>
+    path.some((bin) => {
+      const next = readable(() => resolve(bin, readlinkSync(join(bin, name))));
+      return next !== undefined && isInsideAny([home], next) && !isInsideAny(open, next);
+    });
+  return linkedPrograms(path)
+    .filter(({ name, target }) => isCut(name) || !isInsideAny(open, dirname(target)))
+    .map(({ name, target }) => `${name} (${target})`);
+}
+
+function readable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

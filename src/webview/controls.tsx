@@ -1,6 +1,8 @@
 import '@vscode-elements/elements/dist/vscode-button/index.js';
 import '@vscode-elements/elements/dist/vscode-progress-ring/index.js';
 import type { ComponentChildren, HTMLAttributes } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { sequenceOf } from '../core/media/presentation';
 import type { Shown } from '../core/view/wizard';
 
 declare module 'preact' {
@@ -84,21 +86,46 @@ export function Documents<Document extends Shown>({
   children,
   footer,
 }: DocumentsProps<Document>) {
+  const [tick, setTick] = useState<number | null>(null);
+  useEffect(() => {
+    const timer = tick === null ? undefined : setTimeout(() => setTick(tick + 1), frameMs);
+    return () => clearTimeout(timer);
+  }, [tick]);
+  const hasFrames = documents.some(({ pictures }) => pictures?.some(({ name }) => sequenceOf(name)));
   return documents.length === 0 ? null : (
     <section>
       <h2>{title}</h2>
       {children}
+      {hasFrames && (
+        <div class="buttons">
+          <Button
+            label={tick === null ? 'Play the Frames' : 'Stop'}
+            onClick={() => setTick(tick === null ? 0 : null)}
+          />
+        </div>
+      )}
       <div class="documents side-by-side">
         {documents.map((document) => (
           <figure key={document.label}>
             {documents.length > 1 && <figcaption>{document.label}</figcaption>}
-            <Content {...document} />
+            <Content {...(tick === null ? document : atTick(document, tick))} />
             {footer?.(document)}
           </figure>
         ))}
       </div>
     </section>
   );
+}
+
+const frameMs = 450;
+
+/** Only the frame of each sequence that is due, so that all sides play in step. */
+function atTick({ label, pictures = [] }: Shown, tick: number): Shown {
+  const isDue = ({ name }: { name: string }) => {
+    const frames = pictures.filter((other) => sequenceOf(other.name) === sequenceOf(name));
+    return sequenceOf(name) !== undefined && frames[tick % frames.length]?.name === name;
+  };
+  return { label, text: '', pictures: pictures.filter(isDue) };
 }
 
 function Content({ label, text, pictures = [] }: Shown) {
@@ -111,8 +138,8 @@ function Content({ label, text, pictures = [] }: Shown) {
       )}
       {pictures.length > 0 && (
         <div class="pictures" tabIndex={0} role="group" aria-label={`${label}: pictures`}>
-          {pictures.map(({ name, source }) => (
-            <img key={name} src={source} alt={name} title={name} loading="lazy" />
+          {pictures.map(({ name, source }, index) => (
+            <img key={index} src={source} alt={name} title={name} loading="lazy" />
           ))}
         </div>
       )}

@@ -26,20 +26,7 @@ const manifest = z.looseObject({ scripts: z.record(z.string(), z.unknown()).opti
 
 /** What a project's own files suggest. Dependencies that are installed are carried, so that no network is needed. */
 export async function detectCommands(folder: string): Promise<ProjectCommands> {
-  const detected = await detectPackageManager({
-    cwd: folder,
-    stopDir: folder,
-    packageJsonParser: (text) => parseManifest(text) ?? {},
-  });
-  const project: Project = {
-    folder,
-    has: (path) => statOf(join(folder, path)) !== undefined,
-    read: (path) =>
-      unlessMissing(() =>
-        statSync(join(folder, path)).isFile() ? readFileSync(join(folder, path), 'utf8') : '',
-      ) ?? '',
-    manager: detected?.name ?? 'npm',
-  };
+  const project = await openProject(folder);
   const found = Object.entries({ node, python, cargo, go }).map(([kind, detect]) => ({
     kind,
     ...detect(project),
@@ -53,8 +40,42 @@ export async function detectCommands(folder: string): Promise<ProjectCommands> {
   return {
     setup,
     carry: found.flatMap((each) => each.carry ?? []),
-    hosts: setup === null ? [] : lockedHosts(project),
+    hosts: [...new Set(found.flatMap(({ kind, setup: own }) => (own ? hostsOf(project, kind) : [])))],
     checks: { ...checks, ...make(project) },
+  };
+}
+
+/** The command that brings carried dependencies up to date, if they are of a known kind. */
+export async function detectReinstall(
+  folder: string,
+  carried: readonly string[],
+): Promise<string | undefined> {
+  if (carried.length === 0) return undefined;
+  const project = await openProject(folder);
+  const hasEnvironment = carried.some((path) => project.has(`${path}/pyvenv.cfg`));
+  const commands = [
+    carried.some((path) => path.endsWith('node_modules')) &&
+      project.has('package.json') &&
+      `${project.manager} install`,
+    hasEnvironment && pythonInstall(project, 'python -m pip install', []),
+  ];
+  return commands.filter(Boolean).join(' && ') || undefined;
+}
+
+async function openProject(folder: string): Promise<Project> {
+  const detected = await detectPackageManager({
+    cwd: folder,
+    stopDir: folder,
+    packageJsonParser: (text) => parseManifest(text) ?? {},
+  });
+  return {
+    folder,
+    has: (path) => statOf(join(folder, path)) !== undefined,
+    read: (path) =>
+      unlessMissing(() =>
+        statSync(join(folder, path)).isFile() ? readFileSync(join(folder, path), 'utf8') : '',
+      ) ?? '',
+    manager: detected?.name ?? 'npm',
   };
 }
 
@@ -95,7 +116,8 @@ const pythonSetup =
         pip: 'python3 -m venv .venv && .venv/bin/pip install',
       };
 
-function python({ has, read }: Project): Partial<ProjectCommands> {
+function python(project: Project): Partial<ProjectCommands> {
+  const { has, read } = project;
   const configuration = [
     'pyproject.toml',
     'setup.cfg',
@@ -113,15 +135,21 @@ function python({ has, read }: Project): Partial<ProjectCommands> {
     ...((mentions('ruff') || has('ruff.toml')) && { lint: 'ruff check .' }),
   };
   if (environment) return { checks, carry: [environment] };
-  if (has('uv.lock')) return { checks, setup: 'uv sync' };
-  if (has('poetry.lock')) return { checks, setup: pythonSetup.poetry };
+  return {
+    checks,
+    setup: pythonInstall(project, pythonSetup.pip, ['pytest', ...(checks.lint ? ['ruff'] : [])]),
+  };
+}
+
+function pythonInstall({ has, read }: Project, pip: string, tools: readonly string[]): string | undefined {
+  if (has('uv.lock')) return 'uv sync';
+  if (has('poetry.lock')) return pythonSetup.poetry;
   const wanted = [
-    ...configuration.filter((path) => path.startsWith('requirements')).map((path) => `-r ${path}`),
+    ...['requirements.txt', 'requirements-dev.txt'].filter(has).map((path) => `-r ${path}`),
     ...(has('setup.py') || read('pyproject.toml').includes('[project]') ? ['-e .'] : []),
-    'pytest',
-    ...(checks.lint ? ['ruff'] : []),
+    ...tools,
   ];
-  return { checks, setup: `${pythonSetup.pip} ${wanted.join(' ')}` };
+  return wanted.length > 0 ? `${pip} ${wanted.join(' ')}` : undefined;
 }
 
 function cargo({ has }: Project): Partial<ProjectCommands> {
@@ -144,11 +172,28 @@ function make({ read }: Project): Record<string, string> {
   return Object.fromEntries(targets.map((name) => [name, `make ${name}`]));
 }
 
-/** Where the lockfiles say that packages come from. */
-function lockedHosts({ read }: Project): string[] {
-  const text = ['package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'uv.lock', '.npmrc'].map(read).join('\n');
-  const sources = text.matchAll(
-    /(?:resolved"?:? "|tarball: |registry ?= ?"?|url = ")https?:\/\/(?:[^@/\s]*@)?([\w.:-]+)/g,
+/** For each kind of project, the files that can say where packages come from, and where its tools go if none does. */
+const sources: Partial<Record<string, { files: string[]; usual: string[] }>> = {
+  node: {
+    files: ['package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', '.npmrc'],
+    usual: ['registry.npmjs.org'],
+  },
+  python: {
+    files: ['uv.lock', 'uv.toml', 'requirements.txt'],
+    usual: ['pypi.org', 'files.pythonhosted.org'],
+  },
+  cargo: { files: [], usual: ['index.crates.io', 'static.crates.io'] },
+  go: { files: [], usual: ['proxy.golang.org', 'sum.golang.org'] },
+};
+
+function hostsOf({ read }: Project, kind: string): string[] {
+  const { files = [], usual = [] } = sources[kind] ?? {};
+  const text = files.map(read).join('\n');
+  const named = text.matchAll(
+    /(?:resolved"?:? "|tarball: |registry ?= ?"?|url = "|-index-url[= ])https?:\/\/(?:[^@/\s]*@)?([\w.:-]+)/g,
   );
-  return [...new Set([...sources].map(([, host = '']) => host.toLowerCase()))].filter(isHost);
+  const hosts = [...named].map(([, host = '']) => host.toLowerCase()).filter(isHost);
+  // These name only where some packages come from, and leave the rest to the usual registry.
+  const isPartial = hosts.length === 0 || /^@.*:registry|--extra-index-url/m.test(text);
+  return isPartial && !/^registry ?=/m.test(text) ? [...hosts, ...usual] : hosts;
 }

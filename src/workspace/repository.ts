@@ -205,8 +205,9 @@ export class Repository {
     }));
   }
 
-  async patch(from: string, to: string): Promise<Buffer> {
-    return (await this.git(['diff-tree', '-r', '-p', '--find-renames', from, to])).stdout;
+  async patch(from: string, to: string, path?: string): Promise<Buffer> {
+    const only = path ? ['--', `:(literal)${path}`] : [];
+    return (await this.git(['diff-tree', '-r', '-p', '--find-renames', from, to, ...only])).stdout;
   }
 
   async fileAt(commit: string, path: string): Promise<Buffer | undefined> {

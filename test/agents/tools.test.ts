@@ -160,3 +160,81 @@ describe('the file tools', () => {
     assert.equal(readFile(notYetWritten.folder, 'f'), 'a b');
   });
 });
+
+describe('edit, asked for more than one exact passage,', () => {
+  it('replaces all, and keeps the line ends', () => {
+    const { run, folder } = toolsOn({ 'a.txt': 'é cat\r\ncat\r\n' });
+    assert.equal(
+      run('edit', { path: 'a.txt', old: 'cat', new: 'dög\nx', all: true }),
+      'Edited a.txt in 2 places.',
+    );
+    assert.equal(readFile(folder, 'a.txt'), 'é dög\r\nx\r\ndög\r\nx\r\n');
+  });
+
+  it('shows the real text of a near miss', () => {
+    const { run } = toolsOn({ 'a.js': 'one();\nif (ready) {\n\tlaunch(rocket);\n}\n' });
+    const miss = (old, says) =>
+      assert.throws(() => run('edit', { path: 'a.js', old, new: '' }), refusal(says));
+    miss(
+      'if (ready) {\n    launch( rocket );',
+      /only in white space from:\n2\tif \(ready\) \{\n3\t\tlaunch\(rocket\);$/,
+    );
+    miss('launch(rockets);', /The nearest text is:\n3\t\tlaunch\(rocket\);$/);
+    miss('nothing like it', /Read the file/);
+  });
+});
+
+describe('a notebook', () => {
+  const picture = { output_type: 'display_data', data: { 'image/png': 'A'.repeat(9000) }, metadata: {} };
+  const code = (id, source, outputs) => ({
+    cell_type: 'code',
+    execution_count: 1,
+    id,
+    metadata: { tags: [id] },
+    outputs,
+    source,
+  });
+  const cells = [
+    { cell_type: 'markdown', id: 'a', metadata: {}, source: ['# Title\n', '# %%\n', '#> quoted\n'] },
+    code('b', ['x = 1\n', 'print("x")'], [{ output_type: 'stream', name: 'stdout', text: ['x\n'] }]),
+    code('c', ['plot(x)'], [picture]),
+  ];
+  const stored = `${JSON.stringify({ cells, metadata: { kernelspec: { name: 'python3' } }, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`;
+
+  it('is read as cells with short outputs, and written back unchanged from that form', () => {
+    const { run, folder } = toolsOn({ 'n.ipynb': stored });
+    const shown = run('read', { path: 'n.ipynb' })
+      .replace(/^.*\n/, '')
+      .replace(/^\d+\t/gm, '');
+    assert.match(
+      shown,
+      /# %% \[code\] 2\nx = 1\nprint\("x"\)\n#> x\n# %% \[code\] 3\nplot\(x\)\n#> \[Not text.\]$/,
+    );
+    run('write', { path: 'n.ipynb', content: shown });
+    assert.equal(readFile(folder, 'n.ipynb'), stored);
+  });
+
+  it('loses only the output of a cell that is edited, and takes a new cell', () => {
+    const { run, folder } = toolsOn({ 'n.ipynb': stored });
+    run('edit', { path: 'n.ipynb', old: 'x = 1\nprint("x")', new: 'x = 2\n# %% [markdown]\nNew.' });
+    const now = JSON.parse(readFile(folder, 'n.ipynb')).cells;
+    assert.deepEqual(
+      [now[0], now[1], now[3]],
+      [cells[0], { ...code('b', ['x = 2'], []), execution_count: null }, cells[2]],
+    );
+    assert.deepEqual(
+      { ...now[2], id: now[2].id.length },
+      { cell_type: 'markdown', id: 8, metadata: {}, source: ['New.'] },
+    );
+  });
+
+  it('is made from cells, and never from broken JSON', () => {
+    const { run, folder } = toolsOn({});
+    run('write', { path: 'n.ipynb', content: '# %% [code]\n1 + 1\n' });
+    assert.deepEqual(JSON.parse(readFile(folder, 'n.ipynb')).cells[0].source, ['1 + 1']);
+    assert.throws(
+      () => run('write', { path: 'n.ipynb', content: '{"cells": [' }),
+      refusal(/no valid notebook/),
+    );
+  });
+});

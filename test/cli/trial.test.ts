@@ -13,7 +13,7 @@ describe('npm run trial', () => {
     const tasks = readdirSync(join(repositoryRoot, 'trials'));
     assert.deepEqual(
       tasks.map((task) => refusals(readFile(repositoryRoot, `trials/${task}/plan.md`))),
-      ['', '', '', '', ''],
+      Array(7).fill(''),
     );
   });
 

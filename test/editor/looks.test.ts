@@ -63,7 +63,7 @@ describe('every screen, in the real editor', function () {
         await inspect(wizard, step);
       };
       await inspect(wizard, 'deliverable');
-      await wizard.getByLabel('The work').fill('lib.js as good as AAA quality');
+      await wizard.getByLabel('The work').fill('lib.js');
       await next('reference');
       await wizard.getByLabel('A file or folder').fill('reference/README.md');
       await next('modality');
@@ -74,7 +74,7 @@ describe('every screen, in the real editor', function () {
       await wizard.getByLabel('Edit them').check();
       await inspect(wizard, 'aspects-edit');
       for (const step of ['strategy', 'commands', 'playback']) await next(step);
-      await scrollTo(wizard, 'The reference');
+      await scrollTo(wizard, /^The reference \(/);
       await inspect(wizard, 'playback-sides');
       await press(wizard, 'Cancel');
       await editor.answerDialog('Discard the unfinished plan?', 'Discard');

@@ -152,7 +152,7 @@ describe('Two vendors, in the real editor', function () {
     await editor.input('Model id', 'ollama:mine');
     await editor.pick('low');
     await editor.quickInput.getByText('ollama:mine, low effort').first().waitFor();
-    assert.match(readFile(work.home, 'config.yaml'), /model: ollama:mine\njudges:\n  model: gemini:/);
+    assert.match(readFile(work.home, 'config.yaml'), /model: ollama:mine\njudges:\n {2}model: gemini:/);
   });
 
   it('ask for the key that is missing, and offer Resume once a refused one is replaced [long]', async () => {

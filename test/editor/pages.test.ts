@@ -98,7 +98,7 @@ describe('a page, in the real editor', function () {
     await editor.screenshot('page-commands');
     await press(wizard, 'Next');
     await wizard
-      .getByRole('group', { name: 'The reference: pictures' })
+      .getByRole('group', { name: 'The reference (4 screens): pictures' })
       .getByRole('img')
       .first()
       .scrollIntoViewIfNeeded();
@@ -155,7 +155,7 @@ describe('a page, in the real editor', function () {
       );
     const shots = JSON.stringify([
       { reference: 'start.png' },
-      { actions: ['hold ArrowRight 300'], reference: 'moved.png' },
+      { sequence: ['screenshot', 'hold ArrowRight 300', 'screenshot'], reference: 'moved.png' },
     ]);
     const work = await project({
       files: {
@@ -195,13 +195,22 @@ describe('a page, in the real editor', function () {
     await press(await editor.webview('wizard'), 'Run');
     await editor.toast('WON').waitFor();
 
-    const [start, moved] = Object.values(work.standIn.of('guide/1/critic')[0].pictures);
+    const [, start, moved] = Object.values(work.standIn.of('guide/1/critic')[0].pictures);
     assert.deepEqual(await Promise.all([colorAt(start), colorAt(moved), colorAt(moved, 0.75)]), [
       'lime',
       'black',
       'lime',
     ]);
     keepPictures('panel-three', work.standIn.of('panel-1/1/panelist')[0]);
+
+    await editor.toast('WON').getByRole('button', { name: 'Report' }).click();
+    const report = await editor.webview('report');
+    await press(report, 'Play the Frames');
+    const playing = () =>
+      report.locator('.pictures img').evaluateAll((images) => images.map(({ alt }) => alt.slice(-10)).join());
+    for (const frame of ['part01.jpg', 'part02.jpg'])
+      await until(async () => (await playing()) === `${frame},${frame}`);
+    await editor.screenshot('report-playing');
 
     await editor.openFile('plan.md:1');
     await editor.command('Gauntlet: Test the Judges');

@@ -6,7 +6,7 @@ import { defineTool } from './tool';
 
 export const measure = defineTool(
   { name: 'measure', group: 'measure' },
-  'Take a measure of your files as they are now, just as it is taken after your round. It runs the command a dozen times or more.',
+  'Take one of the measures of your files, just as it is taken after your round.',
   z.object({ name: z.string() }),
   ({ name }, { toolset, intent, declare }) => {
     if (intent !== undefined) throw new ToolError(interruptedNotice);

@@ -9,6 +9,7 @@ import type { Picture } from '../../evidence/exhibit';
 import { isBinaryDocumentPath, readDocument } from '../../evidence/documents';
 import { printRanges } from '../../evidence/documents/converted';
 import { statOf } from '../../storage/files';
+import { cellsOf, notebookGuide } from '../notebook';
 import { ToolError } from '../root';
 import { numbered, openText } from './text-file';
 import { defineTool, type Output, type ToolContext } from './tool';
@@ -26,9 +27,16 @@ export const read = defineTool(
     const isSpecial = (isImagePath(path) || isBinaryDocumentPath(path)) && statOf(file)?.isFile();
     return isSpecial
       ? readSpecial({ path, bytes: readFileSync(file) }, first, context)
-      : excerpt(path, openText(file, path).text, first);
+      : readText(path, openText(file, path).text, first);
   },
 );
+
+function readText(path: string, text: string, first: number): string {
+  const cells = cellsOf(path, text);
+  return cells === undefined
+    ? excerpt(path, text, first)
+    : `${notebookGuide}\n${excerpt(path, cells, first)}`;
+}
 
 function excerpt(path: string, text: string, first: number): string {
   const lines = linesOf(text);

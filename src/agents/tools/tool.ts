@@ -17,14 +17,47 @@ export interface Toolset {
   /** For showing an image. */
   camera: Camera;
   /** Runs a command in the agent's root. */
-  run?: (command: string) => Promise<string>;
+  run?: (command: string, isBackground: boolean) => Promise<string>;
   /** Takes one of the plan's measures in the agent's root. */
   measure?: (name: string) => Promise<string>;
   /** Serves the page in the agent's root, and photographs it. */
   look?: (request: LookRequest) => Promise<Output>;
+  /** For a blind judge: acts on one side of a pair. */
+  usePage?: (request: PageUse) => Promise<Output>;
+  useProgram?: (request: ProgramUse) => Promise<string>;
+  /** The agent's own changes as a patch, under a path or everywhere. */
+  changes?: (since: 'round' | 'start', path: string | undefined) => Promise<string>;
+  /** The commits of the user's repository, or one of them. */
+  history?: (path: string | undefined, commit: string | undefined) => Promise<string>;
+  /** Calls a tool of one of the user's MCP servers, or lists them. */
+  mcp?: (server: string, tool: string | undefined, input: Record<string, unknown>) => Promise<string>;
+  /** The project's instructions for the folders that a path lies in, each once in a conversation. */
+  instructionsFor?: (path: string) => string[];
+  /** Ends what the tools have left running. */
+  close?: () => Promise<void>;
 }
 
-export type LookRequest = Viewport & { route: string; scheme: 'light' | 'dark'; actions: string[] };
+export interface LookRequest extends Viewport {
+  route: string;
+  scheme: 'light' | 'dark';
+  actions: string[];
+  sequence: string[] | undefined;
+  evaluate: string | undefined;
+}
+
+export interface PageUse {
+  side: 'A' | 'B';
+  /** Counts from 1. */
+  shot: number;
+  actions: string[];
+  viewport: Viewport | undefined;
+}
+
+export interface ProgramUse {
+  side: 'A' | 'B';
+  args: string[];
+  stdin: string | null;
+}
 
 export interface ToolContext {
   root: Root;
@@ -74,6 +107,11 @@ export function toDefinition(tool: Omit<Tool, 'run' | 'group'>, strict: boolean)
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      // Only a strict tool needs these, and every request pays for them. Null is still taken for a field left out.
+      if (strict) return;
+      delete jsonSchema.additionalProperties;
+      const [kind, other] = jsonSchema.anyOf ?? [];
+      if (other?.type === 'null') delete Object.assign(jsonSchema, kind).anyOf;
     },
   });
   delete schema.$schema;

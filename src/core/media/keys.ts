@@ -5,6 +5,7 @@ import { capitalized } from '../text/format';
 import { actionForms, parseAction } from './actions';
 import { idsOf, type MediumTraits, showingKeys } from './medium';
 import { parseViewport, plainShot, type Presentation, schemes, viewsOf } from './presentation';
+import { lengthOf, longestSequenceMs } from './sequence';
 
 const maxViews = 24;
 
@@ -35,6 +36,9 @@ const shot = z
       actions: listOf(action).default([]),
       reference: filled.optional(),
       reference_actions: listOf(action).optional(),
+      sequence: listOf(action)
+        .refine((lines) => !lines.every(parseAction) || lengthOf(lines) <= longestSequenceMs)
+        .optional(),
     }),
   )
   .transform((given) => ({
@@ -44,6 +48,7 @@ const shot = z
     actions: given.actions,
     reference: given.reference ?? null,
     referenceActions: given.reference_actions ?? null,
+    ...(given.sequence?.length && { sequence: given.sequence }),
   }));
 
 const words = z.union([z.string(), z.number().transform(String)]);
@@ -72,8 +77,8 @@ export const mediaKeys = z.object({
     .refine((shots) => viewsOf(shots).length <= maxViews)
     .default([])
     .describe(
-      'a list of `{route: /path, viewport, scheme, actions, reference, reference_actions}`, where a viewport is desktop, mobile or WxH up to 2000, ' +
-        `a scheme is light or dark, and there are at most ${maxViews} combinations. The actions are ${actionForms}`,
+      'a list of `{route: /path, viewport, scheme, actions, sequence, reference, reference_actions}`, where a viewport is desktop, mobile or WxH up to 2000, ' +
+        `a scheme is light or dark, and there are at most ${maxViews} combinations. A sequence is actions too, for up to ${longestSequenceMs / 1000} s. The actions are ${actionForms}`,
     ),
   start: z
     .preprocess(

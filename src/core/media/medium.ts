@@ -21,6 +21,8 @@ export interface MediumTraits {
   isComparable: boolean;
   /** Whether the work is a site. Agents can then `look` at it, and Open Build serves it. */
   isBrowsable?: boolean;
+  /** The tools with which a blind judge can use either side. */
+  judgeTools?: 'use-page' | 'use-program';
   /** Whether commands stay off unless the plan names a setup or a check. */
   needsNoCommands?: boolean;
   keys?: Partial<Record<ShowingKey, 'optional' | 'required'>>;

@@ -16,6 +16,8 @@ const shot = z.object({
   /** A route of the reference, or one of its images. Null for the reference itself, or its next image. */
   reference: z.string().nullable(),
   referenceActions: z.array(z.string()).nullable(),
+  /** What is done to both sides alike, after those actions and on a stepped clock, while frames are taken. */
+  sequence: z.array(z.string()).optional(),
 });
 export type Shot = z.infer<typeof shot>;
 
@@ -67,17 +69,30 @@ export interface View extends Viewport {
   shot: Shot;
 }
 
+/** A sequence is long enough in one window and one scheme, so it has no more unless the plan asks. */
+export function windowsOf(given: Shot): { sizes: readonly Viewport[]; schemes: readonly View['scheme'][] } {
+  return {
+    sizes: given.viewports ?? (given.sequence ? [viewports.desktop] : Object.values(viewports)),
+    schemes: given.schemes ?? (given.sequence ? ['light'] : schemes),
+  };
+}
+
 export function viewsOf(shots: readonly Shot[]): View[] {
   return shots.flatMap((each, index) =>
-    (each.viewports ?? Object.values(viewports)).flatMap((size) =>
-      (each.schemes ?? schemes).map((scheme) => ({
+    windowsOf(each).sizes.flatMap((size) =>
+      windowsOf(each).schemes.map((scheme) => ({
         ...size,
         scheme,
         shot: each,
-        name: `shot${index + 1}-${size.width}x${size.height}-${scheme}`,
+        name: `shot${index + 1}-${size.width}x${size.height}-${scheme}${each.sequence ? '-frames' : ''}`,
       })),
     ),
   );
+}
+
+/** The name of the view, if a picture is a frame of a sequence. */
+export function sequenceOf(path: string): string | undefined {
+  return /^(.*-frames)-part\d+\.jpg$/.exec(path)?.[1];
 }
 
 export function parseViewport(text: string): Viewport | undefined {
@@ -99,6 +114,10 @@ export function partOf(path: string): number {
 
 export function isImagePath(path: string): boolean {
   return /\.(png|jpe?g|gif|webp|avif|bmp|svg)$/i.test(path);
+}
+
+export function isVideoPath(path: string): boolean {
+  return /\.(mp4|m4v|mov|webm)$/i.test(path);
 }
 
 export function isProsePath(path: string): boolean {

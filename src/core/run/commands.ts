@@ -23,6 +23,8 @@ export const runCommands = z.object({
   checks: z.array(check),
   hosts: z.array(z.string()),
   measures: z.array(measure).optional(),
+  /** For carried dependencies and no setup: what installs them anew, once a manifest is as in none of the commits that they fit. */
+  reinstall: z.object({ run: z.string(), fits: z.array(z.string()) }).optional(),
   /** The commands that the user has allowed to run outside the sandbox. */
   outside: z.array(z.string()).optional(),
 });

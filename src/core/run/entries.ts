@@ -100,7 +100,14 @@ export const ownVote = z.object({
 });
 
 export const entry = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('launched'), at, settings: runSettings, budget, ...conclusions }),
+  z.object({
+    type: z.literal('launched'),
+    at,
+    settings: runSettings,
+    budget,
+    mcpServers: z.array(z.string()).optional(),
+    ...conclusions,
+  }),
   z.object({ type: z.literal('step-finished'), at, step: z.string(), ...conclusions }),
   z.object({ type: z.literal('answered'), at, decision: z.string(), choice: z.string(), ...conclusions }),
   z.object({ type: z.literal('noted'), at, id: z.string(), ...conclusions }),

@@ -47,6 +47,8 @@ export class History {
   readonly ownVotes = new Map<string, OwnVote>();
   /** The checks that the run has paused for, by the id of their decision. */
   private readonly stuckChecks = new Map<string, StuckCheck>();
+  /** The names of the MCP servers that builders have ever been given. */
+  private readonly mcpServers = new Set<string>();
   private checksAskedAbout = 0;
 
   constructor(
@@ -74,6 +76,7 @@ export class History {
         this.budget = entry.budget;
         this.pauseReason = null;
         this.stuckChecks.clear();
+        for (const name of entry.mcpServers ?? []) this.mcpServers.add(name);
         break;
       case 'step-finished':
         break;
@@ -150,6 +153,7 @@ export class History {
             `${denial.step}: ${isAllowed(denial) ? `${denial.host ?? ''}, which you have allowed since.` : denial.text}`,
         ),
       },
+      { title: 'MCP servers that builders could use, outside the sandbox', entries: [...this.mcpServers] },
       { title: 'Models', entries: this.describeModels() },
       ...this.started.remarks,
     ];

@@ -36,6 +36,8 @@ export interface Launch {
   includes?: readonly { key: string; path: string }[];
   /** Whether the run starts even if the work or the reference cannot be shown. */
   mayGoUnseen?: boolean;
+  /** Whether its blind judges use the two sides, where the medium allows it. */
+  judgesUseSides?: boolean;
   proof?: Proof;
   measures?: Measure[];
   /** The plan as the journal stores it. */

@@ -23,6 +23,10 @@ export const start = z.object({
   planText: z.string(),
   /** The project's own instructions for agents. */
   instructions: z.string().nullable(),
+  /** By folder, the instructions that hold only there. */
+  folderInstructions: z.record(z.string(), z.string()).optional(),
+  /** The user's HEAD, if the folder is in a repository. */
+  head: z.string().optional(),
   /** Where agents can read the reference, if it is shared with them. */
   sharedReference: z.string().nullable(),
   commands: runCommands,
@@ -35,6 +39,8 @@ export const start = z.object({
   submodules: z.array(z.string()).optional(),
   /** Why the work or the reference could not be shown, in a run that goes on all the same. */
   unseen: z.string().optional(),
+  /** Whether the reference is kept in a form that judges can use: a recording of a page, or a program's files. */
+  isReferenceUsable: z.boolean().optional(),
   /** Whether a measure's `against` runs in the reference's folder, and not in the snapshot. */
   rivalsRunInReference: z.boolean().optional(),
 });

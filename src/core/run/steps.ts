@@ -46,16 +46,18 @@ export function stepId({ lane, round, role }: StepName): string {
 }
 
 /** Each tool belongs to one group, and an agent gets all tools of the groups that its task names. */
-export type ToolGroup = 'read' | 'write' | 'run' | 'look' | 'measure';
+export type ToolGroup =
+  'read' | 'write' | 'run' | 'look' | 'measure' | 'history' | 'mcp' | 'use-page' | 'use-program';
 export const readingTools: readonly ToolGroup[] = ['read'];
 
 /** The groups for an agent that may or may not change files, in a run whose commands may be off. */
-export function toolsFor({ commands, medium }: Start, access: 'read' | 'write'): ToolGroup[] {
+export function toolsFor({ commands, medium, head }: Start, access: 'read' | 'write'): ToolGroup[] {
   const groups: ToolGroup[] = ['read'];
   if (access === 'write') groups.push('write');
   if (commands.mode !== 'off') groups.push('run');
   if (medium.isBrowsable) groups.push('look');
   if (access === 'write' && commands.measures) groups.push('measure');
+  if (access === 'write' && head !== undefined) groups.push('history');
   return groups;
 }
 
@@ -117,7 +119,13 @@ export interface AgentTask extends Brief {
     | { kind: 'copy'; name: string; commit: string }
     /** A copy that is wiped before each use, for a judge who can run commands. */
     | { kind: 'scratch'; name: string; commit: string }
-    | { kind: 'pair'; digest: string; arrangement: Arrangement };
+    /** `builds` is for a judge who can use the sides: the build's commit, and its rival's or null for the reference. */
+    | {
+        kind: 'pair';
+        digest: string;
+        arrangement: Arrangement;
+        builds?: { own: string; rival: string | null };
+      };
   /** Commits to compare the agent's work with. */
   compareWith?: readonly string[];
   /** A change that the agent gets as a patch, with its background. */

@@ -121,6 +121,7 @@ export interface MeasureHistory extends Measure {
   /** Oldest first. */
   runs: (Pick<Measurement, 'verdict' | 'interval' | 'samples'> & {
     on: string;
+    commit: string;
     log: Location;
     delivered: boolean;
   })[];

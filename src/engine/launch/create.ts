@@ -4,18 +4,20 @@ import { expect, UserError } from '../../core/errors';
 import { isWithin } from '../../core/paths';
 import type { Charge } from '../../core/run/cost';
 import { journalFormat, type Scope, type Started } from '../../core/run/entries';
-import type { Range } from '../../core/run/start';
+import type { Range, StoredStart } from '../../core/run/start';
 import { atMost } from '../../core/text/format';
 import { missingDeliverables } from '../../evidence/blind/missing';
 import { type Frozen, writeExhibit } from '../../evidence/exhibit';
 import { sharedReferenceFolder } from '../../evidence/reference/source';
-import { flush, removeTree, rename, statOf } from '../../storage/files';
+import { flush, removeTree, rename, replaceFile, statOf } from '../../storage/files';
 import { JsonLines } from '../../storage/json-lines';
 import { carry } from '../../workspace/carry';
 import { type BranchRange, type Checkout, submodulesAt } from '../../workspace/checkout';
+import { detectReinstall } from '../../workspace/detect';
 import { fetchCommit } from '../../workspace/fetch';
 import { pullRequestText } from '../../workspace/gh';
-import { readInstructions } from '../../workspace/instructions';
+import { headOf } from '../../workspace/history';
+import { readFolderInstructions, readInstructions } from '../../workspace/instructions';
 import { listDeliverable, walk } from '../../workspace/listing';
 import { Repository } from '../../workspace/repository';
 import { isHidden, isWithheld } from '../../workspace/scope';
@@ -141,11 +143,8 @@ async function prepare(
   writeExhibit(paths.reference.shown, reference?.shown ?? {});
   writeExhibit(paths.reference.texts, { texts: reference?.texts });
 
-  const place = validated.reference?.place ?? null;
-  const rivalsRunInReference =
-    place?.isFolder && commands.measures?.some(({ bar }) => typeof bar === 'string');
-  if (rivalsRunInReference && !statOf(paths.reference.files)) await keepReferenceFiles(paths, place);
-
+  const kept = await keepReferenceAlive(paths, validated, reference ?? null);
+  const reinstall = commands.setup === null && (await detectReinstall(folder, scope.carried));
   const submodules = checkout?.submodules ?? (await submodulesAt(folder, 'HEAD'));
   let folderCommit = commit;
   if (reference && scope.readOnly.includes(sharedReferenceFolder)) {
@@ -172,15 +171,20 @@ async function prepare(
       snapshot: await seeded(folderCommit),
       planText: plan.text,
       instructions: readInstructions(folder, scope),
+      folderInstructions: readFolderInstructions(folder, scope, (await repository.tree(commit)).keys()),
+      head: await headOf(folder),
       sharedReference:
         (plan.reference?.shared && validated.reference?.kind !== 'installed' && scope.readOnly.at(-1)) ||
         null,
-      commands,
+      commands: {
+        ...commands,
+        ...(reinstall && { reinstall: { run: reinstall, fits: [commit, ...(base ? [base] : [])] } }),
+      },
       medium: presentation.medium,
       range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
       included,
       unseen,
-      rivalsRunInReference: rivalsRunInReference || undefined,
+      ...kept,
       submodules: submodules.length > 0 ? submodules : undefined,
     },
     folderCommit,
@@ -201,6 +205,24 @@ async function prepare(
     warnings: reference?.warnings?.length ? reference.warnings : undefined,
     settings,
     budget,
+  };
+}
+
+/** Stores what it takes to run the reference during the run: for a measure's rival, or for judges who try it. */
+async function keepReferenceAlive(
+  paths: RunPaths,
+  { reference, commands, presentation, plan }: Validated,
+  frozen: Frozen | null,
+): Promise<Pick<StoredStart, 'isReferenceUsable' | 'rivalsRunInReference'>> {
+  const place = reference?.place ?? null;
+  const hasRivals = place?.isFolder && commands.measures?.some(({ bar }) => typeof bar === 'string');
+  const isProgram = plan.judgesUseSides && presentation.withReference && presentation.start !== null;
+  if ((hasRivals || isProgram) && !statOf(paths.reference.files)) await keepReferenceFiles(paths, place);
+  const { recording } = paths.reference;
+  if (frozen?.recording) replaceFile(recording, JSON.stringify(frozen.recording), `${recording}.tmp`);
+  return {
+    ...(hasRivals && { rivalsRunInReference: true }),
+    ...((isProgram || frozen?.recording) && { isReferenceUsable: true }),
   };
 }
 

@@ -1,9 +1,12 @@
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { messageOf } from '../../core/errors';
 import type { RunSettings } from '../../core/run/settings';
+import { atMost, sentences } from '../../core/text/format';
 import { Camera } from '../../evidence/browser/camera';
 import { whyNoSandbox } from '../../exec/helper-client';
+import { programsAtRisk } from '../../exec/toolchains';
 import type { ModelProvider } from '../../models/model';
+import { searchPath } from '../../storage/programs';
 import { requireGit } from '../../workspace/git';
 import { tryModels } from './try-models';
 
@@ -63,8 +66,16 @@ async function attempt(
 
 async function trySandbox(): Promise<Finding> {
   const problem = await whyNoSandbox();
+  const atRisk = programsAtRisk(homedir(), searchPath());
+  const caveat =
+    atRisk.length > 0 &&
+    `These programs are links into your home folder, and may fail in the sandbox, which hides what lies beside them: ${atMost(10, atRisk).join(', ')}. If a run needs one, put its real folder on PATH.`;
   return problem === undefined
-    ? { part: 'Sandbox', state: 'ok', text: 'A command ran in it, and could not write outside.' }
+    ? {
+        part: 'Sandbox',
+        state: 'ok',
+        text: sentences('A command ran in it, and could not write outside.', caveat),
+      }
     : { part: 'Sandbox', state: 'missing', text: problem };
 }
 

@@ -88,6 +88,7 @@ export class DryRun {
     return freeze(reference, {
       presentation,
       camera: this.laneCopy.camera,
+      isUsedByJudges: this.validated.plan.judgesUseSides && !presentation.live,
       commands: {
         hosts: this.laneCopy.hosts,
         serveOwnSite: () => serveWork(this.laneCopy),

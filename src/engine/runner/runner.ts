@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { type McpServer, McpServers } from '../../agents/mcp-servers';
 import { Requester } from '../../agents/requester';
 import { type StuckCheck, StuckChecksError } from '../../core/checks/stuck';
 import { messageOf, UserError } from '../../core/errors';
@@ -23,6 +24,8 @@ export interface RunnerOptions {
   /** These replace the run's own from now on. */
   settings?: RunSettings;
   budget?: Partial<Budget>;
+  /** The user's servers for builders, by name. The journal stores only the names. */
+  mcpServers?: Record<string, McpServer> | undefined;
   /** Whether to keep the run's lock and wait, when nothing can go on until the user answers a decision. */
   waitForAnswers: boolean;
   /** For what is worth telling but not storing, such as a wait for the API. */
@@ -50,6 +53,7 @@ export class Runner {
   private readonly activity: ActivityFile;
   private readonly commandRunner: CommandRunner | undefined;
   private readonly camera: Camera;
+  private readonly mcpServers: McpServers;
   private halt: Halt | undefined;
   /** Set after a failed write. The state in memory may then be ahead of the journal, so nothing more is recorded from it. */
   private unsound = false;
@@ -68,6 +72,7 @@ export class Runner {
       () => run.history.hosts,
     );
     this.camera = new Camera(() => run.history.settings.browser, this.stopped.signal);
+    this.mcpServers = new McpServers(options.mcpServers ?? {}, this.stopped.signal);
     this.requester = new Requester({
       provider: options.provider,
       mayStart: (underWay) => this.withinBudget(underWay),
@@ -96,7 +101,7 @@ export class Runner {
       return { board: this.run.history.board(true), halt: this.halt };
     } finally {
       clearInterval(poll);
-      await Promise.allSettled([this.commandRunner?.close(), this.camera.close()]);
+      await Promise.allSettled([this.commandRunner?.close(), this.camera.close(), this.mcpServers.close()]);
       this.run.release();
     }
   }
@@ -121,6 +126,7 @@ export class Runner {
         at: Date.now(),
         settings,
         budget: { usd, requests },
+        ...(this.mcpServers.names.length > 0 && { mcpServers: this.mcpServers.names }),
         ...conclusions,
       });
       this.run.writePlanRevisions();
@@ -172,9 +178,9 @@ export class Runner {
     for (let tries = 1; ; tries++) {
       try {
         const onActivity = (text: string) => this.activity.set(step.lane, text);
-        const { run, requester, commandRunner, camera, stopped } = this;
+        const { run, requester, commandRunner, camera, mcpServers, stopped } = this;
         return await execute(
-          { run, requester, commandRunner, camera, stopped: stopped.signal, onActivity },
+          { run, requester, commandRunner, camera, mcpServers, stopped: stopped.signal, onActivity },
           step,
         );
       } catch (error) {

@@ -8,11 +8,13 @@ import { normalizePath } from '../../core/paths';
 import type { Charge } from '../../core/run/cost';
 import { ownConversation } from '../../core/run/files';
 import { type AgentResult, type AgentTask, stepId, type StepName } from '../../core/run/steps';
+import { paragraphs } from '../../core/text/format';
 import { pairFolder } from '../../evidence/blind/pair';
 import { isPicture } from '../../evidence/exhibit';
 import { statOf } from '../../storage/files';
 import { transcriptPathOf } from '../store/paths';
 import { attachmentsFor } from './attachments';
+import { BlindUse } from './blind-use';
 import { laneCopyFor, type StepContext } from './context';
 import { toolsetFor } from './toolset';
 
@@ -45,7 +47,10 @@ export async function runAgentStep(
   if (copy && resuming && (run.afterRestart || !run.repository.hasIndex(copy.name)))
     await copy.repair(subject, writtenIn(expect(transcript.call, 'a call')));
   if (copy) copy.holds = undefined;
-  const brief = { ...task, attach: await attachmentsFor(run, task) };
+  const brief = withMcpServers(
+    { ...task, attach: await attachmentsFor(run, task) },
+    context.mcpServers.names,
+  );
   const outcome = await callAgent({
     name,
     conversation,
@@ -59,7 +64,7 @@ export async function runAgentStep(
     requester,
     onCharge,
     onActivity: (text) => onActivity(`${name.role} ${text}`),
-  });
+  }).finally(() => place.toolset.close?.());
   if (outcome.kind !== 'answered') return outcome;
   transcript.flush();
   const { answer } = outcome;
@@ -79,6 +84,12 @@ export async function runAgentStep(
   return { kind: 'done', result: { answer, commit, changes: new Map(changes), found } };
 }
 
+function withMcpServers(task: AgentTask, names: readonly string[]): AgentTask {
+  if (names.length === 0 || !task.tools.includes('write')) return task;
+  const told = `The user has given you these MCP servers, for looking things up: ${names.join(', ')}.`;
+  return { ...task, tools: [...task.tools, 'mcp'], background: paragraphs(task.background, told) };
+}
+
 interface Place extends Pick<CallContext, 'root' | 'toolset' | 'restore'> {
   folder: string;
   reset?: () => Promise<void>;
@@ -89,7 +100,10 @@ function placeOf(context: StepContext, name: StepName, { root, tools }: AgentTas
   const { directory } = run.paths;
   if (root.kind === 'pair') {
     const folder = pairFolder(directory, root.digest, root.arrangement);
-    return { folder, root: { ...folderRoot(folder), isOwnPicture: isPicture }, toolset: { camera } };
+    const toolset = root.builds
+      ? new BlindUse(context, name, root.arrangement, root.builds).toolset
+      : { camera };
+    return { folder, root: { ...folderRoot(folder), isOwnPicture: isPicture }, toolset };
   }
   const laneCopy = laneCopyFor(context, name, root.kind, root.name);
   const { folder } = laneCopy;
@@ -97,7 +111,7 @@ function placeOf(context: StepContext, name: StepName, { root, tools }: AgentTas
   const place = {
     folder,
     root: withRunFiles(files, directory),
-    toolset: toolsetFor(context, name, laneCopy),
+    toolset: toolsetFor(context, name, laneCopy, root),
   };
   const wipe = () => laneCopy.wipe(root.commit);
   return root.kind === 'scratch'

@@ -1,3 +1,4 @@
+import type { McpServers } from '../../agents/mcp-servers';
 import type { Requester } from '../../agents/requester';
 import type { Denial, RunCommands } from '../../core/run/commands';
 import { originalFolder, type Started } from '../../core/run/entries';
@@ -17,6 +18,7 @@ export interface StepContext {
   /** Absent while commands are off. */
   commandRunner: CommandRunner | undefined;
   camera: Camera;
+  mcpServers: McpServers;
   stopped: AbortSignal;
   onActivity: (text: string) => void;
 }
@@ -37,11 +39,12 @@ export function commandRunnerFor(
   stopped: AbortSignal,
   hosts = () => commands.hosts,
 ): CommandRunner | undefined {
-  const { mode, setup } = commands;
+  const { mode, setup, reinstall } = commands;
   if (mode === 'off') return undefined;
   return new CommandRunner({
     mode,
     setup,
+    reinstall,
     hosts,
     serves: presentation.serve !== null,
     scope,

@@ -28,7 +28,7 @@ export async function inReferenceCopy<T>(
 ): Promise<T> {
   const scope = { deliverable: [], hidden: [], readOnly: [], carried: [] };
   const plain: Commands = {
-    options: { ...commands.options, scope, setup: null },
+    options: { ...commands.options, scope, setup: null, reinstall: undefined },
     run: (job, stop) => commands.run(job, stop),
   };
   const copy = copyAt(paths, scope, name);

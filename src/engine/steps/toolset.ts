@@ -1,36 +1,59 @@
-import { randomBytes } from 'node:crypto';
 import { ToolError } from '../../agents/root';
-import type { LookRequest, Output, Toolset } from '../../agents/tools/tool';
+import type { Toolset } from '../../agents/tools/tool';
+import { expect } from '../../core/errors';
 import { describeMeasurement } from '../../core/measures/measure';
+import { ancestors, normalizePath } from '../../core/paths';
 import {
   defaultTimeoutSeconds,
   describeResult,
   describeSetup,
   type RunCommands,
 } from '../../core/run/commands';
-import { runFile } from '../../core/run/files';
 import type { StepName } from '../../core/run/steps';
-import { bullets, count, paragraphs, sameName } from '../../core/text/format';
-import { rethrowCapture } from '../../evidence/browser/camera';
-import { serveWork, withSite } from '../../evidence/browser/site';
-import { namePictures, writeExhibit } from '../../evidence/exhibit';
+import { count, paragraphs, sameName } from '../../core/text/format';
 import type { LaneCopy } from '../../evidence/media/medium';
-import { visitWork } from '../../evidence/media/page';
 import type { CopyRunner } from '../../exec/copy-runner';
+import { readHistory } from '../../workspace/history';
+import type { HeldRun } from '../store/held-run';
 import type { StepContext } from './context';
+import { look } from './look';
 import { takeMeasurements } from './measure';
 
-const screensPerLook = 8;
-
-/** Connects an agent's `run` tool to the commands of its lane's checkout, and its `look` tool to the browser. */
-export function toolsetFor(context: StepContext, step: StepName, laneCopy: LaneCopy): Toolset {
-  const { paths, history } = context.run;
+/** Connects an agent's tools to its lane's checkout, which holds `commit` when its call begins. */
+export function toolsetFor(
+  context: StepContext,
+  step: StepName,
+  laneCopy: LaneCopy,
+  root: { name: string; commit: string },
+): Toolset {
+  const { run, mcpServers } = context;
+  const { start, scope } = run.history.started;
   const { copyRunner, camera } = laneCopy;
   return {
     camera,
-    run: copyRunner && ((command) => runCommand(copyRunner, history.started.start.commands, command)),
+    run:
+      copyRunner &&
+      ((command, isBackground) => runCommand(copyRunner, start.commands, command, isBackground)),
     measure: copyRunner && ((name) => measureNow(context, step, copyRunner, name)),
-    look: (request) => look(paths.directory, laneCopy, request),
+    look: (request) => look(run.paths.directory, laneCopy, request),
+    changes: (since, path) => ownChanges(run, root, since === 'round' ? root.commit : start.snapshot, path),
+    history: async (path, commit) => {
+      const visible = await run.repository.tree(start.snapshot);
+      return readHistory(
+        { folder: run.paths.folder, head: expect(start.head, 'a history'), scope, visible },
+        path,
+        commit,
+      );
+    },
+    mcp: (server, tool, input) => mcpServers.call(server, tool, input),
+    instructionsFor: (path) =>
+      ancestors(normalizePath(path) ?? '').flatMap((folder) => {
+        const text = start.folderInstructions?.[folder];
+        return typeof text === 'string'
+          ? `The project has instructions for those who work in ${folder}/:\n${text}`
+          : [];
+      }),
+    close: async () => copyRunner?.endBackground(),
   };
 }
 
@@ -38,11 +61,18 @@ async function runCommand(
   copyRunner: CopyRunner,
   { setup, checks }: RunCommands,
   command: string,
+  isBackground: boolean,
 ): Promise<string> {
+  if (isBackground && process.platform === 'win32')
+    throw new ToolError('Windows has no background commands.');
   const timeoutSeconds = Math.max(defaultTimeoutSeconds, ...checks.map((check) => check.timeoutSeconds));
   const prepared = await copyRunner.prepare();
-  const result = await copyRunner.run(command, { timeoutSeconds, maxCharacters: 24_000 });
-  return paragraphs(describeSetup(setup, prepared), describeResult(result));
+  const result = await copyRunner.runForAgent(
+    command,
+    { timeoutSeconds, maxCharacters: 24_000 },
+    isBackground,
+  );
+  return paragraphs(describeSetup(setup, prepared), ...copyRunner.notices.splice(0), describeResult(result));
 }
 
 async function measureNow(
@@ -63,32 +93,12 @@ async function measureNow(
   );
 }
 
-async function look(directory: string, laneCopy: LaneCopy, request: LookRequest): Promise<Output> {
-  const denied = new Set<string>();
-  const watched: LaneCopy = {
-    ...laneCopy,
-    onDenial(denial) {
-      denied.add(denial.text);
-      laneCopy.onDenial(denial);
-    },
-  };
-  const { screens, cutShort, errors, failedAction } = await withSite(serveWork(laneCopy), (site) =>
-    visitWork(watched, site, {
-      ...request,
-      route: request.route === '/' ? site.home : request.route,
-      mask: [],
-      keepsConsent: true,
-      maxScreens: screensPerLook,
-    }),
-  ).catch(rethrowCapture((cause) => new ToolError(`${request.route} cannot be shown. ${cause}`)));
-
-  const pictures = namePictures(`shots/look-${randomBytes(4).toString('hex')}`, screens);
-  writeExhibit(directory, { pictures });
-  const text = paragraphs(
-    `${request.route} at ${request.width}×${request.height}, ${request.scheme}.${cutShort ? ' The page goes on below these screens: scroll to see it.' : ''}`,
-    failedAction,
-    errors.length === 0 ? 'The console has no errors.' : `Console errors:\n${bullets(errors)}`,
-    denied.size > 0 && `Blocked:\n${bullets([...denied].slice(0, 10))}`,
-  );
-  return { text, pictures: pictures.map(({ path, base64 }) => ({ path: runFile(path), base64 })) };
+async function ownChanges(
+  run: HeldRun,
+  root: { name: string; commit: string },
+  from: string,
+  path: string | undefined,
+): Promise<string> {
+  const now = await run.copy(root.name).commit([root.commit], 'changes');
+  return (await run.repository.patch(from, now, path)).toString();
 }

@@ -158,6 +158,7 @@ export class Catalogue {
         shown: inside(shownReferenceFolder),
         texts: inside('reference/texts'),
         files: inside('reference/files'),
+        recording: inside('reference/recording.json'),
       },
       applies: inside('applies'),
       rescued: join(this.rescuedFolder, id),

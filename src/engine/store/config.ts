@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LineCounter, parseDocument, isNode } from 'yaml';
 import * as z from 'zod';
+import { mcpServer } from '../../agents/mcp-servers';
 import { UserError } from '../../core/errors';
 import { defaultSettings, modelChoice, type RunSettings } from '../../core/run/settings';
 import { closestName } from '../../core/text/closest';
@@ -10,7 +11,7 @@ import { providers } from '../../models/registry';
 import { realPath, replaceFile, statOf } from '../../storage/files';
 import { readPlanText } from '../launch/plan-file';
 
-/** The user's choice of models, which the editor and the command line share. It holds no key. */
+/** The user's choice of models and MCP servers, which the editor and the command line share. */
 
 const choice = z.preprocess(
   (given) => (typeof given === 'string' ? { model: given } : given),
@@ -44,6 +45,7 @@ const config = z
       z.string().trim(),
     ),
     anthropic_workspace_id: z.string().trim(),
+    mcp_servers: z.record(z.string(), mcpServer),
   })
   .partial();
 export type Config = z.infer<typeof config>;

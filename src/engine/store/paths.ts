@@ -17,8 +17,8 @@ export interface RunPaths {
   repository: string;
   copies: string;
   transcripts: string;
-  /** The run's copy of the reference: what judges see of it, its text, and its files if it is ever run. */
-  reference: { shown: string; texts: string; files: string };
+  /** The run's copy of the reference: what judges see of it, its text, its files if it is ever run, and a page's recording. */
+  reference: { shown: string; texts: string; files: string; recording: string };
   applies: string;
   /** Versions of the user's files that Undo could not leave in their folder. They outlast the run. */
   rescued: string;

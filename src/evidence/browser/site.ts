@@ -23,6 +23,8 @@ export interface Site {
   /** Where a shot with no route goes. */
   home: string;
   close: () => Promise<void>;
+  /** What a dev server has printed. It is set once the server is closed. */
+  output?: string;
 }
 
 const startDeadlineMs = 120_000;
@@ -109,14 +111,15 @@ async function startServer(copyRunner: CopyRunner, command: string): Promise<Sit
   );
   const close = async () => {
     stop.abort();
-    await ended;
+    site.output = (await ended).output;
   };
+  const site: Site = { origin, home: '/', close };
 
   const deadline = AbortSignal.timeout(startDeadlineMs);
   const signal = AbortSignal.any([deadline, over.signal]);
   while (!signal.aborted) {
     const answer = await fetch(origin, { method: 'HEAD', redirect: 'manual', signal }).catch(() => undefined);
-    if (answer) return { origin, home: '/', close };
+    if (answer) return site;
     await sleep(100);
   }
   await close();

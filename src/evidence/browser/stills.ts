@@ -1,7 +1,8 @@
 import { lookup } from 'mrmime';
-import type { Viewport } from '../../core/media/presentation';
+import { isVideoPath, type Viewport } from '../../core/media/presentation';
 import { maskWords } from '../../core/text/mask';
 import { type Camera, CaptureError } from './camera';
+import { framesOf } from './clips';
 import { drawPdf } from './pdf-pages';
 import { snap, snapScreens } from './screens';
 
@@ -35,6 +36,8 @@ export async function photograph(
   mask: readonly string[] = [],
 ) {
   const { path } = still;
+  if (isVideoPath(path))
+    return { screens: await framesOf(camera, still, { width, height }, [0]), cutShort: false };
   const { body, contentType } = await toImage(camera, still, mask);
   return camera.withPage({ viewport: { width, height }, offline: true }, async (page) => {
     await page.route('**/*', (route) =>

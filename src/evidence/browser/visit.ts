@@ -3,11 +3,12 @@ import { expect } from '../../core/errors';
 import { parseAction } from '../../core/media/actions';
 import type { View } from '../../core/media/presentation';
 import { oneLine, truncate } from '../../core/text/format';
-import { type Camera, CaptureError, causeOf } from './camera';
+import { type Camera, CaptureError } from './camera';
 import { type NetworkPolicy, withPolicy } from './network-policy';
 import { dismissConsent, findWalls } from './obstacles';
-import { perform } from './perform';
+import { describeFailure, perform } from './perform';
 import { maxScreens, snap, snapScreens, snapSettled, unmask } from './screens';
+import { film, stopClock } from './sequence';
 
 export interface Visit extends Omit<View, 'name' | 'shot'> {
   url: string;
@@ -20,6 +21,14 @@ export interface Visit extends Omit<View, 'name' | 'shot'> {
   isWhole?: boolean;
   /** Whether a consent dialog stays. Otherwise it is closed first. */
   keepsConsent?: boolean;
+  /** With this, the clock is stepped. The actions only lead to the sequence, and the screens are its frames. */
+  sequence?: readonly string[] | undefined;
+  /** Whether targets are only visible text and places. */
+  textOnly?: boolean;
+  /** Whether a page that answers with an error status is photographed too. */
+  showsErrorPage?: boolean;
+  /** Is called before the page loads. What it gives is called after the actions, and before a whole page is taken. */
+  attach?: ((page: Page) => Promise<(() => Promise<void>) | undefined>) | undefined;
 }
 
 export interface Seen {
@@ -35,6 +44,8 @@ export interface Seen {
   warnings: string[];
   /** The action that could not be done. The last screen shows the page at that point. */
   failedAction: string | undefined;
+  /** For a sequence: how long the page's scripts took for a usual frame, if it draws any. */
+  frameMs?: number | null;
 }
 
 const maxErrors = 10;
@@ -42,24 +53,32 @@ const quietNetworkMs = 3000;
 
 /** Loads a page afresh, acts on it, and photographs it. It throws a `CaptureError` for a page that does not load. */
 export async function visit(camera: Camera, asked: Visit): Promise<Seen> {
-  const { url, width, height, scheme, networkPolicy, mask, keepsConsent } = asked;
+  const { url, width, height, scheme, networkPolicy, mask, keepsConsent, sequence } = asked;
   const options = { viewport: { width, height }, colorScheme: scheme, hasTouch: width < 600 };
   const { dismissed, ...seen } = await withPolicy(camera, options, networkPolicy, async (page) => {
     const errors = watchErrors(page, url);
     const missing = watchRequests(page);
     if (mask.length > 0) await page.addInitScript((words) => gauntlet.maskCanvases(words), mask);
-    await load(page, url);
-    const dismissed = !keepsConsent && (await dismissConsent(page));
+    if (sequence) await stopClock(page);
+    const inspect = await asked.attach?.(page);
+    await load(page, url, asked.showsErrorPage);
+    // The rules for consent dialogs need a running clock.
+    const dismissed = !keepsConsent && !sequence && (await dismissConsent(page));
     const text = await page.evaluate(() => document.querySelector('body')?.innerText ?? '');
-    const { screens, failedAction } = await act(page, asked);
-    const isWhole = asked.actions.length === 0 || asked.isWhole;
+    const { screens, failedAction, ...timing } = sequence
+      ? await film(page, { ...asked, leadIn: asked.actions, sequence, frames: asked.maxScreens })
+      : await act(page, asked);
+    await inspect?.();
+    const isWhole = !sequence && (asked.actions.length === 0 || asked.isWhole);
+    const isBehindConsent = sequence !== undefined && (await findWalls(page, page.url())).isBehindConsent;
     const taken =
       isWhole && failedAction === undefined
         ? await takeWhole(page, asked)
-        : { screens, cutShort: false, isBehindConsent: false, walls: [] };
+        : { screens, cutShort: false, isBehindConsent, walls: [] };
     const { walls, ...pictures } = taken;
     return {
       ...pictures,
+      ...timing,
       failedAction,
       dismissed,
       text,
@@ -121,24 +140,26 @@ export function watchRequests(page: Page): Set<string> {
   return missing;
 }
 
-export async function load(page: Page, url: string): Promise<void> {
+export async function load(page: Page, url: string, showsErrorPage = false): Promise<void> {
   const response = await page.goto(url, { waitUntil: 'domcontentloaded', timeout: 60_000 });
-  if (!response?.ok()) throw new CaptureError(`It answered with status ${response?.status() ?? 'none'}.`);
+  if (!response?.ok() && !showsErrorPage)
+    throw new CaptureError(`It answered with status ${response?.status() ?? 'none'}.`);
   // Some pages never stop loading, and are still worth seeing.
   await page.waitForLoadState('load', { timeout: 15_000 }).catch(() => undefined);
   await page.waitForLoadState('networkidle', { timeout: quietNetworkMs }).catch(() => undefined);
 }
 
-async function act(page: Page, { actions, mask, isWhole, maxScreens: most = maxScreens }: Visit) {
+async function act(page: Page, { actions, mask, isWhole, textOnly, maxScreens: most = maxScreens }: Visit) {
   const screens: string[] = [];
   let failedAction: string | undefined;
   for (const line of actions) {
     const action = expect(parseAction(line), 'a valid action');
     try {
-      if (action.verb !== 'screenshot') await perform(page, action);
+      if (action.verb !== 'screenshot')
+        await perform(page, action, { pass: (time) => page.waitForTimeout(time), textOnly });
       else if (screens.length < most - 1) screens.push(await snap(page, mask).finally(() => unmask(page)));
     } catch (error) {
-      failedAction = `"${line}" failed: ${causeOf(error).replace(/^Timeout.*/, 'there is no such thing in view, or something covers it.')}`;
+      failedAction = describeFailure(line, error);
       break;
     }
   }

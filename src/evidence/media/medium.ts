@@ -80,6 +80,8 @@ export interface FreezeContext {
   camera: Camera;
   /** Whether this is only for the planner, who can make do with a page that a dialog covers. */
   isFirstLook?: boolean;
+  /** Whether judges will use the reference themselves, so that it must be kept alive. */
+  isUsedByJudges?: boolean;
   /** Absent when a reference at an address is fetched again during a run. */
   commands?: {
     /** The hosts that the work may reach. */

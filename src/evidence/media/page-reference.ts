@@ -8,7 +8,10 @@ import {
   viewports,
   viewsOf,
 } from '../../core/media/presentation';
+import { frameTimes } from '../../core/media/sequence';
 import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
+import { framesOf, isClip } from '../browser/clips';
+import { Recorder } from '../browser/recording';
 import { maxScreens } from '../browser/screens';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import { photograph } from '../browser/stills';
@@ -17,6 +20,8 @@ import { type Frozen, namePictures } from '../exhibit';
 import { isHtmlPath } from '../documents';
 import type { Source } from '../reference/source';
 import { type FreezeContext, notPartOf } from './medium';
+import { notesOnFrames } from './page-frames';
+import { recordFolder, trustedRecording, type Visited } from './page-replay';
 
 /** Screenshots of the reference for a page, which is a site or a set of images. */
 
@@ -53,8 +58,10 @@ function shotsAgainst(source: Source, shots: readonly Shot[]): Shot[] {
         `Shot ${index + 1} has no image to stand against. Give it a \`reference\` from: ${known}.`,
       );
     }
+    const isMoving = source.stills.some((still) => still.path === reference && isClip(still));
     return {
       ...shot,
+      ...(isMoving && shot.actions.length === 0 && !shot.sequence && { sequence: ['wait 4000'] }),
       reference,
       viewports: shot.viewports?.slice(0, 1) ?? [viewports.desktop],
       schemes: shot.schemes?.slice(0, 1) ?? ['light'],
@@ -85,25 +92,32 @@ function siteOf(
 async function freezeSite(
   source: Source,
   { origin, home }: Site,
-  { presentation: { shots, mask }, camera, commands, isFirstLook }: FreezeContext,
+  { presentation: { shots, mask }, camera, commands, isFirstLook, isUsedByJudges }: FreezeContext,
 ): Promise<Frozen> {
   const hosts = commands?.hosts ?? [];
   const result: Frozen = { shown: { texts: [], pictures: [] }, texts: [...source.texts], unused: [] };
   const warnings: string[] = [];
+  const recorder = new Recorder();
+  const visits: Visited[] = [];
   for (const view of viewsOf(shots)) {
-    const { route, reference, actions, referenceActions } = view.shot;
+    const { route, reference, actions, referenceActions, sequence } = view.shot;
     // The first shot is compared with the reference's own address, and so is any other shot of the same route.
     const url = new URL(
       reference ?? (route === shots[0]?.route ? home : (route ?? home)),
       new URL(home, origin),
     ).href;
     if (!/^https?:/.test(url)) throw new CaptureError(`${url} is not a web page.`);
-    const seen = await visit(camera, {
+    const asked = {
       ...view,
       url,
       actions: referenceActions ?? actions,
       isWhole: actions.length === 0,
+      sequence,
       mask,
+    };
+    const seen = await visit(camera, {
+      ...asked,
+      attach: recorder.attach,
       // A route of the user's own site is as confined as the build.
       networkPolicy: source.kind === 'route' ? { origin, hosts, onDenial: () => undefined } : null,
     }).catch(rethrowCapture((cause) => new CaptureError(`${url.replace(origin, '')}: ${cause}`)));
@@ -113,12 +127,20 @@ async function freezeSite(
       );
     if (seen.failedAction !== undefined)
       throw new CaptureError(`${seen.failedAction} Give that shot its own \`reference_actions\`.`);
+    visits.push({ asked, screens: seen.screens });
     result.shown.pictures.push(...namePictures(view.name, seen.screens));
+    result.shown.texts.push(...notesOnFrames(view, seen, mask));
     if (!result.texts.some(({ text }) => text === seen.text))
       result.texts.push({ path: `${view.name}.txt`, text: seen.text });
     warnings.push(...warningsOf('The reference', shots, view, seen.warnings));
   }
-  return { ...result, warnings };
+  if (!isUsedByJudges) return { ...result, warnings };
+  if (source.place?.isFolder) recordFolder(recorder, source.place.path, origin);
+  const recording = await trustedRecording(camera, recorder, visits);
+  const lack =
+    'Judges cannot try the two sides for themselves, since the reference looks different when it is replayed with no network.';
+  if (!recording) (shots.some(({ sequence }) => sequence) ? warnings : result.unused).push(lack);
+  return { ...result, warnings, recording };
 }
 
 async function freezeStills(
@@ -133,13 +155,18 @@ async function freezeStills(
       stills.find(({ path }) => path === view.shot.reference),
       'an image for each shot',
     );
+    const times = view.shot.sequence && frameTimes(view.shot.sequence);
+    if (times && isClip(still)) {
+      result.shown.pictures.push(...namePictures(view.name, await framesOf(camera, still, view, times)));
+      continue;
+    }
     const { screens, cutShort } = await photograph(
       camera,
       still,
-      { ...view, fit: view.shot.actions.length > 0 ? 'screen' : 'page' },
+      { ...view, fit: view.shot.actions.length > 0 || times ? 'screen' : 'page' },
       mask,
     );
-    result.shown.pictures.push(...namePictures(view.name, screens));
+    result.shown.pictures.push(...namePictures(view.name, times ? times.flatMap(() => screens) : screens));
     if (cutShort)
       warnings.push(
         `${still.path} in the reference goes on below the ${maxScreens} screens that judges see.`,

@@ -2,8 +2,9 @@ import { viewsOf } from '../../core/media/presentation';
 import { CaptureError } from '../browser/camera';
 import { serveWork, type Site, withSite } from '../browser/site';
 import { type Seen, visit, type Visit } from '../browser/visit';
-import { namePictures, type Picture } from '../exhibit';
+import { namePictures, type Picture, type TextFile } from '../exhibit';
 import { type Capture, defineMedium, type LaneCopy } from './medium';
+import { notesOnFrames } from './page-frames';
 import { freezePage, pairShots, warningsOf } from './page-reference';
 
 /** A web page. Judges get screenshots of it, as the plan's `shots` describe them. */
@@ -12,6 +13,7 @@ export const page = defineMedium({
   noun: 'a page',
   choice: { label: 'As a page', detail: 'Each side is screenshots.' },
   isBrowsable: true,
+  judgeTools: 'use-page',
   needsBrowser: true,
   keys: { serve: 'optional', shots: 'optional' },
   overview: {
@@ -26,7 +28,8 @@ export const page = defineMedium({
     planner: `\
 The panel judges screenshots of this page beside the reference's. Give the project's dev server, and the fewest shots \
 that show what the task is about: usually one with no actions, which covers a whole route. Add one with actions only for \
-what a still cannot show, such as a game in play or a form after a mistake. Its actions must work on a page that is not \
+what a still cannot show, such as a form after a mistake. For a game or an animation, give a sequence: a few seconds of \
+input that both sides get alike on a stepped clock, of which judges see eight frames. The actions then only lead to its start. Actions must work on a page that is not \
 built yet, so prefer keys and places to the words on a button. Against an image, a shot takes no reference actions.`,
   },
   capture: (copy) => withSite(serveWork(copy), (site) => capturePage(copy, site)),
@@ -40,19 +43,23 @@ built yet, so prefer keys and places to the words on a button. Against an image,
 
 async function capturePage(copy: LaneCopy, site: Site): Promise<Capture> {
   const pictures: Picture[] = [];
+  const texts: TextFile[] = [];
   const warnings: string[] = [];
   const problems = new Map<string, string>();
   for (const view of viewsOf(copy.presentation.shots)) {
     const route = view.shot.route ?? site.home;
     if (problems.has(route)) continue;
     try {
-      const { screens, failedAction, ...seen } = await visitWork(copy, site, {
+      const seen = await visitWork(copy, site, {
         ...view,
         route,
         actions: view.shot.actions,
+        sequence: view.shot.sequence,
         mask: copy.presentation.mask,
       });
+      const { screens, failedAction } = seen;
       pictures.push(...namePictures(view.name, screens));
+      texts.push(...notesOnFrames(view, seen, copy.presentation.mask));
       warnings.push(...warningsOf('The build', copy.presentation.shots, view, seen.warnings));
       if (failedAction !== undefined)
         throw new CaptureError(`At ${view.width}×${view.height}, ${failedAction}`);
@@ -62,7 +69,7 @@ async function capturePage(copy: LaneCopy, site: Site): Promise<Capture> {
     }
   }
   return {
-    texts: [],
+    texts,
     pictures,
     warnings: [...new Set(warnings)],
     problem: [...problems.values()].join('\n') || undefined,

@@ -1,7 +1,7 @@
 import { basename, posix } from 'node:path';
 import { judgeRun } from '../../core/checks/obstacle';
 import { expect, UserError } from '../../core/errors';
-import type { Presentation } from '../../core/media/presentation';
+import type { Presentation, Probe } from '../../core/media/presentation';
 import { describeResult } from '../../core/run/commands';
 import { escapeRegExp, paragraphs } from '../../core/text/format';
 import { maskWords } from '../../core/text/mask';
@@ -17,6 +17,7 @@ export const program = defineMedium({
   id: 'program',
   noun: 'a program',
   choice: { label: 'As a program', detail: 'Each side is what it prints on the same probes.' },
+  judgeTools: 'use-program',
   keys: { start: 'required', probes: 'required' },
   prompts: {
     builder:
@@ -71,31 +72,34 @@ const limits = { timeoutSeconds: 60, maxCharacters: 12_000 };
 /** Runs every probe on one side, and writes down what a user at a terminal would have seen. */
 async function probe(copyRunner: CopyRunner, start: string, presentation: Presentation): Promise<Exhibit> {
   await copyRunner.prepare();
-  const sections: string[] = [];
-  const unstartable: string[] = [];
-  for (const [index, { run, stdin }] of presentation.probes.entries()) {
-    const input = stdin === null ? '' : `printf %s ${quote(stdin)} | `;
-    const result = await copyRunner.time(`program() { ${start} "$@"; }\n${input}{ ${run}\n}`, limits);
-    const { output } = result;
-    const kind = judgeRun({ ...result, denials: [] }).obstacle?.kind;
-    if (kind === 'program' || (kind === 'script' && /: line \d+: /.test(output)))
-      unstartable.push(output.trim());
-    const said = neutral(describeResult({ ...result, denials: [] }), copyRunner, presentation);
-    const given = stdin !== null && `With this input:\n${stdin.trimEnd().replace(/^/gm, '    ')}`;
-    sections.push(
-      paragraphs(
-        `## Probe ${index + 1}`,
-        `$ ${run}`,
-        given,
-        `${said}\n[${describeTime(result.milliseconds / 1000)}]`,
-      ),
-    );
-  }
-  if (unstartable.length === sections.length)
-    throw new CaptureError(`\`${start}\` could not be started: ${unstartable[0] ?? ''}`);
+  const runs = [];
+  for (const each of presentation.probes) runs.push(await runProbe(copyRunner, start, each, presentation));
+  if (runs.every(({ whyUnstarted }) => whyUnstarted !== undefined))
+    throw new CaptureError(`\`${start}\` could not be started: ${runs[0]?.whyUnstarted ?? ''}`);
+  const sections = runs.map(({ text }, index) => `## Probe ${index + 1}\n\n${text}`);
+  return { texts: [{ path: 'transcript.md', text: `${paragraphs(...sections)}\n` }], pictures: [] };
+}
+
+/** Runs one probe on one side. The text is for judges, and does not tell which side it is. */
+export async function runProbe(
+  copyRunner: CopyRunner,
+  start: string,
+  { run, stdin }: Probe,
+  presentation: Presentation,
+): Promise<{ text: string; whyUnstarted: string | undefined }> {
+  const input = stdin === null ? '' : `printf %s ${quote(stdin)} | `;
+  const timed = await copyRunner.time(`program() { ${start} "$@"; }\n${input}{ ${run}\n}`, limits);
+  const result = { ...timed, denials: [] };
+  const kind = judgeRun(result).obstacle?.kind;
+  const isUnstarted = kind === 'program' || (kind === 'script' && /: line \d+: /.test(result.output));
+  const said = neutral(describeResult(result), copyRunner, presentation);
+  const given = stdin !== null && `With this input:\n${stdin.trimEnd().replace(/^/gm, '    ')}`;
   return {
-    texts: [{ path: 'transcript.md', text: `${maskWords(paragraphs(...sections), presentation.mask)}\n` }],
-    pictures: [],
+    text: maskWords(
+      paragraphs(`$ ${run}`, given, `${said}\n[${describeTime(result.milliseconds / 1000)}]`),
+      presentation.mask,
+    ),
+    whyUnstarted: isUnstarted ? result.output.trim() : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
-import { isDataPath, isImagePath, isProsePath } from '../../core/media/presentation';
+import { isDataPath, isImagePath, isProsePath, isVideoPath } from '../../core/media/presentation';
 import { normalizePath } from '../../core/paths';
 import { count } from '../../core/text/format';
 import { pathInside, realPath, statOf } from '../../storage/files';
@@ -22,7 +22,7 @@ export interface Source {
   kind: 'site' | 'route' | 'files' | 'installed';
   /** Its text files, with documents converted to Markdown. A lone file has its own name as its path. */
   texts: TextFile[];
-  /** Images, and the pages of scans. */
+  /** Images, videos, and the pages of scans. */
   stills: Still[];
   /** Its PDFs as they are, for showing their pages. */
   pdfs: Still[];
@@ -140,7 +140,7 @@ function readBytes(file: string, path: string): Uint8Array {
 async function addFile(source: Source, path: string, read: () => Uint8Array): Promise<void> {
   try {
     const bytes = read();
-    if (isImagePath(path)) return void source.stills.push({ path, bytes });
+    if (isImagePath(path) || isVideoPath(path)) return void source.stills.push({ path, bytes });
     const converted = await readDocument(path, bytes);
     const { text, pictures = 0, pages } = converted;
     if (text === undefined && !pages) throw new UserError('neither text nor an image');

@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { messageOf } from '../../core/errors';
 import type { CommandResult } from '../../core/run/commands';
 import { realPath } from '../../storage/files';
-import type { FromHelper, Job, Network, ToHelper } from '../protocol';
+import type { FromHelper, Job, Network, Terminal, ToHelper } from '../protocol';
 import { runProcess } from './process';
 import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
 
@@ -18,7 +19,7 @@ mkdirSync(join(scratch, 'empty'));
 process.chdir(join(scratch, 'empty'));
 process.env.TMPDIR = scratch;
 
-const jobs = new Map<string, { stop: AbortController; done: Promise<void> }>();
+const jobs = new Map<string, { stop: AbortController; input: PassThrough; done: Promise<void> }>();
 const started = process.argv[2] === 'sandboxed' ? startSandbox(scratch) : Promise.resolve(null);
 
 function send(message: FromHelper): void {
@@ -26,14 +27,20 @@ function send(message: FromHelper): void {
   process.send?.(message, () => undefined);
 }
 
-async function run(id: string, job: Job, network: Network, stopped: AbortSignal): Promise<CommandResult> {
+async function run(
+  id: string,
+  job: Job,
+  network: Network,
+  stopped: AbortSignal,
+  terminal?: Terminal,
+): Promise<CommandResult> {
   const { filePolicy, command, folder: cwd, env } = job;
-  if (filePolicy) return runSandboxed(scratch, id, { ...job, filePolicy }, network, stopped);
+  if (filePolicy) return runSandboxed(scratch, id, { ...job, filePolicy }, network, stopped, terminal);
   const shell =
     process.platform === 'win32'
       ? { program: command }
       : { program: 'bash', args: ['--norc', '-c', `exec 2>&1; ${command}`] };
-  return { ...(await runProcess({ ...shell, cwd, env }, job, stopped)), denials: [] };
+  return { ...(await runProcess({ ...shell, cwd, env, terminal }, job, stopped)), denials: [] };
 }
 
 function receive(message: ToHelper): void {
@@ -42,14 +49,25 @@ function receive(message: ToHelper): void {
     jobs.get(id)?.stop.abort();
     return;
   }
-  const stop = new AbortController();
-  const done = run(id, message.job, message.network, stop.signal)
+  if (message.type === 'input') {
+    jobs.get(id)?.input.write(message.text);
+    return;
+  }
+  const [stop, input] = [new AbortController(), new PassThrough()];
+  const terminal = { input, onOutput: (text: string) => send({ type: 'output', id, text }) };
+  const done = run(
+    id,
+    message.job,
+    message.network,
+    stop.signal,
+    message.isInteractive ? terminal : undefined,
+  )
     .then(
       (result) => send({ type: 'finished', id, result }),
       (error: unknown) => send({ type: 'failed', id, message: messageOf(error) }),
     )
     .finally(() => jobs.delete(id));
-  jobs.set(id, { stop, done });
+  jobs.set(id, { stop, input, done });
 }
 
 async function shutDown(): Promise<void> {

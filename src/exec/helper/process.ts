@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { CommandResult } from '../../core/run/commands';
-import type { Job } from '../protocol';
+import type { Job, Terminal } from '../protocol';
 import { BoundedOutput } from './output';
 import { openPipe } from './pipe';
 import { relayPort } from './relay';
@@ -16,14 +16,16 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
   /** With this, its input and output carry connections to that port. */
   relayedPort?: number | undefined;
+  /** Without this, it has no input. */
+  terminal?: Terminal | undefined;
 }
 
 /** How long output may still arrive from a process that left its group. */
 const drainMs = 200;
 
-/** Runs a program with no input. When it ends, or is ended, so does all that it started. */
+/** Runs a program. When it ends, or is ended, so does all that it started. */
 export async function runProcess(
-  { program, args, cwd, env, relayedPort }: Launch,
+  { program, args, cwd, env, relayedPort, terminal }: Launch,
   { timeoutSeconds, maxCharacters }: Job,
   stopped: AbortSignal,
 ): Promise<Omit<CommandResult, 'denials'>> {
@@ -34,7 +36,7 @@ export async function runProcess(
     cwd,
     env,
     shell: args === undefined,
-    stdio: relayedPort === undefined ? ['ignore', sink, sink] : ['pipe', 'pipe', sink],
+    stdio: relayedPort === undefined ? [terminal ? 'pipe' : 'ignore', sink, sink] : ['pipe', 'pipe', sink],
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
@@ -44,7 +46,12 @@ export async function runProcess(
     (stream) => stream !== null,
   );
   if (relayedPort !== undefined) relayPort(child, relayedPort);
-  for (const stream of streams) stream.setEncoding('utf8').on('data', (text: string) => output.add(text));
+  for (const stream of streams)
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      output.add(text);
+      terminal?.onOutput(text);
+    });
+  if (terminal && child.stdin) terminal.input.pipe(child.stdin.on('error', () => undefined));
 
   let cutShort: 'stopped' | 'timeout' | undefined;
   const endAs = (why: typeof cutShort) => () => {

@@ -6,7 +6,7 @@ import type { CommandResult } from '../../core/run/commands';
 import { oneLine, truncate } from '../../core/text/format';
 import { realPath, statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
-import type { FilePolicy, Job, Network } from '../protocol';
+import type { FilePolicy, Job, Network, Terminal } from '../protocol';
 import { quote } from '../quote';
 import { fileDenials, networkDenials } from './denials';
 import { runProcess } from './process';
@@ -106,6 +106,7 @@ export async function runSandboxed(
   job: Job & { filePolicy: FilePolicy },
   network: Network,
   stopped: AbortSignal,
+  terminal?: Terminal,
 ): Promise<CommandResult> {
   const script = join(scratch, `${id}.sh`);
   const relayedPort = process.platform === 'linux' ? job.port : undefined;
@@ -130,6 +131,7 @@ export async function runSandboxed(
       cwd: process.cwd(),
       env: { PATH: process.env.PATH },
       relayedPort,
+      terminal,
     };
     const result = await runProcess(launch, job, stopped).finally(() => SandboxManager.cleanupAfterCommand());
     const violations = SandboxManager.getSandboxViolationStore().getViolationsForCommand(id);

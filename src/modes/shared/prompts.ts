@@ -43,7 +43,7 @@ export function describeUserNotes(notes: readonly string[]): string {
 }
 
 /** What an agent with the `run` tool should know before it uses it. */
-export function describeCommands({ mode, setup, checks, hosts }: RunCommands): string {
+export function describeCommands({ mode, setup, reinstall, checks, hosts }: RunCommands): string {
   if (mode === 'off')
     return 'No command can be run here. Where you are asked to run something, work its result out from the files.';
   const network =
@@ -56,6 +56,7 @@ export function describeCommands({ mode, setup, checks, hosts }: RunCommands): s
         : "They run on the user's own machine with nothing to confine them, so touch nothing outside your folder.",
       setup !== null &&
         `Dependencies are installed for you with \`${setup}\`, and again whenever a manifest changes.`,
+      reinstall && `When you change a manifest, \`${reinstall.run}\` runs before your next command.`,
     ),
     checks.length > 0 &&
       `The project's checks:\n${bullets(checks.map(({ name, run }) => `${name}: ${run}`))}`,

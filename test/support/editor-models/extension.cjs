@@ -40,7 +40,7 @@ async function respond(_model, chat, { tools }, progress) {
   for (const { name, input } of calls)
     progress.report(new vscode.LanguageModelToolCallPart(crypto.randomUUID(), name, input));
   progress.report(
-    vscode.LanguageModelDataPart.json({ prompt_tokens: 990_000, completion_tokens: 10_000 }, 'usage'),
+    vscode.LanguageModelDataPart.json({ prompt_tokens: 190_000, completion_tokens: 10_000 }, 'usage'),
   );
 }
 

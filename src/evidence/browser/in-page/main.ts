@@ -1,6 +1,8 @@
 import { allElements, shadowOf, trackShadowRoots } from './elements';
 import { scrollToScreen, survey } from './layout';
-import { hold, isLeaking, maskCanvases, release } from './mask';
+import { hold, isLeaking, maskCanvases, overlayText, release } from './mask';
+import { difference, showFrame } from './pictures';
+import { beginSequence, frameDurations } from './sequence';
 
 /** This runs inside every page that is captured, before the page's own scripts. */
 
@@ -11,6 +13,11 @@ const helpers = {
   maskCanvases,
   scrollToScreen,
   survey,
+  overlayText,
+  beginSequence,
+  frameDurations,
+  difference,
+  showFrame,
 
   /** Resolves when the fonts, and the images in view, have arrived. */
   async loaded(): Promise<void> {

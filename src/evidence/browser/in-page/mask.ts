@@ -1,5 +1,5 @@
 import { findWords, maskWords, usualStandIn } from '../../../core/text/mask';
-import { allElements, allRoots } from './elements';
+import { allElements, allRoots, shadowOf } from './elements';
 
 /** Keeps masked words and development overlays out of sight while a page is photographed, whatever its scripts write. */
 
@@ -19,6 +19,9 @@ let words: readonly string[] = [];
 let undo: (() => void)[] = [];
 let rewrites = 0;
 let nextFrame: number | undefined;
+// A sequence replaces the page's own with those of a stepped clock.
+const requestAnimationFrame = window.requestAnimationFrame.bind(window);
+const cancelAnimationFrame = window.cancelAnimationFrame.bind(window);
 const sheet = new CSSStyleSheet();
 
 const observer = new MutationObserver((records) => {
@@ -59,6 +62,20 @@ export function hold(masked: readonly string[]): void {
   }
   sheet.replaceSync(rules.join('\n'));
   for (const root of roots) if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
+}
+
+/** What the development overlays say, which is where dev servers put a compile error. */
+export function overlayText(): string {
+  const shown = [...document.querySelectorAll(overlays)].flatMap((overlay) => {
+    const inner = overlay instanceof HTMLIFrameElement ? overlay.contentDocument?.body : shadowOf(overlay);
+    return [...(inner ?? overlay).children].filter(
+      (child) => child instanceof HTMLElement && child.tagName !== 'STYLE',
+    );
+  });
+  return shown
+    .map((element) => (element as HTMLElement).innerText)
+    .join('\n')
+    .trim();
 }
 
 /** A field's value changes without notice, so it is looked at before every frame. */

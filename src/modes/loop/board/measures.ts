@@ -12,6 +12,7 @@ export function measureHistories(state: State): MeasureHistory[] {
         .filter(({ name }) => name === measure.name)
         .map(({ verdict, interval, samples, log }) => ({
           on,
+          commit,
           verdict,
           interval,
           samples,

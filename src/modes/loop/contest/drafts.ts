@@ -65,7 +65,12 @@ function anglesStep({ state, emit, say }: Loop): Step {
     { lane: 'plan', round: 1, role: 'planner' },
     anglesForm(wanted, contest.angles),
     () => ({
-      ...briefAnglePlanner(describeTask(state), [...state.items.values()], wanted, contest.angles),
+      ...briefAnglePlanner(
+        `Its builders are told this, and you can only read.\n\n${describeTask(state)}`,
+        [...state.items.values()],
+        wanted,
+        contest.angles,
+      ),
       // The wizard's planner may have left a conversation under this step's own name.
       conversation: 'plan/angles',
       attach: state.plan.deliverable,

@@ -1,9 +1,9 @@
 import { expect } from '../../../core/errors';
 import { agentStep, type Step } from '../../../core/run/steps';
 import { capitalized } from '../../../core/text/format';
-import { arrangementOf, blindAccess } from '../../shared/blind-vote';
+import { arrangementOf, blindAccess, blindUse } from '../../shared/blind-vote';
 import { type Ballot, verdictForm } from '../forms/verdict';
-import { briefMatchJudge, briefPanelist } from '../prompts/panelist';
+import { briefMatchJudge, briefPanelist, withAccess } from '../prompts/panelist';
 import { captureCheck } from '../rules/checks';
 import { compareByMeasures, hasCriticDoubted, meetsEveryBar } from '../rules/measures';
 import { gapsOf } from '../rules/verdicts';
@@ -90,13 +90,20 @@ function judgeStep(loop: Loop, match: Match, hearing: Hearing, order: number): S
   return agentStep(
     { lane: hearing.lane, round: order + 1, role: 'panelist' },
     verdictForm('blind', items),
-    () => ({
-      // The test is of the panel, so its judges are told what a panelist is.
-      ...(match.purpose === 'judge-test'
-        ? briefPanelist({ ...plan, panel: 'blind' }, start, { headings: ['The whole'], items }, items)
-        : briefMatchJudge(plan, start, items)),
-      ...blindAccess(hearing.digest, arrangementOf(hearing.holderFirst, order > 0)),
-    }),
+    () => {
+      const arrangement = arrangementOf(hearing.holderFirst, order > 0);
+      const builds = { own: match.holder.commit, rival: match.challenger.commit };
+      // The test is of the panel, so its judges are told what a panelist is. A padded copy cannot be used.
+      return match.purpose === 'judge-test'
+        ? {
+            ...briefPanelist({ ...plan, panel: 'blind' }, start, { headings: ['The whole'], items }, items),
+            ...blindAccess(hearing.digest, arrangement),
+          }
+        : withAccess(
+            briefMatchJudge(plan, start, items),
+            blindUse(start, hearing.digest, arrangement, builds),
+          );
+    },
     (ballot) => {
       emit({
         type: 'match-voted',

@@ -134,6 +134,7 @@ const commandsProposal = z.object({
 const shot = z.object({
   route: statement,
   actions: z.array(z.string()).describe(`Each is one of ${actionForms}.`),
+  sequence: z.array(z.string()).nullable().describe('Actions to film. Null for a page that stands still.'),
   reference: textOrNull.describe(
     "The reference's route or image for this shot. Null for the reference itself.",
   ),

@@ -76,6 +76,7 @@ export function readLoopPlan(
         panel === 'blind' && !isUnjudged,
       ),
       ...(measures.length > 0 && { measures }),
+      judgesUseSides: true,
       calls: likelyCalls({ ...plan, slices: judgedSlices(plan.slices) }),
       plan,
     },

@@ -1,5 +1,6 @@
 import { describeBlindCapture } from '../../../core/media/describe';
 import type { Start } from '../../../core/run/start';
+import type { AgentTask } from '../../../core/run/steps';
 import { bullets, paragraphs } from '../../../core/text/format';
 import { maskWords } from '../../../core/text/mask';
 import { conduct } from '../../shared/prompts';
@@ -89,6 +90,17 @@ export function briefMatchJudge(plan: LoopPlan, start: Showing, items: readonly 
     return brief;
   const show = brief.show.flatMap((side) => overview.pictures.map((glob) => `${side}/${glob}`));
   return { ...brief, background: paragraphs(brief.background, overview.note), show };
+}
+
+const onUse = `\
+What you are shown is one path through the work, which its author may have known. With look you can use it yourself. \
+Before you choose, try what your items are about, in ways of your own, and give each side the same tries. For a gap \
+that you find that way, give the side's folder as its place, and say what you did.`;
+
+/** Completes a judge's brief with its tools, and tells one who can use the sides to do so. */
+export function withAccess(brief: ReturnType<typeof briefBlind>, access: Pick<AgentTask, 'tools' | 'root'>) {
+  const canUse = access.tools.some((group) => group !== 'read');
+  return { ...brief, ...access, background: paragraphs(brief.background, canUse && onUse) };
 }
 
 function briefBlind(

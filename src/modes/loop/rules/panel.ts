@@ -1,8 +1,8 @@
 import { agentStep, type Arrangement, type PairResult, type Step } from '../../../core/run/steps';
-import { arrangementOf, blindAccess, sidesIn } from '../../shared/blind-vote';
+import { arrangementOf, blindUse, sidesIn } from '../../shared/blind-vote';
 import { verdictForm } from '../forms/verdict';
 import { minimumSlices, type Slice } from '../plan/schema';
-import { briefPanelist } from '../prompts/panelist';
+import { briefPanelist, withAccess } from '../prompts/panelist';
 import { currentPanel, currentVote, itemOf, type Loop, type Panel, type State, wholeBuild } from '../state';
 import { end } from './ending';
 import { meetsEveryBar } from './measures';
@@ -68,10 +68,11 @@ function panelistStep(loop: Loop, slice: Slice, index: number): Step {
   return agentStep(
     name,
     verdictForm(state.plan.panel, items),
-    () => ({
-      ...briefPanelist(state.plan, state.start, slice, items),
-      ...blindAccess(digest, arrangement),
-    }),
+    () =>
+      withAccess(
+        briefPanelist(state.plan, state.start, slice, items),
+        blindUse(state.start, digest, arrangement, { own: panel.commit, rival: null }),
+      ),
     (ballot) => {
       const verdict = toVerdict(ballot, sidesIn(arrangement).own, origins);
       emit({ type: 'verdict-returned', slice: index, verdict });
