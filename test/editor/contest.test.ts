@@ -28,10 +28,12 @@ describe('a contest, in the real editor', function () {
     for (const step of ['cap', 'launch', 'rubric', 'facts', 'aspects', 'strategy']) {
       await onStep(wizard, step);
       if (step === 'facts') await wizard.getByLabel('What does it cost?').fill('$4 a month');
-      if (step === 'strategy')
+      if (step === 'strategy') {
+        await wizard.getByRole('radio', { name: /^Contest/ }).check();
         await wizard
           .getByRole('textbox', { name: 'Angles' })
           .fill('lean: Few words.\n<b>bold</b>: A table first.');
+      }
       await editor.screenshot(`contest-${step}`);
       await press(wizard, 'Next');
     }

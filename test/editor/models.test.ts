@@ -68,9 +68,6 @@ describe("VS Code's own models, in the real editor", function () {
     await onStep(wizard, 'cap');
     await press(wizard, 'Just Proceed');
     await wizard.getByText('vscode:copilot/scripted-1 for every role').waitFor();
-    await wizard.getByRole('navigation').getByRole('button', { name: 'Strategy' }).click();
-    await wizard.getByRole('radio', { name: /^Classic/ }).check();
-    await press(wizard, 'Next');
     await wizard.getByLabel('Budget in requests').waitFor();
     await press(wizard, 'Save and Run');
     await editor.toast('is used up (None left)').getByRole('button', { name: 'Resume' }).click();

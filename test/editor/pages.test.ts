@@ -93,7 +93,6 @@ describe('a page, in the real editor', function () {
     for (const step of ['launch', 'rubric', 'aspects', 'strategy', 'commands']) {
       await press(wizard, 'Next');
       await onStep(wizard, step);
-      if (step === 'strategy') await wizard.getByRole('radio', { name: /^Classic/ }).check();
     }
     await editor.screenshot('page-commands');
     await press(wizard, 'Next');

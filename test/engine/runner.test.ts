@@ -101,10 +101,10 @@ describe('the runner', () => {
     });
 
     it('as unknown, not zero, for a model without a price, and then refuses a budget in dollars', async () => {
-      const settings = { default: { ...defaultSettings.default, model: 'claude-opus-5-6' } };
+      const settings = { default: { ...defaultSettings.default, model: 'claude-unlisted' } };
       const work = await project({ plan: { keys: { budget_requests: 3 } } });
       assert.equal((await work.run(settings)).cost.usd, null);
-      await assert.rejects(work.resume({ budget: { usd: 5 } }), /needs a price for claude-opus-5-6/);
+      await assert.rejects(work.resume({ budget: { usd: 5 } }), /needs a price for claude-unlisted/);
       await assert.rejects(
         (await project({ plan: { keys: { budget_usd: 5 } } })).create(settings),
         /line 8: A budget in dollars/,

@@ -100,6 +100,7 @@ describe('a reference', function () {
 
   it('that is a folder names the files that go unused', async () => {
     const files = {
+      'refs/cache.bin': Buffer.from([0, 1, 2]),
       'refs/demo.mp4': Buffer.from([0, 1, 2]),
       'refs/logo.png': await png('red'),
       'refs/broken.pdf': '%PDF-1.4 and no more',
@@ -108,7 +109,7 @@ describe('a reference', function () {
     assert.match(text, /quokka/);
     assert.match(
       unused,
-      /broken\.pdf in the reference \(it is damaged.*demo\.mp4 in the reference \(neither text nor an image\), logo\.png/,
+      /broken\.pdf in the reference \(it is damaged: Invalid PDF structure\.\), cache\.bin in the reference \(neither text nor an image\), demo\.mp4 in the reference \(not part of the text\), logo\.png/,
     );
   });
 

@@ -232,7 +232,7 @@ describe("the loop's interview", () => {
       );
       assert.equal((await user.answer()).step, 'aspects');
       assert.match((await user.answer({ split: 'single' })).error, /no credit/);
-      await user.answer({ strategy: 'classic' });
+      await user.answer();
       assert.deepEqual(
         user.plan().aspects.map(({ items }) => items),
         [['R1', 'R2', 'R3']],
@@ -280,16 +280,17 @@ describe("the loop's interview", () => {
   });
 
   describe('the strategy', () => {
-    it("is a contest with the planner's angles unless the user says otherwise, and each has its estimate", async () => {
+    it("is classic unless the user asks for a contest, which gets the planner's angles, and each has its estimate", async () => {
       const user = await interviewOn();
-      const { answers } = await user.goTo('strategy');
+      assert.equal((await user.goTo('strategy')).answers.values.angles, undefined);
+      const { answers } = await user.answer({ strategy: 'contest' });
       assert.equal(answers.values.angles, '- lean: Make it lean.\n- story: Make it story.');
       const { options } = user.part('choices');
       assert.deepEqual(
         options.map(({ value, detail }) => [value, /Roughly \$\d+ to \$\d+\.$/.test(detail)]),
         [
-          ['contest', true],
           ['classic', true],
+          ['contest', true],
         ],
       );
       await user.answer();
@@ -309,6 +310,7 @@ describe("the loop's interview", () => {
     it('has a draft for each angle that the user types, and one more', async () => {
       const user = await interviewOn();
       await user.goTo('strategy');
+      await user.answer({ strategy: 'contest' });
       assert.match((await user.answer({ angles: 'a: One.\nA: Two.' })).error, /two angles called A/);
       assert.match((await user.answer({ angles: 'a\nb\nc\nd\ne\nf' })).error, /can have 5/);
       await user.answer({
@@ -400,7 +402,7 @@ describe("the loop's interview", () => {
       );
       assert.match(
         user.part('list').entries.join('\n'),
-        /^No round cap.*\n.*starts.*\n.*rubric.*\n.*aspects.*\nA contest.*$/,
+        /^No round cap.*\n.*starts.*\n.*rubric.*\n.*aspects.*\nThe classic loop.*$/,
       );
       await user.answer({}, 'proceed');
       assert.deepEqual(user.finished, []);
@@ -454,7 +456,7 @@ describe("the loop's interview", () => {
     });
 
     it('budgets requests for a model with no price', async () => {
-      const user = await interviewOn({ settings: { roles: { builder: { model: 'claude-opus-5-6' } } } });
+      const user = await interviewOn({ settings: { roles: { builder: { model: 'claude-unlisted' } } } });
       await user.answer({ request: oneLiner }, 'proceed');
       assert.match(user.planText(), /^budget_requests: \d+$/m);
     });

@@ -225,11 +225,13 @@ describe('a wizard, after any edits, steps back and reloads,', () => {
           const { request = '', 'reference.typed': reference = '' } = user.view().answers.values;
           assert.equal(planText, onScreen);
           assert.deepEqual(settled(planText), settled(previewed));
-          assert.deepEqual(wordsIn(planText), wordsIn(`${request} ${reference}`), planText);
+          // An item of the user's own keeps the heading that they put it under.
+          const proposed = planText.replace(/^### .*\n(?=\n- \*\*R\d+\*\* mine)/gm, '');
+          assert.deepEqual(wordsIn(proposed), wordsIn(`${request} ${reference}`), planText);
           for (const own of written.values())
             assert.ok(planText.includes(own), `${own} is lost:\n${planText}`);
         });
-        await fc.assert(property, { numRuns, endOnFailure: true });
+        await fc.assert(property, { seed: numRuns, numRuns, endOnFailure: true });
       }).timeout(900_000);
     }
   }

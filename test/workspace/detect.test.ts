@@ -37,7 +37,7 @@ const projects = {
   ],
   yarn: [
     { 'package.json': '{"packageManager": "yarn@4.1.0", "scripts": {"lint": "x"}, "workspaces": []}' },
-    { setup: 'yarn install', checks: { lint: 'yarn run lint' } },
+    { setup: 'yarn install', hosts: ['registry.npmjs.org'], checks: { lint: 'yarn run lint' } },
   ],
   'pytest, installed': [
     { 'pyproject.toml': '[tool.pytest]\n[tool.ruff]', '.venv/pyvenv.cfg': '' },
@@ -47,12 +47,17 @@ const projects = {
     { 'requirements.txt': 'flask', 'tests/test_a.py': '' },
     {
       setup: 'python3 -m venv .venv && .venv/bin/pip install -r requirements.txt pytest',
+      hosts: ['pypi.org', 'files.pythonhosted.org'],
       checks: { test: 'python -m pytest' },
     },
   ],
   cargo: [
     { 'Cargo.toml': '' },
-    { setup: 'cargo fetch', checks: { test: 'cargo test', lint: 'cargo clippy' } },
+    {
+      setup: 'cargo fetch',
+      hosts: ['index.crates.io', 'static.crates.io'],
+      checks: { test: 'cargo test', lint: 'cargo clippy' },
+    },
   ],
   bun: [
     { 'package.json': '{"scripts": {"test": "vitest"}}', 'bun.lock': '' },
@@ -60,7 +65,11 @@ const projects = {
   ],
   'go, with a Makefile': [
     { 'go.mod': '', Makefile: 'test: build\n\tgo test' },
-    { setup: 'go mod download', checks: { test: 'make test', lint: 'go vet ./...' } },
+    {
+      setup: 'go mod download',
+      hosts: ['proxy.golang.org', 'sum.golang.org'],
+      checks: { test: 'make test', lint: 'go vet ./...' },
+    },
   ],
 };
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 import type * as PdfJs from 'pdfjs-dist';
+import { messageOf } from '../../core/errors';
 import type { Converted } from './converted';
 import { withoutFurniture, toMarkdown } from './pdf-layout';
 import { type Line, linesInOrder, type Span } from './pdf-order';
@@ -102,4 +103,10 @@ async function drawsContent(
   );
 }
 
-void read(workerData as DocumentFile).then((converted) => parentPort?.postMessage(converted));
+void read(workerData as DocumentFile).then(
+  (converted) => parentPort?.postMessage(converted),
+  (error: unknown) => {
+    // Only a native error leaves a thread with its own message, and those of PDF.js are not.
+    throw new Error(messageOf(error));
+  },
+);

@@ -22,17 +22,18 @@ import { itemIds, itemsOf } from './rubric';
 
 /** The choice between a contest and the classic loop, and a contest's angles. */
 
+/** Classic is recommended: a contest costs more, and has not beaten a single pass often enough in docs/trials.md. */
 const strategies: Choice[] = [
+  {
+    value: 'classic',
+    label: 'Classic',
+    detail: 'One build, improved round by round until its critics find no defect.',
+  },
   {
     value: 'contest',
     label: 'Contest',
     detail:
       'Drafts from different angles meet in blind matches. The best is improved where it is behind, and at the end plays a single pass.',
-  },
-  {
-    value: 'classic',
-    label: 'Classic',
-    detail: 'One build, improved round by round until its critics find no defect.',
   },
 ];
 
@@ -93,7 +94,10 @@ export const strategyStep: InterviewStep = {
     make: proposeAngles,
   },
 
-  assumption: () => "A contest, with the planner's angles.",
+  assumption: (draft) =>
+    isContest(draft)
+      ? "A contest, with the planner's angles."
+      : 'The classic loop, with no competing drafts.',
 
   async confirm(session) {
     const { draft } = session;

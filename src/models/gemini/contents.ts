@@ -1,29 +1,24 @@
-import type {
-  Content,
-  GenerateContentResponseUsageMetadata,
-  Models,
-  Part,
-  ThinkingLevel,
-} from '@google/genai';
+import type * as GenAI from '@google/genai';
+import type { Content, GenerateContentResponseUsageMetadata, Models, Part } from '@google/genai';
 import { type Usage, zeroTokens } from '../../core/run/cost';
 import type { Attempt } from '../api';
 import { callIn, nativeOf, replyOf, toolCall, withNative, withPicturesApart } from '../blocks';
 import type { Message, ModelRequest, Reply, ReplyBlock } from '../model';
 
-const levels = { low: 'LOW', medium: 'MEDIUM', high: 'HIGH', xhigh: 'HIGH', max: 'HIGH' };
+const levels = { low: 'LOW', medium: 'MEDIUM', high: 'HIGH', xhigh: 'HIGH', max: 'HIGH' } as const;
 /** Gemini wants a signature on every call, and takes this one for a call that another model made. */
 const foreignSignature = 'skip_thought_signature_validator';
 
 /** One request to Gemini. The parts of a reply go back as they came, each with its signature. */
-export async function askGemini(models: Models, attempt: Attempt): Promise<Reply> {
+export async function askGemini(sdk: typeof GenAI, models: Models, attempt: Attempt): Promise<Reply> {
   const { request, features, maxTokens, signal, headers, onUsage } = attempt;
   const thinkingConfig = {
     ...(features.thinking && { includeThoughts: true }),
-    ...(features.effort && { thinkingLevel: levels[request.effort] as ThinkingLevel }),
+    ...(features.effort && { thinkingLevel: sdk.ThinkingLevel[levels[request.effort]] }),
   };
   const stream = await models.generateContentStream({
     model: request.model,
-    contents: request.messages.flatMap((message) => toContents(message, request)),
+    contents: request.messages.flatMap((message) => toContents(sdk, message, request)),
     config: {
       systemInstruction: request.system,
       tools: [
@@ -71,7 +66,7 @@ function toBlock({ functionCall: call, text = '', thought }: Part, request: Mode
     : { type: 'text', text };
 }
 
-function toContents(message: Message, request: ModelRequest): Content[] {
+function toContents(sdk: typeof GenAI, message: Message, request: ModelRequest): Content[] {
   if (message.role === 'assistant')
     return [{ role: 'model', parts: message.content.flatMap((block) => fromReply(block, request)) }];
   // Before version 3, a function's response can hold no picture. A turn of their own serves every version.
@@ -79,7 +74,8 @@ function toContents(message: Message, request: ModelRequest): Content[] {
   const responses = results.map(({ id, text }): Part => {
     const call = callIn(request.messages, id);
     const own = call && (nativeOf(call, request) as Part | undefined);
-    return { functionResponse: { id: own?.functionCall?.id, name: call?.name, response: { output: text } } };
+    const answer = { id: own?.functionCall?.id, name: call?.name, response: { output: text } };
+    return { functionResponse: Object.assign(new sdk.FunctionResponse(), answer) };
   });
   const told = rest.map((part): Part =>
     part.type === 'text'

@@ -16,9 +16,9 @@ export const gemini: Provider = {
   key: { variables: ['GOOGLE_API_KEY', 'GEMINI_API_KEY'], isRequired: true },
   address: { variable: 'GOOGLE_GEMINI_BASE_URL' },
   async connect({ key, baseUrl: custom }) {
-    const { GoogleGenAI } = await import('@google/genai');
+    const sdk = await import('@google/genai');
     const baseUrl = custom ?? 'https://generativelanguage.googleapis.com';
-    const { models } = new GoogleGenAI({ vertexai: false, apiKey: key, httpOptions: { baseUrl } });
+    const { models } = new sdk.GoogleGenAI({ vertexai: false, apiKey: key, httpOptions: { baseUrl } });
     const config = { httpOptions: { timeout: lookUpMs } };
     return providerOver({
       baseUrl,
@@ -27,7 +27,7 @@ export const gemini: Provider = {
         ? 'Take the version off the end of the base URL: Gauntlet adds it.'
         : undefined,
       refusalIn,
-      ask: (attempt) => askGemini(models, attempt),
+      ask: (attempt) => askGemini(sdk, models, attempt),
       lookUp: (model) => models.get({ model, config }),
       async list() {
         const offered: OfferedModel[] = [];
