@@ -87,6 +87,14 @@ export default [
     sourcemap: false,
   })),
   {
+    // Playwright sends the source of its own functions to the browser, so only its white space can go.
+    entryPoints: ['coreBundle', 'utilsBundle'].map((name) => `node_modules/playwright-core/lib/${name}.js`),
+    outdir: 'dist/lib/playwright-core/lib',
+    minify: false,
+    minifyWhitespace: true,
+    logLevel: 'error',
+  },
+  {
     ...shared,
     entryPoints: {
       'in-page': 'src/evidence/browser/in-page/main.ts',
@@ -143,10 +151,5 @@ export const assets = () =>
       'LICENSE',
       'NOTICE',
     ]),
-    ...copied('playwright-core/lib', 'lib/playwright-core/lib', [
-      'bootstrap.js',
-      'coreBundle.js',
-      'utilsBundle.js',
-      'utilsBundle.js.LICENSE',
-    ]),
+    ...copied('playwright-core/lib', 'lib/playwright-core/lib', ['bootstrap.js', 'utilsBundle.js.LICENSE']),
   ]);

@@ -8,7 +8,7 @@ import { installPackages, root } from './setup.mjs';
 installPackages();
 const esbuild = await import('esbuild');
 const watch = process.argv.includes('--watch');
-const options = bundles.map((bundle) => ({ ...bundle, absWorkingDir: root, minify: !watch }));
+const options = bundles.map((bundle) => ({ absWorkingDir: root, minify: !watch, ...bundle }));
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 for (const [path, source] of Object.entries(assets())) {

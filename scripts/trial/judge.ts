@@ -92,7 +92,9 @@ async function judge({ source, out }, sides, provider) {
 function describeNumbers({ run, commit }, index) {
   return (run.board.measures ?? []).flatMap((measure) => {
     const found = measure.runs.findLast((each) => each.commit === commit);
-    return found ? `${'AB'[index]}, measured as ${measure.name}, where ${measure.better} is better: ${describeMeasurement(measure, found)}.` : [];
+    return found
+      ? `${'AB'[index]}, measured as ${measure.name}, where ${measure.better} is better: ${describeMeasurement(measure, found)}.`
+      : [];
   });
 }
 

@@ -56,6 +56,19 @@ describe('A sequence', function () {
     assert.match(text, /Console errors:\n- .*\[NAME\] lost \[file\]/);
   });
 
+  it('shows what a click, a key press or the end of a hold has done, in the frame right after it', async () => {
+    const paints = page(`<script>
+      const colors = ['red', 'blue', 'lime'];
+      const paint = () => (document.documentElement.style.background = colors.shift());
+      onclick = () => requestAnimationFrame(paint);
+      onkeyup = ({ key }) => (key === 'a' ? requestAnimationFrame(paint) : paint());
+    </script>`);
+    const sequence = ['click 9,9', 'press a', 'hold b 100'].flatMap((action) => [action, 'screenshot']);
+    const files = { 'index.html': paints, 'rival.html': inline('blue') };
+    const { own } = await shown(files, { ...keys, reference: 'rival.html', shots: shots(sequence) });
+    assert.deepEqual(await Promise.all(own.map((frame) => colorAt(frame))), ['red', 'blue', 'lime']);
+  });
+
   for (const name of ['colors.gif', 'colors.webm'])
     it(`stands against ${name} at the same moments, with no notes on either side [long]`, async () => {
       const files = {

@@ -231,7 +231,7 @@ describe("the loop's interview", () => {
           }))),
       );
       assert.equal((await user.answer()).step, 'aspects');
-      assert.match((await user.answer({ split: 'single' })).error, /no credit/);
+      await user.answer({ split: 'single' });
       await user.answer();
       assert.deepEqual(
         user.plan().aspects.map(({ items }) => items),

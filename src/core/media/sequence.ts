@@ -3,7 +3,7 @@ import { type Action, parseAction } from './actions';
 
 /** A sequence is actions on a stepped clock. These are its times, which are the same for both sides on any machine. */
 
-/** How long a key or a button is down, so that a game which looks once a frame sees it. */
+/** What a click or a key press takes. It is down for half of that, so a game which looks once a frame sees it and answers. */
 export const tapMs = 50;
 export const maxFrames = 20;
 export const longestSequenceMs = 60_000;

@@ -29,7 +29,7 @@ export async function perform(
       const { x, y } = await pointOf(page, action.target, textOnly);
       await mouse.move(x, y);
       await mouse.down();
-      if (isStepped) await pass(tapMs);
+      if (isStepped) await pass(tapMs / 2);
       return mouse.up();
     }
     case 'move': {
@@ -44,7 +44,7 @@ export async function perform(
     case 'type':
       return keyboard.type(action.text);
     case 'press':
-      return hold(page, action.text.split(/(?<=[^+])\+/), () => pass(tapMs));
+      return hold(page, action.text.split(/(?<=[^+])\+/), () => pass(isStepped ? tapMs / 2 : tapMs));
     case 'hold':
       return hold(page, action.keys, () => pass(action.milliseconds));
     case 'scroll':

@@ -41,14 +41,15 @@ export async function film(page: Page, { leadIn, sequence, mask, frames, textOnl
   const takeFrame = async () => screens.push(await snap(page, mask).finally(() => unmask(page)));
   let due: number[] = [];
   let now = 0;
+  // A frame at the very end of an action waits until its key or button is up again.
   const pass = async (milliseconds: number) => {
     const end = now + milliseconds;
-    for (const time of due.filter((each) => each <= end)) {
+    for (const time of due.filter((each) => each < end)) {
       await step(time - now);
       now = time;
       await takeFrame();
     }
-    due = due.filter((time) => time > end);
+    due = due.filter((time) => time >= end);
     await step(end - now);
     now = end;
   };
@@ -62,6 +63,10 @@ export async function film(page: Page, { leadIn, sequence, mask, frames, textOnl
         return describeFailure(lines[index] ?? '', error);
       }
       await pass(Math.max(0, end - now));
+      if (due[0] === now) {
+        due.shift();
+        await takeFrame();
+      }
     }
     return undefined;
   };

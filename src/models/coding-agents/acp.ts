@@ -65,9 +65,15 @@ function failFor(session: Session, { name, login }: AcpProgram, error: unknown):
   const message = messageOf(error);
   const code = error instanceof Error && 'code' in error ? Number(error.code) : 0;
   // Gemini CLI passes an HTTP status on as the code.
-  const diagnosis = diagnose({ status: code >= 400 ? code : undefined, kind: '', message, retryAfterMs: null });
+  const diagnosis = diagnose({
+    status: code >= 400 ? code : undefined,
+    kind: '',
+    message,
+    retryAfterMs: null,
+  });
   if (code === notLoggedIn || code === 401)
     session.fail('fatal', `${name} is not logged in (${message}). Run \`${login}\`, and log in.`);
-  else if (/usage limit|daily quota|exhausted your/i.test(message)) session.fail('fatal', describeLimit(name, message, undefined));
+  else if (/usage limit|daily quota|exhausted your/i.test(message))
+    session.fail('fatal', describeLimit(name, message, undefined));
   else session.fail(diagnosis.cause, `${name}: ${diagnosis.message}`);
 }
