@@ -86,14 +86,16 @@ export default [
     outfile: `dist/lib/${name}.js`,
     sourcemap: false,
   })),
-  {
-    // Playwright sends the source of its own functions to the browser, so only its white space can go.
-    entryPoints: ['coreBundle', 'utilsBundle'].map((name) => `node_modules/playwright-core/lib/${name}.js`),
+  // Playwright's core sends the source of its own functions to the browser, so only its white space can go.
+  ...Object.entries({
+    coreBundle: { minify: false, minifyWhitespace: true },
+    utilsBundle: { format: 'cjs' },
+  }).map(([name, options]) => ({
+    entryPoints: [`node_modules/playwright-core/lib/${name}.js`],
     outdir: 'dist/lib/playwright-core/lib',
-    minify: false,
-    minifyWhitespace: true,
     logLevel: 'error',
-  },
+    ...options,
+  })),
   {
     ...shared,
     entryPoints: {

@@ -20,7 +20,7 @@ const layers = {
   engine: ['core', ...io],
   interview: ['core', 'modes', ...io],
   demo: ['core', 'storage', 'models'],
-  cli: ['core', 'modes', 'engine', 'interview', ...io],
+  cli: ['core', 'modes', 'demo', 'engine', 'interview', ...io],
   editor: ['core', 'modes', 'demo', 'engine', 'interview', ...io],
 };
 const hosts = ['cli', 'editor'];

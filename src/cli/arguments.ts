@@ -1,61 +1,49 @@
 import { parseArgs } from 'node:util';
 import { messageOf, UserError } from '../core/errors';
 import { parseBudget } from '../core/plan/spellings';
+import { closestName } from '../core/text/closest';
+import { sentences } from '../core/text/format';
 import type { Store } from '../engine';
 
-export const usage = `\
-Usage:
-  gauntlet run PLAN [--commands sandboxed|off|unconfined] [--proof-outside-sandbox] [MODELS] [--json]
-  gauntlet review [BASE] [--depth lite|standard|full] [--criteria FILE] [--scope FILE]
-                    [--no-fix] [--commands sandboxed|off|unconfined] [MODELS] [--json]
-  gauntlet status   [--run ID] [--json]
-  gauntlet resume   [--run ID] [--budget-usd N] [--budget-requests N] [MODELS] [--json]
-  gauntlet decide DECISION CHOICE [--note TEXT] [--run ID]
-  gauntlet allow HOST [--run ID]
-  gauntlet report   [--run ID]
-  gauntlet judge [A|B|toss-up|skip] [--run ID]   lets you compare build and reference, blind
-  gauntlet open [BUILD] [--run ID]               prints a folder that holds the build
-  gauntlet apply    [--run ID] [--build BUILD] [--branch NAME]
-  gauntlet undo     [--run ID]
-  gauntlet discard  [--run ID]
-  gauntlet models   [--local] [--save] [MODELS]  shows the models that you have, and saves a choice
-  gauntlet doctor   [MODELS]   tests git, each model (with one short request), the sandbox and the browser
-
-MODELS is any of --model NAME, --judge-model NAME and --effort low|medium|high|xhigh|max.
-A name is claude-opus-5-5, claude-code, codex, or PROVIDER:ID, as in openai:…, gemini:… or ollama:….
-
-It works in the current folder, and without --run on that folder's newest run.
-
-Environment:
-  ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY   the key of each provider that you use
-  ANTHROPIC_BASE_URL, OPENAI_BASE_URL, …              another server for it
-  GAUNTLET_HOME        where runs and config.yaml are kept (default ~/.gauntlet)
-  GAUNTLET_BROWSER     Chrome, Edge or Chromium, if it is not found by itself
-
-run, review and resume exit with 0 (bar met), 1 (ended without meeting it), 2 (bad input),
-3 (paused, or waiting for a decision), 4 (internal failure) or 130 (interrupted).`;
-
-const flags = {
-  run: { type: 'string' },
-  json: { type: 'boolean' },
-  commands: { type: 'string' },
-  'budget-usd': { type: 'string' },
-  'budget-requests': { type: 'string' },
-  'proof-outside-sandbox': { type: 'boolean' },
-  depth: { type: 'string' },
-  criteria: { type: 'string' },
-  scope: { type: 'string' },
-  'no-fix': { type: 'boolean' },
-  branch: { type: 'string' },
-  build: { type: 'string' },
-  model: { type: 'string' },
-  'judge-model': { type: 'string' },
-  effort: { type: 'string' },
-  local: { type: 'boolean' },
-  save: { type: 'boolean' },
-  note: { type: 'string' },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean' },
+/** Every option of every command. `value` names what it takes, and `help` is its line in a command's help. */
+export const flags = {
+  run: { type: 'string', value: 'ID', help: "The run. Without it, this folder's newest" },
+  json: { type: 'boolean', help: 'Prints JSON' },
+  commands: { type: 'string', value: 'HOW', help: 'How commands run: sandboxed, off or unconfined' },
+  'dry-run': { type: 'boolean', help: 'Tries all but the models, and prints the estimate. It needs no key' },
+  'budget-usd': { type: 'string', value: 'N', help: 'The total in dollars at which the run pauses' },
+  'budget-requests': { type: 'string', value: 'N', help: 'The total of requests at which the run pauses' },
+  'proof-outside-sandbox': { type: 'boolean', help: "Lets a review's proof run outside the sandbox" },
+  reference: {
+    type: 'string',
+    value: 'REF',
+    help: 'What to beat: a file, a folder, an address or a program',
+  },
+  mode: { type: 'string', value: 'MODE', help: 'loop (the default), review, agree, self or polish' },
+  files: { type: 'string', value: 'PATHS', help: 'The deliverable, with commas between paths' },
+  who: { type: 'string', value: 'TEXT', help: 'For agree: who has the problem' },
+  how: { type: 'string', value: 'TEXT', help: 'For agree: how it hurts them' },
+  out: { type: 'string', value: 'FILE', help: 'A new file to save the plan in' },
+  yes: { type: 'boolean', short: 'y', help: "Asks nothing, and takes the planner's proposals" },
+  depth: { type: 'string', value: 'DEPTH', help: 'lite, standard or full' },
+  criteria: { type: 'string', value: 'FILE', help: 'What the branch must do, one criterion on each line' },
+  scope: {
+    type: 'string',
+    value: 'FILE',
+    help: 'YAML with the paths that fixes may change: allow and forbid',
+  },
+  'no-fix': { type: 'boolean', help: 'Only reports' },
+  html: { type: 'string', value: 'FILE', help: 'Writes one file with its pictures, to send to someone' },
+  branch: { type: 'string', value: 'NAME', help: 'Makes a new branch, and leaves the folder as it is' },
+  build: { type: 'string', value: 'BUILD', help: 'Another build than the best, such as draft-2' },
+  model: { type: 'string', value: 'NAME', help: 'Such as claude-opus-5-5, claude-code, codex or openai:ID' },
+  'judge-model': { type: 'string', value: 'NAME', help: 'The model that gives verdicts' },
+  effort: { type: 'string', value: 'LEVEL', help: 'low, medium, high, xhigh or max' },
+  local: { type: 'boolean', help: 'Also asks the usual ports of local servers' },
+  save: { type: 'boolean', help: 'Saves the proposal' },
+  note: { type: 'string', value: 'TEXT', help: 'What the choice needs to know' },
+  help: { type: 'boolean', short: 'h', help: 'Prints this' },
+  version: { type: 'boolean', help: 'Prints the version' },
 } as const;
 
 export type Flags = ReturnType<typeof parseArguments>['values'];
@@ -77,17 +65,31 @@ export function parseArguments(args: string[]) {
   try {
     return parseArgs({ args, options: flags, allowPositionals: true });
   } catch (error) {
-    throw misuse(messageOf(error).replace(/\. To specify a positional[^]*/, '.'));
+    const unknown = /^Unknown option '--([^']+)'/.exec(messageOf(error))?.[1];
+    throw misuse(
+      unknown === undefined
+        ? messageOf(error).replace(/\. To specify a positional[^]*/, '.')
+        : sentences(`There is no option --${unknown}.`, suggestion(unknown, Object.keys(flags), '--')),
+    );
   }
+}
+
+export function suggestion(typed: string, known: readonly string[], prefix: string): string | undefined {
+  const meant = closestName(typed, known);
+  return meant && `Did you mean \`${prefix}${meant}\`?`;
 }
 
 export function checkSignature(name: string, signature: Signature, operands: string[], given: Flags): void {
   const needed = signature.operands.filter((operand) => !operand.startsWith('['));
   if (operands.length < needed.length || operands.length > signature.operands.length) {
-    throw misuse(`${name} takes ${signature.operands.join(' ') || 'no further words'}.`);
+    const quoting = signature.operands.includes('[REQUEST]') && 'Put the request in quotes.';
+    throw misuse(
+      sentences(`${name} takes ${signature.operands.join(' ') || 'no further words'}.`, quoting),
+      name,
+    );
   }
   const stray = Object.keys(given).find((flag) => !signature.flags.some((allowed) => allowed === flag));
-  if (stray !== undefined) throw misuse(`${name} has no option --${stray}.`);
+  if (stray !== undefined) throw misuse(`${name} has no option --${stray}.`, name);
 }
 
 export function budgetFlag(unit: 'usd' | 'requests', text: string | undefined): number | undefined {
@@ -105,6 +107,6 @@ export function oneOf<Word extends string>(flag: string, text: string | undefine
   return word;
 }
 
-export function misuse(message: string): UserError {
-  return new UserError(`${message} See \`gauntlet --help\`.`);
+export function misuse(message: string, command?: string): UserError {
+  return new UserError(`${message} See \`gauntlet ${command ? `${command} ` : ''}--help\`.`);
 }

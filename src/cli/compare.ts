@@ -1,10 +1,18 @@
 import { join } from 'node:path';
 import { bullets, oneLine, paragraphs, sameName } from '../core/text/format';
 import { describeOwnVote, ownChoices } from '../core/view/own-vote';
-import { castOwnVote, checkOut, findBuild, layOutBlindPair, requireBuild, Watcher } from '../engine';
+import {
+  buildsOf,
+  castOwnVote,
+  checkOut,
+  findBuild,
+  layOutBlindPair,
+  requireBuild,
+  Watcher,
+} from '../engine';
 import { type Invocation, misuse } from './arguments';
 import { exitCodes } from './drive';
-import { print } from './output';
+import { print, tell } from './output';
 
 /** The commands with which the user looks at builds for themselves. */
 
@@ -31,5 +39,18 @@ export async function open({ store, folder, operands: [wanted], flags }: Invocat
   const { id, commit } =
     wanted === undefined ? { ...(await requireBuild(run)), id: 'best' } : findBuild(run, wanted);
   print((await checkOut(run, id, commit)).folder);
+  return exitCodes.ok;
+}
+
+/** In a pipe the patch is exact, so that `git apply` takes it. */
+export async function diff({ store, folder, operands: [wanted], flags }: Invocation): Promise<number> {
+  const run = new Watcher(store.find(folder, flags.run), store.modes);
+  const { commit } = wanted === undefined ? await requireBuild(run) : findBuild(run, wanted);
+  const patch = await buildsOf(run).repository.patch(run.history.started.folderCommit, commit, {
+    binary: !process.stdout.isTTY,
+  });
+  if (patch.length === 0) tell('The build changes nothing.');
+  else if (process.stdout.isTTY) print(patch.toString().trimEnd());
+  else process.stdout.write(patch);
   return exitCodes.ok;
 }

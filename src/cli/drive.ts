@@ -1,6 +1,22 @@
-import { oneLine } from '../core/text/format';
-import { gauntletHome, type Halt, type HeldRun, readConfig, Runner, type RunnerOptions } from '../engine';
+import { messageOf } from '../core/errors';
+import {
+  decide,
+  gauntletHome,
+  type Halt,
+  HeldRun,
+  readConfig,
+  Runner,
+  type RunnerOptions,
+  type RunPaths,
+  Watcher,
+} from '../engine';
+import { Answerer, type Ask } from './answerer';
+import type { Invocation } from './arguments';
+import { narrator } from './narrator';
 import { printBoard, tell } from './output';
+import { askDecision } from './terminal/decision';
+import { LiveBoard } from './terminal/live-board';
+import { canAsk, Dismissed, isWatched } from './terminal/prompts';
 
 export const exitCodes = {
   ok: 0,
@@ -18,48 +34,63 @@ const haltCodes: Record<Halt['cause'], number> = {
   failure: exitCodes.failure,
 };
 
-/** Runs a run until it ends, pauses or needs a decision. Prints its state, and returns the exit code. */
+/** The first Ctrl+C, or signal to end, aborts this so that the work can stop in order. The second ends the process. */
+export function interruption(): AbortController {
+  const interrupt = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(name, () => {
+      if (interrupt.signal.aborted) process.exit(exitCodes.interrupted);
+      interrupt.abort();
+    });
+  return interrupt;
+}
+
+interface DriveOptions extends Pick<RunnerOptions, 'provider' | 'settings' | 'budget'> {
+  /** Answers decisions where there is no user to ask. */
+  answerAlone?: Ask;
+}
+
+/** Runs a run until it ends, pauses or needs a decision that nobody gives. Prints its state, and returns the exit code. */
 export async function drive(
-  run: HeldRun,
-  options: Pick<RunnerOptions, 'provider' | 'settings' | 'budget'>,
-  json: boolean | undefined,
+  { store, flags }: Invocation,
+  paths: RunPaths,
+  { answerAlone, ...options }: DriveOptions,
 ) {
   const mcpServers = readConfig(gauntletHome(process.env)).mcp_servers;
-  const runner = new Runner(run, { ...options, mcpServers, waitForAnswers: false, onNotice: tell });
-  const announced = new Set<string>();
-  const warn = (warning: string) => {
-    if (!announced.has(warning)) tell(`Warning: ${oneLine(warning)}`);
-    announced.add(warning);
-  };
+  const run = HeldRun.take(paths, store.modes);
+  const watcher = isWatched() ? new Watcher(paths, store.modes) : undefined;
+  const live = watcher && new LiveBoard(() => watcher.look().board);
+  const say = (text: string) => (live ? live.tell(text) : tell(text));
+  const ask: Ask | undefined =
+    live && canAsk() && !flags.json
+      ? (...question) => live.aside(() => askDecision(...question))
+      : answerAlone;
+
+  const interrupt = interruption();
+  const answerer =
+    ask &&
+    new Answerer({
+      open: () => run.history.rules.decisions(),
+      ask,
+      record: (answer) => decide(store, paths, answer),
+      onFailure: (error) => (error instanceof Dismissed ? interrupt.abort() : say(messageOf(error))),
+    });
+  const waitForAnswers = () => answerer?.isAsking === true;
+  const runner = new Runner(run, { ...options, mcpServers, waitForAnswers, onNotice: say });
+  interrupt.signal.addEventListener('abort', () => runner.stop());
+
+  say(`Run ${paths.id}`);
+  const narrate = narrator(run, say);
   run.onEntry = (entry) => {
-    if (entry.type === 'denied') {
-      const { text, host } = entry.denial;
-      tell(
-        `The sandbox stopped ${entry.step}: ${text}${host === null ? '' : ` \`gauntlet allow ${host}\` allows it.`}`,
-      );
-    }
-    if (entry.type === 'warned') entry.warnings.forEach(warn);
-    if (!('notices' in entry)) return;
-    for (const notice of entry.notices) tell(oneLine(run.history.progressLine(notice)));
-    for (const { id, question } of run.history.rules.decisions().filter((open) => !announced.has(open.id))) {
-      announced.add(id);
-      tell(`Decision ${id} needs you: ${oneLine(question)}`);
-    }
+    narrate(entry);
+    answerer?.update();
   };
-
-  const interrupt = new AbortController();
-  const onSignal = () => {
-    if (interrupt.signal.aborted) process.exit(exitCodes.interrupted);
-    interrupt.abort();
-    runner.stop();
-  };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal);
-
-  tell(`Run ${run.paths.id}`);
-  for (const warning of run.history.started.warnings ?? []) warn(warning);
-  const { board, halt } = await runner.drive();
-  if (json && halt) tell(halt.reason);
-  printBoard(board, json);
+  const { board, halt } = await runner.drive().finally(async () => {
+    await answerer?.close();
+    live?.close();
+  });
+  if (flags.json && halt) tell(halt.reason);
+  printBoard(board, flags.json);
   if (board.outcome !== null) return outcomeCode(board.outcome);
   if (interrupt.signal.aborted) return exitCodes.interrupted;
   return halt ? haltCodes[halt.cause] : exitCodes.paused;

@@ -1,24 +1,30 @@
 import { version } from '../../package.json';
 import { UserError } from '../core/errors';
+import { sentences } from '../core/text/format';
 import { applierOf, gauntletHome, Store } from '../engine';
 import { modes } from '../registry';
 import { explainFullDisk } from '../storage/disk';
-import { checkSignature, misuse, parseArguments, usage } from './arguments';
-import { commands } from './commands';
+import { checkSignature, misuse, parseArguments, suggestion } from './arguments';
+import { type Command, commands } from './commands';
 import { exitCodes } from './drive';
+import { generalHelp, helpFor } from './help';
 import { print, tell } from './output';
 import { followProxyVariables } from './proxy';
 
 async function main(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseArguments(args);
   const [name, ...operands] = positionals;
-  if (flags.help || flags.version || name === 'help') {
-    print(flags.version ? version : usage);
+  if (flags.version) {
+    print(version);
     return exitCodes.ok;
   }
-  if (name === undefined) throw new UserError(usage);
-  const command = commands.get(name);
-  if (!command) throw misuse(`There is no command "${name}".`);
+  if (flags.help || name === 'help') {
+    const topic = name === 'help' ? operands[0] : name;
+    print(topic === undefined ? generalHelp() : helpFor(topic, commandNamed(topic)));
+    return exitCodes.ok;
+  }
+  if (name === undefined) throw new UserError(generalHelp());
+  const command = commandNamed(name);
   checkSignature(name, command, operands, flags);
 
   await followProxyVariables(process.env);
@@ -31,6 +37,14 @@ async function main(args: string[]): Promise<number> {
       );
   }
   return command.run({ store, folder, operands, flags });
+}
+
+function commandNamed(name: string): Command {
+  const command = commands.get(name);
+  if (command) return command;
+  throw misuse(
+    sentences(`There is no command "${name}".`, suggestion(name, [...commands.keys()], 'gauntlet ')),
+  );
 }
 
 function fail(thrown: unknown): number {

@@ -1,7 +1,17 @@
 import { UserError } from '../core/errors';
 import { efforts, isEditorModel, modelsInUse, type RunSettings } from '../core/run/settings';
 import { bullets, paragraphs } from '../core/text/format';
-import { configPath, gauntletHome, readConfig, settingsFrom, variablesWith, writeConfig } from '../engine';
+import {
+  canRun,
+  configPath,
+  describeFindings,
+  examine,
+  gauntletHome,
+  readConfig,
+  settingsFrom,
+  variablesWith,
+  writeConfig,
+} from '../engine';
 import { accessFromVariables, connectModels } from '../models/connect';
 import { findLocalModels, findModels, proposeModels } from '../models/discover';
 import type { ModelProvider } from '../models/model';
@@ -122,4 +132,16 @@ function describeChoice(settings: RunSettings): string {
 
 export function connectFor(settings: RunSettings): Promise<ModelProvider> {
   return connect(modelsInUse(settings));
+}
+
+export async function doctor({ flags }: Invocation): Promise<number> {
+  const [settings, judge] = [settingsFor(flags), modelFlag(flags, 'judge-model')];
+  const findings = await examine({
+    settings: judge === undefined ? settings : { ...settings, judges: { model: judge } },
+    connect: (model) => connect([model]),
+    stopped: new AbortController().signal,
+  });
+  const { verdict, lines } = describeFindings(findings);
+  print(paragraphs(lines.join('\n'), verdict));
+  return canRun(findings) ? exitCodes.ok : exitCodes.badInput;
 }

@@ -14,7 +14,7 @@ export function print(text: string): void {
 }
 
 export function printBoard(board: Board, json: boolean | undefined): void {
-  if (json) print(escapeControls(JSON.stringify(board, null, 2)));
+  if (json) printJson(board);
   else
     print(
       paragraphs(
@@ -28,9 +28,22 @@ export function printBoard(board: Board, json: boolean | undefined): void {
 }
 
 /** JSON escapes only some of the characters that a terminal obeys. Escaping the rest changes no value. */
-function escapeControls(json: string): string {
+export function printJson(value: unknown): void {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return json.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape);
+  print(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape));
+}
+
+/** Lines up rows of cells. */
+export function columns(rows: readonly string[][]): string {
+  const widthOf = (at: number) => Math.max(...rows.map((row) => row[at]?.length ?? 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widthOf(at)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }
 
 function describeDecision(kind: string, { id, question, problems, options }: Decision): string {

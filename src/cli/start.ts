@@ -2,7 +2,10 @@ import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { UserError } from '../core/errors';
 import { commandModes } from '../core/run/commands';
-import { createRun, HeldRun, NoSandboxError, preflight, readPlanText, type RunRequest } from '../engine';
+import { scriptedNotice } from '../core/view/report';
+import { demoSettings, scriptedProvider } from '../demo/provider';
+import { copySample, samplePlanPath } from '../demo/sample';
+import { createRun, NoSandboxError, preflight, readPlanText, type RunRequest } from '../engine';
 import { printReviewPlan } from '../modes/review/plan/print';
 import { depths, reviewKeys } from '../modes/review/plan/schema';
 import { statementsIn } from '../modes/shared/plan';
@@ -11,16 +14,40 @@ import { requireGit } from '../workspace/git';
 import { projectPlanFolder, withSavedPlan } from '../workspace/plan-location';
 import { type Invocation, oneOf } from './arguments';
 import { drive } from './drive';
+import { dryRun, withoutSandbox } from './dry-run';
 import { connectFor, modelFlag, settingsFor } from './models';
-import { tell } from './output';
+import { print, tell } from './output';
+import { isWatched } from './terminal/prompts';
 
 /** The commands that start a run. */
 
 export async function run(invocation: Invocation): Promise<number> {
   const { store, operands, flags } = invocation;
-  const validated = await clear(invocation, { planPath: operands[0] ?? '' });
+  const plan = { planPath: operands[0] ?? '' };
+  if (flags['dry-run']) return dryRun(invocation, requestFor(invocation, plan));
+  const validated = await clear(invocation, plan);
   const provider = await connectFor(validated.settings);
-  return drive(HeldRun.take(await createRun(store, validated), store.modes), { provider }, flags.json);
+  return drive(invocation, await createRun(store, validated), { provider });
+}
+
+/** With nobody watching, the demo makes no pauses between replies, and answers its own stall. */
+export async function demo(invocation: Invocation): Promise<number> {
+  const { store } = invocation;
+  await requireGit(invocation.folder);
+  const folder = copySample();
+  const paths = await createRun(
+    store,
+    await preflight(store, { folder, planPath: samplePlanPath, settings: demoSettings }),
+  );
+  tell(scriptedNotice);
+  const code = await drive(invocation, paths, {
+    provider: scriptedProvider(isWatched() ? undefined : 0),
+    answerAlone: ({ id }) => Promise.resolve({ decision: id, choice: 'keep-going', note: null }),
+  });
+  print(
+    `\nThe demo is in ${folder}. Go there to try these commands, or \`gauntlet diff\` and \`gauntlet report\`.`,
+  );
+  return code;
 }
 
 export async function review(invocation: Invocation): Promise<number> {
@@ -43,24 +70,28 @@ export async function review(invocation: Invocation): Promise<number> {
     tell(`The plan is saved as ${planPath}`);
     return created;
   });
-  return drive(HeldRun.take(paths, store.modes), { provider }, flags.json);
+  return drive(invocation, paths, { provider });
 }
 
-async function clear({ store, folder, flags }: Invocation, plan: Pick<RunRequest, 'planPath' | 'planText'>) {
+type PlanSource = Pick<RunRequest, 'planPath' | 'planText'>;
+
+export function requestFor({ folder, flags }: Invocation, plan: PlanSource): RunRequest {
+  return {
+    ...plan,
+    folder,
+    settings: settingsFor(flags),
+    judgeModel: modelFlag(flags, 'judge-model'),
+    commands: oneOf('commands', flags.commands, commandModes),
+    proofOutside: flags['proof-outside-sandbox'],
+  };
+}
+
+async function clear(invocation: Invocation, plan: PlanSource) {
   try {
-    return await preflight(store, {
-      ...plan,
-      folder,
-      settings: settingsFor(flags),
-      judgeModel: modelFlag(flags, 'judge-model'),
-      commands: oneOf('commands', flags.commands, commandModes),
-      proofOutside: flags['proof-outside-sandbox'],
-    });
+    return await preflight(invocation.store, requestFor(invocation, plan));
   } catch (error) {
     if (!(error instanceof NoSandboxError)) throw error;
-    throw new UserError(
-      `${error.message}\nNothing was run. To go on without a sandbox, add \`--commands off\` or \`--commands unconfined\`.`,
-    );
+    throw new UserError(`${error.message}\nNothing was run. ${withoutSandbox}`);
   }
 }
 

@@ -3,6 +3,7 @@
 // Checking a plan, previewing it, and making a run of it.
 export { createRun, type Origins } from './launch/create';
 export { canRun, describeFindings, examine } from './launch/doctor';
+export type { TriedCheck } from './launch/dry-run';
 export { readPlanText } from './launch/plan-file';
 export { NoSandboxError, preflight, type RunRequest } from './launch/preflight';
 export { preview } from './launch/preview';
@@ -48,6 +49,7 @@ export {
   undoApply,
 } from './delivery/apply';
 export { buildsOf, checkOut, findBuild, requireBuild } from './delivery/build';
+export { toHtml } from './delivery/html-report';
 export { castOwnVote, layOutBlindPair, ownVotesFolder } from './delivery/own-vote';
 export { serveBuild } from './delivery/serve-build';
 export { applierOf } from './delivery/unfinished-apply';

@@ -10,6 +10,8 @@ export interface InterviewHost {
   /** The workspace folder, with links resolved. */
   folder: string;
   memory: Memory;
+  /** Set by a host that saves the plan and never runs it. `file` is where, if the user has named one. */
+  onlySaves?: { file: string | undefined };
   settings(): RunSettings;
   defaults(): PlanDefaults;
   provider(): Promise<ModelProvider>;

@@ -43,7 +43,7 @@ function consentParts(preview: Preview | null): Part[] {
   return [{ kind: 'toggle', id: 'outside', label: 'Run the proof outside the sandbox', help }];
 }
 
-/** The page that every run is confirmed on. `controls` are the parts that can still change the plan. */
+/** The page that every run is confirmed on. `controls` are the parts that can still change the plan or the run. */
 function playbackPage(
   planText: string,
   preview: Preview | null,
@@ -56,7 +56,6 @@ function playbackPage(
     parts: [
       { kind: 'warnings', entries: preview?.warnings ?? [] },
       { kind: 'facts', title: 'The run', rows },
-      ...consentParts(preview),
       ...controls,
       { kind: 'documents', title: 'The plan, word for word', documents: [{ label: 'Plan', text: planText }] },
       ...(preview
@@ -114,7 +113,7 @@ function fingerprint(footing: string, host: InterviewHost): string {
 
 /** The last step of every wizard: it shows the plan and a preview of the run, and asks the user to confirm. */
 export function playbackStep(writer: PlanWriter): InterviewStep {
-  const runsNow = (draft: Draft) => writer.runsNow?.(draft) ?? true;
+  const runsNow = ({ draft, host }: Session) => !host.onlySaves && (writer.runsNow?.(draft) ?? true);
   const footing = ({ draft, host }: Session) => {
     // These are edited on this very page, and change nothing in the preview.
     const values = { ...draft.answers.values, title: '', audience: '' };
@@ -146,7 +145,7 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
     confirmAction(session) {
       const { draft } = session;
       if (!isCurrent(session)) return { label: draft.found.previewed ? 'Update' : 'Try Again' };
-      return { label: runsNow(draft) ? 'Save and Run' : 'Save Plan' };
+      return { label: runsNow(session) ? 'Save and Run' : 'Save Plan' };
     },
     page(session) {
       const { draft, host } = session;
@@ -157,8 +156,9 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
         ...playbackPage(
           textOrFault(() => write(draft).planText),
           shown && { ...shown, facts },
-          `Will be saved in ${planFolder(host.folder)}`,
+          `Will be saved in ${host.onlySaves?.file ?? planFolder(host.folder)}`,
           [
+            ...(host.onlySaves ? [] : consentParts(shown)),
             { kind: 'list', title: 'Assumed for you', entries: Object.values(draft.assumptions) },
             field('title', 'Title', { example: textOrFault(() => write(draft).title) }),
             ...(writer.controls?.(draft, budgetPart(draft)) ?? [budgetPart(draft)]),
@@ -178,7 +178,7 @@ export function playbackStep(writer: PlanWriter): InterviewStep {
       if (Number.isNaN(budgetOf(draft)))
         throw new FieldError(budgetKey(draft), 'The budget must be a number above 0, or empty.');
       writer.check?.(draft, budgetOf(draft));
-      await host.finish({ ...write(draft), runNow: runsNow(draft), ...consentIn(draft) });
+      await host.finish({ ...write(draft), runNow: runsNow(session), ...consentIn(draft) });
       return undefined;
     },
   };
@@ -214,10 +214,10 @@ export function savedPlanQuestionnaire(planPath: string, read: () => string, int
     confirmAction: (session) => ({
       label: isCurrent(session) ? 'Run' : session.draft.found.previewed ? 'Update' : 'Try Again',
     }),
-    page: (session) => ({
-      ...playbackPage(textOrFault(read), isCurrent(session) ? session.draft.preview : null, planPath, []),
-      intro,
-    }),
+    page(session) {
+      const shown = isCurrent(session) ? session.draft.preview : null;
+      return { ...playbackPage(textOrFault(read), shown, planPath, consentParts(shown)), intro };
+    },
     async confirm(session) {
       const { draft, host, tell } = session;
       if (isCurrent(session)) {

@@ -205,9 +205,16 @@ export class Repository {
     }));
   }
 
-  async patch(from: string, to: string, path?: string): Promise<Buffer> {
+  /** With `binary`, it holds the changes to binary files too, and does not only name them. */
+  async patch(
+    from: string,
+    to: string,
+    { path, binary }: { path?: string; binary?: boolean } = {},
+  ): Promise<Buffer> {
     const only = path ? ['--', `:(literal)${path}`] : [];
-    return (await this.git(['diff-tree', '-r', '-p', '--find-renames', from, to, ...only])).stdout;
+    return (
+      await this.git(['diff-tree', '-r', binary ? '--binary' : '-p', '--find-renames', from, to, ...only])
+    ).stdout;
   }
 
   async fileAt(commit: string, path: string): Promise<Buffer | undefined> {

@@ -6,7 +6,7 @@ import { nextItemId } from '../../src/core/view/wizard';
 import { modes } from '../../src/registry';
 import { interviewing } from '../support/interview';
 import { branchWithBug, commit, projectIn } from '../support/modes';
-import { call } from '../support/scripts';
+import { echoingPlanner, wordsIn } from '../support/echoing-planner';
 
 /**
  * A user edits, goes back, jumps and reloads at random, and then launches. Each answer that others rest on has a word of
@@ -14,55 +14,6 @@ import { call } from '../support/scripts';
  */
 
 const variants = [0, 1, 2];
-const wordsIn = (text) => [...new Set(text.match(/\b(?:ref|goal)\d\b/g))].sort();
-
-function planner({ tools, text, latest }) {
-  const made = `made for ${wordsIn(text.replace(/The user's folder holds[^]*/, '').replace(/<file [^]*?<\/file>/g, '')).join(' ')}`;
-  const three = ['a', 'b', 'c'].map((name) => `${name} ${made}`);
-  const ids = [...latest.matchAll(/^- (R\d+):/gm)].map(([, id]) => id);
-  const proposals = {
-    submit_rubric: {
-      title: made,
-      deliverable: ['src/pager.js'],
-      medium: 'code',
-      mask: [made],
-      audience: made,
-      slices: three.map((item) => ({ title: item, items: [{ text: item, reference: 'strong' }] })),
-      missing_facts: [],
-    },
-    submit_aspects: {
-      aspects: ids
-        .slice(0, 2)
-        .map((id, at) => ({ id: `a${at}`, brief: made, items: at ? ids.slice(1) : [id], after: [] })),
-    },
-    submit_angles: { angles: [0, 1, 2, 3, 4].map((at) => ({ id: `n${at}`, text: made })) },
-    submit_commands: {
-      checks: [{ name: 'test', run: `echo ${made}`, required: false }],
-      carry: [],
-      setup: null,
-      hosts: [],
-    },
-    submit_contract: { title: made, criteria: three, scope: made, checks: [] },
-    submit_criteria: {
-      title: made,
-      deliverable: ['src/pager.js'],
-      changes_stored_state: false,
-      criteria: three.map((item) => ({ text: item, check: null, covers_state: false })),
-      preserve: [made],
-    },
-    submit_profile: {
-      language: 'JS',
-      stack: 'Node',
-      kind: 'code',
-      audience: 'All',
-      commit_style: 'Plain',
-      medium: 'code',
-      serve: null,
-      views: [],
-    },
-  };
-  return call(tools.at(-1), proposals[tools.at(-1)]);
-}
 
 const set =
   (id, value) =>
@@ -175,7 +126,7 @@ describe('a wizard, after any edits, steps back and reloads,', () => {
           Object.fromEntries(variants.map((number) => [`ref${number}.js`, 'theirs'])),
           'Add the rivals',
         );
-        const work = await projectIn(mode, { folder, script: { planner } });
+        const work = await projectIn(mode, { folder, script: { planner: echoingPlanner } });
         let previewed;
         const preview = async (planText) => {
           previewed = planText;

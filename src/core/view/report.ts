@@ -74,7 +74,8 @@ export interface Addresses {
   run: string;
 }
 
-export function toMarkdown(board: Board, addresses: Addresses): string {
+/** Without `addresses` it links nothing and names no folder, for a reader on another machine. */
+export function toMarkdown(board: Board, addresses: Addresses | null): string {
   const text = escapeMarkdown;
   const ofKind = (kind: Lane['kind']) =>
     board.lanes.filter(
@@ -110,12 +111,13 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     '## Cost',
     `${text(describeCost(board))}.`,
     roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
-    `Run ${board.run}, from the plan ${text(board.planPath)}.`,
+    addresses ? `Run ${board.run}, from the plan ${text(board.planPath)}.` : `Run ${board.run}.`,
   );
 }
 
-function printChapter({ title, claims, table: given, chart }: Chapter, addresses: Addresses): string {
+function printChapter({ title, claims, table: given, chart }: Chapter, addresses: Addresses | null): string {
   const link = ({ label, path, line }: Link) => {
+    if (!addresses) return `(${escapeMarkdown(label)})`;
     const inner = insideRun(path);
     const segments = (inner ?? path).split('/').map((segment) => encodeURIComponent(segment.toWellFormed()));
     const address = [inner === undefined ? addresses.folder : addresses.run, ...segments].join('/');

@@ -1,7 +1,8 @@
+import { definitionOf } from '../../core/checks/definition';
 import { isManifest } from '../../core/checks/manifests';
-import { awaitsManifest } from '../../core/checks/obstacle';
+import { awaitsManifest, judgeRun } from '../../core/checks/obstacle';
 import { expect, UserError } from '../../core/errors';
-import { describeSetup } from '../../core/run/commands';
+import { type CheckResult, describeResult, describeSetup, endOf } from '../../core/run/commands';
 import { buildSide } from '../../evidence/blind/pair';
 import { deliverablePaths } from '../../evidence/blind/sides';
 import { Camera, rethrowCapture } from '../../evidence/browser/camera';
@@ -13,11 +14,15 @@ import { freeze } from '../../evidence/reference/freeze';
 import type { CommandRunner } from '../../exec/command-runner';
 import { CopyRunner } from '../../exec/copy-runner';
 import type { Copy } from '../../workspace/copy';
+import { filesOnDisk } from '../../workspace/versions';
 import { copyAt } from '../delivery/build';
+import { logCharacters } from '../steps/check-run';
 import { commandRunnerFor } from '../steps/context';
 import { inReferenceCopy, keepReferenceFiles } from '../steps/reference-copy';
 import type { RunPaths } from '../store/paths';
 import type { Validated } from './preflight';
+
+export type TriedCheck = Pick<CheckResult, 'name' | 'status' | 'obstacle' | 'excerpt'>;
 
 const unheard = () => undefined;
 
@@ -105,26 +110,45 @@ export class DryRun {
     });
   }
 
+  /** Runs each check once, on the work as it is at the start. */
+  async checks(): Promise<TriedCheck[]> {
+    const { copyRunner } = this.laneCopy;
+    if (!copyRunner) return [];
+    const project = filesOnDisk(this.copy.folder, await this.setUp());
+    const tried: TriedCheck[] = [];
+    for (const { name, run, timeoutSeconds } of this.validated.commands.checks) {
+      const given = await copyRunner.run(run, { timeoutSeconds, maxCharacters: logCharacters });
+      const result = { ...given, denials: given.denials.filter(({ harmless }) => !harmless) };
+      const judged = judgeRun(result, { project, definition: definitionOf(run, project) });
+      tried.push({ name, ...judged, excerpt: endOf(describeResult(result), 600) });
+    }
+    return tried;
+  }
+
   private get lacksCommands(): boolean {
     const { serve, start } = this.validated.presentation;
     return !this.commandRunner && (serve !== null || start !== null);
   }
 
-  /** A project that does not exist yet has nothing to set up or to serve. */
+  /** Gives the paths in the copy. A project that does not exist yet has nothing to set up. */
+  private async setUp(): Promise<string[]> {
+    const { copyRunner } = this.laneCopy;
+    await this.copy.wipe(this.commit);
+    const files = await this.copy.files();
+    const prepared = await copyRunner?.prepare();
+    const setup = copyRunner?.setup ?? null;
+    if (prepared && prepared.exitCode !== 0 && !awaitsManifest(setup ?? '', prepared, files))
+      throw new UserError(`The setup fails on your folder as it is.\n${describeSetup(setup, prepared)}`);
+    return files;
+  }
+
   private async start(): Promise<void> {
     const { presentation, scope } = this.validated;
     const { copyRunner, camera } = this.laneCopy;
     if (mediumOf(presentation).needsBrowser) await camera.open();
-    await this.copy.wipe(this.commit);
-    const files = await this.copy.files();
+    const files = await this.setUp();
     const isProject = files.some(isManifest);
     if (!copyRunner) return;
-
-    const prepared = await copyRunner.prepare();
-    if (prepared && prepared.exitCode !== 0 && !awaitsManifest(copyRunner.setup ?? '', prepared, files))
-      throw new UserError(
-        `The setup fails on your folder as it is.\n${describeSetup(copyRunner.setup, prepared)}`,
-      );
     if (
       presentation.serve === null ||
       (!isProject && deliverablePaths(files, presentation, scope).length === 0)

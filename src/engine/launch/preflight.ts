@@ -48,6 +48,8 @@ export interface RunRequest {
   /** Whether the user lets the plan's proof run outside the sandbox. */
   proofOutside?: boolean;
   defaults?: PlanDefaults;
+  /** Whether a preview also runs the setup and the checks, which can take long. */
+  triesChecks?: boolean;
 }
 
 /** A plan that has passed every test before launch, with its reference and what its run may reach. */

@@ -15,7 +15,7 @@ import { removeTree } from '../../storage/files';
 import type { Edit } from '../../workspace/three-way';
 import type { Store } from '../store/store';
 import { copyFolder, uncommittedIn } from './create';
-import { DryRun } from './dry-run';
+import { DryRun, type TriedCheck } from './dry-run';
 import { NoSandboxError, preflight, type RunRequest, type Validated } from './preflight';
 
 /** For the cost estimate: how much agents are assumed to read if the plan names no deliverable. */
@@ -25,6 +25,7 @@ export interface Previewed {
   preview: Preview;
   /** The copy of the reference that the user saw, which the run must use. */
   frozen: Frozen | null;
+  checks: TriedCheck[];
   validated: Validated;
 }
 
@@ -50,7 +51,7 @@ export async function preview(
   try {
     const { commit, leftOut, seeded } = await copyFolder(
       paths,
-      mediumOf(presentation).isCaptured ? validated : withoutCarrying(validated),
+      mediumOf(presentation).isCaptured || request.triesChecks ? validated : withoutCarrying(validated),
       seed,
     );
     const { value, unseen } = await DryRun.hold(
@@ -61,13 +62,15 @@ export async function preview(
       async (dryRun) => ({
         frozen: await dryRun.reference(),
         own: hasSides(presentation) ? await dryRun.own() : undefined,
+        checks: request.triesChecks ? await dryRun.checks() : [],
       }),
     );
-    const { own, frozen = null } = value ?? {};
+    const { own, frozen = null, checks = [] } = value ?? {};
     const mayRunCommands = commands.mode === 'off' && request.usualCommands === 'sandboxed';
     return {
       preview: { ...describe(validated, { own, frozen, leftOut, noSandbox, unseen }), mayRunCommands },
       frozen,
+      checks,
       validated,
     };
   } finally {
@@ -75,7 +78,7 @@ export async function preview(
   }
 }
 
-/** Dependencies take long to copy, and only a capture needs them. */
+/** Dependencies take long to copy, and only captures and checks need them. */
 function withoutCarrying(validated: Validated): Validated {
   const { scope } = validated;
   return { ...validated, scope: { ...scope, hidden: [...scope.hidden, ...scope.carried], carried: [] } };
@@ -179,9 +182,7 @@ function describeCommands(
     {
       label: 'Commands',
       value:
-        noSandbox === undefined
-          ? describeConfinement(commands)
-          : `There is no sandbox here. ${noSandbox} Or choose below how to go on without one.`,
+        noSandbox === undefined ? describeConfinement(commands) : `There is no sandbox here. ${noSandbox}`,
     },
     { label: `Setup${notRun}`, value: setup ?? '' },
     {

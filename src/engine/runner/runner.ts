@@ -27,7 +27,7 @@ export interface RunnerOptions {
   /** The user's servers for builders, by name. The journal stores only the names. */
   mcpServers?: Record<string, McpServer> | undefined;
   /** Whether to keep the run's lock and wait, when nothing can go on until the user answers a decision. */
-  waitForAnswers: boolean;
+  waitForAnswers: boolean | (() => boolean);
   /** For what is worth telling but not storing, such as a wait for the API. */
   onNotice?: (text: string) => void;
   firstRetryDelayMs?: number;
@@ -155,7 +155,8 @@ export class Runner {
       });
       this.running.set(stepId(step), finished);
     }
-    return this.running.size > 0 || this.options.waitForAnswers;
+    const { waitForAnswers } = this.options;
+    return this.running.size > 0 || (typeof waitForAnswers === 'boolean' ? waitForAnswers : waitForAnswers());
   }
 
   private async perform(step: Step): Promise<void> {

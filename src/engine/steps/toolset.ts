@@ -100,5 +100,5 @@ async function ownChanges(
   path: string | undefined,
 ): Promise<string> {
   const now = await run.copy(root.name).commit([root.commit], 'changes');
-  return (await run.repository.patch(from, now, path)).toString();
+  return (await run.repository.patch(from, now, { path })).toString();
 }

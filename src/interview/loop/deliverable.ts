@@ -8,6 +8,14 @@ import { hasPanel } from './bar';
 import { splitRequest } from './one-line';
 import { deliverableOf, setReference } from './request';
 
+/** Splits "X as good as Y" into its task and its reference, going by what the folder and this machine have. */
+export function readRequest(folder: string, request: string) {
+  return splitRequest(request, {
+    exists: (location) => locateReference(folder, location) !== undefined,
+    isProgram: (name) => Boolean(findOnPath(name)),
+  });
+}
+
 export const deliverableStep: InterviewStep = {
   id: 'deliverable',
   title: 'Deliverable',
@@ -36,10 +44,7 @@ export const deliverableStep: InterviewStep = {
   confirm(session) {
     const { draft, host } = session;
     required(draft, 'request', 'Say what should be built.');
-    const { task, reference } = splitRequest(valueOf(draft, 'request'), {
-      exists: (location) => locateReference(host.folder, location) !== undefined,
-      isProgram: (name) => Boolean(findOnPath(name)),
-    });
+    const { task, reference } = readRequest(host.folder, valueOf(draft, 'request'));
     // The reference has its own step from here on, so that it is written in one place only.
     if (reference !== undefined) {
       setReference(draft, reference);

@@ -1,0 +1,65 @@
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf, UserError } from '../core/errors';
+import { formatSpending } from '../core/run/cost';
+import { oneLine, truncate } from '../core/text/format';
+import { toMarkdown } from '../core/view/report';
+import { stateOf } from '../core/view/wording';
+import { addressesOf, toHtml, Watcher } from '../engine';
+import type { Invocation } from './arguments';
+import { exitCodes } from './drive';
+import { columns, print, printBoard, printJson, tell } from './output';
+
+/** The commands that say where runs stand. */
+
+export function status({ store, folder, flags }: Invocation): number {
+  printBoard(new Watcher(store.find(folder, flags.run), store.modes).board, flags.json);
+  return exitCodes.ok;
+}
+
+/** A run that cannot be read hides no other. */
+export function list({ store, folder, flags }: Invocation): number {
+  const boards = store.list(folder).flatMap((paths) => {
+    try {
+      return new Watcher(paths, store.modes).board;
+    } catch (error) {
+      tell(`The run ${paths.id} cannot be read. ${messageOf(error)}`);
+      return [];
+    }
+  });
+  if (flags.json) printJson(boards);
+  else if (boards.length === 0) tell('This folder has no run. `gauntlet plan` makes a plan for one.');
+  else
+    print(
+      columns([
+        ['RUN', 'MODE', 'STATE', 'COST', 'TITLE'],
+        ...boards.map((board) => [
+          board.run,
+          board.mode,
+          stateOf(board) + (board.applied ? ', applied' : ''),
+          formatSpending(board.cost),
+          truncate(oneLine(board.title), 60),
+        ]),
+      ]),
+    );
+  return exitCodes.ok;
+}
+
+export async function report({ store, folder, flags }: Invocation): Promise<number> {
+  const run = new Watcher(store.find(folder, flags.run), store.modes);
+  if (flags.html === undefined) {
+    print(toMarkdown(run.board, addressesOf(run.paths)));
+    return exitCodes.ok;
+  }
+  const file = resolve(folder, flags.html);
+  if (!/\.html?$/i.test(file))
+    throw new UserError(`Give --html a name that ends in .html, not "${flags.html}".`);
+  const html = await toHtml(run);
+  try {
+    writeFileSync(file, html);
+  } catch (error) {
+    throw new UserError(`The report cannot be written. ${messageOf(error)}`);
+  }
+  print(file);
+  return exitCodes.ok;
+}
