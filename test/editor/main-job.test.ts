@@ -24,15 +24,13 @@ describe('the main job, in the real editor', function () {
     await keyboard.type('A guide and a FAQ for the wombat tool');
     await press(wizard, 'Next');
     await wizard.getByLabel('A file or folder').fill('refs/model-guide.md');
-    for (const step of ['reference', 'cap', 'launch', 'rubric', 'aspects']) {
+    for (const step of ['reference', 'cap', 'launch', 'rubric', 'aspects', 'strategy']) {
       await onStep(wizard, step);
       await press(wizard, 'Next');
     }
-    await wizard.getByRole('radio', { name: /^Classic/ }).check();
-    await press(wizard, 'Next');
     await onStep(wizard, 'playback');
     const playedBack = await wizard.getByRole('group', { name: 'Plan', exact: true }).textContent();
-    assert.deepEqual(standIn.steps(), ['plan/1/planner', 'plan/2/planner', 'plan/3/planner']);
+    assert.deepEqual(standIn.steps(), ['plan/1/planner', 'plan/2/planner']);
     await press(wizard, 'Save and Run');
 
     await editor.row('guide, done').waitFor();
