@@ -5,7 +5,8 @@ import { apply, undo } from './deliver';
 import { list, report, status } from './inspect';
 import { doctor, models } from './models';
 import { plan } from './plan';
-import { demo, review, run } from './start';
+import { review } from './review';
+import { demo, run } from './start';
 
 export interface Command extends Signature {
   summary: string;
@@ -52,7 +53,22 @@ export const commands = new Map<string, Command>([
     'review',
     {
       operands: ['[BASE]'],
-      flags: ['depth', 'criteria', 'scope', 'no-fix', 'commands', 'json', ...modelFlags],
+      flags: [
+        'depth',
+        'criteria',
+        'scope',
+        'no-fix',
+        'setup',
+        'hosts',
+        'check',
+        'budget-usd',
+        'budget-requests',
+        'commands',
+        'fail-on',
+        'format',
+        'json',
+        ...modelFlags,
+      ],
       summary: 'Reviews this branch against its base, and fixes what it finds',
       example: 'main --depth lite --no-fix',
       run: review,
@@ -82,7 +98,7 @@ export const commands = new Map<string, Command>([
     'resume',
     {
       operands: [],
-      flags: ['run', 'budget-usd', 'budget-requests', 'json', ...modelFlags],
+      flags: ['run', 'budget-usd', 'budget-requests', 'fail-on', 'format', 'json', ...modelFlags],
       summary: 'Goes on with a paused run',
       example: '--budget-usd 20',
       run: resume,
@@ -112,7 +128,7 @@ export const commands = new Map<string, Command>([
     'report',
     {
       operands: [],
-      flags: ['run', 'html'],
+      flags: ['run', 'html', 'format'],
       summary: 'Prints the report as Markdown',
       example: '--html report.html',
       run: report,

@@ -1,12 +1,13 @@
-import { UserError } from '../core/errors';
+import { expect, UserError } from '../core/errors';
 import { forMode, isEditorModel, modelsInUse } from '../core/run/settings';
 import { scriptedProvider } from '../demo/provider';
 import { allowHost, decide, describeDiscard, describeDiskUse, discardRun, Watcher } from '../engine';
 import { requireGit } from '../workspace/git';
 import { budgetFlag, type Invocation } from './arguments';
-import { drive, exitCodes, outcomeCode } from './drive';
+import { conclude, drive, exitCodes } from './drive';
 import { connectFor, modelFlag, settingsFor } from './models';
-import { print, printBoard } from './output';
+import { print } from './output';
+import { reviewOutput } from './review/output';
 
 /** The commands that steer a run which exists. */
 
@@ -16,10 +17,9 @@ export async function resume(invocation: Invocation): Promise<number> {
   const requests = budgetFlag('requests', flags['budget-requests']);
   const paths = store.find(folder, flags.run);
   const { board, history } = new Watcher(paths, store.modes);
-  if (board.outcome !== null) {
-    printBoard(board, flags.json);
-    return outcomeCode(board.outcome);
-  }
+  const output = reviewOutput(invocation);
+  output?.check(board);
+  if (board.outcome !== null) return expect(await conclude(board, flags, output), 'an exit code');
   if (board.scripted) return drive(invocation, paths, { provider: scriptedProvider() });
   const settings = forMode(
     settingsFor(flags, history.settings),
@@ -32,7 +32,7 @@ export async function resume(invocation: Invocation): Promise<number> {
     );
   await requireGit(folder);
   const provider = await connectFor(settings);
-  return drive(invocation, paths, { provider, settings, budget: { usd, requests } });
+  return drive(invocation, paths, { provider, settings, budget: { usd, requests }, output });
 }
 
 export async function answer({

@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors';
+import type { Board } from '../core/view/board';
 import {
   decide,
   gauntletHome,
@@ -11,7 +12,7 @@ import {
   Watcher,
 } from '../engine';
 import { Answerer, type Ask } from './answerer';
-import type { Invocation } from './arguments';
+import type { Flags, Invocation } from './arguments';
 import { narrator } from './narrator';
 import { printBoard, tell } from './output';
 import { askDecision } from './terminal/decision';
@@ -45,16 +46,26 @@ export function interruption(): AbortController {
   return interrupt;
 }
 
+/** Takes the place of the usual summary and exit code. */
+export interface Output {
+  /** Throws if it is not meant for such a run. */
+  check: (board: Board) => void;
+  print: (board: Board) => Promise<void>;
+  /** For a run that has ended. */
+  exitCode: (board: Board) => number;
+}
+
 interface DriveOptions extends Pick<RunnerOptions, 'provider' | 'settings' | 'budget'> {
   /** Answers decisions where there is no user to ask. */
   answerAlone?: Ask;
+  output?: Output | undefined;
 }
 
 /** Runs a run until it ends, pauses or needs a decision that nobody gives. Prints its state, and returns the exit code. */
 export async function drive(
   { store, flags }: Invocation,
   paths: RunPaths,
-  { answerAlone, ...options }: DriveOptions,
+  { answerAlone, output, ...options }: DriveOptions,
 ) {
   const mcpServers = readConfig(gauntletHome(process.env)).mcp_servers;
   const run = HeldRun.take(paths, store.modes);
@@ -89,13 +100,21 @@ export async function drive(
     await answerer?.close();
     live?.close();
   });
-  if (flags.json && halt) tell(halt.reason);
-  printBoard(board, flags.json);
-  if (board.outcome !== null) return outcomeCode(board.outcome);
+  if (halt && (flags.json || flags.format === 'sarif')) tell(halt.reason);
+  const code = await conclude(board, flags, output);
+  if (code !== undefined) return code;
   if (interrupt.signal.aborted) return exitCodes.interrupted;
   return halt ? haltCodes[halt.cause] : exitCodes.paused;
 }
 
-export function outcomeCode(outcome: 'met' | 'not-met'): number {
-  return outcome === 'met' ? exitCodes.ok : exitCodes.notMet;
+/** Prints where a run stands. It gives the exit code if the run has ended. */
+export async function conclude(
+  board: Board,
+  flags: Flags,
+  output: Output | undefined,
+): Promise<number | undefined> {
+  if (output) await output.print(board);
+  else printBoard(board, flags.json);
+  if (board.outcome === null) return undefined;
+  return output?.exitCode(board) ?? (board.outcome === 'met' ? exitCodes.ok : exitCodes.notMet);
 }

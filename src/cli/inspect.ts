@@ -1,14 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf, UserError } from '../core/errors';
+import { encodePath } from '../core/paths';
 import { formatSpending } from '../core/run/cost';
 import { oneLine, truncate } from '../core/text/format';
 import { toMarkdown } from '../core/view/report';
 import { stateOf } from '../core/view/wording';
-import { addressesOf, toHtml, Watcher } from '../engine';
+import { toHtml, Watcher } from '../engine';
+import { prefixOf } from '../workspace/checkout';
 import type { Invocation } from './arguments';
 import { exitCodes } from './drive';
 import { columns, print, printBoard, printJson, tell } from './output';
+import { reviewOutput } from './review/output';
 
 /** The commands that say where runs stand. */
 
@@ -45,10 +48,17 @@ export function list({ store, folder, flags }: Invocation): number {
   return exitCodes.ok;
 }
 
-export async function report({ store, folder, flags }: Invocation): Promise<number> {
+export async function report(invocation: Invocation): Promise<number> {
+  const { store, folder, flags } = invocation;
   const run = new Watcher(store.find(folder, flags.run), store.modes);
+  const output = reviewOutput(invocation);
+  if (output) {
+    output.check(run.board);
+    await output.print(run.board);
+    return exitCodes.ok;
+  }
   if (flags.html === undefined) {
-    print(toMarkdown(run.board, addressesOf(run.paths)));
+    print(toMarkdown(run.board, { folder: encodePath(await prefixOf(folder)), run: null }));
     return exitCodes.ok;
   }
   const file = resolve(folder, flags.html);

@@ -3,14 +3,22 @@ import { canApply, describeLastApply, interruptedApplyNotice } from '../core/vie
 import type { Board, Decision } from '../core/view/board';
 import { summarize } from '../core/view/summary';
 
-/** Progress and errors, on standard error. Terminal escapes are removed, since the text may come from a model or a file. */
+/** Text may come from a model or a file. A terminal would obey its escapes, and GitHub Actions its workflow commands. */
+function harmless(text: string): string {
+  const plain = withoutControls(text);
+  return process.env.GITHUB_ACTIONS
+    ? plain.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [')
+    : plain;
+}
+
+/** Progress and errors, on standard error. */
 export function tell(text: string): void {
-  process.stderr.write(`${withoutControls(text)}\n`);
+  process.stderr.write(`${harmless(text)}\n`);
 }
 
 /** The command's result, on standard output. */
 export function print(text: string): void {
-  process.stdout.write(`${withoutControls(text)}\n`);
+  process.stdout.write(`${harmless(text)}\n`);
 }
 
 export function printBoard(board: Board, json: boolean | undefined): void {
@@ -27,10 +35,12 @@ export function printBoard(board: Board, json: boolean | undefined): void {
     );
 }
 
-/** JSON escapes only some of the characters that a terminal obeys. Escaping the rest changes no value. */
+/** JSON escapes only some of the characters that a terminal or a CI service obeys. Escaping the rest changes no value. */
 export function printJson(value: unknown): void {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape));
+  print(
+    JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g, escape),
+  );
 }
 
 /** Lines up rows of cells. */

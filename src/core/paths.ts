@@ -77,3 +77,11 @@ export function globBase(pattern: string): string {
   const base = start === -1 ? pattern : pattern.slice(0, pattern.lastIndexOf('/', start) + 1);
   return normalizePath(base) ?? '';
 }
+
+/** A relative path as a relative address. */
+export function encodePath(path: string): string {
+  return path
+    .split('/')
+    .map((segment) => encodeURIComponent(segment.toWellFormed()))
+    .join('/');
+}

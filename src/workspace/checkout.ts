@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors';
 import type { Range } from '../core/run/start';
+import { sentences } from '../core/text/format';
 import { git, type GitOptions, outputFields, outputLine, submoduleMode, treeRows } from './git';
 
 /** Read-only queries of the user's git repository. */
@@ -43,7 +44,7 @@ export async function currentBranch(folder: string): Promise<string | null> {
 export async function inspectCheckout(folder: string): Promise<Checkout | undefined> {
   const head = await commitOf(folder, 'HEAD');
   if (head === undefined) return undefined;
-  const prefix = (await askGit(folder, 'rev-parse', '--show-prefix')) ?? '';
+  const prefix = await prefixOf(folder);
   const rows = treeRows(await userGit(folder, ['ls-tree', '-r', '-z', head]));
   if (rows.length === 0 && prefix !== '') return undefined;
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', '.'];
@@ -99,13 +100,10 @@ export async function isDefaultBranch(folder: string, branch: string): Promise<b
 /** What the branch has beyond `given`, or else beyond the default branch. It throws if there is nothing. */
 export async function inspectRange(
   folder: string,
-  { branch, head }: Checkout,
+  { branch: checkedOut, head }: Checkout,
   given: string | null,
 ): Promise<BranchRange> {
-  if (branch === null)
-    throw new UserError(
-      'HEAD is detached, so there is no branch. Make one with `git switch -c NAME`, and try again.',
-    );
+  const branch = checkedOut ?? 'HEAD';
   const { baseName, base } = await findBase(folder, head, given);
   const numbers = ['diff-tree', '-r', '-z', '--numstat', '--no-renames', '--relative', base, head];
   const files = outputFields(await userGit(folder, numbers)).map((row) => {
@@ -129,19 +127,40 @@ export async function inspectRange(
   return { branch, baseName, base, files, messages: messages.map((message) => message.trim()) };
 }
 
+/** CI checks out no local branches, so a base is also looked for among the remote's. */
 async function findBase(folder: string, head: string, given: string | null) {
-  for (const baseName of given === null ? await defaultCandidates(folder) : [given]) {
+  const remote = await mainRemote(folder);
+  const candidates =
+    given === null ? await defaultCandidates(folder) : [given, ...(remote ? [`${remote}/${given}`] : [])];
+  let problem =
+    given === null
+      ? 'There is no default branch, and no main or master. Name the base: a branch, a tag or a commit.'
+      : `Git does not know the base "${given}". Name a branch, a tag or a commit.`;
+  let wanted = given ?? 'main';
+  for (const baseName of candidates) {
     const tip = await commitOf(folder, baseName);
     if (tip === undefined) continue;
     const base = await askGit(folder, 'merge-base', tip, head);
     if (base !== undefined) return { baseName, base };
-    throw new UserError(
-      `HEAD shares no history with ${baseName}. Name another base. In a shallow clone, fetch more first.`,
-    );
+    [problem, wanted] = [`HEAD shares no history with ${baseName}. Name another base.`, baseName];
+    break;
   }
-  throw new UserError(
-    given === null
-      ? 'There is no default branch, and no main or master. Name the base: a branch, a tag or a commit.'
-      : `Git does not know the base "${given}". Name a branch, a tag or a commit.`,
+  throw new UserError(sentences(problem, remote && (await describeFetch(folder, remote, wanted))));
+}
+
+/** The fetch that gives a clone the history of a base, which it may lack. */
+async function describeFetch(folder: string, remote: string, base: string): Promise<string | false> {
+  const isShallow = (await askGit(folder, 'rev-parse', '--is-shallow-repository')) === 'true';
+  const name = base.startsWith(`${remote}/`) ? base.slice(remote.length + 1) : base;
+  const isBranch = /^\w[\w./-]*$/.test(name) && !/^(HEAD|[\da-f]{7,})$/.test(name);
+  const command = `git fetch ${isShallow ? '--unshallow ' : ''}${remote}${isBranch ? ` +refs/heads/${name}:refs/remotes/${remote}/${name}` : ''}`;
+  return (
+    (isShallow || isBranch) &&
+    `Or if this ${isShallow ? 'shallow ' : ''}clone only lacks it, run \`${command}\`.`
   );
+}
+
+/** The folder's path from the top of its repository, with a slash at its end. Empty at the top, and without a repository. */
+export async function prefixOf(folder: string): Promise<string> {
+  return (await askGit(folder, 'rev-parse', '--show-prefix')) ?? '';
 }

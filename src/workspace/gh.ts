@@ -4,6 +4,7 @@ import { UserError } from '../core/errors';
 import type { BotComment } from '../core/run/pull-request';
 import type { Range } from '../core/run/start';
 import { oneLine, truncate } from '../core/text/format';
+import { sha256 } from '../storage/files';
 import { findOnPath, inheritedVariables } from '../storage/programs';
 
 /** GitHub, through the user's own `gh` program. No agent can reach it. */
@@ -91,7 +92,7 @@ export async function botComments(folder: string, number: number, bot: string): 
   );
   const isBot = ({ login, type }: { login: string; type: string }) =>
     type === 'Bot' ? login.toLowerCase().startsWith(bot) : login.toLowerCase() === bot;
-  return printed
+  const comments = printed
     .flatMap((lines) => lines.split('\n').filter(Boolean))
     .map((line) => comment.parse(JSON.parse(line)))
     .filter(({ user }) => user !== null && isBot(user))
@@ -102,4 +103,14 @@ export async function botComments(folder: string, number: number, bot: string): 
       path: said.path ?? null,
       line: said.original_line ?? null,
     }));
+  return [...comments, ...(await botDescription(folder, number, bot))];
+}
+
+/** Greptile can keep its summary in the description, after a marker with its name. */
+async function botDescription(folder: string, number: number, bot: string): Promise<BotComment[]> {
+  const description = await gh(folder, ['api', `repos/{owner}/{repo}/pulls/${number}`, '--jq', '.body']);
+  const start = description.lastIndexOf(`<!-- ${bot}_comment -->`);
+  if (start < 0) return [];
+  const [body = ''] = description.slice(start).split(`<!-- /${bot}_comment -->`);
+  return [{ version: sha256(body), body, commit: null, isDescription: true, path: null, line: null }];
 }

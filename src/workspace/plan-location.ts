@@ -31,8 +31,9 @@ export async function withSavedPlan<T>(
   folder: string,
   { title, planText }: { title: string; planText: string },
   launch: (planPath: string) => Promise<T>,
+  target?: string,
 ): Promise<T> {
-  const { path, isNew } = savePlan(folder, title, planText);
+  const { path, isNew } = savePlan(folder, title, planText, target);
   try {
     return await launch(path);
   } catch (error) {
@@ -44,8 +45,12 @@ export async function withSavedPlan<T>(
 }
 
 /** Saves a plan that only its owner can read. It never overwrites a file, and reuses one with the same name and text. */
-export function savePlan(folder: string, title: string, text: string): { path: string; isNew: boolean } {
-  const target = planFolder(folder);
+export function savePlan(
+  folder: string,
+  title: string,
+  text: string,
+  target = planFolder(folder),
+): { path: string; isNew: boolean } {
   mkdirSync(target, { recursive: true });
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['plan'];
   const name = `${new Date().toISOString().slice(0, 10)}-${words.join('-').slice(0, 50).toWellFormed()}`;

@@ -152,7 +152,7 @@ describe('on the command line,', () => {
 
   for (const [last, ending] of [
     [{ score: 5 }, 'AGREED'],
-    [{ score: 3, remark: 'A size of zero divides' }, 'BOT NOT SATISFIED'],
+    [{ score: 3, remark: 'A size of zero divides', inDescription: true }, 'BOT NOT SATISFIED'],
   ]) {
     it(`agree pushes only on the user's word, fixes what its bot finds, and ends ${ending}`, async () => {
       const work = await projectIn('agree', {
@@ -160,7 +160,7 @@ describe('on the command line,', () => {
         script: { auditor: (request) => submitAudit(request) },
       });
       const { remote, calls } = withReviewBot(work.folder, [
-        { score: 3, remark: 'A size of zero divides' },
+        { score: 3, remark: 'A size of zero divides', inDescription: true },
         last,
       ]);
       await work.cli('run', 'plan.md', ...off);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopbackServer } from '../support/commands';
 import { everythingIn, git, temporaryFolder, writeFiles } from '../support/folders';
@@ -16,26 +16,23 @@ import {
 import { call, write } from '../support/scripts';
 
 const content = { critic: (request) => submitReview(request) };
-const withoutPlans = (folder) =>
-  Object.entries(everythingIn(folder)).filter(([path]) => !path.startsWith('.claude/'));
 
 describe('gauntlet review', () => {
   it('takes a planted bug through a failing test and a fix commit to READY, and touches nothing until Apply', async () => {
     const work = await projectIn('review');
     writeFiles(work.folder, { 'src/pager.js': pager.buggy.replace('a list', 'my uncommitted list') });
-    const before = withoutPlans(work.folder);
+    const before = everythingIn(work.folder);
     const { code, json } = await work.cli('review', '--json');
     const board = json();
     assert.deepEqual([code, board.ending, board.lanes[0].items[0].detail], [0, 'READY', 'Critical']);
     assert.deepEqual(work.standIn.steps(), ['combined/1/critic', 'fix/1/fixer', 'recheck/1/critic']);
     assert.match(work.standIn.requests[0].text, /\+exports.pageCount/);
     assert.doesNotMatch(work.standIn.requests[0].text, /uncommitted list/);
-    assert.deepEqual(withoutPlans(work.folder), before);
+    assert.deepEqual(everythingIn(work.folder), before);
 
     const report = (await work.cli('report')).stdout;
-    assert.match(report, /\[test failed before\].*\[test passed after\]/);
-    for (const [, address] of report.matchAll(/\(<(file:[^>]*)>\)/g))
-      assert.ok(existsSync(new URL(address)), address);
+    assert.match(report, /\(test failed before: `@run\/logs.*\(test passed after: `@run\/logs/);
+    assert.ok(![work.folder, work.home, 'file:'].some((text) => report.includes(text)));
 
     assert.match((await work.cli('apply')).stdout, /Added 1 commit to paging/);
     assert.equal(
@@ -178,12 +175,6 @@ describe('gauntlet review', () => {
   for (const [name, prepare, args, expected] of [
     ['no repository', () => temporaryFolder(), [], /Run `git init`/],
     [
-      'a detached HEAD',
-      (folder) => void git(folder, 'switch', '--quiet', '--detach'),
-      [],
-      /git switch -c NAME/,
-    ],
-    [
       'an empty range',
       (folder) => void git(folder, 'switch', '--quiet', 'main'),
       [],
@@ -204,7 +195,7 @@ describe('gauntlet review', () => {
       const work = await projectIn('review', { folder: prepare(folder) ?? folder });
       const { code, stderr } = await work.cli('review', ...args);
       assert.match(stderr, expected);
-      assert.deepEqual([code, readdirSync(work.folder).includes('.claude')], [2, false]);
+      assert.deepEqual([code, existsSync(work.store.plansFolder)], [2, false]);
     });
   }
 

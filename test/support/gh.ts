@@ -18,12 +18,17 @@ const answers = {
   'pr list': () => JSON.stringify(earlier.includes('pr create') ? [{ number: 7, url, title: 'Paging', body: '', isCrossRepository: false }] : []),
   'pr create': () => url,
   'pr comment': () => '',
+  'api repos/{owner}/{repo}/pulls/7': () => {
+    const { score, inDescription } = reviews[pushes().length - 1];
+    const footer = '<sub>Reviews (1): Last reviewed commit: ["Page"](https://example.com/o/r/commit/' + pushes().at(-1) + ')</sub>';
+    return 'A score of 5/5 is our aim.' + (inDescription ? '<!-- greptile_comment -->\\n<h3>Confidence Score: ' + score + '/5</h3>\\n' + footer : '');
+  },
   'api --paginate': () =>
     pushes().flatMap((commit_id, index) => {
-      const { score, remark } = reviews[index];
+      const { score, remark, inDescription } = reviews[index];
       const said = {
         'issues/7/comments': [{ id: 1, user: { login: 'greptile-fan', type: 'User' }, body: 'Score: 5/5' }],
-        'pulls/7/reviews': [{ id: 10 + index, user, commit_id, body: 'Confidence Score: ' + score + '/5' }],
+        'pulls/7/reviews': [{ id: 10 + index, user, commit_id, body: inDescription ? '' : 'Confidence Score: ' + score + '/5' }],
         'pulls/7/comments': remark ? [{ id: 20 + index, user, commit_id, body: remark, path: 'src/pager.js', original_line: 3 }] : [],
       };
       return said[args[2].replace('repos/{owner}/{repo}/', '')].map((comment) => JSON.stringify(comment));

@@ -34,6 +34,8 @@ export interface BotComment {
   body: string;
   /** The commit that it is about, where the service says so. */
   commit: string | null;
+  /** Set for the part of the pull request's description that the bot keeps. */
+  isDescription?: boolean;
   /** Set for a comment on a file. */
   path: string | null;
   line: number | null;

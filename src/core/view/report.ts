@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { describeMeasure, describeMeasurement } from '../measures/measure';
+import { encodePath } from '../paths';
 import { describeConfinement } from '../run/commands';
 import { formatSpending, formatTokens, formatUsd } from '../run/cost';
 import { insideRun } from '../run/files';
@@ -61,21 +62,23 @@ export function describeCost({ cost, budget }: Board): string {
   return limit === '' ? spent : `${spent}, of a budget of ${limit}`;
 }
 
-/** Text from a user or a model, so that Markdown shows it as it is and links nothing. */
+/** Text from a user or a model, so that Markdown shows it as it is and links nothing. On GitHub, only code is never a mention. */
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
-    .replace(/[\\`*_[\]<>|~$&#!@]|:(?=\/\/)|(?<=\bwww)\./gi, '\\$&')
+    .replace(
+      /((?<![a-z\d])@\w[\w@./-]*)|[\\`*_[\]<>|~$&#!@]|:(?=\/\/)|(?<=\bwww)\./gi,
+      (found, mention?: string) => (mention ? `\`${mention}\`` : `\\${found}`),
+    )
     .replace(/^[-+=]|(?<=^\d+)[.)](?!\S)/, '\\$&');
 }
 
-/** The `file:` addresses of the user's folder and of the run's. */
+/** What goes before a path in the user's folder, and in the run's, to make it a link. With null, such a path is not linked. */
 export interface Addresses {
-  folder: string;
-  run: string;
+  folder: string | null;
+  run: string | null;
 }
 
-/** Without `addresses` it links nothing and names no folder, for a reader on another machine. */
-export function toMarkdown(board: Board, addresses: Addresses | null): string {
+export function toMarkdown(board: Board, addresses: Addresses): string {
   const text = escapeMarkdown;
   const ofKind = (kind: Lane['kind']) =>
     board.lanes.filter(
@@ -111,17 +114,16 @@ export function toMarkdown(board: Board, addresses: Addresses | null): string {
     '## Cost',
     `${text(describeCost(board))}.`,
     roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
-    addresses ? `Run ${board.run}, from the plan ${text(board.planPath)}.` : `Run ${board.run}.`,
+    addresses.run !== null ? `Run ${board.run}, from the plan ${text(board.planPath)}.` : `Run ${board.run}.`,
   );
 }
 
-function printChapter({ title, claims, table: given, chart }: Chapter, addresses: Addresses | null): string {
+function printChapter({ title, claims, table: given, chart }: Chapter, addresses: Addresses): string {
   const link = ({ label, path, line }: Link) => {
-    if (!addresses) return `(${escapeMarkdown(label)})`;
     const inner = insideRun(path);
-    const segments = (inner ?? path).split('/').map((segment) => encodeURIComponent(segment.toWellFormed()));
-    const address = [inner === undefined ? addresses.folder : addresses.run, ...segments].join('/');
-    return `[${escapeMarkdown(label)}](<${address}${line === null ? '' : `#L${line}`}>)`;
+    const start = inner === undefined ? addresses.folder : addresses.run;
+    if (start === null) return `(${escapeMarkdown(inner === undefined ? label : `${label}: ${path}`)})`;
+    return `[${escapeMarkdown(label)}](<${start}${encodePath(inner ?? path)}${line === null ? '' : `#L${line}`}>)`;
   };
   return paragraphs(
     `## ${escapeMarkdown(title)}`,

@@ -39,5 +39,5 @@ export function transcriptPathOf({ transcripts }: RunPaths, conversation: string
 }
 
 export function addressesOf({ folder, directory }: RunPaths): Addresses {
-  return { folder: pathToFileURL(folder).href, run: pathToFileURL(directory).href };
+  return { folder: `${pathToFileURL(folder).href}/`, run: `${pathToFileURL(directory).href}/` };
 }

@@ -7,6 +7,7 @@ import { contractOf } from '../contract';
 import type { Raised } from '../events';
 import { type Agree, currentTry, type State } from '../state';
 import { mergeFindings } from './audit';
+import { isAbout, scoreIn, titleOf } from './bot-comments';
 import { ask, end } from './next';
 
 const idleTries = 2;
@@ -47,10 +48,8 @@ function concludePoll(agree: Agree, { comments, at }: PollResult, nudged: boolea
   const { name, target, give_up_after } = botOf(state);
   const attempt = currentTry(state);
   // Only new comments about the pushed commit count.
-  const fresh = comments.filter(
-    ({ version, commit }) =>
-      !attempt.known.includes(version) && (commit ?? attempt.pushed) === attempt.pushed,
-  );
+  const news = comments.filter(({ version }) => !attempt.known.includes(version));
+  const fresh = news.filter((comment) => isAbout(comment, attempt.pushed));
   const score =
     fresh
       .filter(({ path }) => path === null)
@@ -59,7 +58,9 @@ function concludePoll(agree: Agree, { comments, at }: PollResult, nudged: boolea
   emit({ type: 'polled', at, nudged, score });
 
   if (score === null) {
-    const text = `${name} has given no score in ${Math.round(attempt.waitedSeconds / 60)} minutes. Should the run wait on?`;
+    const unread =
+      news.length > 0 ? ' What it has written holds none that Gauntlet can read for this commit.' : '';
+    const text = `${name} has given no score in ${Math.round(attempt.waitedSeconds / 60)} minutes.${unread} Should the run wait on?`;
     if (attempt.waitedSeconds >= give_up_after)
       ask(agree, { kind: 'bot-silent', text, problems: [attempt.url], finding: null });
     return;
@@ -72,13 +73,9 @@ function concludePoll(agree: Agree, { comments, at }: PollResult, nudged: boolea
   else mergeFindings(agree, fresh.flatMap(toFinding), true);
 }
 
-function scoreIn({ body }: BotComment): number[] {
-  const found = /score\D{0,40}?\b([0-5])\s*\/\s*5\b/i.exec(body);
-  return found ? [Number(found[1])] : [];
-}
-
-/** The bot gives no usable severity, so each of its findings counts as HIGH and goes to a verifier. */
-function toFinding({ path, line, body }: BotComment): Raised[] {
-  const behaviour = truncate(oneLine(body.trim().split('\n', 1).join('')), 160);
+/** A bot's severities are its own, so each of its findings counts as HIGH and goes to a verifier. */
+function toFinding(comment: BotComment): Raised[] {
+  const { path, line, body } = comment;
+  const behaviour = titleOf(comment);
   return path === null ? [] : [{ path, line, severity: 'HIGH', behaviour, evidence: truncate(body, 4000) }];
 }
