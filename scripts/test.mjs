@@ -30,11 +30,11 @@ const totals = join(root, '.cache', 'totals.json');
 const env = { ...process.env, ...installForTests(), TEST_TOTALS: totals };
 const checked = await Promise.all(checking);
 
-// An editor keeps two cores busy, so its tests run one at a time, after the others.
+// An editor keeps more than a core busy, so its tests run two at a time, after the others.
 const batches = filter
   ? [
       ['--parallel', '--jobs', '3', 'test/**/*.test.ts', '--ignore', 'test/editor/*.test.ts', ...filter],
-      ['test/editor/*.test.ts', ...filter],
+      ['--parallel', '--jobs', '2', 'test/editor/*.test.ts', ...filter],
     ]
   : [given];
 

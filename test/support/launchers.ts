@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
 import { _electron, chromium } from 'playwright-core';
@@ -58,21 +58,24 @@ async function inOwnServer(folder, home, settings, own) {
   return openWindow(server.addressOf(folder, installed ? undefined : repositoryRoot));
 }
 
-let shared;
+let shared, sharedData;
 
 /**
- * Tests of the usual editor take turns on one server. Each has its own window, extension host, browser storage and
+ * A file's tests of the usual editor take turns on one server. Each has its own window, extension host, browser storage and
  * settings. The server's GAUNTLET_HOME is a link, which points at the runs of the test whose turn it is.
  */
 async function inSharedServer(folder, home, settings) {
-  const data = join(process.env.HOME, 'editor');
+  const data = (sharedData ??= mkdtempSync(join(process.env.HOME, 'editor-')));
   const link = join(data, 'runs');
   writeSettings(data, settings);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   symlinkSync(home, link);
   if (!shared) {
     shared = await startCodeServer(process.env.TEST_CODE_SERVER, data, prepare(data, link, {}));
-    afterAllTests(shared.stop);
+    afterAllTests(() => {
+      shared.stop();
+      shared = sharedData = undefined;
+    });
   }
   afterThisTest(async () => {
     // An extension host outlives its window, in case that reconnects.
@@ -94,7 +97,7 @@ async function openWindow(address) {
       executablePath: process.env.TEST_BROWSER,
       args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
-    afterAllTests(() => browser.close());
+    afterAllTests(() => browser.close().finally(() => (browser = undefined)));
   }
   const context = await browser.newContext({ viewport, extraHTTPHeaders: { 'accept-encoding': 'identity' } });
   afterThisTest(() => context.close());
