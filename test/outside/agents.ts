@@ -4,6 +4,8 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { descendantsOf, noneAlive, processes } from '../support/commands';
+import { openEditor, press } from '../support/editor';
 import { temporaryFolder, writeFiles } from '../support/folders';
 import { afterThisTest } from '../support/hooks';
 import { never, project, until } from '../support/project';
@@ -195,5 +197,32 @@ for (const [name, agent] of Object.entries(agents)) {
       assert.equal((await work.cli('apply')).code, 0);
       assert.match(work.read('docs/guide.md'), /Built in round 1/);
     });
+
+    it('the same holds in the editor, when its extension host is killed', async () => {
+      let hangs = true;
+      const work = await setUp({
+        script: { builder: (request) => (hangs ? request.turn === 1 && never() : buildsAll({ turn: 1 })) },
+      });
+      writeFiles(work.home, { 'config.yaml': `model: ${model}\njudges: { model: "chat:local-1" }\n` });
+      const chat = { CHAT_API_KEY: dummyKey, CHAT_BASE_URL: `${work.standIn.url}/chat/v1` };
+      const editor = await openEditor(work, { env: { ...work.variables, ...chat } });
+      await editor.openFile('plan.md:1');
+      await editor.command('Gauntlet: Run a Saved Plan');
+      await press(await editor.webview('wizard'), 'Run');
+      await until(() => work.standIn.requests.some(({ turn }) => turn === 1), 'its second request', 90_000);
+      const host = descendantsOf(process.pid, processes()).find(({ command }) =>
+        /extensionHost/.test(command),
+      );
+      const started = descendantsOf(host.pid, processes());
+      process.kill(host.pid, 'SIGKILL');
+      await until(() => noneAlive(started), 'the agent to end');
+
+      hangs = false;
+      await editor.reload();
+      await editor.command('Gauntlet: Resume');
+      await editor.toast('WON').waitFor({ timeout: 120_000 });
+      assert.match(work.standIn.of('guide/1/builder').at(-1).text, /You called write/);
+      assert.deepEqual(work.traces(), []);
+    }).timeout(240_000);
   });
 }
