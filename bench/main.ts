@@ -1,4 +1,4 @@
-import { cleanUp, mochaHooks } from '../test/support/hooks';
+import { cleanUp, cleanUpAll } from '../test/support/hooks';
 import { activation } from './activation';
 import { cache } from './cache';
 import { criticalPath } from './critical-path';
@@ -34,7 +34,7 @@ async function main(names) {
     const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
     console.log(`${title}\n\n${lines.join('\n')}\n`);
   }
-  await mochaHooks.afterAll();
+  await cleanUpAll();
 }
 
 main(process.argv.slice(2)).catch((error) => {

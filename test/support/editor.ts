@@ -226,7 +226,18 @@ class Editor {
   async openFile(place) {
     const name = basename(place).replace(/:\d+$/, '');
     await this.openList('ControlOrMeta+P', '', place);
-    await this.pick(name);
+    // The list is drawn anew as results come in, and a click in that moment is lost.
+    const row = this.quickInput.locator('.monaco-list-row', { hasText: name }).first();
+    await row.waitFor();
+    await until(
+      async () => {
+        if (await row.isVisible()) await row.click({ timeout: 2000 }).catch(() => undefined);
+        return this.quickInput.isHidden();
+      },
+      `the choice of ${name}`,
+      60_000,
+      500,
+    );
     await this.tab(name).waitFor();
     await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
   }

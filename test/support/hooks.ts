@@ -29,4 +29,13 @@ async function undoAll(list) {
 
 export const cleanUp = () => undoAll(afterTest);
 
-export const mochaHooks = { afterEach: cleanUp, afterAll: () => undoAll(afterAll) };
+export const cleanUpAll = () => undoAll(afterAll);
+
+/** Deleting an installed `node_modules` can take a busy disk minutes. */
+const patient = (hook) =>
+  function () {
+    this.timeout(600_000);
+    return hook();
+  };
+
+export const mochaHooks = { afterEach: patient(cleanUp), afterAll: patient(cleanUpAll) };
