@@ -1,44 +1,66 @@
 import { temporaryFolder } from '../test/support/folders';
 import { longPlan, upTo } from '../test/support/long-run';
 import { project } from '../test/support/project';
-import { call, defect, referenceText, submitBuild, submitCritique, write } from '../test/support/scripts';
+import {
+  call,
+  defect,
+  matchVerdict,
+  prefersReference,
+  referenceText,
+  submitBuild,
+  submitCritique,
+  write,
+} from '../test/support/scripts';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Read with its line numbers, it makes a tool result of about `bytes`. */
 const notes = (bytes) => `${'Some notes on the subject. '.repeat(3).padEnd(96, '.')}\n`.repeat(bytes / 100);
 
+const worthOf = (text) => (text.includes('important to note') ? -1 : Number(/worth (\d+)/.exec(text)[1]));
+
 /**
  * A loop that wins after exactly `rounds` rounds of each aspect. A build is `turns` replies that each read a file, the
- * last of which also writes, and then its submission. `before` is awaited ahead of every reply.
+ * last of which also writes, and then its submission. With `drafts` it is a contest, in which each later build is better.
+ * `before` is awaited ahead of every reply.
  */
 export async function longRun({
   aspects = 4,
   rounds = 5,
   turns = 8,
+  drafts = 0,
   bytes = 4000,
   files = {},
   before = () => undefined,
 }) {
   const itemOf = (lane, round) => `R${lane.slice(1)}-${round}`;
   const folder = temporaryFolder({
-    'plan.md': longPlan(aspects, Math.max(rounds, 3)),
+    'plan.md': longPlan(aspects, Math.max(rounds, 3), drafts),
     'reference.md': referenceText,
     ...Object.fromEntries(upTo(turns).map((turn) => [`notes/${turn}.md`, notes(bytes)])),
     ...files,
   });
   const script = {
     builder({ lane, round, turn }) {
-      const path = `docs/${lane}.md`;
+      const parts = lane.startsWith('draft-') ? upTo(aspects).map((aspect) => `a${aspect}`) : [lane];
       if (turn === turns)
-        return submitBuild(round > 1 ? [{ item: itemOf(lane, round - 1), path, line: 1 }] : []);
+        return submitBuild(
+          round > 1 ? [{ item: itemOf(lane, round - 1), path: `docs/${lane}.md`, line: 1 }] : [],
+        );
       const read = call('read', { path: `notes/${turn + 1}.md` });
-      return turn < turns - 1 ? read : [read, write(path, `Part ${lane}, round ${round}.\n`)];
+      const worth = lane.startsWith('draft-') ? lane.slice(6) : drafts + round;
+      const writes = parts.map((part) => write(`docs/${part}.md`, `Part ${part}, worth ${worth}.\n`));
+      return turn < turns - 1 ? read : [read, ...writes];
     },
     critic({ lane, round, files }) {
       const path = `docs/${lane === 'integration' ? 'a1' : lane}.md`;
       if (!(path in files)) throw new Error('The deliverable did not come with the first message.');
-      return lane !== 'integration' && round < rounds && submitCritique(defect(itemOf(lane, round), path));
+      const found = { ...defect(itemOf(lane, round), path), ...(drafts > 0 && { severity: 'blocking' }) };
+      return lane !== 'integration' && round < rounds && submitCritique(found);
+    },
+    panelist(request) {
+      if (request.lane.startsWith('match-')) return matchVerdict(request, worthOf, 'R1-1');
+      return drafts > 0 && request.round === 1 && prefersReference(request);
     },
   };
   const work = await project({ folder, script });

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isImagePath, partOf } from '../core/media/presentation';
-import { pathMatcher } from '../core/paths';
 import { insideRun } from '../core/run/files';
 import { atMost, bullets, linesOf, paragraphs } from '../core/text/format';
 import type { Picture } from '../evidence/exhibit';
@@ -89,10 +88,7 @@ function attachments(root: Root, patterns: readonly string[]): string {
 
 function resolve(root: Root, patterns: readonly string[]): string[] {
   if (patterns.length === 0) return [];
-  return [
-    ...root.list().filter(pathMatcher(patterns)),
-    ...patterns.filter((path) => insideRun(path) !== undefined),
-  ];
+  return [...root.list(patterns), ...patterns.filter((path) => insideRun(path) !== undefined)];
 }
 
 /**

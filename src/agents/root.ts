@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ancestors, normalizePath } from '../core/paths';
+import { ancestors, normalizePath, pathMatcher } from '../core/paths';
 import type { Scope } from '../core/run/entries';
 import { insideRun } from '../core/run/files';
 import { isPicture } from '../evidence/exhibit';
 import { decodeText } from '../storage/encoding';
 import { pathInside, realPath, statOf, unlessMissing } from '../storage/files';
-import { walk } from '../workspace/listing';
+import { walk, walkMatching } from '../workspace/listing';
 import { touchesGit, whyUnchangeable } from '../workspace/scope';
 
 /** A mistake that the agent hears about and can fix. */
@@ -14,7 +14,8 @@ export class ToolError extends Error {}
 
 /** The files that an agent can reach. Tools know no other way to the disk. */
 export interface Root {
-  list(): string[];
+  /** Its files, or only those that match one of `patterns`. */
+  list(patterns?: readonly string[]): string[];
   /** Where a path lies on disk, whether or not a file is there. Throws a `ToolError` if it is out of bounds. */
   locate(path: string, access: 'read' | 'write'): string;
   /** Whether a path is a picture that Gauntlet made, and so can go to a model as it is. */
@@ -24,7 +25,7 @@ export interface Root {
 /** A folder. Without a scope, nothing in it can be written. */
 export function folderRoot(folder: string, scope?: Scope): Root {
   return {
-    list: () => walk(folder),
+    list: (patterns) => (patterns ? walkMatching(folder, patterns) : walk(folder)),
     locate(given, access) {
       const real = realPath(folder);
       const file = followLinks(real, innerPath(given));
@@ -44,7 +45,7 @@ export function folderRoot(folder: string, scope?: Scope): Root {
 export function withRunFiles(root: Root, runFolder: string): Root {
   const own = (path: string) => /^(logs|shots)\/.+/.exec(insideRun(innerPath(path)) ?? '')?.[0];
   return {
-    list: () => root.list(),
+    list: (patterns) => root.list(patterns),
     locate(path, access) {
       const inner = own(path);
       return inner === undefined ? root.locate(path, access) : folderRoot(runFolder).locate(inner, access);
@@ -56,7 +57,7 @@ export function withRunFiles(root: Root, runFolder: string): Root {
 /** Exactly these files, read-only, each under the path that is its key. */
 export function listedRoot(files: ReadonlyMap<string, string>): Root {
   return {
-    list: () => [...files.keys()].sort(),
+    list: (patterns = ['']) => [...files.keys()].filter(pathMatcher(patterns)).sort(),
     locate(given, access) {
       const file = files.get(innerPath(given));
       if (file === undefined || access === 'write') throw noSuchFile(given);

@@ -78,6 +78,11 @@ export function globBase(pattern: string): string {
   return normalizePath(base) ?? '';
 }
 
+/** Paths that between them hold all that these patterns can match. A negated pattern can match anywhere. */
+export function searchBases(patterns: readonly string[]): string[] {
+  return patterns.map((pattern) => (pattern.includes('!') ? '' : globBase(pattern)));
+}
+
 /** A relative path as a relative address. */
 export function encodePath(path: string): string {
   return path

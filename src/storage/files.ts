@@ -148,6 +148,15 @@ export function removeTree(path: string): void {
   }
 }
 
+/** Like `removeTree`, but it lets other work run between folders, since a large tree takes many seconds. */
+export async function removeTreeGradually(path: string): Promise<void> {
+  const entries = statOf(path)?.isDirectory()
+    ? await readdir(path, { withFileTypes: true }).catch(() => [])
+    : [];
+  for (const entry of entries) if (entry.isDirectory()) await removeTreeGradually(join(path, entry.name));
+  removeTree(path);
+}
+
 export function makeWritable(path: string): void {
   if (!statOf(path)?.isDirectory()) return;
   chmodSync(path, 0o700);

@@ -34,12 +34,12 @@ export class JsonLines {
 
   /** Only for the file's one writer, who must have read it to its end. */
   append(value: unknown): void {
-    const line = Buffer.from(`${JSON.stringify(value)}\n`);
+    const line = `${JSON.stringify(value)}\n`;
     if (this.torn) this.cutOff();
     this.torn = true;
     appendFileSync(this.path, line, { mode: 0o600 });
     this.torn = false;
-    this.offset += line.length;
+    this.offset += Buffer.byteLength(line);
     this.lines += 1;
   }
 

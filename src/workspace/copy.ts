@@ -60,6 +60,7 @@ export class Copy {
   }
 
   remove(): void {
+    this.holds = undefined;
     removeTree(this.folder);
     this.repository.forget(this.name);
   }

@@ -1,7 +1,16 @@
-import { mkdtempSync, readdirSync } from 'node:fs';
+import { type Dirent, mkdtempSync, readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { ancestors, foldPath, globBase, isGlob, normalizePath, pathMatcher } from '../core/paths';
+import {
+  ancestors,
+  foldPath,
+  globBase,
+  isGlob,
+  isWithin,
+  normalizePath,
+  pathMatcher,
+  searchBases,
+} from '../core/paths';
 import { closestName } from '../core/text/closest';
 import { removeTree, statOf, unlessMissing } from '../storage/files';
 import { askGit } from './checkout';
@@ -44,16 +53,35 @@ export async function listUntrusted(folder: string): Promise<string[]> {
 
 /** Git lists a submodule or a nested repository as one folder, and also lists tracked files that are gone. */
 async function expandFolders(folder: string, listed: string[], list: typeof listProject): Promise<string[]> {
-  const files = new Set<string>();
+  const [files, links] = [new Set<string>(), new Set<string>()];
+  const kindOf = kindsIn(folder);
   for (const path of new Set(listed.map((entry) => entry.replace(/\/$/, '')))) {
-    const stats = statOf(join(folder, path));
-    if (stats?.isFile() || stats?.isSymbolicLink()) files.add(path);
-    else if (stats?.isDirectory() && path !== '.') {
+    const kind = kindOf(path);
+    if (kind?.isSymbolicLink()) links.add(path);
+    if (kind?.isFile() || kind?.isSymbolicLink()) files.add(path);
+    else if (kind?.isDirectory() && path !== '.') {
       for (const inner of await list(join(folder, path))) files.add(`${path}/${inner}`);
     }
   }
-  const beyondLink = (path: string) => ancestors(path).some((parent) => files.has(parent));
+  const beyondLink = (path: string) => links.size > 0 && ancestors(path).some((parent) => links.has(parent));
   return [...files].filter((path) => !beyondLink(path)).sort();
+}
+
+/** Tells files from links and folders. Reading each folder once takes half the time of asking about each path. */
+function kindsIn(folder: string) {
+  const folders = new Map<string, Map<string, Dirent>>();
+  return (path: string) => {
+    const parent = posix.dirname(path);
+    const entries =
+      folders.get(parent) ?? new Map(entriesOf(join(folder, parent)).map((entry) => [entry.name, entry]));
+    folders.set(parent, entries);
+    // The disk may spell a name in another way than git does.
+    return entries.get(posix.basename(path)) ?? statOf(join(folder, path));
+  };
+}
+
+function entriesOf(folder: string): Dirent[] {
+  return unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /**
@@ -107,22 +135,35 @@ export function listDeliverable(folder: string, patterns: readonly string[]): st
     const anyDepth = isName || pattern.includes('**');
     if (base === '' && anyDepth) return [];
     if (ancestors(base).some((parent) => statOf(join(folder, parent))?.isSymbolicLink())) return [];
-    return walk(folder, base, anyDepth ? Infinity : pattern.split('/').length).filter(pathMatcher([pattern]));
+    const depth = anyDepth ? Infinity : pattern.split('/').length;
+    return walk(folder, base, (path) => path.split('/').length < depth).filter(pathMatcher([pattern]));
   });
 }
 
-/** Every file and link under `path`, down to paths of `depth` parts. It follows no link. */
-export function walk(folder: string, path = '', depth = Infinity): string[] {
-  const stats = statOf(join(folder, path));
-  if (!stats?.isDirectory()) return stats?.isFile() || stats?.isSymbolicLink() ? [path] : [];
-  if (path !== '' && path.split('/').length >= depth) return [];
-  const names = unlessMissing(() => readdirSync(join(folder, path))) ?? [];
-  // A compiler's cache and a virtual environment say what they are, whatever they are called.
-  if (path !== '' && (names.includes('CACHEDIR.TAG') || names.includes('pyvenv.cfg'))) return [];
-  return names
-    .filter((name) => name !== '.git' && !isClutter(name))
-    .sort()
-    .flatMap((name) => walk(folder, posix.join(path, name), depth));
+/** Every file and link under `path`, but for those in folders that `enters` rules out. It follows no link. */
+export function walk(folder: string, path = '', enters: (path: string) => boolean = () => true): string[] {
+  const found: string[] = [];
+  const visit = (
+    inner: string,
+    kind: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'> | undefined,
+  ) => {
+    if (kind?.isFile() || kind?.isSymbolicLink()) found.push(inner);
+    if (!kind?.isDirectory() || (inner !== '' && !enters(inner))) return;
+    const entries = entriesOf(join(folder, inner));
+    // A compiler's cache and a virtual environment say what they are, whatever they are called.
+    if (inner !== '' && entries.some(({ name }) => name === 'CACHEDIR.TAG' || name === 'pyvenv.cfg')) return;
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1)))
+      if (entry.name !== '.git' && !isClutter(entry.name)) visit(posix.join(inner, entry.name), entry);
+  };
+  visit(path, statOf(join(folder, path)));
+  return found;
+}
+
+/** Those files of `walk` that match a pattern. It looks only where one can. */
+export function walkMatching(folder: string, patterns: readonly string[]): string[] {
+  const bases = searchBases(patterns);
+  const enters = (path: string) => bases.some((base) => isWithin(path, base) || isWithin(base, path));
+  return walk(folder, '', enters).filter(pathMatcher(patterns));
 }
 
 /** The path that a mistyped one most likely stands for. It is relative to `folder`, as `path` is. */

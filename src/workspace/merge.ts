@@ -31,6 +31,7 @@ export async function mergeParts(
     if (conflicted.length > 0 && onConflict === 'first-wins') await keepOurSide(copy, bases, merged, part);
     else await copy.repository.stage(copy.folder, copy.name, conflicted);
     merged = await copy.repository.commit(copy.name, [merged, part.commit], `Merge ${part.name}`);
+    if (conflicted.length === 0) copy.holds = merged;
   }
   return { commit: merged, conflicts };
 }
@@ -66,8 +67,9 @@ async function mergeIntoCopy(
     env: { [`GITHEAD_${ours}`]: 'merged so far', [`GITHEAD_${theirs.commit}`]: theirs.name },
     allow: (exitCode) => exitCode === 1,
   });
+  if (code === 0) return [];
   const unmerged = outputFields(await copy.git(['ls-files', '-z', '--unmerged']));
-  if (code === 1 && unmerged.length === 0 && stderr !== '') throw new Error(`git could not merge: ${stderr}`);
+  if (unmerged.length === 0 && stderr !== '') throw new Error(`git could not merge: ${stderr}`);
   return [...new Set(unmerged.map((row) => row.slice(row.indexOf('\t') + 1)))];
 }
 

@@ -1,8 +1,8 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { ancestors } from '../core/paths';
 import type { LineRange } from '../core/run/steps';
-import { statOf, unlessMissing } from '../storage/files';
+import { statOf } from '../storage/files';
 import { git, type GitOptions, type GitResult, outputFields, outputLine, treeRows } from './git';
 import { findAliases } from './listing';
 
@@ -40,8 +40,12 @@ const identity = Object.fromEntries(
   ]),
 );
 
+const maxRemembered = 64;
+
 /** A run's private git repository. It lies outside every copy, where no agent can write. */
 export class Repository {
+  private readonly compared = new Map<string, readonly Difference[]>();
+
   constructor(readonly directory: string) {}
 
   /** Objects can only pass between repositories of the same `objectFormat`. */
@@ -49,6 +53,7 @@ export class Repository {
     for (const inner of ['info', 'indexes']) mkdirSync(join(directory, inner), { recursive: true });
     await git(['init', '--quiet', '--bare', '--template=', `--object-format=${objectFormat}`], {
       cwd: directory,
+      env: { GIT_DEFAULT_REF_FORMAT: 'files' },
     });
     writeFileSync(join(directory, 'info', 'attributes'), attributes);
     return new Repository(directory);
@@ -77,10 +82,8 @@ export class Repository {
       });
     const gone = new Set([...findGone(folder, paths), ...findAliases(folder, paths)]);
     if (gone.size > 0) await update(['--force-remove'], [...gone]);
-    await update(
-      ['--add', '--remove', '--replace'],
-      paths.filter((path) => !gone.has(path)),
-    );
+    const present = paths.filter((path) => !gone.has(path));
+    if (present.length > 0) await update(['--add', '--remove', '--replace'], present);
   }
 
   /** Commits an index, and points the branch of the same name at it. */
@@ -88,7 +91,8 @@ export class Repository {
     const tree = outputLine(await this.gitIn(this.directory, index, ['write-tree']));
     const parentFlags = parents.flatMap((parent) => ['-p', parent]);
     const commit = outputLine(await this.git(['commit-tree', tree, ...parentFlags, '-m', message]));
-    await this.git(['update-ref', `refs/heads/${index}`, commit]);
+    // Only people read the branch, so it needs neither git's lock nor a flush.
+    writeFileSync(join(this.directory, 'refs', 'heads', index), `${commit}\n`);
     return commit;
   }
 
@@ -105,53 +109,22 @@ export class Repository {
     }
   }
 
-  /**
-   * Deletes the files that a power cut has left empty or zeroed, because git fails on those but recreates missing ones.
-   * Returns true if objects were lost since the last `markRepaired`. Only the process that has locked the run may call
-   * this.
-   */
-  removeDamage(): boolean {
-    const filesIn = (folder: string) =>
-      (unlessMissing(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
-    const objects = filesIn(join(this.directory, 'objects'))
-      .filter((folder) => basename(folder).length === 2)
-      .flatMap(filesIn)
-      .filter(isBlank);
-    if (objects.length > 0) writeFileSync(this.damageMark, '', { flush: true });
-    const hasLostObjects = statOf(this.damageMark) !== undefined;
-    // Any index or branch may refer to a lost object.
-    const others = ['indexes', 'refs/heads']
-      .flatMap((folder) => filesIn(join(this.directory, folder)))
-      .filter((file) => hasLostObjects || isBlank(file));
-    for (const file of [...objects, ...others]) rmSync(file);
-    return hasLostObjects;
-  }
-
-  markRepaired(): void {
-    rmSync(this.damageMark, { force: true });
-  }
-
-  /** Whether a commit is there with all of its files. */
-  async isWhole(commit: string): Promise<boolean> {
-    const listed = await this.git(['rev-list', '--objects', '--quiet', commit], { allow: () => true });
-    return listed.code === 0;
-  }
-
   hasIndex(index: string): boolean {
     return statOf(join(this.directory, 'indexes', index)) !== undefined;
-  }
-
-  private get damageMark(): string {
-    return join(this.directory, 'damaged');
   }
 
   async treeOf(commit: string): Promise<string> {
     return outputLine(await this.git(['rev-parse', `${commit}^{tree}`]));
   }
 
-  async tree(commit: string): Promise<Map<string, TreeEntry>> {
-    const rows = treeRows(await this.git(['ls-tree', '-r', '-z', commit]));
+  /** A commit's files. It may leave out those that are not within one of the paths in `within`. */
+  async tree(commit: string, within: readonly string[] = []): Promise<Map<string, TreeEntry>> {
+    const rows = treeRows(await this.git(['ls-tree', '-r', '-z', commit, ...pathspecs(within)]));
     return new Map(rows.map(({ path, mode, object }) => [path, { kind: kindOfMode(mode), object }]));
+  }
+
+  async paths(commit: string): Promise<string[]> {
+    return outputFields(await this.git(['ls-tree', '-r', '-z', '--name-only', commit]));
   }
 
   /** The contents of these objects, by id. */
@@ -180,16 +153,30 @@ export class Repository {
   }
 
   /** Each path that differs between two commits, with what it holds in each. */
-  async differences(from: string, to: string): Promise<Difference[]> {
-    const fields = outputFields(await this.git(['diff-tree', '-r', '-z', '--no-renames', from, to]));
+  async differences(from: string, to: string): Promise<readonly Difference[]> {
+    return (
+      this.compared.get(`${from} ${to}`) ??
+      this.remember(
+        from,
+        to,
+        outputFields(await this.git(['diff-tree', '-r', '-z', '--no-renames', from, to])),
+      )
+    );
+  }
+
+  /** Reads git's raw format, and keeps the result for a while: a round's builder, guards and critic all ask for it. */
+  private remember(from: string, to: string, fields: readonly string[]): Difference[] {
     const entry = (mode = '', object = '') => (mode === '000000' ? null : { kind: kindOfMode(mode), object });
-    return fields.flatMap((field, at) => {
+    const differences = fields.flatMap((field, at) => {
       if (at % 2 === 1) return [];
       const [oldMode, newMode, oldObject, newObject] = field.slice(1).split(' ');
       return [
         { path: fields[at + 1] ?? '', before: entry(oldMode, oldObject), after: entry(newMode, newObject) },
       ];
     });
+    if (this.compared.size === maxRemembered) this.compared.clear();
+    this.compared.set(`${from} ${to}`, differences);
+    return differences;
   }
 
   /** The change between two commits, as rows for `update-index -z --index-info` with the paths under `prefix`. */
@@ -223,33 +210,41 @@ export class Repository {
   }
 
   async changedPaths(from: string, to: string): Promise<string[]> {
-    return outputFields(await this.git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));
+    return (await this.differences(from, to)).map(({ path }) => path);
   }
 
   /** For each file that differs, its changed lines in `to`. A deleted or binary file has none. */
   async changedLines(from: string, to: string): Promise<Map<string, LineRange[]>> {
-    const [paths, patch] = await Promise.all([
-      this.changedPaths(from, to),
-      this.git(['diff-tree', '-r', '-p', '--unified=0', '--no-renames', from, to]),
+    const { stdout } = await this.git([
+      'diff-tree',
+      '-r',
+      '-z',
+      '--raw',
+      '-p',
+      '--unified=0',
+      '--no-renames',
+      from,
+      to,
     ]);
+    // An empty field stands between the list of files and the patch.
+    const end = stdout.indexOf('\0\0');
+    const differences = this.remember(
+      from,
+      to,
+      end === -1 ? [] : stdout.toString('utf8', 0, end).split('\0'),
+    );
     // A path that changes between file and link gets two patches under the same header.
-    const sections = patch.stdout.toString('latin1').split(/^(?=diff --git )/m);
+    const sections = stdout.toString('latin1', end + 2).split(/^(?=diff --git )/m);
     const header = (section = '') => section.slice(0, section.indexOf('\n'));
     const patches = sections.filter((section, index) => header(section) !== header(sections[index + 1]));
-    return new Map(paths.map((path, index) => [path, changedRanges(patches[index] ?? '')]));
+    return new Map(differences.map(({ path }, index) => [path, changedRanges(patches[index] ?? '')]));
   }
 }
 
-/** No object, index or branch is empty, or starts with a zero byte. */
-function isBlank(path: string): boolean {
-  const first = Buffer.alloc(1);
-  const file = openSync(path, 'r');
-  try {
-    readSync(file, first);
-    return first[0] === 0;
-  } finally {
-    closeSync(file);
-  }
+/** Limits a listing to these paths, unless one is the root or they might not fit in a command line. */
+function pathspecs(paths: readonly string[]): string[] {
+  const fits = !paths.includes('') && paths.join(' ').length < 8000;
+  return fits ? ['--', ...paths.map((path) => `:(literal)${path}`)] : [];
 }
 
 /** Git refuses a path that has become a pipe, or that now lies beyond a link. A command can bring about both. */

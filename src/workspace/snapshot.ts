@@ -1,5 +1,4 @@
 import { accessSync, constants } from 'node:fs';
-import { join } from 'node:path';
 import type { Scope } from '../core/run/entries';
 import { statOf } from '../storage/files';
 import { outputLine } from './git';
@@ -16,28 +15,40 @@ export interface Survey {
 
 /** The files of the user's folder that agents may see. It only reads the folder. */
 export async function surveyFolder(folder: string, scope: Scope): Promise<Survey> {
-  const listed = [...(await listProject(folder)), ...listDeliverable(folder, scope.deliverable)];
-  return surveyPaths(folder, scope, listed);
+  return surveyPaths(folder, scope, await listFolder(folder, scope));
 }
 
 export function surveyPaths(folder: string, scope: Scope, paths: readonly string[]): Survey {
-  const survey: Survey = { files: [], leftOut: [] };
-  for (const path of new Set(paths)) {
-    if (isHidden(scope, path) || touchesGit(path)) continue;
-    const reason = whyLeftOut(folder, path);
-    if (reason === undefined) survey.files.push(path);
-    else survey.leftOut.push(`${path} (${reason})`);
-  }
-  return survey;
+  const leftOut: string[] = [];
+  return { files: [...admitted(folder, scope, paths, leftOut)], leftOut };
 }
 
-function whyLeftOut(folder: string, path: string): string | undefined {
+async function listFolder(folder: string, scope: Scope): Promise<string[]> {
+  return [...(await listProject(folder)), ...listDeliverable(folder, scope.deliverable)];
+}
+
+/** Yields the paths that agents may see, and adds to `leftOut` those that the user should hear about. */
+function* admitted(
+  folder: string,
+  scope: Scope,
+  paths: readonly string[],
+  leftOut: string[],
+): Generator<string> {
+  for (const path of new Set(paths)) {
+    if (isHidden(scope, path) || touchesGit(path)) continue;
+    const reason = whyLeftOut(`${folder}/${path}`, path);
+    if (reason === undefined) yield path;
+    else leftOut.push(`${path} (${reason})`);
+  }
+}
+
+function whyLeftOut(file: string, path: string): string | undefined {
   if (looksSecret(path)) return 'may hold secrets';
-  const stats = statOf(join(folder, path));
+  const stats = statOf(file);
   if (stats?.isSymbolicLink()) return undefined;
   if (stats && stats.size > largestFileMb * 2 ** 20) return `larger than ${largestFileMb} MB`;
   try {
-    accessSync(join(folder, path), constants.R_OK);
+    accessSync(file, constants.R_OK);
     return undefined;
   } catch {
     return 'cannot be read';
@@ -51,18 +62,23 @@ export interface Files {
 
 const branch = '_snapshot';
 export const startMessage = 'The start of the run';
-const bytesPerWrite = 256 * 1024;
+/** Small enough to fit in a pipe, so that git works on one batch while the next is read. */
+const bytesPerWrite = 48 * 1024;
 
-/** Commits files byte for byte. They go into one pack, which is several times as fast as a file for each. */
-export async function takeSnapshot(repository: Repository, files: Files): Promise<string> {
-  await repository.git(['fast-import', '--quiet', '--done', '--depth=0'], { input: importStream(files) });
-  return outputLine(await repository.git(['rev-parse', `refs/heads/${branch}`]));
+/** Commits the user's folder byte for byte. Its files go into one pack, which is several times as fast as a file for each. */
+export async function takeSnapshot(repository: Repository, folder: string, scope: Scope) {
+  const leftOut: string[] = [];
+  const files = admitted(folder, scope, await listFolder(folder, scope), leftOut);
+  const imported = await repository.git(['fast-import', '--quiet', '--done', '--depth=0'], {
+    input: importStream(folder, files),
+  });
+  return { commit: outputLine(imported), leftOut };
 }
 
-function* importStream({ folder, files }: Files): Generator<Buffer> {
+function* importStream(folder: string, files: Iterable<string>): Generator<Buffer> {
   let batch: Buffer[] = [
     Buffer.from(
-      `commit refs/heads/${branch}\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${startMessage.length}\n${startMessage}\n`,
+      `commit refs/heads/${branch}\nmark :1\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${startMessage.length}\n${startMessage}\n`,
     ),
   ];
   let bytes = 0;
@@ -77,7 +93,7 @@ function* importStream({ folder, files }: Files): Generator<Buffer> {
     yield Buffer.concat(batch);
     [batch, bytes] = [[], 0];
   }
-  yield Buffer.concat([...batch, Buffer.from('\ndone\n')]);
+  yield Buffer.concat([...batch, Buffer.from('\nget-mark :1\ndone\n')]);
 }
 
 /** Commits files over those of another commit. One that is not on disk is removed. */

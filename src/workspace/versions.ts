@@ -19,7 +19,15 @@ export function sameVersion(a: Version, b: Version): boolean {
 }
 
 export async function versionsAt(repository: Repository, commit: string, paths: readonly string[]) {
-  const tree = await repository.tree(commit);
+  return versionsIn(repository, paths.length > 0 ? await repository.tree(commit, paths) : new Map(), paths);
+}
+
+/** The same, from a commit's files that have been listed already. */
+export async function versionsIn(
+  repository: Repository,
+  tree: ReadonlyMap<string, TreeEntry>,
+  paths: readonly string[],
+) {
   const contents = await repository.contents(paths.flatMap((path) => tree.get(path)?.object ?? []));
   return (path: string) => versionOf(tree.get(path), contents);
 }

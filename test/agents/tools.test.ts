@@ -51,6 +51,31 @@ describe('the file tools', () => {
     assert.match(await searching, /^a:1: aa\n.*took too long/);
   });
 
+  it('search a project of many files to its end', async () => {
+    const files = Object.fromEntries(Array.from({ length: 250 }, (_, at) => [`f${1000 + at}`, `is ${at}.`]));
+    assert.equal(
+      await toolsOn(files).run('search', { pattern: 'is (99|100|249)\\.' }),
+      'f1099:1: is 99.\nf1100:1: is 100.\nf1249:1: is 249.',
+    );
+  });
+
+  it('list the same files for a narrow glob as a wide one shows there', () => {
+    const paths = [
+      'a/b/c.md',
+      'a/[x]/d.md',
+      'ab/e.md',
+      'node_modules/f.md',
+      'out/CACHEDIR.TAG',
+      'out/in/g.md',
+    ];
+    const { run } = toolsOn({ ...Object.fromEntries(paths.map((path) => [path, ''])), link: { link: 'a' } });
+    const listed = (glob) => run('list', { glob }).replace(/^\[No file.*/, '');
+    assert.deepEqual(
+      ['a', 'a/*/c.md', 'a/[x]/*', '{a/b,ab}/*', 'node_modules/*', 'out/in/*', 'link/b/*'].map(listed),
+      ['a/[x]/d.md\na/b/c.md', 'a/b/c.md', 'a/[x]/d.md', 'a/b/c.md\nab/e.md', '', '', ''],
+    );
+  });
+
   it('stop a search at 100 lines', async () => {
     const lines = (
       await toolsOn({ a: 'x\n'.repeat(60), b: 'x\n'.repeat(60) }).run('search', { pattern: 'x' })

@@ -48,11 +48,10 @@ describe('a sandboxed command', () => {
       `echo bad >> ${paths().journal}; echo bad > ../beside`,
     ]);
     const before = everythingIn(work.folder);
-    const board = await work.run();
-    assert.deepEqual(
-      [everythingIn(work.folder), existsSync(join(work.paths().copies, 'beside')), work.board().ending],
-      [before, false, 'WON'],
-    );
+    await work.runToPanel();
+    assert.ok(!existsSync(join(work.paths().copies, 'beside')));
+    const board = await work.resume();
+    assert.deepEqual([everythingIn(work.folder), board.ending], [before, 'WON']);
     assert.match(work.outputs()[0], /Exit code 1[^]*The sandbox: That place is hidden/);
     assert.match(
       board.remarks.find(({ title }) => title === 'Stopped by the sandbox').entries[0],

@@ -5,7 +5,7 @@ import { modes } from '../../src/registry';
 
 export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
-export function longPlan(aspects, items) {
+export function longPlan(aspects, items, drafts = 0) {
   const keys = {
     gauntlet: 1,
     mode: 'loop',
@@ -13,6 +13,7 @@ export function longPlan(aspects, items) {
     medium: 'text',
     deliverable: 'docs',
     rounds: 'unbounded',
+    ...(drafts > 0 && { strategy: 'contest', drafts }),
   };
   const itemsOf = (aspect) => upTo(items).map((item) => `R${aspect}-${item}`);
   const all = upTo(aspects).flatMap(itemsOf);
@@ -23,6 +24,9 @@ export function longPlan(aspects, items) {
     ...upTo(aspects).map((aspect) => `- **a${aspect}** (${itemsOf(aspect).join(', ')}): Part ${aspect}.`),
     '\n## Rubric',
     ...upTo(3).flatMap((number) => [`\n### Slice ${number}\n`, ...slice(number)]),
+    ...(drafts > 0
+      ? ['\n## Angles\n', ...upTo(drafts - 1).map((angle) => `- **way${angle}**: In way ${angle}.`)]
+      : []),
   ].join('\n');
 }
 

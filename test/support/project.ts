@@ -90,6 +90,15 @@ export async function project({
       await self.create(settings);
       return self.resume();
     },
+    /** Stops at the first vote, while the run still has its copies. `resume` goes on. */
+    async runToPanel() {
+      await self.create();
+      const [runner, { script }] = [self.runner(), standIn];
+      standIn.script = { ...script, panelist: () => (runner.stop(), never()) };
+      const { halt } = await runner.drive();
+      standIn.script = script;
+      assert.equal(halt?.cause, 'stopped', halt?.reason);
+    },
 
     environment: () => ({
       ...process.env,

@@ -126,12 +126,10 @@ export function verdict(request, choose, buildGap = {}) {
 }
 
 /** A match's verdict, for the side with the higher `score`. Only the other side has a gap. */
-export function matchVerdict(request, score) {
+export function matchVerdict(request, score, item = 'R1') {
   const [a, b] = ['A', 'B'].map((side) => score(request.files[`${side}/document.md`]));
   const [winner, loser] = a > b ? 'AB' : 'BA';
-  const gaps = [
-    { side: loser, item: 'R1', path: 'document.md', line: 1, problem: 'The other version is better.' },
-  ];
+  const gaps = [{ side: loser, item, path: 'document.md', line: 1, problem: 'The other version is better.' }];
   return call('submit_verdict', {
     reasoning: 'Scripted reasoning.',
     gaps,

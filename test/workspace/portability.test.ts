@@ -36,8 +36,9 @@ describe('on other systems', () => {
     const builder = ({ turn, lane }) =>
       turn === 0 ? write(`docs/${lane === 'aux' ? 'guide' : 'faq'}.md`, '# Built\n') : submitBuild();
     const work = await project({ plan: { method, keys: { checks: '{test: ls}' } }, script: { builder } });
-    assert.equal((await work.run()).ending, 'WON');
+    await work.runToPanel();
     const stored = readdirSync(work.paths().directory, { recursive: true });
+    assert.equal((await work.resume()).ending, 'WON');
     assert.deepEqual(
       stored.filter((path) => !fitsWindows(path)),
       [],

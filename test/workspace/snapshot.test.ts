@@ -50,9 +50,10 @@ describe("the user's folder", () => {
       writeFiles(folder, { 'src/naïve file.js': 'x' });
       const work = await project({ folder });
       const before = everythingIn(join(folder, '..'));
-      assert.equal((await work.run()).outcome, 'met');
-      assert.deepEqual(everythingIn(join(folder, '..')), before);
+      await work.runToPanel();
       assert.ok(existsSync(inCopy(work, 'src/naïve file.js')));
+      assert.equal((await work.resume()).outcome, 'met');
+      assert.deepEqual(everythingIn(join(folder, '..')), before);
       await work.apply();
       assert.equal(work.read('docs/faq.md'), builtText('faq', 1));
     });
@@ -72,12 +73,13 @@ describe("the user's folder", () => {
     writeFiles(folder, { 'a.txt': 'unstaged', 'new.txt': 'untracked' });
     const before = everythingIn(folder);
 
-    await work.run();
+    await work.runToPanel();
     assert.deepEqual(
       ['a.txt', 'new.txt'].map((path) => readFileSync(inCopy(work, path), 'utf8')),
       ['unstaged', 'untracked'],
     );
     assert.ok(!existsSync(inCopy(work, 'gone.txt')));
+    await work.resume();
     discardRun(work.paths());
     assert.deepEqual([everythingIn(folder), Object.keys(everythingIn(outside))], [before, ['kept']]);
   });
@@ -101,9 +103,10 @@ describe("the user's folder", () => {
     afterThisTest(() => writeFiles(process.env.HOME, { '.gitconfig': '' }));
     chmodSync(join(folder, 'run.sh'), 0o755);
 
-    assert.equal((await work.run()).outcome, 'met');
+    await work.runToPanel();
     for (const path of Object.keys(files))
       assert.deepEqual(everythingIn(inCopy(work, ''), path), everythingIn(folder, path));
+    assert.equal((await work.resume()).outcome, 'met');
   });
 
   it('brings the files of nested repositories and submodules, and none of their .git', async () => {
@@ -195,7 +198,7 @@ describe("the user's folder", () => {
       link: { link: 'a "b".txt' },
     };
     const work = await project({ files });
-    await work.run();
+    await work.runToPanel();
     for (const path of Object.keys(files))
       assert.deepEqual(everythingIn(inCopy(work, ''), path), everythingIn(work.folder, path));
   });

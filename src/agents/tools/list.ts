@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { pathMatcher } from '../../core/paths';
 import { innerPath } from '../root';
 import { defineTool } from './tool';
 
@@ -10,7 +9,7 @@ export const list = defineTool(
   'List the files in a folder, or those that match a glob such as **/*.md.',
   z.object({ glob: z.string() }),
   ({ glob }, { root }) => {
-    const paths = root.list().filter(pathMatcher([innerPath(glob)]));
+    const paths = root.list([innerPath(glob)]);
     if (paths.length === 0) return '[No file matches. The glob ** lists them all.]';
     const rest = paths.length > maxPaths ? [`[${paths.length - maxPaths} more. Use a narrower glob.]`] : [];
     return [...paths.slice(0, maxPaths), ...rest].join('\n');

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { codeOf, messageOf } from '../../core/errors';
@@ -9,6 +9,8 @@ import type { Match } from './search-worker';
 import { defineTool } from './tool';
 
 const maxMatches = 100;
+const filesPerBatch = 100;
+/** For each batch, so that a large project is still searched to its end. */
 const deadlineMs = 5000;
 
 export const search = defineTool(
@@ -23,14 +25,19 @@ export const search = defineTool(
     const found: string[] = [];
     try {
       await once(worker, 'online');
-      const signal = AbortSignal.timeout(deadlineMs);
-      for (const path of root.list()) {
-        worker.postMessage(textIn(root, path) ?? '');
-        const [matches] = (await once(worker, 'message', { signal })) as [Match[]];
-        for (const { line, text } of matches.slice(0, maxMatches - found.length))
-          found.push(`${path}:${line}: ${truncate(text.trim(), 300)}`);
-        if (found.length === maxMatches)
-          return [...found, '[There may be more. Use a narrower pattern.]'].join('\n');
+      const paths = root.list();
+      for (let first = 0; first < paths.length; first += filesPerBatch) {
+        const batch = paths.slice(first, first + filesPerBatch);
+        const replies = on(worker, 'message', { signal: AbortSignal.timeout(deadlineMs) });
+        for (const path of batch) worker.postMessage(textIn(root, path) ?? '');
+        for await (const [matches] of replies as AsyncIterable<[Match[]]>) {
+          const path = batch.shift() ?? '';
+          for (const { line, text } of matches.slice(0, maxMatches - found.length))
+            found.push(`${path}:${line}: ${truncate(text.trim(), 300)}`);
+          if (found.length === maxMatches)
+            return [...found, '[There may be more. Use a narrower pattern.]'].join('\n');
+          if (batch.length === 0) break;
+        }
       }
     } catch (error) {
       if (codeOf(error) !== 'ABORT_ERR') throw error;

@@ -106,6 +106,8 @@ export interface Rulebook<Plan, State, Event> {
   offers?(state: State): Decision[];
   board(state: State, cost: CostSummary): ModeBoard;
   bestBuild(state: State): BestBuild | null;
+  /** Copies that no later step will use, by the names that steps gave them. The others go when the run ends. */
+  finishedCopies?(state: State): string[];
   /** The plan's text after each change that the user made during the run. */
   planRevisions?(state: State): string[];
 }
@@ -138,6 +140,7 @@ export interface ModeRun {
   /** Without `cost`, it is drawn as if nothing had been spent. */
   board(cost?: CostSummary): ModeBoard;
   bestBuild(): BestBuild | null;
+  finishedCopies(): string[];
   planRevisions(): string[];
 }
 
@@ -177,6 +180,7 @@ export function defineMode<Plan, State, Event>(rules: Rulebook<Plan, State, Even
         offers: () => rules.offers?.(state) ?? [],
         board: (cost = new Ledger().summary()) => rules.board(state, cost),
         bestBuild: () => rules.bestBuild(state),
+        finishedCopies: () => rules.finishedCopies?.(state) ?? [],
         planRevisions: () => rules.planRevisions?.(state) ?? [],
       };
     },

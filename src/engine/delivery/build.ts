@@ -14,6 +14,7 @@ import { Repository } from '../../workspace/repository';
 import { changedVersions } from '../../workspace/versions';
 import type { HeldRun } from '../store/held-run';
 import type { RunPaths } from '../store/paths';
+import { removeAllCopies } from '../store/trash';
 
 /** Read-only access to a run, which needs no lock. */
 export interface RunView {
@@ -44,10 +45,13 @@ export function findBuild({ history }: RunView, id: string): ModeBoard['builds']
   throw new UserError(`The run has no build "${id}". ${others}`);
 }
 
+/** Records an ended run's result, and removes its copies. No step may be under way. */
 export async function deliverIfEnded(run: HeldRun): Promise<void> {
   const { rules, delivered } = run.history;
-  const best = rules.ended() && !delivered ? rules.bestBuild() : null;
+  if (!rules.ended()) return;
+  const best = delivered ? null : rules.bestBuild();
   if (best) run.record({ type: 'delivered', at: Date.now(), build: await assemble(run, best) });
+  removeAllCopies(run);
 }
 
 /** Merges the lanes' commits into one build. It works in a checkout of its own, so it needs no lock on the run. */

@@ -21,7 +21,7 @@ import { readFolderInstructions, readInstructions } from '../../workspace/instru
 import { listDeliverable, walk } from '../../workspace/listing';
 import { Repository } from '../../workspace/repository';
 import { isHidden, isWithheld } from '../../workspace/scope';
-import { layOver, surveyFolder, takeSnapshot } from '../../workspace/snapshot';
+import { layOver, takeSnapshot } from '../../workspace/snapshot';
 import type { Edit } from '../../workspace/three-way';
 import { writeVersion } from '../../workspace/versions';
 import { keepReferenceFiles } from '../steps/reference-copy';
@@ -108,12 +108,11 @@ interface Copied {
   leftOut: string[];
 }
 
-async function fromDisk(repository: Repository, { folder, scope }: Validated): Promise<Copied> {
-  const { files, leftOut } = await surveyFolder(folder, {
+function fromDisk(repository: Repository, { folder, scope }: Validated): Promise<Copied> {
+  return takeSnapshot(repository, folder, {
     ...scope,
     deliverable: [...scope.deliverable, ...scope.readOnly],
   });
-  return { commit: await takeSnapshot(repository, { folder, files }), leftOut };
 }
 
 async function fromCommits(
@@ -171,7 +170,7 @@ async function prepare(
       snapshot: await seeded(folderCommit),
       planText: plan.text,
       instructions: readInstructions(folder, scope),
-      folderInstructions: readFolderInstructions(folder, scope, (await repository.tree(commit)).keys()),
+      folderInstructions: readFolderInstructions(folder, scope, await repository.paths(commit)),
       head: await headOf(folder),
       sharedReference:
         (plan.reference?.shared && validated.reference?.kind !== 'installed' && scope.readOnly.at(-1)) ||

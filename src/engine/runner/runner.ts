@@ -17,6 +17,7 @@ import { execute, type StepOutcome } from '../steps/execute';
 import { ActivityFile } from '../store/activity';
 import type { HeldRun } from '../store/held-run';
 import { recover } from '../store/recovery';
+import { removeFinishedCopies } from '../store/trash';
 import { requireUsableBudget } from './actions';
 
 export interface RunnerOptions {
@@ -172,6 +173,7 @@ export class Runner {
         ...rules.conclude(outcome.conclude),
       });
       this.run.writePlanRevisions();
+      removeFinishedCopies(this.run);
     });
   }
 

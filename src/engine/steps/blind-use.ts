@@ -132,9 +132,9 @@ export class BlindUse {
   private async refuseFiles(args: readonly string[]): Promise<void> {
     const { repository, paths } = this.context.run;
     const trees = await Promise.all(
-      [this.builds.own, this.builds.rival ?? []].flat().map((commit) => repository.tree(commit)),
+      [this.builds.own, this.builds.rival ?? []].flat().map((commit) => repository.paths(commit)),
     );
-    const files = [...trees.flatMap((tree) => [...tree.keys()]), ...walk(paths.reference.files)];
+    const files = [...trees.flat(), ...walk(paths.reference.files)];
     const names = new Set(files.flatMap((path) => [path, ...ancestors(path)]));
     const isFile = (word: string) =>
       names.has(posix.normalize(word).replace(/\/$/, '')) ||

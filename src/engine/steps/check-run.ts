@@ -84,7 +84,7 @@ export class CheckRun {
 
   private async checkOut(commit: string): Promise<void> {
     await this.copyRunner.wipe(commit);
-    const paths = [...(await this.context.run.repository.tree(commit)).keys()];
+    const paths = await this.context.run.repository.paths(commit);
     this.project = filesOnDisk(this.copyRunner.copy.folder, paths);
   }
 

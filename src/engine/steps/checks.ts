@@ -75,11 +75,7 @@ async function captureCommit(
     await laneCopy.wipe(commit);
     const seen = await capture(
       laneCopy,
-      deliverablePaths(
-        [...(await repository.tree(commit)).keys()],
-        laneCopy.presentation,
-        history.started.scope,
-      ),
+      deliverablePaths(await repository.paths(commit), laneCopy.presentation, history.started.scope),
     );
     stopped.throwIfAborted();
     problem = seen.problem ?? null;

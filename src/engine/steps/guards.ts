@@ -30,7 +30,7 @@ export async function applyGuards(
   const checks = history.started.start.commands.checks.map((check) => check.run);
   const objections: Record<Guard, () => Objection[] | Promise<Objection[]>> = {
     checks: async () => [
-      ...findBentChecks(changes, [...(await repository.tree(commit)).keys()], checks),
+      ...findBentChecks(changes, await repository.paths(commit), checks),
       ...(await bentMeasures(run, changes, base)),
     ],
     copying: () => copying(run, changes, base),
@@ -50,7 +50,7 @@ async function bentMeasures(
   const { start, scope } = history.started;
   const { measures } = start.commands;
   if (!measures) return [];
-  const paths = [...(await repository.tree(base)).keys()];
+  const paths = await repository.paths(base);
   // Following a command asks for files one at a time, so it is followed again until it has all that it asks for.
   const texts = new Map<string, string | undefined>();
   for (;;) {
@@ -76,9 +76,7 @@ async function copying(run: HeldRun, changes: readonly Change[], base: string): 
 
   // Reading all of the user's files is slow, so it waits for a suspect passage, which may turn out to be their own.
   const { scope, start } = history.started;
-  const own = [...(await repository.tree(base)).keys()].filter(
-    (path) => whyUnchangeable(scope, path) === undefined,
-  );
+  const own = (await repository.paths(base)).filter((path) => whyUnchangeable(scope, path) === undefined);
   const versionOf = await versionsAt(repository, base, own);
   const texts = [start.planText, ...own.map((path) => textOf(versionOf(path)) ?? '')];
   return findCopying(changes, reference, new Corpus(texts, reference));

@@ -153,6 +153,7 @@ export class Catalogue {
       inbox: inside('inbox'),
       repository: inside('git'),
       copies: inside('copies'),
+      trash: inside('trash'),
       transcripts: inside('transcripts'),
       reference: {
         shown: inside(shownReferenceFolder),

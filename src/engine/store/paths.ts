@@ -16,6 +16,8 @@ export interface RunPaths {
   inbox: string;
   repository: string;
   copies: string;
+  /** Copies that are being deleted. */
+  trash: string;
   transcripts: string;
   /** The run's copy of the reference: what judges see of it, its text, its files if it is ever run, and a page's recording. */
   reference: { shown: string; texts: string; files: string; recording: string };

@@ -1,4 +1,5 @@
 import { UserError } from '../../core/errors';
+import { isWhole, markRepaired, removeDamage } from '../../workspace/damage';
 import type { HeldRun } from './held-run';
 
 /**
@@ -8,23 +9,23 @@ import type { HeldRun } from './held-run';
  */
 export async function recover(run: HeldRun): Promise<void> {
   const { repository, history, paths } = run;
-  if (!repository.removeDamage()) return;
+  if (!removeDamage(repository)) return;
   const { folderCommit, start } = history.started;
   for (const commit of [folderCommit, start.snapshot, start.range?.base ?? start.snapshot]) {
-    if (!(await repository.isWhole(commit)))
+    if (!(await isWhole(repository, commit)))
       throw new UserError(
         `The run ${paths.id} has lost its copy of your folder, as after a power cut. Discard it, and start a new one.`,
       );
   }
   const broken = await firstWithLostWork(run);
   if (broken !== undefined) run.dropConclusionsFrom(broken);
-  repository.markRepaired();
+  markRepaired(repository);
 }
 
 async function firstWithLostWork(run: HeldRun): Promise<number | undefined> {
   for (const [index, entry] of run.entries().entries()) {
     for (const [, commit = ''] of JSON.stringify(entry).matchAll(/"commit":"([0-9a-f]{40,64})"/g))
-      if (!(await run.repository.isWhole(commit))) return index;
+      if (!(await isWhole(run.repository, commit))) return index;
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import type { Objection } from '../../core/guards/change';
-import { globBase } from '../../core/paths';
-import { versionsAt } from '../../workspace/versions';
+import { globBase, searchBases } from '../../core/paths';
+import { versionsIn } from '../../workspace/versions';
 import { mediumOf } from '../media';
 import { isDocumentPath } from '../documents';
 import type { Builds } from './pair';
@@ -11,10 +11,11 @@ export async function missingDeliverables(
   { repository, scope, presentation }: Omit<Builds, 'directory'>,
   commit: string,
 ): Promise<Objection[]> {
-  const all = [...(await repository.tree(commit)).keys()];
+  const tree = await repository.tree(commit, searchBases(presentation.deliverable));
+  const all = [...tree.keys()];
   const { files } = mediumOf(presentation);
   const whole = files ? deliverablePaths(all, presentation, scope) : [];
-  const versionOf = await versionsAt(repository, commit, whole);
+  const versionOf = await versionsIn(repository, tree, whole);
   const texts = new Map(
     (await textsOf(whole, versionOf, presentation)).texts.map(({ path, text }) => [path, text]),
   );

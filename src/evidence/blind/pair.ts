@@ -1,13 +1,13 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import type { Presentation } from '../../core/media/presentation';
-import { globBase } from '../../core/paths';
+import { globBase, searchBases } from '../../core/paths';
 import type { Scope } from '../../core/run/entries';
 import { runFile } from '../../core/run/files';
 import type { Arrangement, Origin, PairResult, PairTask } from '../../core/run/steps';
 import { sha256, statOf, writeWhole } from '../../storage/files';
 import type { Repository } from '../../workspace/repository';
-import { versionsAt } from '../../workspace/versions';
+import { versionsIn } from '../../workspace/versions';
 import { type Exhibit, isPicture, readExhibit, type Side, writeExhibit } from '../exhibit';
 import { mediumOf } from '../media';
 import { padded } from './damaged-copies';
@@ -104,7 +104,8 @@ export async function buildSide(
     }));
     return { ...seen, origins };
   }
-  const paths = deliverablePaths([...(await repository.tree(commit)).keys()], presentation, scope);
-  const { texts, warnings } = await textsOf(paths, await versionsAt(repository, commit, paths), presentation);
+  const tree = await repository.tree(commit, searchBases(presentation.deliverable));
+  const paths = deliverablePaths([...tree.keys()], presentation, scope);
+  const { texts, warnings } = await textsOf(paths, await versionsIn(repository, tree, paths), presentation);
   return { ...neutralSide({ texts, pictures: [] }, presentation), warnings };
 }

@@ -3,7 +3,7 @@ import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema
 import type { Usage } from '../../core/run/cost';
 import type { Attempt } from '../api';
 import { replyOf } from '../blocks';
-import { type ModelRequest, type Reply, replyBlock, type ReplyBlock } from '../model';
+import { type ModelRequest, type Reply, replyBlock, type ReplyBlock, type ToolDefinition } from '../model';
 
 /** The Messages API, which Anthropic, Bedrock and Vertex all speak. */
 
@@ -39,22 +39,31 @@ function toParameters({ request, features, maxTokens }: Attempt): Anthropic.Mess
     tools: request.tools.map(({ name, description, schema, strict }) => ({
       name,
       description,
-      input_schema: { ...(strict ? transformJSONSchema(schema) : schema), type: 'object' },
+      input_schema: { ...(strict ? strictFormOf(schema) : schema), type: 'object' },
       ...(strict && features.strictTools && { strict }),
     })),
     messages: messages.map((message) => {
-      if (message.role === 'assistant')
+      if (message.role === 'assistant') {
+        const content = message.content.filter(belongs);
         return {
           ...message,
-          content: message.content.filter(belongs).map((block) => ({ ...block, native: undefined })),
+          content: content.map((block) => (block.native ? { ...block, native: undefined } : block)),
         };
+      }
       const end = message === messages.at(-1) ? message.content.at(-1) : undefined;
-      return {
-        ...message,
-        content: message.content.map((block) => (block === end ? { ...block, ...cached } : block)),
-      };
+      return end ? { ...message, content: message.content.with(-1, { ...end, ...cached }) } : message;
     }),
   };
+}
+
+type Schema = ToolDefinition['schema'];
+const strictForms = new WeakMap<Schema, Schema>();
+
+/** Every turn of a conversation sends the same schema, so it is converted once. */
+function strictFormOf(schema: Schema): Schema {
+  const form = strictForms.get(schema) ?? transformJSONSchema(schema);
+  strictForms.set(schema, form);
+  return form;
 }
 
 const stops: Partial<Record<string, Reply['stop']>> = {
@@ -68,8 +77,10 @@ const stops: Partial<Record<string, Reply['stop']>> = {
   schema_enforcement_failed: 'malformed',
 };
 
+const replyContent = replyBlock.array();
+
 function toReply(message: Anthropic.Message, request: ModelRequest): Reply {
-  const content = replyBlock.array().safeParse(message.content);
+  const content = replyContent.safeParse(message.content);
   return replyOf(content.data ?? [], {
     stop: (content.success ? stops[message.stop_reason ?? ''] : undefined) ?? 'malformed',
     explanation: message.stop_details?.explanation ?? message.stop_details?.category ?? null,

@@ -84,6 +84,8 @@ export const loopMode = defineMode({
     judged: judgedPair(state),
   }),
   bestBuild,
+  finishedCopies: ({ contest }) =>
+    contest?.isKnockoutOver ? ['plan', ...contest.drafts.map(({ id }) => id)] : [],
   planRevisions,
 });
 
