@@ -1,20 +1,17 @@
 import { join } from 'node:path';
 import { commitAll, git, temporaryFolder } from '../test/support/folders';
 import { upTo } from '../test/support/long-run';
-import { longRun, median, won } from './long-run';
+import { longRun, median, ms, sourceFiles, won } from './long-run';
 
 const [fileCount, rounds, passes] = [20_000, 24, 3];
-const ms = (time) => `${Math.round(time)} ms`;
 
 export async function largeRepository() {
-  const source = (number) =>
-    upTo(40)
-      .map((line) => `export const value${line} = compute(${number * line}, 'text');\n`)
-      .join('');
-  const files = Object.fromEntries(
-    upTo(fileCount).map((number) => [`src/${number % 20}/${number % 1000}/${number}.js`, source(number)]),
-  );
-  const { folder, standIn, spawn, cli } = await longRun({ aspects: 1, rounds, turns: 1, files });
+  const { folder, standIn, spawn, cli } = await longRun({
+    aspects: 1,
+    rounds,
+    turns: 1,
+    files: sourceFiles(fileCount),
+  });
   git(commitAll(folder), 'gc', '--quiet');
 
   const [worktree, copy, early, late] = [[], [], [], []];

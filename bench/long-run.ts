@@ -14,6 +14,18 @@ import {
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+export const ms = (time) => `${Math.round(time)} ms`;
+
+/** Files of about 2 KB, twenty in a folder. */
+export function sourceFiles(count) {
+  const source = (number) =>
+    upTo(40)
+      .map((line) => `export const value${line} = compute(${number * line}, 'text');\n`)
+      .join('');
+  const pathOf = (number) => `src/${number % 20}/${number % (count / 20)}/${number}.js`;
+  return Object.fromEntries(upTo(count).map((number) => [pathOf(number), source(number)]));
+}
+
 /** Read with its line numbers, it makes a tool result of about `bytes`. */
 const notes = (bytes) => `${'Some notes on the subject. '.repeat(3).padEnd(96, '.')}\n`.repeat(bytes / 100);
 
@@ -60,7 +72,12 @@ export async function longRun({
     },
     panelist(request) {
       if (request.lane.startsWith('match-')) return matchVerdict(request, worthOf, 'R1-1');
-      return drafts > 0 && request.round === 1 && prefersReference(request);
+      // The scout finds the first item of each aspect lacking.
+      const items = request.latest.slice(request.latest.lastIndexOf('Your slice')).match(/R\d+-1(?=:)/g);
+      if (drafts === 0 || request.round > 1 || !items) return undefined;
+      const { input } = prefersReference(request);
+      const gaps = items.flatMap((item) => input.gaps.map((gap) => ({ ...gap, item })));
+      return call('submit_verdict', { ...input, gaps });
     },
   };
   const work = await project({ folder, script });

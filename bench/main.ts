@@ -8,6 +8,7 @@ import { largeRepository } from './large-repository';
 import { measures } from './measures';
 import { memory } from './memory';
 import { prompts } from './prompts';
+import { scale } from './scale';
 import { turn } from './turn';
 
 /** `npm run bench [NAME…]` prints each benchmark as a Markdown table. */
@@ -18,6 +19,7 @@ const benchmarks = {
   'critical-path': criticalPath,
   turn,
   'large-repository': largeRepository,
+  scale,
   memory,
   journal,
   activation,

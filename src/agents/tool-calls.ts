@@ -67,7 +67,11 @@ async function runTool(
     const offered = [...tools, brief.form].map(({ name }) => name).join(', ');
     return { outcome: 'failed', text: `You have no tool "${call.name}". Yours are: ${offered}.` } as const;
   }
-  const declare = (fingerprint: string) => transcript.append({ type: 'intent', call: call.id, fingerprint });
+  const declare = (fingerprint: string) => {
+    transcript.append({ type: 'intent', call: call.id, fingerprint });
+    // After a power cut, an edit must not be on the disk without the reply that asked for it.
+    transcript.flush();
+  };
   try {
     const output = await tool.run(call.input, { root, temporaryFile, intent, declare, toolset });
     const { text, ...rest } = typeof output === 'string' ? { text: output } : output;

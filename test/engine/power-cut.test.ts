@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Watcher } from '../../src/engine/store/watcher';
+import { eventfulLoop } from '../support/eventful';
 import { git, temporaryFolder } from '../support/folders';
+import { powerCuts } from '../support/power-cut';
 import { project, repositoryRoot } from '../support/project';
 import { builtText, call, submitBuild, write } from '../support/scripts';
 
@@ -89,6 +91,16 @@ describe('after a power cut, a run goes on', () => {
       assert.deepEqual([watcher.look().board, work.standIn.of('guide/1/builder').length], [work.board(), 2]);
     });
   }
+
+  it('without making an edit twice, when all that was not flushed is gone', async () => {
+    const work = await project({ plan: { keys: { budget_requests: 2 } }, script: eventfulLoop });
+    const power = powerCuts(work, () => 0);
+    assert.equal((await work.spawn(['run', 'plan.md'], power.variables).finished).code, 3);
+    assert.ok(power.strike() > 0);
+    await work.resume(onwards);
+    await work.apply();
+    assert.equal(work.read('docs/guide.md').match(/^1[ab]$/gm).join(), '1a,1b');
+  });
 
   it("with a builder's copy that was not yet on the disk", async () => {
     const builder = ({ lane, turn }) =>

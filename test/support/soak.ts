@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { descendantsOf, noneAlive, processes } from './commands';
 import { eventfulProject } from './eventful';
 import { everythingIn, git } from './folders';
+import { powerCuts } from './power-cut';
 import { until } from './project';
 import { canonical } from './stand-in/rules';
 
@@ -15,26 +16,28 @@ const faults = [
   ...['error', 'drop', 'eof'].map((breakOff) => (calls) => ({ calls: [calls].flat(), breakOff })),
 ];
 
-/** What a mode's run and its Apply leave when nothing disturbs them, and how long each takes. */
+/** What a mode's run leaves after Apply and after Undo when nothing disturbs them, and how long each takes. */
 export async function undisturbed(mode) {
   const work = await eventfulProject(mode);
   const timed = async (...args) => {
     const start = Date.now();
     const { code, stderr } = await work.cli(...args);
     assert.equal(code, 0, stderr);
-    return Date.now() - start;
+    return { ms: Date.now() - start, result: resultOf(work) };
   };
-  return { runMs: await timed('run', 'plan.md'), applyMs: await timed('apply'), result: resultOf(work) };
+  return { run: await timed('run', 'plan.md'), apply: await timed('apply'), undo: await timed('undo') };
 }
 
 /**
- * Takes a run to its end and applies it, with up to `maxKills` kills and a fault on one request in five. `draw`
- * chooses them. Gives the numbers of each, and fails if anything was lost, doubled or left behind.
+ * Takes a run to its end, applies it and undoes that. Each of the three meets up to `maxKills` kills, half of them with a
+ * power cut, and one request in five meets a fault. `draw` chooses them. It counts them, and fails if anything was lost,
+ * doubled or left behind.
  */
 export async function disturbed(mode, calm, draw, maxKills) {
   const work = await eventfulProject(mode);
   const { standIn } = work;
-  const tally = { kills: 0, faults: 0 };
+  const tally = { run: 0, apply: 0, undo: 0, tails: 0, faults: 0 };
+  const power = powerCuts(work, draw);
   const { script } = standIn;
   const answer = async (request) => {
     const reply = await script[request.role](request);
@@ -44,18 +47,27 @@ export async function disturbed(mode, calm, draw, maxKills) {
   };
   standIn.script = new Proxy({}, { get: () => answer });
 
-  const stored = new Set();
+  let stored = [];
   /** Runs a command, and kills it at `moment` if it lives that long. */
   async function launch(args, moment) {
-    const { child, finished } = work.spawn(args);
+    const { child, finished } = work.spawn(args, power.variables);
     const isDue = await Promise.race([
       finished.then(() => false),
       ...(moment ? [moment.then(() => true)] : []),
     ]);
-    if (isDue && (await kill(child, draw() < 0.5))) tally.kills += 1;
+    const wasKilled = isDue && (await kill(child, draw() < 0.5));
+    if (wasKilled) tally[args[0] === 'resume' ? 'run' : args[0]] += 1;
     const { code, stderr } = await finished;
     await until(() => !processes().some(({ command }) => command.includes(work.home)), 'the commands to end');
-    for (const id of storedCalls(work)) stored.add(id);
+    const now = new Set(storedCalls(work));
+    assert.ok(
+      stored.every((id) => now.has(id)),
+      'A stored reply was lost.',
+    );
+    if (wasKilled && draw() < 0.5) tally.tails += power.strike();
+    stored = storedCalls(work);
+    // An Undo can be killed when it is all but done.
+    if (tally.undo > 0 && stderr.includes('Nothing of this run is applied')) return true;
     // Three faults before the first reply pause a run.
     assert.ok(
       code === null || code === 0 || (code === 3 && /tried 3 times/.test(stderr + work.board().pauseReason)),
@@ -66,7 +78,7 @@ export async function disturbed(mode, calm, draw, maxKills) {
   /** Most of a run is waiting, so half of the kills come just after a request, when it writes. */
   const moment = async () => {
     const [from, kind, share] = [standIn.requests.length, draw(), draw()];
-    if (kind < 0.5) return sleep((share * calm.runMs) / 2);
+    if (kind < 0.5) return sleep((share * calm.run.ms) / 2);
     await until(() => standIn.requests.length > from + kind * 4 - 2, 'a request', 20_000, 1).catch(
       () => undefined,
     );
@@ -75,19 +87,31 @@ export async function disturbed(mode, calm, draw, maxKills) {
 
   for (let ended = false; !ended;) {
     const args = work.store.list(work.folder).length === 0 ? ['run', 'plan.md'] : ['resume'];
-    ended = await launch(args, tally.kills < maxKills - 1 && moment());
+    ended = await launch(args, tally.run < maxKills && moment());
   }
-  // The first half of an Apply's time goes into starting Node.
-  while (!(await launch(['apply'], tally.kills < maxKills && sleep(((1 + draw()) * calm.applyMs) / 2))));
+  assert.deepEqual(resultOf(work), calm.run.result);
+  for (const command of ['apply', 'undo']) {
+    const { ms, result } = calm[command];
+    // The first half of its time goes into starting Node.
+    const limit = Math.min(maxKills, 1 + Math.floor(draw() * 4));
+    while (!(await launch([command], tally[command] < limit && sleep(((1 + draw()) * ms) / 2))));
+    assert.deepEqual(resultOf(work), result);
+  }
+  assert.deepEqual(readdirSync(work.paths().trash), []);
 
-  assert.deepEqual(resultOf(work), calm.result);
   const answered = new Set();
   for (const { step, body, calls = [] } of standIn.requests) {
     const asked = step + canonical(body.messages);
     assert.ok(!answered.has(asked), `${step} was asked again, though its reply was stored`);
-    if (calls.some((id) => stored.has(id))) answered.add(asked);
+    if (calls.some((id) => stored.includes(id))) answered.add(asked);
   }
-  assert.equal(work.board().cost.requests, entriesOf(work).filter(({ charge }) => charge).length);
+  const [charged, inTranscripts] = [
+    work.board().cost.requests,
+    entriesOf(work).filter(({ charge }) => charge).length,
+  ];
+  // The journal can keep the charge for a reply that a power cut took from its transcript.
+  if (tally.tails === 0) assert.equal(charged, inTranscripts);
+  else assert.ok(inTranscripts <= charged && charged <= standIn.requests.length);
   return { ...tally, requests: standIn.requests.length };
 }
 
@@ -106,7 +130,7 @@ function entriesOf({ store, folder }) {
   if (!paths || !existsSync(paths.transcripts)) return [];
   return Object.entries(everythingIn(paths.transcripts))
     .filter(([path]) => path.endsWith('.jsonl'))
-    .flatMap(([, text]) => text.replace(/^\d+ /, '').split('\n').slice(0, -1))
+    .flatMap(([, text]) => text.replace(/^\d+ /, '').split('\0')[0].split('\n').slice(0, -1))
     .map((line) => JSON.parse(line));
 }
 
