@@ -92,14 +92,24 @@ describe('after a power cut, a run goes on', () => {
     });
   }
 
-  it('without making an edit twice, when all that was not flushed is gone', async () => {
+  it('without making an edit twice, when a transcript has lost all that was not flushed but its prompt', async () => {
     const work = await project({ plan: { keys: { budget_requests: 2 } }, script: eventfulLoop });
-    const power = powerCuts(work, () => 0);
+    const power = powerCuts(work);
     assert.equal((await work.spawn(['run', 'plan.md'], power.variables).finished).code, 3);
-    assert.ok(power.strike() > 0);
+    const transcript = join(work.paths().transcripts, 'guide/builder-1.jsonl');
+    fs.truncateSync(
+      transcript,
+      Math.max(power.flushedSize(transcript), fs.readFileSync(transcript).indexOf('\n') + 1),
+    );
     await work.resume(onwards);
     await work.apply();
-    assert.equal(work.read('docs/guide.md').match(/^1[ab]$/gm).join(), '1a,1b');
+    assert.equal(
+      work
+        .read('docs/guide.md')
+        .match(/^1[ab]$/gm)
+        .join(),
+      '1a,1b',
+    );
   });
 
   it("with a builder's copy that was not yet on the disk", async () => {

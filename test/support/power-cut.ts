@@ -6,7 +6,14 @@ import { temporaryFolder } from './folders';
 export function powerCuts({ store, folder }, draw) {
   const log = join(temporaryFolder({ log: '' }), 'log');
   const between = (from, to) => from + Math.floor(draw() * (to - from));
+  function flushedSize(path) {
+    const flushes = fs
+      .readFileSync(log, 'utf8')
+      .matchAll(new RegExp(`^${fs.statSync(path).ino} (\\d+)$`, 'gm'));
+    return Number([...flushes].at(-1)?.[1] ?? 0);
+  }
   return {
+    flushedSize,
     variables: {
       NODE_OPTIONS: `--require ${JSON.stringify(join(__dirname, 'flush-log.cjs'))}`,
       TEST_FLUSH_LOG: log,
@@ -15,12 +22,6 @@ export function powerCuts({ store, folder }, draw) {
     strike() {
       const [paths] = store.list(folder);
       if (!paths) return 0;
-      const flushed = new Map(
-        fs
-          .readFileSync(log, 'utf8')
-          .split('\n')
-          .map((line) => line.split(' ').map(Number)),
-      );
       const inside = (place) =>
         fs.existsSync(place)
           ? fs.readdirSync(place, { recursive: true }).map((path) => join(place, path))
@@ -28,8 +29,7 @@ export function powerCuts({ store, folder }, draw) {
       for (const lock of inside(paths.locks)) fs.utimesSync(lock, 0, 0);
       const transcripts = inside(paths.transcripts).filter((path) => path.endsWith('.jsonl'));
       return [paths.journal, ...transcripts].filter((path) => {
-        const { ino, size } = fs.statSync(path);
-        const safe = flushed.get(ino) ?? 0;
+        const [safe, { size }] = [flushedSize(path), fs.statSync(path)];
         if (safe >= size) return false;
         const from = between(safe, size);
         if (draw() < 0.5) fs.truncateSync(path, from);
