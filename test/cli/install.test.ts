@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import JSZip from 'jszip';
@@ -9,6 +9,7 @@ import { builderRunning } from '../support/commands';
 import { commitAll, git, temporaryFolder } from '../support/folders';
 import { certificates } from '../support/hooks';
 import { repositoryRoot } from '../support/project';
+import { followTutorial } from '../support/tutorial';
 
 const npm = (cwd, ...args) =>
   promisify(execFile)('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
@@ -32,9 +33,10 @@ async function assertWorks(program, installed) {
     await promisify(execFile)(program, args, { cwd: work.folder, env: work.environment() });
   assert.match(work.outputs()[0], /Read-only file system/);
   assert.equal(work.read('docs/guide.md'), 'built\n');
+  await followTutorial(dirname(program), installed);
 }
 
-describe('a `gauntlet` that runs sandboxed commands is installed', function () {
+describe('a `gauntlet` that runs the tutorial and sandboxed commands is installed', function () {
   this.timeout(400_000);
 
   it('from the tarball that a fresh clone packs [long]', async () => {

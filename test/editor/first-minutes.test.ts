@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openEditor, press } from '../support/editor';
-import { temporaryFolder } from '../support/folders';
+import { everythingIn, temporaryFolder } from '../support/folders';
 import { project, repositoryRoot } from '../support/project';
+import { demoScript, example } from '../support/tutorial';
 
 describe('the first five minutes, in the real editor', function () {
   this.timeout(300_000);
@@ -35,6 +36,29 @@ describe('the first five minutes, in the real editor', function () {
     await press(report, 'Apply');
     await editor.toast('2 files changed').waitFor();
     assert.deepEqual(work.standIn.requests, []);
+  });
+
+  it("follows the tutorial's steps, in the installed package [long]", async () => {
+    const folder = temporaryFolder();
+    cpSync(join(repositoryRoot, example), folder, { recursive: true });
+    const work = await project({ folder, usual: demoScript() });
+    const before = everythingIn(folder);
+    const editor = await openEditor(work, { installed: true });
+    await editor.storeKey();
+    await editor.openFile('plan.gauntlet.md');
+    await editor.page.getByRole('button', { name: 'Run this plan' }).click();
+    await press(await editor.webview('wizard'), 'Run');
+    await editor.toast('R3 of errors is still open').getByRole('button', { name: 'Keep Going' }).click();
+    await editor.toast('WON').waitFor();
+    await editor.command('Gauntlet: Show Report');
+    await (await editor.webview('report')).getByText('Preferred to a single pass').first().waitFor();
+    assert.deepEqual(everythingIn(folder), before);
+    await editor.command('Gauntlet: Apply');
+    await editor.toast('2 files changed').waitFor();
+    assert.match(work.read('README.md'), /Know where your week went/);
+    await editor.command('Gauntlet: Undo Apply');
+    await editor.toast('Took back').waitFor();
+    assert.deepEqual(everythingIn(folder), before);
   });
 });
 
