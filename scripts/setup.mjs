@@ -76,14 +76,19 @@ export function installForTests() {
   // Next.js is larger than all else together, so only the tests install it.
   installPackages(join(root, 'test', 'fixtures', 'sites', 'next'));
   const server = codeServer();
-  return { TEST_UV: uv(), ...(server && { TEST_CODE_SERVER: server, TEST_BROWSER: browser() }) };
+  return {
+    TEST_UV: program('uv'),
+    TEST_GH: program('gh'),
+    TEST_ACTIONLINT: program('actionlint'),
+    ...(server && { TEST_CODE_SERVER: server, TEST_BROWSER: browser() }),
+  };
 }
 
-/** The tests install Python packages with the real uv. */
-function uv() {
-  const own = join(root, '.cache', 'uv', 'bin', 'uv');
-  if (!findProgram('uv') && !existsSync(own)) installFromCondaForge('uv', ['uv']);
-  return findProgram('uv') ?? own;
+/** The program on PATH, else the one that micromamba installs into .cache/. */
+function program(name) {
+  const own = join(root, '.cache', name, 'bin', name);
+  if (!findProgram(name) && !existsSync(own)) installFromCondaForge(name, [name]);
+  return findProgram(name) ?? own;
 }
 
 /** A browser to drive code-server with. Where apt can be used without a password, it installs one. */
@@ -101,25 +106,31 @@ function browser() {
   );
 }
 
-/** What the sandbox needs on Linux. The tests never run without it. */
+/** The programs that the sandbox needs on Linux, each with its Debian package. */
+export const sandboxPackages = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
+
+/** Installs the package of each program that is not on PATH, and returns those that are still missing. */
+export function installMissing(packages) {
+  const missing = () =>
+    Object.keys(packages)
+      .filter((name) => !findProgram(name))
+      .map((name) => packages[name]);
+  if (missing().length > 0) installWithApt(...missing());
+  return missing();
+}
+
+/** The tests never run without the sandbox. */
 function installSandbox() {
-  const packages = {
-    bwrap: 'bubblewrap',
-    socat: 'socat',
-    rg: 'ripgrep',
+  if (process.platform !== 'linux') return;
+  const missing = installMissing({
+    ...sandboxPackages,
     make: 'make',
     curl: 'curl',
     openssl: 'openssl',
     ps: 'procps',
-  };
-  const missing = () =>
-    Object.keys(packages)
-      .filter((program) => !findProgram(program))
-      .map((program) => packages[program]);
-  if (process.platform !== 'linux') return;
-  if (missing().length > 0) installWithApt(...missing());
-  if (missing().length > 0)
-    fail(`The tests of commands need ${missing().join(', ')}. Install them, and try again.`);
+  });
+  if (missing.length > 0)
+    fail(`The tests of commands need ${missing.join(', ')}. Install them, and try again.`);
 }
 
 /** The tests make a virtual environment, for which Debian has a package of its own. */

@@ -25,6 +25,7 @@ export const flags = {
   how: { type: 'string', value: 'TEXT', help: 'For agree: how it hurts them' },
   out: { type: 'string', value: 'FILE', help: 'A new file to save the plan in' },
   yes: { type: 'boolean', short: 'y', help: "Asks nothing, and takes the planner's proposals" },
+  head: { type: 'string', value: 'COMMIT', help: 'What to review in place of HEAD, without checking it out' },
   depth: { type: 'string', value: 'DEPTH', help: 'lite, standard or full' },
   criteria: { type: 'string', value: 'FILE', help: 'What the branch must do, one criterion on each line' },
   scope: {

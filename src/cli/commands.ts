@@ -1,3 +1,4 @@
+import { action } from './action';
 import type { Invocation, Signature } from './arguments';
 import { diff, judge, open } from './compare';
 import { allow, answer, discard, resume } from './control';
@@ -54,6 +55,7 @@ export const commands = new Map<string, Command>([
     {
       operands: ['[BASE]'],
       flags: [
+        'head',
         'depth',
         'criteria',
         'scope',
@@ -197,6 +199,16 @@ export const commands = new Map<string, Command>([
       summary: 'Tests git, the sandbox, the browser, and each model with one short request',
       example: '--model codex',
       run: doctor,
+    },
+  ],
+  [
+    'action',
+    {
+      operands: ['STEP'],
+      flags: [],
+      summary: 'Does a step of the GitHub Action, which calls it: fetch, review or publish',
+      example: 'review',
+      run: action,
     },
   ],
 ]);

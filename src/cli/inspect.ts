@@ -1,13 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf, UserError } from '../core/errors';
-import { encodePath } from '../core/paths';
 import { formatSpending } from '../core/run/cost';
 import { oneLine, truncate } from '../core/text/format';
-import { toMarkdown } from '../core/view/report';
 import { stateOf } from '../core/view/wording';
-import { toHtml, Watcher } from '../engine';
-import { prefixOf } from '../workspace/checkout';
+import { markdownReport, toHtml, Watcher } from '../engine';
 import type { Invocation } from './arguments';
 import { exitCodes } from './drive';
 import { columns, print, printBoard, printJson, tell } from './output';
@@ -58,7 +55,7 @@ export async function report(invocation: Invocation): Promise<number> {
     return exitCodes.ok;
   }
   if (flags.html === undefined) {
-    print(toMarkdown(run.board, { folder: encodePath(await prefixOf(folder)), run: null }));
+    print(await markdownReport(run));
     return exitCodes.ok;
   }
   const file = resolve(folder, flags.html);

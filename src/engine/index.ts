@@ -21,7 +21,7 @@ export {
 // Finding, watching and locking runs.
 export { gauntletHome } from './store/catalogue';
 export { HeldRun } from './store/held-run';
-export { addressesOf, type RunPaths, transcriptPathOf } from './store/paths';
+export { type RunPaths, transcriptPathOf } from './store/paths';
 export { Store } from './store/store';
 export { Watcher } from './store/watcher';
 
@@ -50,6 +50,7 @@ export {
 } from './delivery/apply';
 export { buildsOf, checkOut, findBuild, requireBuild } from './delivery/build';
 export { toHtml } from './delivery/html-report';
+export { markdownReport } from './delivery/markdown-report';
 export { castOwnVote, layOutBlindPair, ownVotesFolder } from './delivery/own-vote';
 export { serveBuild } from './delivery/serve-build';
 export { applierOf } from './delivery/unfinished-apply';

@@ -4,9 +4,10 @@ import { printReviewPlan } from '../modes/review/plan/print';
 import { depths } from '../modes/review/plan/schema';
 import { inferBar } from '../modes/review/rules/bar';
 import { depthFor, depthTable } from '../modes/review/rules/depth';
-import { inspectCheckout, inspectRange, noRepository } from '../workspace/checkout';
+import { inspectRange } from '../workspace/base';
+import { inspectCheckout, noRepository } from '../workspace/checkout';
 import { detectCommands } from '../workspace/detect';
-import { pullRequestText } from '../workspace/gh';
+import { pullRequestText } from '../workspace/github/pull-requests';
 import { commandParts, fillCommands, settledCommandKeysOf } from './commands';
 import type { Draft } from './draft';
 import { field, recommending, statementsOf } from './fields';
@@ -38,7 +39,7 @@ async function readBranch({ draft, host: { folder } }: Session): Promise<void> {
   if (!propose(draft, 'base', range.baseName)) values.base = range.baseName;
   Object.assign(draft.found, { branch: range.branch, depth: depthFor(range.files) });
   if (!isInferred(draft)) return;
-  const bar = inferBar({ ...range, pullRequest: await pullRequestText(folder, range.branch) });
+  const bar = inferBar({ ...range, pullRequest: await pullRequestText(folder, checkout) });
   reopenEmptied(draft, ['criteria']);
   propose(draft, 'criteria', onLines.write(bar));
 }

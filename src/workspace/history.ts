@@ -5,7 +5,7 @@ import { git, outputFields, outputLine } from './git';
 
 export interface History {
   folder: string;
-  /** The commit that was checked out when the run began. */
+  /** The user's commit that the run started from. */
   head: string;
   scope: Scope;
   /** The paths that agents have. Only their changes are shown. */

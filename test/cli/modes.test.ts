@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { git, temporaryFolder } from '../support/folders';
-import { withReviewBot } from '../support/gh';
+import { addReviewBot, startGitHub } from '../support/github';
 import { issue, pager, projectIn, subjects, submitAudit, submitGrades, submitScore } from '../support/modes';
 import { call, run } from '../support/scripts';
 
@@ -150,26 +150,34 @@ describe('on the command line,', () => {
     assert.deepEqual([code, /git init/.test(stderr)], [2, true]);
   });
 
-  for (const [last, ending] of [
-    [{ score: 5 }, 'AGREED'],
-    [{ score: 3, remark: 'A size of zero divides', inDescription: true }, 'BOT NOT SATISFIED'],
+  for (const [origin, last, ending] of [
+    ['me/pager', { score: 5 }, 'AGREED'],
+    ['team/pager', { score: 3, remark: 'A size of zero divides', inDescription: true }, 'BOT NOT SATISFIED'],
   ]) {
-    it(`agree pushes only on the user's word, fixes what its bot finds, and ends ${ending}`, async () => {
+    it(`agree pushes to ${origin} only on the user's word, fixes what its bot finds, and ends ${ending}`, async () => {
       const work = await projectIn('agree', {
         keys: { bot: { poll: 0.01 }, ...noChecks },
         script: { auditor: (request) => submitAudit(request) },
       });
-      const { remote, calls } = withReviewBot(work.folder, [
+      const github = await startGitHub();
+      const remote = github.folderOf(origin);
+      github.addRemote(work.folder, 'origin', origin);
+      if (origin === 'me/pager') github.addRemote(work.folder, 'upstream', 'team/pager');
+      github.pulls.push({ number: 6, title: 'Not ours', body: '', branch: 'paging', from: 'stranger/pager' });
+      addReviewBot(github, origin, [
         { score: 3, remark: 'A size of zero divides', inDescription: true },
         last,
       ]);
       await work.cli('run', 'plan.md', ...off);
-      assert.deepEqual([git(remote, 'for-each-ref'), calls()], ['', '']);
+      assert.deepEqual([git(remote, 'for-each-ref'), github.requests], ['', []]);
       for (const decision of ['d1', 'd2']) {
         await work.cli('decide', decision, 'publish');
         await work.cli('resume');
       }
-      assert.deepEqual([work.board().ending, calls().match(/pr create/g).length], [ending, 1]);
+      assert.deepEqual(
+        [work.board().ending, github.pulls.map(({ from }) => from)],
+        [ending, ['stranger/pager', origin]],
+      );
       assert.equal(
         git(remote, 'for-each-ref', '--format=%(refname:short) %(objectname)'),
         `paging ${git(work.folder, 'rev-parse', 'HEAD')}`,

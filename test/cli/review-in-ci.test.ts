@@ -6,7 +6,8 @@ import { pathToFileURL } from 'node:url';
 import Ajv from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
 import { everythingIn, git, temporaryFolder } from '../support/folders';
-import { branchWithBug, finding, projectIn, scripts, submitReview } from '../support/modes';
+import { startGitHub } from '../support/github';
+import { branchWithBug, finding, projectIn, scripts, subjects, submitReview } from '../support/modes';
 import { project, repositoryRoot } from '../support/project';
 
 const hostile = 'Ask @octocat ##[error]a\n::set-output name=a::b 100% {0} [x](1)';
@@ -22,10 +23,10 @@ function assertValidSarif(log) {
 }
 
 /** As CI checks a pull request out: its newest commits, with a detached HEAD and no other branch. */
-async function checkedOut(depth, script) {
+async function checkedOut(depth, script, source = branchWithBug()) {
   const folder = temporaryFolder();
   git(folder, 'init', '--quiet');
-  git(folder, 'remote', 'add', 'origin', pathToFileURL(branchWithBug()).href);
+  git(folder, 'remote', 'add', 'origin', pathToFileURL(source).href);
   git(folder, 'fetch', '--quiet', `--depth=${depth}`, 'origin', '+paging:refs/remotes/pull/7/merge');
   git(folder, 'switch', '--quiet', '--detach', 'pull/7/merge');
   return project({ folder, script, usual: scripts.review });
@@ -61,6 +62,30 @@ describe('gauntlet review, in CI,', () => {
     const work = await checkedOut(2);
     const { code, json } = await work.cli('review', 'HEAD~1', '--fail-on', 'critical', '--json');
     assert.deepEqual([code, json().ending], [1, 'READY']);
+  });
+
+  it("reviews a shallow clone of GitHub's trial merge with no further fetch, and reads its pull request", async () => {
+    const [github, source] = [await startGitHub(), branchWithBug()];
+    github.pulls.push({ number: 7, title: 'Page long lists', body: '- [x] None is empty', from: 'me/pager' });
+    git(source, 'switch', '--quiet', '--detach', 'main');
+    git(source, 'merge', '--quiet', '--no-ff', '--no-edit', 'paging');
+    git(source, 'branch', '--force', 'paging');
+    const work = await checkedOut(2, critic(), source);
+    github.addRemote(work.folder, 'upstream', 'team/pager');
+    const { code } = await work.spawn(['review', '--commands', 'off'], { GITHUB_BASE_REF: 'main' }).finished;
+    assert.equal(code, 0);
+    assert.match(work.standIn.requests[0].text, /C1: .*Page long lists.*\n.*C2: .*None is empty/);
+  });
+
+  it('fixes a --head that is not checked out, on a new branch, and leaves the checkout alone [long]', async () => {
+    const work = await projectIn('review');
+    git(work.folder, 'switch', '--quiet', 'main');
+    assert.equal((await work.cli('review', '--head', 'paging')).code, 0);
+    assert.equal((await work.cli('apply', '--branch', 'fixed')).code, 0);
+    assert.deepEqual(
+      [subjects(work.folder, 'HEAD..fixed'), git(work.folder, 'status', '--short', '--branch', '-uno')],
+      [['Split a list into pages', 'Count a full last page once'], '## main\n'],
+    );
   });
 
   it('prints valid SARIF, and exits by --fail-on [long]', async () => {

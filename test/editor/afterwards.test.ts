@@ -93,7 +93,10 @@ describe('a finished run, in the real editor', function () {
     );
     await report.getByRole('img', { name: 'round 1: 0 defects, round 2: 0 defects' }).first().waitFor();
     await press(report, 'Export as Markdown');
-    await until(async () => (await editor.shownText()).includes('**WON.**'));
+    // A long line is shown wrapped.
+    const exported = async () => (await editor.shownText()).replace(/\s/g, '');
+    await until(async () => (await exported()).includes('**WON.**'));
+    await until(async () => (await exported()).includes('(<docs/guide.md#L3>)'));
 
     const { id } = work.paths();
     await editor.command('Gauntlet: Run Again from This Result');

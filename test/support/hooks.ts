@@ -13,6 +13,9 @@ for (const name of Object.keys(process.env)) if (!kept.test(name)) Reflect.delet
 // Nor may a cloud's SDK ask the machine's metadata server for any.
 Object.assign(process.env, { AWS_EC2_METADATA_DISABLED: 'true', METADATA_SERVER_DETECTION: 'none' });
 
+// Nor may gh look for updates, or report its use.
+Object.assign(process.env, { GH_NO_UPDATE_NOTIFIER: '1', GH_TELEMETRY: 'false', DO_NOT_TRACK: '1' });
+
 const home = mkdtempSync(join(tmpdir(), 'gauntlet-home-'));
 process.env.HOME = process.env.USERPROFILE = home;
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));
@@ -23,8 +26,12 @@ const afterAll = [];
 export const afterThisTest = (undo) => afterTest.push(undo);
 export const afterAllTests = (undo) => afterAll.push(undo);
 
+/** One that fails keeps no other from running. A server that stayed open would keep the process alive. */
 async function undoAll(list) {
-  for (const undo of list.splice(0).reverse()) await undo();
+  const failures = [];
+  for (const undo of list.splice(0).reverse())
+    await (async () => undo())().catch((error) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
 }
 
 export const cleanUp = () => undoAll(afterTest);

@@ -6,10 +6,23 @@ const commands = { critical: 'error', important: 'warning', minor: 'notice' };
 const inMessage = (text: string) => withoutControls(text).replace(/[%\r\n]/g, encodeURIComponent);
 const inProperty = (text: string) => inMessage(text).replace(/[:,]/g, encodeURIComponent);
 
-/** The workflow command with which GitHub Actions marks a finding's line. No text in it can end it, or start another. */
-export function toAnnotation({ id, severity, title, details, path, line }: Finding): string {
-  const properties = Object.entries({ file: path, line, title: `${id} (${severity})` }).flatMap(
-    ([key, value]) => (value === null ? [] : `${key}=${inProperty(String(value))}`),
+/** A line that GitHub Actions obeys. No text in it can end it, or start another. */
+export function workflowCommand(
+  name: string,
+  properties: Record<string, string | number | null>,
+  message: string,
+): string {
+  const given = Object.entries(properties).flatMap(([key, value]) =>
+    value === null ? [] : `${key}=${inProperty(String(value))}`,
   );
-  return `::${commands[severity]} ${properties.join(',')}::${inMessage(`${title}\n${details}`)}\n`;
+  return `::${name} ${given.join(',')}::${inMessage(message)}\n`;
+}
+
+/** Marks a finding's line. */
+export function toAnnotation({ id, severity, title, details, path, line }: Finding): string {
+  return workflowCommand(
+    commands[severity],
+    { file: path, line, title: `${id} (${severity})` },
+    `${title}\n${details}`,
+  );
 }

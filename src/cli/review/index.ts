@@ -7,6 +7,7 @@ import { createRun, readPlanText } from '../../engine';
 import { printReviewPlan } from '../../modes/review/plan/print';
 import { depths, reviewKeys } from '../../modes/review/plan/schema';
 import { statementsIn } from '../../modes/shared/plan';
+import { mergedInto } from '../../workspace/base';
 import { currentBranch } from '../../workspace/checkout';
 import { requireGit } from '../../workspace/git';
 import { withSavedPlan } from '../../workspace/plan-location';
@@ -21,14 +22,19 @@ import { reviewOutput } from './output';
 export async function review(invocation: Invocation): Promise<number> {
   const { store, folder, operands, flags } = invocation;
   const output = reviewOutput(invocation);
+  await requireGit(folder);
   const keys = {
-    base: operands[0] ?? (process.env.GITHUB_BASE_REF || undefined),
+    base:
+      operands[0] ??
+      (await mergedInto(folder, flags.head ?? 'HEAD')) ??
+      (process.env.GITHUB_BASE_REF || undefined),
+    head: flags.head,
     ...keysFrom(flags),
     ...(flags.scope !== undefined && readScope(folder, flags.scope)),
   };
   const criteria = flags.criteria === undefined ? [] : readCriteria(folder, flags.criteria);
-  await requireGit(folder);
-  const { title, planText } = printReviewPlan((await currentBranch(folder)) ?? 'HEAD', keys, criteria);
+  const name = flags.head ?? (await currentBranch(folder)) ?? 'HEAD';
+  const { title, planText } = printReviewPlan(name, keys, criteria);
 
   // A review that cannot start leaves no plan behind.
   const { settings } = await clear(invocation, { planPath: join(store.plansFolder, 'The plan'), planText });

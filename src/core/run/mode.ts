@@ -49,6 +49,8 @@ export interface CommitWish {
   optional: boolean;
   /** Set if the run is about what the branch has beyond a base. Null for the usual base. */
   base?: string | null;
+  /** A branch or commit to start from in place of HEAD. It need not be checked out. */
+  head?: string;
   /** Where the commits go when they cannot go on the current branch, and whether the user is asked first. */
   newBranch: { name: string; ask: boolean };
 }

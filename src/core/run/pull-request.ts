@@ -21,7 +21,8 @@ export const publishResult = z.object({
 export type PublishResult = z.infer<typeof publishResult>;
 
 export interface PollTask {
-  number: number;
+  /** The pull request's address. */
+  url: string;
   bot: string;
   afterSeconds: number;
   /** A comment to leave first. */

@@ -25,7 +25,7 @@ export const start = z.object({
   instructions: z.string().nullable(),
   /** By folder, the instructions that hold only there. */
   folderInstructions: z.record(z.string(), z.string()).optional(),
-  /** The user's HEAD, if the folder is in a repository. */
+  /** The user's commit that the run started from, if the folder is in a repository. */
   head: z.string().optional(),
   /** Where agents can read the reference, if it is shared with them. */
   sharedReference: z.string().nullable(),

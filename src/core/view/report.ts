@@ -72,13 +72,8 @@ export function escapeMarkdown(text: string): string {
     .replace(/^[-+=]|(?<=^\d+)[.)](?!\S)/, '\\$&');
 }
 
-/** What goes before a path in the user's folder, and in the run's, to make it a link. With null, such a path is not linked. */
-export interface Addresses {
-  folder: string | null;
-  run: string | null;
-}
-
-export function toMarkdown(board: Board, addresses: Addresses): string {
+/** `linkStart` goes before a path in the user's folder to make it a link. With null there are no links. A run's own files never get one. */
+export function toMarkdown(board: Board, linkStart: string | null): string {
   const text = escapeMarkdown;
   const ofKind = (kind: Lane['kind']) =>
     board.lanes.filter(
@@ -97,7 +92,7 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     board.decisions.length > 0 &&
       `## Waiting for you\n\n${bullets(board.decisions.map(({ question }) => text(question)))}`,
     ...(board.measures ?? []).map(printMeasure),
-    ...board.account.map((chapter) => printChapter(chapter, addresses)),
+    ...board.account.map((chapter) => printChapter(chapter, linkStart)),
     ...board.remarks.map(({ title, entries }) => `## ${text(title)}\n\n${bullets(entries.map(text))}`),
     ofKind('work').length > 0 && '## Items by round',
     ...ofKind('work').map(
@@ -114,16 +109,15 @@ export function toMarkdown(board: Board, addresses: Addresses): string {
     '## Cost',
     `${text(describeCost(board))}.`,
     roles.length > 0 && table(['Role', 'Requests', 'Cost'], roles),
-    addresses.run !== null ? `Run ${board.run}, from the plan ${text(board.planPath)}.` : `Run ${board.run}.`,
+    `Run ${board.run}.`,
   );
 }
 
-function printChapter({ title, claims, table: given, chart }: Chapter, addresses: Addresses): string {
+function printChapter({ title, claims, table: given, chart }: Chapter, linkStart: string | null): string {
   const link = ({ label, path, line }: Link) => {
-    const inner = insideRun(path);
-    const start = inner === undefined ? addresses.folder : addresses.run;
-    if (start === null) return `(${escapeMarkdown(inner === undefined ? label : `${label}: ${path}`)})`;
-    return `[${escapeMarkdown(label)}](<${start}${encodePath(inner ?? path)}${line === null ? '' : `#L${line}`}>)`;
+    if (insideRun(path) !== undefined) return `(${escapeMarkdown(`${label}: ${path}`)})`;
+    if (linkStart === null) return `(${escapeMarkdown(label)})`;
+    return `[${escapeMarkdown(label)}](<${linkStart}${encodePath(path)}${line === null ? '' : `#L${line}`}>)`;
   };
   return paragraphs(
     `## ${escapeMarkdown(title)}`,

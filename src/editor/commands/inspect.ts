@@ -6,8 +6,7 @@ import { parseDocument } from '../../core/plan/document';
 import { formatSpending } from '../../core/run/cost';
 import { insideRun, transcriptFile } from '../../core/run/files';
 import { followLine } from '../../core/text/follow-line';
-import { toMarkdown } from '../../core/view/report';
-import { addressesOf, checkOut, readPlanText, requireBuild, serveBuild, type Watcher } from '../../engine';
+import { checkOut, markdownReport, readPlanText, requireBuild, serveBuild, type Watcher } from '../../engine';
 import { mediumOf } from '../../evidence/media';
 import { statOf } from '../../storage/files';
 import type { Copy } from '../../workspace/copy';
@@ -23,9 +22,7 @@ import { anyRun, chooseLane, chooseOne, onRun, withBuild } from './choose';
 
 export const showReport = onRun(anyRun, showReportPanel);
 
-export const exportReport = onRun(anyRun, (_services, { board, paths }) =>
-  showMarkdown(toMarkdown(board, addressesOf(paths))),
-);
+export const exportReport = onRun(anyRun, async (_services, run) => showMarkdown(await markdownReport(run)));
 
 /**
  * Opens a location in a diff of the build. If the build is applied, or the location is in the user's original, opens

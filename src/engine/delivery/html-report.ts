@@ -32,7 +32,7 @@ export async function toHtml(run: Watcher): Promise<string> {
 <title>${escapeHtml(board.title)}</title>
 <style>${style}</style>
 <main>
-${markdownToHtml(toMarkdown(board, { folder: null, run: null }))}
+${markdownToHtml(toMarkdown(board, null))}
 ${sides.length > 0 ? `<h2>What the judges saw</h2><div class="sides">${sides.join('')}</div>` : ''}
 </main>
 </html>

@@ -1,5 +1,6 @@
 import type { Build, Started } from '../../core/run/entries';
-import { commitOf, currentBranch, isDefaultBranch } from '../../workspace/checkout';
+import { isDefaultBranch } from '../../workspace/base';
+import { commitOf, currentBranch } from '../../workspace/checkout';
 import {
   changedBetween,
   checkedOutVersions,

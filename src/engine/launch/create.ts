@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { expect, UserError } from '../../core/errors';
 import { isWithin } from '../../core/paths';
 import type { Charge } from '../../core/run/cost';
-import { journalFormat, type Scope, type Started } from '../../core/run/entries';
+import { journalFormat, type Started } from '../../core/run/entries';
 import type { Range, StoredStart } from '../../core/run/start';
 import { atMost } from '../../core/text/format';
 import { missingDeliverables } from '../../evidence/blind/missing';
@@ -11,11 +11,12 @@ import { type Frozen, writeExhibit } from '../../evidence/exhibit';
 import { sharedReferenceFolder } from '../../evidence/reference/source';
 import { flush, removeTree, rename, replaceFile, statOf } from '../../storage/files';
 import { JsonLines } from '../../storage/json-lines';
+import type { BranchRange } from '../../workspace/base';
 import { carry } from '../../workspace/carry';
-import { type BranchRange, type Checkout, submodulesAt } from '../../workspace/checkout';
+import { type Checkout, submodulesAt } from '../../workspace/checkout';
 import { detectReinstall } from '../../workspace/detect';
 import { fetchCommit } from '../../workspace/fetch';
-import { pullRequestText } from '../../workspace/gh';
+import { pullRequestText } from '../../workspace/github/pull-requests';
 import { headOf } from '../../workspace/history';
 import { readFolderInstructions, readInstructions } from '../../workspace/instructions';
 import { listDeliverable, walk } from '../../workspace/listing';
@@ -146,6 +147,8 @@ async function prepare(
   const kept = await keepReferenceAlive(paths, validated, reference ?? null);
   const reinstall = commands.setup === null && (await detectReinstall(folder, scope.carried));
   const submodules = checkout?.submodules ?? (await submodulesAt(folder, 'HEAD'));
+  // Instructions are read from the folder, so a head that is not checked out cannot do away with them by deleting them.
+  const trees = await Promise.all([commit, ...(base ? [base] : [])].map((each) => repository.tree(each)));
   let folderCommit = commit;
   if (reference && scope.readOnly.includes(sharedReferenceFolder)) {
     const staging = join(paths.directory, 'shared');
@@ -171,8 +174,12 @@ async function prepare(
       snapshot: await seeded(folderCommit),
       planText: plan.text,
       instructions: readInstructions(folder, scope),
-      folderInstructions: readFolderInstructions(folder, scope, (await repository.tree(commit)).keys()),
-      head: await headOf(folder),
+      folderInstructions: readFolderInstructions(
+        folder,
+        scope,
+        trees.flatMap((tree) => [...tree.keys()]),
+      ),
+      head: checkout?.head ?? (await headOf(folder)),
       sharedReference:
         (plan.reference?.shared && validated.reference?.kind !== 'installed' && scope.readOnly.at(-1)) ||
         null,
@@ -181,7 +188,7 @@ async function prepare(
         ...(reinstall && { reinstall: { run: reinstall, fits: [commit, ...(base ? [base] : [])] } }),
       },
       medium: presentation.medium,
-      range: range && { ...(await describeRange(folder, range, scope)), base: expect(base, 'a base') },
+      range: range && { ...(await describeRange(validated, range)), base: expect(base, 'a base') },
       included,
       unseen,
       ...kept,
@@ -226,9 +233,9 @@ async function keepReferenceAlive(
   };
 }
 
-async function describeRange(folder: string, range: BranchRange, scope: Scope): Promise<Range> {
+async function describeRange({ folder, scope, checkout }: Validated, range: BranchRange): Promise<Range> {
   const files = range.files.map((file) => ({ ...file, withheld: isWithheld(scope, file.path) }));
-  return { ...range, files, pullRequest: await pullRequestText(folder, range.branch) };
+  return { ...range, files, pullRequest: await pullRequestText(folder, expect(checkout, 'a checkout')) };
 }
 
 export function uncommittedIn({ checkout, scope }: Validated): string[] {

@@ -16,14 +16,9 @@ import { sharedReferenceFolder, type Source } from '../../evidence/reference/sou
 import { whyNoSandbox } from '../../exec/helper-client';
 import { priceOf } from '../../models/prices';
 import { pathInside, realPath, unlessMissing } from '../../storage/files';
+import { type BranchRange, inspectRange } from '../../workspace/base';
 import { findCarried } from '../../workspace/carry';
-import {
-  type BranchRange,
-  type Checkout,
-  inspectCheckout,
-  inspectRange,
-  noRepository,
-} from '../../workspace/checkout';
+import { type Checkout, inspectCheckout, inspectCommit, noRepository } from '../../workspace/checkout';
 import { detectCommands } from '../../workspace/detect';
 import { repositoryFolders, requireGit } from '../../workspace/git';
 import { projectPlanFolder } from '../../workspace/plan-location';
@@ -57,7 +52,7 @@ export interface Validated extends Opened {
   folder: string;
   planPath: string;
   plan: ReadPlan;
-  /** Set if the work starts from HEAD. */
+  /** Set if the work starts from a commit. */
   checkout?: Checkout;
   range?: BranchRange;
   included: Record<string, string>;
@@ -184,7 +179,8 @@ async function findStart(
   folder: string,
   wish: CommitWish | undefined,
 ): Promise<Pick<Validated, 'checkout' | 'range'>> {
-  const checkout = wish && (await inspectCheckout(folder));
+  const checkout =
+    wish && (await (wish.head === undefined ? inspectCheckout(folder) : inspectCommit(folder, wish.head)));
   if (checkout)
     return {
       checkout,

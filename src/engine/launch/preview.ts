@@ -148,7 +148,7 @@ function describeStart(validated: Validated): Preview['facts'] {
     ? `: ${count(range.files.length, 'file')} and ${count(lines, 'line')} beyond ${range.baseName}`
     : '';
   return [
-    { label: 'Starts from', value: `${checkout.branch ?? 'HEAD'} at ${checkout.head.slice(0, 8)}${beyond}` },
+    { label: 'Starts from', value: `${checkout.name} at ${checkout.head.slice(0, 8)}${beyond}` },
     {
       label: 'Left out',
       value: `Uncommitted changes${uncommitted.length > 0 ? `, in ${uncommitted.join(', ')}` : '. You have none.'}`,

@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { withoutDeviceNames } from '../../core/paths';
-import type { Addresses } from '../../core/view/report';
 import { statOf } from '../../storage/files';
 
 /** Where one run keeps what. */
@@ -36,8 +34,4 @@ export function nameOnDisk(folder: string, name: string): string {
 
 export function transcriptPathOf({ transcripts }: RunPaths, conversation: string): string {
   return join(transcripts, nameOnDisk(transcripts, `${conversation}.jsonl`));
-}
-
-export function addressesOf({ folder, directory }: RunPaths): Addresses {
-  return { folder: `${pathToFileURL(folder).href}/`, run: `${pathToFileURL(directory).href}/` };
 }

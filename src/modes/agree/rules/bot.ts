@@ -31,14 +31,14 @@ export function publishStep({ state, emit, say }: Agree): Step {
 export function pollStep(agree: Agree): Step {
   const { state } = agree;
   const { name, poll, nudge_after } = botOf(state);
-  const { number, polls, waitedSeconds, nudged } = currentTry(state);
+  const { url, polls, waitedSeconds, nudged } = currentTry(state);
   const nudge = !nudged && waitedSeconds + poll >= nudge_after ? `@${name} review` : null;
   return {
     kind: 'poll',
     lane: 'bot',
     round: state.tries.length,
     role: `poll-${polls + 1}`,
-    task: () => ({ number, bot: name, afterSeconds: poll, nudge }),
+    task: () => ({ url, bot: name, afterSeconds: poll, nudge }),
     conclude: (result) => concludePoll(agree, result, nudge !== null),
   };
 }

@@ -94,6 +94,7 @@ export function readReviewPlan(
       commits: {
         optional: false,
         base: keys.base ?? null,
+        head: keys.head,
         newBranch: { name: `fix/${slugOf(plan.title ?? 'review')}`, ask: true },
       },
       detectsChecks: true,

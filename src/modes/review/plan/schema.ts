@@ -19,16 +19,19 @@ export type Depth = (typeof depths)[number];
 
 const globs = (example: string) =>
   commaList(innerPath).default([]).describe(`paths or globs inside the folder, such as \`${example}\``);
+const revision = (example: string) =>
+  z
+    .union([filled, z.int().transform(String)])
+    .optional()
+    .describe(`a branch, a tag or a commit, such as \`${example}\``);
 const grade = (key: string, usual: number) =>
   numeric(z.number().min(0).max(5))
     .default(usual)
     .describe(`a number from 0 to 5, such as \`${key}: ${usual}\``);
 
 export const reviewKeys = sharedKeys.extend({
-  base: z
-    .union([filled, z.int().transform(String)])
-    .optional()
-    .describe('a branch, a tag or a commit, such as `base: main`'),
+  base: revision('base: main'),
+  head: revision('head: origin/paging'),
   depth: word(depths)
     .optional()
     .describe(`one of: ${depths.join(', ')}`),
