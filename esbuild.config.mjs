@@ -73,6 +73,8 @@ export default [
       'command-helper': 'src/exec/helper/main.ts',
       'relay-inside': 'src/exec/helper/relay-inside.ts',
       'search-worker': 'src/agents/tools/search-worker.ts',
+      converter: 'src/evidence/documents/converter.ts',
+      'markdown-worker': 'src/evidence/documents/markdown-worker.ts',
       'pdf-worker': 'src/evidence/documents/pdf-worker.ts',
       'office-worker': 'src/evidence/documents/office-worker.ts',
       html: 'src/evidence/documents/html.ts',

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { truncate } from '../core/text/format';
 import { parseArguments } from '../models/blocks';
+import { ToolError } from './root';
 
 /** Agents read and change a Jupyter notebook as text, in which a line such as `# %% [code] 3` starts each cell. */
 
@@ -80,8 +81,12 @@ export function withCells(json: string | undefined, text: string): string {
     };
   });
   const indent = /^\{\r?\n([ \t]+)/.exec(original)?.[1] ?? ' ';
-  const printed = `${JSON.stringify({ ...whole, cells }, null, indent)}\n`;
-  return original.includes('\r\n') ? printed.replaceAll('\n', '\r\n') : printed;
+  try {
+    const printed = `${JSON.stringify({ ...whole, cells }, null, indent)}\n`;
+    return original.includes('\r\n') ? printed.replaceAll('\n', '\r\n') : printed;
+  } catch {
+    throw new ToolError('The notebook is nested too deeply to be changed. Delete it, and write it anew.');
+  }
 }
 
 function splitCells(text: string): { type: string; number: number; lines: string[] }[] {

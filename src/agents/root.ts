@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { largestFileMb, megabyte } from '../core/limits';
 import { ancestors, normalizePath } from '../core/paths';
 import type { Scope } from '../core/run/entries';
 import { insideRun } from '../core/run/files';
@@ -84,11 +85,20 @@ function followLinks(folder: string, path: string): string | undefined {
   return real && join(real, path.slice(existing.length));
 }
 
-/** A file's text: empty if it is binary, `undefined` if the agent has no such file. */
+/** A command can write a file of any size. `path` is the agent's name for it. */
+export function readWithinLimit(file: string, path: string): Buffer {
+  if ((statOf(file)?.size ?? 0) > largestFileMb * megabyte)
+    throw new ToolError(
+      `"${path}" is larger than ${largestFileMb} MB, so it cannot be opened, and is not part of the work.`,
+    );
+  return readFileSync(file);
+}
+
+/** A file's text: empty if it is binary, `undefined` if the agent has no such file, or none that it can open. */
 export function textIn(root: Root, path: string): string | undefined {
   try {
     const file = root.locate(path, 'read');
-    return statOf(file)?.isFile() ? (decodeText(readFileSync(file))?.text ?? '') : undefined;
+    return statOf(file)?.isFile() ? (decodeText(readWithinLimit(file, path))?.text ?? '') : undefined;
   } catch {
     return undefined;
   }

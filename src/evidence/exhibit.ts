@@ -12,9 +12,6 @@ export type TextFile = z.infer<typeof textFile>;
 const picture = z.object({ path: z.string(), base64: z.string() });
 export type Picture = z.infer<typeof picture>;
 
-/** Judges get a build and the reference in one request, and more pictures of each would not fit. */
-export const maxPicturesPerSide = 120;
-
 /** The texts and pictures that show a build or a reference. */
 export const exhibit = z.object({ texts: z.array(textFile), pictures: z.array(picture) });
 export type Exhibit = z.infer<typeof exhibit>;

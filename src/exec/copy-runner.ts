@@ -9,8 +9,7 @@ import { Dependencies, removeFromCopy } from './dependencies';
 import { commandEnvironment, type CopyHome, pnpmStoreOf } from './environment';
 import { filePolicyFor } from './file-policy';
 import type { Job } from './protocol';
-import { quote } from './quote';
-import { type Shell, shellLoop } from './shell';
+import { inBackground, type Shell, shellLoop } from './shell';
 
 const setupLimits = { timeoutSeconds: 1800, maxCharacters: 20_000 };
 const endless = { timeoutSeconds: Number.MAX_SAFE_INTEGER, maxCharacters: 20_000 };
@@ -89,11 +88,8 @@ export class CopyRunner {
       this.shell = commandRunner.openShell?.(this.jobFor(shellLoop, endless), (result) => this.tidy(result));
       return expect(this.shell, 'a shell');
     };
-    const log = `"$TMPDIR/background-${isBackground ? ++this.backgroundCommands : 0}.log"`;
-    const detached = `bash -c ${quote(command)} >${log} 2>&1 & echo "[It goes on as process $!. Its output is in" ${quote(`${log}. So far:]`)}; sleep 1; cat ${log}`;
-    return this.tidy(
-      await expect(commandRunner.runIn?.(open, isBackground ? detached : command, limits), 'a shell'),
-    );
+    const line = isBackground ? inBackground(command, ++this.backgroundCommands) : command;
+    return this.tidy(await expect(commandRunner.runIn?.(open, line, limits), 'a shell'));
   }
 
   async endBackground(): Promise<void> {

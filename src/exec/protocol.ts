@@ -41,7 +41,8 @@ export type ToHelper =
 /** The two ends of an interactive job. */
 export interface Terminal {
   input: Readable;
-  onOutput: (text: string) => void;
+  /** No more output is read until what this gives has settled. */
+  onOutput: (text: string) => unknown;
 }
 
 export type FromHelper =

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
+import { largestBackgroundLogMb } from '../core/limits';
 import type { CommandResult } from '../core/run/commands';
 import { BoundedOutput } from './helper/output';
 import type { Job, Terminal } from './protocol';
@@ -7,6 +8,23 @@ import { quote } from './quote';
 
 /** Reads commands, each ended by a null, and runs one after the other. */
 export const shellLoop = `while IFS= read -r -d '' line; do eval "$line"; done`;
+
+/**
+ * Starts a command that goes on, and prints its first second. Its output passes through a named pipe, so that the limit
+ * on a file's size holds for the log alone, and `$!` is the command's own process.
+ */
+export function inBackground(command: string, number: number): string {
+  const [log, pipe] = [`"$TMPDIR/background-${number}.log"`, `"$TMPDIR/background-${number}.pipe"`];
+  const keep = `(ulimit -f ${largestBackgroundLogMb * 1024}; trap '' XFSZ; cat >${log}) 2>/dev/null`;
+  const dropRest = `printf '\\n[The log ends here, at ${largestBackgroundLogMb} MB.]\\n' >>${log}; cat >/dev/null`;
+  return [
+    `rm -f ${pipe}; : >${log}; mkfifo ${pipe} || exit`,
+    `{ ${keep} || { ${dropRest}; }; } <${pipe} &`,
+    `bash -c ${quote(command)} >${pipe} 2>&1 &`,
+    `echo "[It goes on as process $!. Its output is in" ${quote(`${log}. So far:]`)}`,
+    `sleep 1; cat ${log}`,
+  ].join('\n');
+}
 
 /**
  * A shell that stays open, for an agent with a command in the background. Each sandbox has a network and processes of its

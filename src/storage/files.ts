@@ -17,7 +17,8 @@ import {
 } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { codeOf } from '../core/errors';
+import { codeOf, messageOf, UserError } from '../core/errors';
+import { truncate } from '../core/text/format';
 
 /** Runs a file operation, and gives `undefined` if its path does not exist. */
 export function unlessMissing<T>(operation: () => T): T | undefined {
@@ -25,7 +26,10 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     return operation();
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
+    if (codeOf(error) !== 'ENAMETOOLONG' || error instanceof UserError) throw error;
+    const path = truncate(/'(.*)/.exec(messageOf(error))?.[1] ?? '', 160);
+    const message = `A path is longer than this system allows: ${path} Shorten its names, or nest its folders less deeply.`;
+    throw Object.assign(new UserError(message), { code: 'ENAMETOOLONG' });
   }
 }
 

@@ -1,7 +1,7 @@
 import { fitsWindows, foldPath, isWithin } from '../core/paths';
 import type { Scope } from '../core/run/entries';
 
-export const largestFileMb = 50;
+export { largestFileMb } from '../core/limits';
 
 const secretName =
   /^(\.env(\..+)?|.+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|.+\.(pem|key|p12|pfx|jks|keystore))$/i;

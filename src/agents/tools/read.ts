@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { UserError } from '../../core/errors';
 import { isImagePath, viewports } from '../../core/media/presentation';
@@ -10,7 +9,7 @@ import { isBinaryDocumentPath, readDocument } from '../../evidence/documents';
 import { printRanges } from '../../evidence/documents/converted';
 import { statOf } from '../../storage/files';
 import { cellsOf, notebookGuide } from '../notebook';
-import { ToolError } from '../root';
+import { readWithinLimit, ToolError } from '../root';
 import { numbered, openText } from './text-file';
 import { defineTool, type Output, type ToolContext } from './tool';
 
@@ -26,7 +25,7 @@ export const read = defineTool(
     const first = Math.max(offset ?? 1, 1);
     const isSpecial = (isImagePath(path) || isBinaryDocumentPath(path)) && statOf(file)?.isFile();
     return isSpecial
-      ? readSpecial({ path, bytes: readFileSync(file) }, first, context)
+      ? readSpecial({ path, bytes: readWithinLimit(file, path) }, first, context)
       : readText(path, openText(file, path).text, first);
   },
 );
@@ -39,20 +38,22 @@ function readText(path: string, text: string, first: number): string {
 }
 
 function excerpt(path: string, text: string, first: number): string {
-  const lines = linesOf(text);
-  if (lines.length === 0) return '[The file is empty.]';
-  if (first > lines.length) throw new ToolError(`"${path}" has only ${count(lines.length, 'line')}.`);
+  // A file can have so many lines that a list of them all would not fit in memory.
+  let [total, start] = [0, 0];
+  for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1 || text.length)
+    if (++total === first) start = at;
+  if (total === 0) return '[The file is empty.]';
+  if (first > total) throw new ToolError(`"${path}" has only ${count(total, 'line')}.`);
 
   const shown: string[] = [];
   let room = charactersPerRead;
-  for (const line of lines.slice(first - 1)) {
+  for (const line of linesOf(text.slice(start, start + 2 * charactersPerRead))) {
     room -= line.length + 8;
     if (room < 0 && shown.length > 0) break;
     shown.push(truncate(line, charactersPerRead));
   }
   const next = first + shown.length;
-  const rest =
-    next > lines.length ? '' : `\n[The file has ${lines.length} lines. Read on with offset ${next}.]`;
+  const rest = next > total ? '' : `\n[The file has ${total} lines. Read on with offset ${next}.]`;
   return numbered(shown, first) + rest;
 }
 

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { type DecodedText, decodeText } from '../../storage/encoding';
 import { statOf } from '../../storage/files';
-import { noSuchFile, ToolError } from '../root';
+import { noSuchFile, readWithinLimit, ToolError } from '../root';
 
 export interface OpenedText extends DecodedText {
   bytes: Buffer;
@@ -12,7 +11,7 @@ export function openText(file: string, path: string): OpenedText {
   const stats = statOf(file);
   if (stats?.isDirectory()) throw new ToolError(`"${path}" is a folder. Use list to see its files.`);
   if (!stats?.isFile()) throw noSuchFile(path);
-  const bytes = readFileSync(file);
+  const bytes = readWithinLimit(file, path);
   const decoded = decodeText(bytes);
   if (!decoded) throw new ToolError(`"${path}" is a binary file of ${bytes.length} bytes, not text.`);
   return { ...decoded, bytes, permissions: stats.mode & 0o777 };

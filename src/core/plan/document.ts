@@ -1,7 +1,8 @@
 import type { ListItem, RootContent } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect } from '../errors';
-import { oneLine, sameName } from '../text/format';
+import { largestPlanKb, maxNesting, maxPlanLines } from '../limits';
+import { linesOf, oneLine, sameName } from '../text/format';
+import { blocksOf, tooDeepAt } from '../text/markdown';
 import { type FrontMatter, parseFrontMatter } from './front-matter';
 import { type Reading, refuse } from './problems';
 import { plainLists } from './spellings';
@@ -40,8 +41,6 @@ export interface PlanDocument {
   lastLine: number;
 }
 
-export const largestPlanKb = 500;
-
 /** What text that was copied from a terminal may still have in it. */
 const terminalColour = /\p{Cc}(?<!\s)\[[\d;]*m/gu;
 
@@ -50,11 +49,16 @@ const fencedKeys =
   /^((?:\s*<!--(?:(?!-->)[^])*-->[ \t]*\n)*(?:\s*(?!---|gauntlet:)\S.*\n(?:=+[ \t]*\n)?)??)(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 
 export function parseDocument(text: string): Reading<PlanDocument> {
+  const shorten = 'Keep long material in files of its own, and name them in the task.';
+  if (text.length > largestPlanKb * 1000)
+    return refuse([{ line: 1, message: `The plan is over ${largestPlanKb} KB. ${shorten}` }]);
   const plain = text
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
     .replaceAll('\u00a0', ' ')
     .replace(terminalColour, '');
+  if (linesOf(plain).length > maxPlanLines)
+    return refuse([{ line: 1, message: `The plan has more than ${maxPlanLines} lines. ${shorten}` }]);
   const fenced = fencedKeys.exec(plain);
   if (!fenced) {
     const message = 'A plan starts with its keys between two lines of `---`. The first key is `gauntlet: 1`.';
@@ -68,9 +72,18 @@ export function parseDocument(text: string): Reading<PlanDocument> {
   const top = above.replace(/^\s*(?=[^#<\s].*\n\s*$)/, '$&# ');
   const [keys, body] = [header.slice(above.length), plainLists(plain.slice(header.length))];
   const source = top + keys + body;
-  const blocks = fromMarkdown(top + keys.replace(/[^\n]/g, ' ') + body).children.filter(
-    (block) => block.type !== 'html' || (block.position?.start.offset ?? 0) >= top.length,
-  );
+  const blocks: RootContent[] = [];
+  for (const block of blocksOf(top + keys.replace(/[^\n]/g, ' ') + body)) {
+    const line = tooDeepAt(block);
+    if (line !== undefined)
+      return refuse([
+        {
+          line,
+          message: `Lists or quotes are nested more than ${maxNesting} deep here. Write them flatter.`,
+        },
+      ]);
+    if (block.type !== 'html' || (block.position?.start.offset ?? 0) >= top.length) blocks.push(block);
+  }
   const [first] = blocks;
   const titled = first?.type === 'heading' && first.depth === 1;
   const isTitle = (block: RootContent, index: number) =>
@@ -103,7 +116,7 @@ export function isSection(section: Section, title: string): boolean {
 /** Makes free text safe to print as a section's body: text that would end or swallow sections is quoted. */
 export function asSectionBody(text: string): string {
   const body = text.replace(/\r\n?/g, '\n').trim();
-  const blocks = fromMarkdown(`${body}\n\n## End`).children;
+  const blocks = [...blocksOf(`${body}\n\n## End`)];
   const sectionHeadings = blocks.filter((block) => block.type === 'heading' && block.depth <= 2);
   const contained = sectionHeadings.length === 1 && sectionHeadings[0] === blocks.at(-1);
   return contained ? body : body.replace(/^/gm, '> ');

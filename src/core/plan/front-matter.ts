@@ -2,6 +2,8 @@ import { Document, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'ya
 import type * as z from 'zod';
 import { messageOf } from '../errors';
 import { closestName } from '../text/closest';
+import { lineAt as lineIn, truncate } from '../text/format';
+import { aliasAdvice, excessIn, roomForValues } from '../text/yaml';
 import { type PlanProblem, type Reading, refuse } from './problems';
 import { plainYaml } from './spellings';
 
@@ -13,8 +15,12 @@ export interface FrontMatter {
 }
 
 export function parseFrontMatter(yaml: string, firstLine: number): Reading<FrontMatter> {
+  const plain = plainYaml(yaml);
+  const excess = excessIn(plain);
+  if (excess)
+    return refuse([{ line: firstLine + lineIn(plain, excess.offset) - 1, message: excess.message }]);
   const lineCounter = new LineCounter();
-  const document = parseDocument(plainYaml(yaml), { lineCounter, prettyErrors: false, logLevel: 'error' });
+  const document = parseDocument(plain, { lineCounter, prettyErrors: false, logLevel: 'error' });
   const lineAt = (offset: number) => firstLine + lineCounter.linePos(offset).line - 1;
   const invalid = (line: number, cause: string) => {
     const advice = 'Write each key once, as `key: value`. Quote a value that starts with `*` or holds `: `.';
@@ -27,16 +33,19 @@ export function parseFrontMatter(yaml: string, firstLine: number): Reading<Front
 
   const values = new Map<string, unknown>();
   const lines = new Map<string, number>();
+  const fits = roomForValues();
   for (const { key, value } of document.contents.items) {
     const name = String(isScalar(key) ? key.value : key).toLowerCase();
     const line = lineAt(key.range[0]);
     if (lines.has(name)) return invalid(line, `\`${name}\` is set twice`);
     lines.set(name, line);
+    const overflow = refuse([{ line, message: `\`${name}\` cannot be read. ${aliasAdvice}` }]);
     try {
       values.set(name, value?.toJS(document) ?? null);
-    } catch (unresolvedAlias) {
-      return invalid(line, messageOf(unresolvedAlias));
+    } catch (badAlias) {
+      return /excessive/i.test(messageOf(badAlias)) ? overflow : invalid(line, messageOf(badAlias));
     }
+    if (!fits(values.get(name))) return overflow;
   }
   const lineOf = (key: string) => lines.get(key) ?? firstLine;
   return { ok: true, value: { values: Object.fromEntries(values), lineOf } };
@@ -54,7 +63,7 @@ export function readKeys<Shape extends Record<string, z.ZodType>>(
 
   const parsed = schema.safeParse(values);
   for (const key of new Set(parsed.error?.issues.map((issue) => String(issue.path[0])))) {
-    const fault = key in values ? `cannot be ${JSON.stringify(values[key])}` : 'is missing';
+    const fault = key in values ? `cannot be ${truncate(JSON.stringify(values[key]), 1000)}` : 'is missing';
     const advice = schema.shape[key]?.description ?? '';
     problems.push({ line: lineOf(key), message: `\`${key}\` ${fault}. Write ${advice}.` });
   }

@@ -1,4 +1,5 @@
 import { UserError } from '../errors';
+import { atMost } from '../text/format';
 
 /** A mistake in a plan file. The message says what to write instead. */
 export interface PlanProblem {
@@ -15,5 +16,5 @@ export function refuse(problems: PlanProblem[]): Reading<never> {
 export function valueOrThrow<T>(reading: Reading<T>, fileName: string): T {
   if (reading.ok) return reading.value;
   const lines = reading.problems.map(({ line, message }) => `${fileName}, line ${line}: ${message}`);
-  throw new UserError(lines.join('\n'));
+  throw new UserError(atMost(100, lines).join('\n'));
 }

@@ -47,18 +47,21 @@ export function straightened(command: string): string {
 
 const bullet = /^([ \t]*)[•◦▪‣●○■·\uf0b7\uf0a7][ \t]*(?=\S)/;
 
+/** The search for curly quotes takes time with the square of a line's length, and nobody types a longer one. */
+const longestRespelled = 2000;
+
 /** YAML with spaces for tabs, hyphens for bullets, and straight quotes around its values. Each line stays where it was. */
 export function plainYaml(yaml: string): string {
   const level = /^ +(?=[^\s#])/m.exec(yaml)?.[0] ?? '  ';
   const wholeValue = new RegExp(
-    String.raw`(?<=^ *(?:- +)?(?:[^"':#]+: +)?)(?:${curlyQuoted})(?=\s*$|\s+#)`,
+    String.raw`(?=[“„‘\x60])(?<=^ *(?:- +)?(?:[^"':#]+: +)?)(?:${curlyQuoted})(?=\s*$|\s+#)`,
     'u',
   );
   const inBrackets = new RegExp(
-    String.raw`"[^"]*"|'[^']*'|(?<=[[{,]\s*|:\s+)(${curlyQuoted})(?=\s*(?:[,\]}]|$))`,
+    String.raw`"[^"]*"|'[^']*'|(?=[“„‘\x60])(?<=[[{,]\s*|:\s+)(${curlyQuoted})(?=\s*(?:[,\]}]|$))`,
     'gu',
   );
-  const thousandsInBraces = /(?<=[{,]\s*(?:target|timeout): +)\d{1,3}(?:,\d{3})+[\w. ]*?(?=\s*[,}])/g;
+  const thousandsInBraces = /(?=\d)(?<=[{,]\s*(?:target|timeout): +)\d{1,3}(?:,\d{3})+[\w. ]*?(?=\s*[,}])/g;
   const quote = (value: string) => JSON.stringify(value.slice(1, -1));
   // The lines of a block scalar, which starts with `|` or `>`, are text of the user's own.
   let blockIndent = Infinity;
@@ -70,6 +73,7 @@ export function plainYaml(yaml: string): string {
     const entry = line
       .replace(/^ *\t[ \t]*/, (mixed) => mixed.replaceAll('\t', level))
       .replace(bullet, '$1- ');
+    if (entry.length > longestRespelled) return entry;
     return /^ *(- +)?([^"':#]+: +)?[[{]/.test(entry)
       ? entry
           .replace(inBrackets, (whole, value?: string) => (value === undefined ? whole : quote(value)))

@@ -6,6 +6,7 @@ import { type Restoration, restorationsFor } from '../../core/checks/restore';
 import { type StuckCheck, StuckChecksError } from '../../core/checks/stuck';
 import { UserError } from '../../core/errors';
 import type { Change } from '../../core/guards/change';
+import { outputCharacters } from '../../core/limits';
 import { withoutDeviceNames } from '../../core/paths';
 import {
   type Check,
@@ -27,7 +28,7 @@ import { filesOnDisk } from '../../workspace/versions';
 import type { HeldRun } from '../store/held-run';
 import type { StepContext } from './context';
 
-export const logCharacters = 1_000_000;
+export const logCharacters = outputCharacters.check;
 
 /** Writes a command's output to the run's folder, and gives the path by which agents can read it. */
 export function storeLog(

@@ -1,6 +1,7 @@
 import { ToolError } from '../../agents/root';
 import type { Toolset } from '../../agents/tools/tool';
 import { expect } from '../../core/errors';
+import { outputCharacters } from '../../core/limits';
 import { describeMeasurement } from '../../core/measures/measure';
 import { ancestors, normalizePath } from '../../core/paths';
 import {
@@ -69,7 +70,7 @@ async function runCommand(
   const prepared = await copyRunner.prepare();
   const result = await copyRunner.runForAgent(
     command,
-    { timeoutSeconds, maxCharacters: 24_000 },
+    { timeoutSeconds, maxCharacters: outputCharacters.agent },
     isBackground,
   );
   return paragraphs(describeSetup(setup, prepared), ...copyRunner.notices.splice(0), describeResult(result));

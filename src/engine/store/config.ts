@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import { LineCounter, parseDocument, isNode } from 'yaml';
 import * as z from 'zod';
 import { mcpServer } from '../../agents/mcp-servers';
-import { UserError } from '../../core/errors';
+import { messageOf, UserError } from '../../core/errors';
 import { defaultSettings, modelChoice, type RunSettings } from '../../core/run/settings';
 import { closestName } from '../../core/text/closest';
-import { oneLine } from '../../core/text/format';
+import { lineAt, oneLine } from '../../core/text/format';
+import { aliasAdvice, excessIn, roomForValues } from '../../core/text/yaml';
 import { providers } from '../../models/registry';
 import { realPath, replaceFile, statOf } from '../../storage/files';
 import { readPlanText } from '../launch/plan-file';
@@ -55,15 +56,22 @@ export const configPath = (home: string) => join(home, 'config.yaml');
 function open(home: string) {
   const path = configPath(home);
   const lines = new LineCounter();
-  const text = statOf(path) ? readPlanText(path, path) : '';
-  const document = parseDocument(
-    text.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)),
-    { lineCounter: lines, prettyErrors: false },
-  );
+  const written = statOf(path) ? readPlanText(path, path) : '';
+  const text = written.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+  const excess = excessIn(text);
+  if (excess) throw new UserError(`${path}, line ${lineAt(text, excess.offset)}: ${excess.message}`);
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
   const refusal = (offset: number, message: string) =>
     new UserError(`${path}, line ${lines.linePos(offset).line}: ${oneLine(message)}`);
   const [error] = document.errors;
   if (error) throw refusal(error.pos[0], `${error.message}.`);
+  let fits;
+  try {
+    fits = roomForValues()(document.toJS());
+  } catch (badAlias) {
+    throw new UserError(`${path} cannot be read: ${messageOf(badAlias)}. Write the values out.`);
+  }
+  if (!fits) throw new UserError(`${path} cannot be read. ${aliasAdvice}`);
   return { path, document, refusal };
 }
 

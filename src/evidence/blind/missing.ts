@@ -16,7 +16,7 @@ export async function missingDeliverables(
   const whole = files ? deliverablePaths(all, presentation, scope) : [];
   const versionOf = await versionsAt(repository, commit, whole);
   const texts = new Map(
-    (await textsOf(whole, versionOf, presentation)).texts.map(({ path, text }) => [path, text]),
+    (await textsOf(whole, versionOf, presentation, Infinity)).texts.map(({ path, text }) => [path, text]),
   );
   const hasWords = (path: string) => Boolean(texts.get(path)?.trim());
   // A picture beside the text is no fault, and neither is an empty file in a program, such as `__init__.py`.

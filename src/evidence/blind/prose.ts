@@ -1,11 +1,14 @@
 import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { blocksOf } from '../../core/text/markdown';
 
 /** A line as judges see it, and the line of the file at which it begins. */
 export interface ProseLine {
   text: string;
   line: number;
 }
+
+/** No judge reads this far, so later lines are not worth the time. */
+const maxRewrittenLines = 100_000;
 
 /**
  * Writes Markdown in one way: a paragraph on a line, `#` headings, `-` bullets, and no front matter or comments.
@@ -39,7 +42,10 @@ export function plainProse(text: string): ProseLine[] {
     }
     if ('children' in node && node.type !== 'paragraph') node.children.forEach(visit);
   };
-  visit(fromMarkdown(source));
+  for (const block of blocksOf(source)) {
+    if ((block.position?.start.line ?? 0) > maxRewrittenLines) break;
+    visit(block);
+  }
 
   const kept = lines.flatMap((line, index) => (line === null ? [] : [{ text: line, line: index + 1 }]));
   const end = kept.findLastIndex((line) => line.text !== '');

@@ -1,4 +1,5 @@
 import { UserError } from '../../core/errors';
+import { largestTextMb, megabyte } from '../../core/limits';
 import type { Presentation } from '../../core/media/presentation';
 import { isWithin, pathsNamedBy } from '../../core/paths';
 import type { Scope } from '../../core/run/entries';
@@ -20,11 +21,12 @@ export function deliverablePaths(
   return [...new Set(deliverable.flatMap((pattern) => pathsNamedBy(pattern, own)))];
 }
 
-/** Those of the paths that hold text, each as the medium reads it, and what judges miss of its documents that way. */
+/** Those of the paths that hold text, each as the medium reads it, and what judges miss of its documents that way. `room` is in characters. */
 export async function textsOf(
   paths: readonly string[],
   versionOf: (path: string) => Version,
   presentation: Presentation,
+  room = largestTextMb * megabyte,
 ): Promise<{ texts: TextFile[]; warnings: string[] }> {
   const convert = mediumOf(presentation).files?.convert;
   const texts: TextFile[] = [];
@@ -36,7 +38,15 @@ export async function textsOf(
       const converted = await readDocument(path, version.content);
       const { text } = converted;
       const loss = describeLoss(converted);
-      if (text !== undefined) texts.push(convert ? convert({ path, text }) : { path, text });
+      const whole = text !== undefined && convert ? convert({ path, text }).text : text;
+      if (whole !== undefined)
+        texts.push({ path, text: whole.length > room ? whole.slice(0, room).toWellFormed() : whole });
+      if ((room -= whole?.length ?? 0) < 0) {
+        warnings.push(
+          `The build has more than ${largestTextMb} MB of text, so judges see only the start of ${path}, and no later file.`,
+        );
+        break;
+      }
       if (loss) warnings.push(`${path} in the build ${loss}`);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -15,6 +15,15 @@ export function rethrowCapture(toError: (cause: string) => Error): (error: unkno
   };
 }
 
+/** Runs `read`. If it refuses the document with a `UserError`, that becomes a `CaptureError` which names it. */
+export async function capturing<T>(name: string, read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    throw error instanceof UserError ? new CaptureError(`${name} cannot be read: ${error.message}.`) : error;
+  }
+}
+
 const flags = [
   // WebGL in software, so that it works without a display and draws the same every time.
   '--disable-gpu',

@@ -1,6 +1,7 @@
 import { lookup } from 'mrmime';
 import { isVideoPath, type Viewport } from '../../core/media/presentation';
 import { type Camera, CaptureError, rethrowCapture } from './camera';
+import { checkPixels } from './pixels';
 import { snap } from './screens';
 import type { Still } from './stills';
 
@@ -40,6 +41,7 @@ export function framesOf(
         );
         // The image decoder is only given to a secure page.
         await page.goto('https://clip.invalid/');
+        if (!isVideoPath(path)) await checkPixels(page, 'clip', 'It');
         const frames: string[] = [];
         for (const time of times) {
           await page.evaluate((milliseconds) => gauntlet.showFrame('clip', milliseconds), time);

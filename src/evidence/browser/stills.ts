@@ -4,6 +4,7 @@ import { maskWords } from '../../core/text/mask';
 import { type Camera, CaptureError } from './camera';
 import { framesOf } from './clips';
 import { drawPdf } from './pdf-pages';
+import { checkPixels } from './pixels';
 import { snap, snapScreens } from './screens';
 
 /** Image files are rendered by the browser, so that no format, size or metadata shows judges where one came from. */
@@ -28,6 +29,9 @@ const styles = {
   screen: 'width: 100%; height: 100vh; object-fit: cover; object-position: top',
 };
 
+/** A vector image is drawn at the size that it is shown in, whatever size it declares. */
+const isRaster = (contentType: string) => contentType !== 'image/svg+xml';
+
 /** One or more JPEGs in base64. An image that is more than twice as tall as it is wide is tiled. */
 export async function photograph(
   camera: Camera,
@@ -45,10 +49,11 @@ export async function photograph(
         ? route.fulfill({ body, contentType })
         : route.fulfill({
             contentType: 'text/html',
-            body: '<!doctype html><body style="margin: 0; background: #808080"><img src="image">',
+            body: '<!doctype html><body style="margin: 0; background: #808080"><img hidden src="image">',
           }),
     );
     await page.goto('http://still.invalid/');
+    if (isRaster(contentType)) await checkPixels(page, 'image', path);
     const image = page.locator('img');
     const ratio = await image.evaluate((element: HTMLImageElement) =>
       element.decode().then(
@@ -83,8 +88,10 @@ async function toImage(camera: Camera, { path, bytes, page }: Still, mask: reado
 export async function printStill(camera: Camera, still: Still, mask: readonly string[]): Promise<Still> {
   const { body, contentType } = await toImage(camera, still, mask);
   return camera.withPage({ offline: true }, async (page) => {
+    const address = `data:${contentType};base64,${body.toString('base64')}`;
+    if (isRaster(contentType)) await checkPixels(page, address, still.path);
     await page.setContent(
-      `<body style="margin: 0"><img style="display: block; width: 800px" src="data:${contentType};base64,${body.toString('base64')}">`,
+      `<body style="margin: 0"><img style="display: block; width: 800px" src="${address}">`,
     );
     const height = await page
       .locator('img')

@@ -3,6 +3,7 @@ import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { type HTMLElement, parse } from 'node-html-parser';
 import * as parse5 from 'parse5';
+import { maxHtmlElements, maxHtmlNesting } from '../../core/limits';
 
 /** Converts between HTML and Markdown. Its libraries are large, so this file is a bundle of its own. */
 
@@ -10,10 +11,44 @@ export function fromMarkdown(markdown: string): string {
   return micromark(markdown, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
 }
 
+/** An `excess` is the limit that the page passed. It is not thrown, since the host would not know this bundle's error classes. */
+export type Reading = { markdown: string } | { excess: string };
+
+class Excess extends Error {}
+
+export function toMarkdown(html: string): Reading {
+  try {
+    return { markdown: convert(html) };
+  } catch (error) {
+    if (error instanceof Excess) return { excess: error.message };
+    throw error;
+  }
+}
+
+/** Counts as it parses, since the parser slows down with depth, and the steps after it recurse. */
+function parseWithinLimits(html: string) {
+  let [depth, elements] = [0, 0];
+  const treeAdapter: typeof parse5.defaultTreeAdapter = {
+    ...parse5.defaultTreeAdapter,
+    createElement(name, namespace, attributes) {
+      const columns = attributes.find((attribute) => attribute.name === 'colspan')?.value;
+      if ((elements += spanOf(columns)) > maxHtmlElements)
+        throw new Excess(`it has more than ${maxHtmlElements} elements`);
+      return parse5.defaultTreeAdapter.createElement(name, namespace, attributes);
+    },
+    onItemPush() {
+      if (++depth > maxHtmlNesting)
+        throw new Excess(`its elements are nested more than ${maxHtmlNesting} deep`);
+    },
+    onItemPop: () => void depth--,
+  };
+  return parse5.parse(html, { treeAdapter });
+}
+
 /** All of a page's content, hidden tabs and closed details too, without what the site puts around every page. */
-export function toMarkdown(html: string): string {
+function convert(html: string): string {
   // Only parse5 knows where HTML lets a tag stay unclosed, and it writes each out again with its end.
-  const wellFormed = parse5.serialize(parse5.parse(html)).replace(/^<!doctype[^>]*>/i, '');
+  const wellFormed = parse5.serialize(parseWithinLimits(html)).replace(/^<!doctype[^>]*>/i, '');
   const page = parse(wellFormed, { blockTextElements: { script: false, style: false, noscript: false } });
   for (const element of page.querySelectorAll('*').filter(isFurniture)) element.remove();
   for (const table of page.querySelectorAll('table')) unmergeCells(table);
@@ -60,6 +95,8 @@ function isFurniture(element: HTMLElement): boolean {
 
 const maxSpan = 100;
 
+const spanOf = (written = '') => Math.min(Math.max(parseInt(written) || 1, 1), maxSpan);
+
 /** Markdown has no merged cells. An empty cell in each covered place keeps the others under their own headings. */
 function unmergeCells(table: HTMLElement): void {
   // By column, how many more rows a cell from above reaches into.
@@ -67,8 +104,7 @@ function unmergeCells(table: HTMLElement): void {
   for (const row of table.querySelectorAll('tr').filter((own) => own.closest('table') === table)) {
     let column = 0;
     for (const cell of row.querySelectorAll('td, th').filter(({ parentNode }) => parentNode === row)) {
-      const span = (name: string) =>
-        Math.min(Math.max(parseInt(cell.getAttribute(name) ?? '') || 1, 1), maxSpan);
+      const span = (name: string) => spanOf(cell.getAttribute(name));
       for (; covered[column]; column++) cell.insertAdjacentHTML('beforebegin', '<td></td>');
       cell.insertAdjacentHTML('afterend', '<td></td>'.repeat(span('colspan') - 1));
       for (let left = span('colspan'); left > 0; left--) covered[column++] = span('rowspan');

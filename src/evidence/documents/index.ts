@@ -1,4 +1,6 @@
 import { messageOf, UserError } from '../../core/errors';
+import { largestTextMb, maxNesting, megabyte } from '../../core/limits';
+import { blocksOf, tooDeepAt } from '../../core/text/markdown';
 import { decodeText } from '../../storage/encoding';
 import { loadShipped } from '../../storage/shipped';
 import type { Converted } from './converted';
@@ -39,9 +41,21 @@ export async function readDocument(path: string, bytes: Uint8Array): Promise<Con
   }
 }
 
-/** A page's own content, without the site's menus and footer. */
+/** A page's own content, without the site's menus and footer. It throws a `UserError` for a page past a limit. */
 export function htmlToMarkdown(html: string): string {
-  return (loadShipped('html.js') as typeof Html).toMarkdown(html);
+  const reading = (loadShipped('html.js') as typeof Html).toMarkdown(html);
+  if ('excess' in reading) throw new UserError(reading.excess);
+  return reading.markdown;
+}
+
+/** For Markdown that Gauntlet did not write. It throws a `UserError` for a text past a limit. */
+export async function documentToHtml(path: string, markdown: string): Promise<string> {
+  if (markdown.length > largestTextMb * megabyte)
+    throw new UserError(`it has more than ${largestTextMb} MB of text`);
+  for (const block of blocksOf(markdown.replace(/\r\n?/g, '\n')))
+    if (tooDeepAt(block) !== undefined)
+      throw new UserError(`its lists or quotes are nested more than ${maxNesting} deep`);
+  return (await inWorker('markdown-worker.js', { path, bytes: Buffer.from(markdown) })).text ?? '';
 }
 
 export function markdownToHtml(markdown: string): string {

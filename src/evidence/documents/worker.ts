@@ -1,6 +1,6 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { fork } from 'node:child_process';
 import { UserError } from '../../core/errors';
+import { helperEnvironment } from '../../exec/environment';
 import { shippedFile } from '../../storage/shipped';
 import type { Converted } from './converted';
 
@@ -9,17 +9,32 @@ export interface DocumentFile {
   bytes: Uint8Array;
 }
 
-const deadlineSeconds = 120;
+export interface Conversion extends DocumentFile {
+  /** The bundle in `dist/` that does it, as a worker thread. */
+  script: string;
+}
 
-/** Converts a document in a thread of its own, so that a large or hostile one neither blocks the editor nor runs for ever. */
-export async function inWorker(script: string, workerData: DocumentFile): Promise<Converted> {
-  const worker = new Worker(shippedFile(script), { workerData, execArgv: [], stdout: true, stderr: true });
-  const signal = AbortSignal.timeout(deadlineSeconds * 1000);
-  try {
-    return ((await once(worker, 'message', { signal })) as [Converted])[0];
-  } catch (error) {
-    throw signal.aborted ? new UserError(`it takes more than ${deadlineSeconds} s to read`) : error;
-  } finally {
-    await worker.terminate();
-  }
+/** An `excess` is a limit that the document passed, and a `fault` whatever else the converter said. */
+export type Outcome = { converted: Converted } | { excess: string } | { fault: string };
+
+/**
+ * Converts a document in a process of its own. Only there can its memory be watched, since buffers and WebAssembly lie
+ * outside a thread's heap.
+ */
+export async function inWorker(script: string, file: DocumentFile): Promise<Converted> {
+  const converter = fork(shippedFile('converter.js'), {
+    env: helperEnvironment(),
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    // Ctrl+C reaches a whole process group, and must not make a document look unreadable.
+    detached: true,
+  });
+  const outcome = await new Promise<Outcome>((resolve, reject) => {
+    converter.once('message', resolve).on('error', reject);
+    converter.once('disconnect', () => resolve({ excess: 'its converter was ended, as for lack of memory' }));
+    converter.send({ ...file, script } satisfies Conversion);
+  }).finally(() => converter.kill('SIGKILL'));
+  if ('converted' in outcome) return outcome.converted;
+  throw 'excess' in outcome ? new UserError(outcome.excess) : new Error(outcome.fault);
 }

@@ -1,16 +1,18 @@
 import { basename, dirname } from 'node:path';
+import { maxPicturesPerSide } from '../../core/limits';
 import { isImagePath, isProsePath, viewports } from '../../core/media/presentation';
 import { decodeText } from '../../storage/encoding';
 import { versionOnDisk } from '../../workspace/versions';
-import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
+import { type Camera, CaptureError, capturing, rethrowCapture } from '../browser/camera';
 import { type NetworkPolicy, withPolicy } from '../browser/network-policy';
 import { drawPdf } from '../browser/pdf-pages';
 import { serveFiles, withSite } from '../browser/site';
 import { printStill, type Still } from '../browser/stills';
 import { load, watchRequests } from '../browser/visit';
-import { isHtmlPath, isPdfPath, markdownToHtml } from '../documents';
+import { documentToHtml, isHtmlPath, isPdfPath } from '../documents';
 import { printRanges } from '../documents/converted';
-import { maxPicturesPerSide, namePictures } from '../exhibit';
+import { checkUnpackedSize } from '../documents/unpacking';
+import { namePictures } from '../exhibit';
 import type { Source } from '../reference/source';
 import { type Capture, defineMedium, type LaneCopy, notPartOf } from './medium';
 
@@ -60,11 +62,14 @@ async function captureDocument(copy: LaneCopy, paths: readonly string[]): Promis
     const version = versionOnDisk(folder, path);
     if (!version || version.kind === 'link') continue;
     const file = { path, bytes: version.content };
+    if (isPdfPath(path)) await capturing(path, () => checkUnpackedSize(file.bytes));
     if (isPdfPath(path) || isImagePath(path)) {
       printed.push(isPdfPath(path) ? file : await printStill(camera, file, presentation.mask));
       continue;
     }
-    const html = isHtmlPath(path) ? undefined : plainStyle + markdownToHtml(withoutFrontMatter(file.bytes));
+    const html = isHtmlPath(path)
+      ? undefined
+      : plainStyle + (await capturing(path, () => documentToHtml(path, withoutFrontMatter(file.bytes))));
     const { bytes, missing } = await printPage(camera, folder, path, { html, limits: { hosts, onDenial } });
     printed.push({ path, bytes });
     warnings.push(...missing.map((what) => `The build ${what}`));

@@ -1,8 +1,9 @@
+import { maxPicturesPerSide } from '../../core/limits';
 import { isImagePath } from '../../core/media/presentation';
 import { versionOnDisk } from '../../workspace/versions';
 import { type Camera, CaptureError } from '../browser/camera';
 import { imageFrame, photograph, type Still } from '../browser/stills';
-import { maxPicturesPerSide, namePictures, type Picture } from '../exhibit';
+import { namePictures, type Picture } from '../exhibit';
 import { defineMedium, notPartOf } from './medium';
 
 /** Pictures. A browser renders each into the same frame, so that no format or size gives a side away. */

@@ -1,6 +1,7 @@
 import { basename, posix } from 'node:path';
 import { judgeRun } from '../../core/checks/obstacle';
 import { expect, UserError } from '../../core/errors';
+import { outputCharacters } from '../../core/limits';
 import type { Presentation, Probe } from '../../core/media/presentation';
 import { describeResult } from '../../core/run/commands';
 import { escapeRegExp, paragraphs } from '../../core/text/format';
@@ -67,7 +68,7 @@ function withReferenceStart({ place, location }: Source, presentation: Presentat
   };
 }
 
-const limits = { timeoutSeconds: 60, maxCharacters: 12_000 };
+const limits = { timeoutSeconds: 60, maxCharacters: outputCharacters.probe };
 
 /** Runs every probe on one side, and writes down what a user at a terminal would have seen. */
 async function probe(copyRunner: CopyRunner, start: string, presentation: Presentation): Promise<Exhibit> {

@@ -2,7 +2,7 @@ import { viewports } from '../../core/media/presentation';
 import type { Origin } from '../../core/run/steps';
 import { maskWords } from '../../core/text/mask';
 import { plainProse } from '../blind/prose';
-import type { Camera } from '../browser/camera';
+import { type Camera, capturing } from '../browser/camera';
 import { dismissConsent, findWalls } from '../browser/obstacles';
 import { load } from '../browser/visit';
 import type { Side, TextFile } from '../exhibit';
@@ -24,7 +24,7 @@ export const text = defineMedium({
         source.kind === 'site'
           ? await readPage(camera, source.location)
           : {
-              texts: source.texts.map(asProse),
+              texts: await Promise.all(source.texts.map((file) => capturing(file.path, () => asProse(file)))),
               warnings: [...source.losses, ...source.texts.flatMap(describeShell)],
             };
       return {
@@ -60,7 +60,8 @@ function readPage(camera: Camera, url: string): Promise<{ texts: TextFile[]; war
   return camera.withPage({ viewport: viewports.desktop }, async (page) => {
     await load(page, url);
     await dismissConsent(page);
-    const text = htmlToMarkdown(await page.evaluate(() => gauntlet.contentAsHtml()));
+    const html = await page.evaluate(() => gauntlet.contentAsHtml());
+    const text = await capturing('The page', () => htmlToMarkdown(html));
     const warnings = (await findWalls(page, url)).ofContent.map((wall) => `The reference ${wall}`);
     return { texts: [{ path: 'page.md', text }], warnings };
   });

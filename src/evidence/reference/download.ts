@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
+import { largestFileMb, megabyte } from '../../core/limits';
 
 const extensions: Partial<Record<string, string>> = {
   'application/pdf': '.pdf',
@@ -20,11 +21,11 @@ const deadlineSeconds = 60;
 /** The file at an address. A web page gives `undefined`, since it takes a browser to see one. */
 export async function download(
   address: string,
-  largestMb: number,
   stopped = new AbortController().signal,
 ): Promise<{ path: string; bytes: Uint8Array } | undefined> {
   const refusal = (cause: string) => new UserError(`The reference ${address} cannot be read: ${cause}.`);
   if (!URL.canParse(address)) throw refusal('it is not a valid address');
+  const tooLarge = refusal(`it is larger than ${largestFileMb} MB`);
   const deadline = AbortSignal.timeout(deadlineSeconds * 1000);
   try {
     const headers = { accept: 'text/html, */*;q=0.8', 'user-agent': 'Mozilla/5.0 (compatible; Gauntlet)' };
@@ -32,24 +33,25 @@ export async function download(
     const type = (response.headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
     // A site that turns programs away may still serve a browser, whose own answer is checked too.
     if (type.includes('html') && (response.ok || response.status === 403)) {
-      await response.body?.cancel();
+      // The browser would take in a page of any size.
+      await bodyOf(response).then(
+        (body) => body ?? Promise.reject(tooLarge),
+        () => stopped.throwIfAborted(),
+      );
       return undefined;
     }
-    if (!response.ok) throw refusal(`it answered with status ${response.status}`);
-
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for (const reader = response.body?.getReader(); reader;) {
-      const { done, value } = await reader.read();
-      if (done) break;
-      if ((size += value.length) > largestMb * 2 ** 20) throw refusal(`it is larger than ${largestMb} MB`);
-      chunks.push(value);
+    if (!response.ok) {
+      await response.body?.cancel();
+      throw refusal(`it answered with status ${response.status}`);
     }
+
+    const bytes = await bodyOf(response);
+    if (!bytes) throw tooLarge;
     const name = posix.basename(new URL(response.url).pathname).replace(/[^\w.-]/g, '_') || 'reference';
     const extension = extensions[type] ?? (type.startsWith('image/') ? `.${type.slice(6)}` : '');
     return {
       path: name.toLowerCase().endsWith(extension) ? name : name + extension,
-      bytes: Buffer.concat(chunks),
+      bytes,
     };
   } catch (error) {
     if (error instanceof UserError || stopped.aborted) throw error;
@@ -58,4 +60,15 @@ export async function download(
       messageOf(error instanceof Error && error.cause ? error.cause : error) || 'there is no answer',
     );
   }
+}
+
+/** `undefined` if it is too large. It is counted as it is unpacked, and leaving the loop ends the connection. */
+async function bodyOf({ body }: Response): Promise<Buffer | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    if ((size += chunk.length) > largestFileMb * megabyte) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }

@@ -1,13 +1,11 @@
 import { expect, UserError } from '../../core/errors';
+import { largestShownTextKb, maxPicturesPerSide } from '../../core/limits';
 import { pairedShots } from '../../core/media/presentation';
 import { CaptureError } from '../browser/camera';
-import { type Frozen, maxPicturesPerSide } from '../exhibit';
+import type { Frozen } from '../exhibit';
 import { mediumOf } from '../media';
 import type { FreezeContext } from '../media/medium';
 import type { Source } from './source';
-
-/** More than this does not fit in a judge's context beside the build. */
-const largestTextKb = 1500;
 
 /** Puts a reference into the plan's medium. It throws a `UserError` that names the cause if it cannot. */
 export async function freeze(source: Source, context: FreezeContext): Promise<Frozen> {
@@ -24,8 +22,8 @@ export async function freeze(source: Source, context: FreezeContext): Promise<Fr
     throw error instanceof CaptureError ? refusal(`cannot be shown. ${error.message}`) : error;
   }
   const { texts, pictures } = result.shown;
-  if (texts.reduce((sum, { text }) => sum + text.length, 0) > largestTextKb * 1000)
-    throw refusal(`has more than ${largestTextKb} KB of text. Name the part that matters.`);
+  if (texts.reduce((sum, { text }) => sum + text.length, 0) > largestShownTextKb * 1000)
+    throw refusal(`has more than ${largestShownTextKb} KB of text. Name the part that matters.`);
   if (pictures.length > maxPicturesPerSide)
     throw refusal(
       `makes ${pictures.length} pictures, and a judge can take in ${maxPicturesPerSide}. Take fewer shots.`,

@@ -2,13 +2,20 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
+import {
+  largestFileMb,
+  largestReferenceMb,
+  largestReferenceTextMb,
+  maxReferenceFiles,
+  megabyte,
+} from '../../core/limits';
 import { isDataPath, isImagePath, isProsePath, isVideoPath } from '../../core/media/presentation';
 import { normalizePath } from '../../core/paths';
 import { count } from '../../core/text/format';
 import { pathInside, realPath, statOf } from '../../storage/files';
 import { findOnPath } from '../../storage/programs';
 import { closestPath, listProject } from '../../workspace/listing';
-import { largestFileMb, looksSecret } from '../../workspace/scope';
+import { looksSecret } from '../../workspace/scope';
 import type { Still } from '../browser/stills';
 import type { TextFile } from '../exhibit';
 import { isDocumentPath, isHtmlPath, isPdfPath, readDocument } from '../documents';
@@ -40,8 +47,6 @@ export interface Source {
 
 /** Where agents who may read the reference find it, if it has no place in the workspace folder. */
 export const sharedReferenceFolder = '.gauntlet-reference';
-
-const maxFiles = 5000;
 
 /** Whether a file is prose or a document. A name with no extension, such as README, counts too. */
 const isWritten = (path: string) => isProsePath(path) || isDocumentPath(path) || /(^|\/)[^./]+$/.test(path);
@@ -92,7 +97,7 @@ export async function openSource(folder: string, location: string, stopped?: Abo
     return { ...source, kind: 'route' };
   }
   if (isAddress(location)) {
-    const file = await download(location, largestFileMb, stopped);
+    const file = await download(location, stopped);
     if (!file) return { ...source, kind: 'site' };
     await addFile(source, file.path, () => file.bytes);
     return source;
@@ -118,13 +123,20 @@ export async function openSource(folder: string, location: string, stopped?: Abo
   source.innerPaths = [...new Set([named, real].flatMap((path) => pathInside(folder, path) ?? []))];
 
   const paths = stats.isDirectory() ? await listProject(real) : [basename(real)];
-  if (paths.length > maxFiles)
-    throw new UserError(
-      `The reference "${location}" has more than ${maxFiles} files. Name the part that matters.`,
-    );
+  const fileOf = (path: string) => (stats.isDirectory() ? join(real, path) : real);
+  const excess = (what: string) =>
+    new UserError(`The reference "${location}" has more than ${what}. Name the part that matters.`);
+  if (paths.length > maxReferenceFiles) throw excess(`${maxReferenceFiles} files`);
+  const sizes = paths
+    .map((path) => statOf(fileOf(path))?.size ?? 0)
+    .filter((size) => size <= largestFileMb * megabyte);
+  if (sizes.reduce((sum, size) => sum + size, 0) > largestReferenceMb * megabyte)
+    throw excess(`${largestReferenceMb} MB of files`);
   for (const path of paths) {
     stopped?.throwIfAborted();
-    await addFile(source, path, () => readBytes(stats.isDirectory() ? join(real, path) : real, path));
+    await addFile(source, path, () => readBytes(fileOf(path), path));
+    if (source.texts.reduce((sum, { text }) => sum + text.length, 0) > largestReferenceTextMb * megabyte)
+      throw excess(`${largestReferenceTextMb} MB of text`);
   }
   return source;
 }
@@ -133,7 +145,7 @@ function readBytes(file: string, path: string): Uint8Array {
   const stats = statOf(file);
   if (looksSecret(path)) throw new UserError('may hold secrets');
   if (!stats?.isFile()) throw new UserError('not a regular file');
-  if (stats.size > largestFileMb * 2 ** 20) throw new UserError(`larger than ${largestFileMb} MB`);
+  if (stats.size > largestFileMb * megabyte) throw new UserError(`larger than ${largestFileMb} MB`);
   return readFileSync(file);
 }
 

@@ -22,9 +22,9 @@ process.env.TMPDIR = scratch;
 const jobs = new Map<string, { stop: AbortController; input: PassThrough; done: Promise<void> }>();
 const started = process.argv[2] === 'sandboxed' ? startSandbox(scratch) : Promise.resolve(null);
 
-function send(message: FromHelper): void {
+function send(message: FromHelper, onSent: () => void = () => undefined): void {
   // The parent may be gone, and then nobody is left to tell.
-  process.send?.(message, () => undefined);
+  process.send?.(message, onSent);
 }
 
 async function run(
@@ -54,7 +54,11 @@ function receive(message: ToHelper): void {
     return;
   }
   const [stop, input] = [new AbortController(), new PassThrough()];
-  const terminal = { input, onOutput: (text: string) => send({ type: 'output', id, text }) };
+  const terminal = {
+    input,
+    onOutput: (text: string) =>
+      new Promise<void>((resolve) => send({ type: 'output', id, text }, () => resolve())),
+  };
   const done = run(
     id,
     message.job,

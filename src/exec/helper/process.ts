@@ -49,7 +49,9 @@ export async function runProcess(
   for (const stream of streams)
     stream.setEncoding('utf8').on('data', (text: string) => {
       output.add(text);
-      terminal?.onOutput(text);
+      if (!terminal) return;
+      stream.pause();
+      void Promise.resolve(terminal.onOutput(text)).then(() => stream.resume());
     });
   if (terminal && child.stdin) terminal.input.pipe(child.stdin.on('error', () => undefined));
 
