@@ -4,6 +4,12 @@ export const megabyte = 2 ** 20;
 
 export const largestPlanKb = 500;
 export const maxPlanLines = 20_000;
+export const maxAspects = 100;
+export const maxItems = 1000;
+/** Combinations of shot, viewport and scheme. */
+export const maxViews = 24;
+/** All masked words become one regular expression. */
+export const maxMask = { words: 500, characters: 200 };
 /** Of lists and quotes in Markdown, and of lists and maps in YAML. */
 export const maxNesting = 32;
 /** Names, values, punctuation and the spaces between them. */

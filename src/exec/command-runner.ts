@@ -12,6 +12,7 @@ export interface CommandRunnerOptions {
   /** Asked before each command, since the user can allow more. */
   hosts: () => readonly string[];
   serves: boolean;
+  usesPip: boolean;
   scope: Scope;
   userFolder: string;
   /** Places that commands may not read. */
@@ -84,10 +85,10 @@ export class CommandRunner {
   }
 
   private async start(job: Job, own?: AbortSignal, terminal?: Terminal): Promise<CommandResult> {
-    const { hosts, serves, stopped } = this.options;
+    const { hosts, serves, usesPip, stopped } = this.options;
     return (await this.open()).run(
       job,
-      { hosts: hosts(), serves },
+      { hosts: hosts(), serves, usesPip },
       own ? AbortSignal.any([stopped, own]) : stopped,
       terminal,
     );

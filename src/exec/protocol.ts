@@ -29,8 +29,9 @@ export interface FilePolicy {
 
 export interface Network {
   hosts: readonly string[];
-  /** Whether the run serves a page. On macOS that takes opening all of the machine's loopback. */
+  /** Whether the run serves a page, and whether its plan calls pip. On macOS each takes opening more of the sandbox. */
   serves: boolean;
+  usesPip: boolean;
 }
 
 export type ToHelper =

@@ -1,4 +1,4 @@
-import { findOnPath } from '../storage/programs';
+import { findAgent } from './coding-agents/find';
 import { accessFromVariables, connectProvider } from './connect';
 import type { Access, Provider } from './provider';
 import { nameModel, providers } from './registry';
@@ -20,7 +20,7 @@ export function findModels(
     const { name, program, key, usualModel, vendor = name } = provider;
     const variable = key?.variables.find((each) => variables[each]?.trim());
     const source = program
-      ? findOnPath(program) && `${name} is installed`
+      ? findAgent(program) && `${name} is installed`
       : hasStoredKey(provider)
         ? `a key for ${name} is stored`
         : variable && `${variable} is set`;

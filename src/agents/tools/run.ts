@@ -6,7 +6,7 @@ import { defineTool } from './tool';
 
 export const run = defineTool(
   { name: 'run', group: 'run' },
-  `Run a ${process.platform === 'win32' ? 'cmd.exe' : 'bash'} command in your folder, and get its output and exit code. It gets no input, and at least ten minutes. ` +
+  `Run a ${process.platform === 'win32' ? 'one-line cmd.exe' : 'bash'} command in your folder, and get its output and exit code. It gets no input, and at least ten minutes. ` +
     'What it leaves running is ended, unless `background` is true: later commands can then reach it, until you submit.',
   z.object({ command: z.string().min(1), background: z.boolean().nullish() }),
   ({ command, background }, { toolset, intent, declare }) => {

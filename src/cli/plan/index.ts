@@ -14,7 +14,7 @@ import { Interview } from '../../interview/interview';
 import { launchStep } from '../../interview/loop/choices';
 import { readRequest } from '../../interview/loop/deliverable';
 import { setReference } from '../../interview/loop/request';
-import { quote } from '../../exec/quote';
+import { quotePath } from '../../exec/quote';
 import { realPath, sha256, statOf } from '../../storage/files';
 import { requireGit } from '../../workspace/git';
 import { projectPlanFolder, savePlan } from '../../workspace/plan-location';
@@ -116,7 +116,7 @@ async function interviewFor(
   }
   const path = relative(folder, outcome.saved);
   print(
-    `\n${sentences(`The plan is saved as ${path}.`, describeCost(draft))}\nNext: gauntlet run ${quote(path)}`,
+    `\n${sentences(`The plan is saved as ${path}.`, describeCost(draft))}\nNext: gauntlet run ${quotePath(path)}`,
   );
   return exitCodes.ok;
 }

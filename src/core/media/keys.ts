@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { maxMask, maxViews } from '../limits';
 import { commaList, command, filled, flag, listOf, word } from '../plan/keys';
 import { straightened } from '../plan/spellings';
 import { capitalized } from '../text/format';
@@ -6,8 +7,6 @@ import { actionForms, parseAction } from './actions';
 import { idsOf, type MediumTraits, showingKeys } from './medium';
 import { parseViewport, plainShot, type Presentation, schemes, viewsOf } from './presentation';
 import { lengthOf, longestSequenceMs } from './sequence';
-
-const maxViews = 24;
 
 /** YAML reads `- click: Buy` as a map and `- click Buy` as text. Both mean the same. */
 const action = z
@@ -67,8 +66,13 @@ const probe = z.union([
 /** The keys that say how work is shown to judges. Each description completes the sentence "Write …". */
 export const mediaKeys = z.object({
   mask: commaList(z.union([filled, z.number().transform(String)]))
+    .refine(
+      (words) => words.length <= maxMask.words && words.every(({ length }) => length <= maxMask.characters),
+    )
     .default([])
-    .describe('words to hide from the panel, such as `mask: [Acme]`'),
+    .describe(
+      `words to hide from the panel, such as \`mask: [Acme]\`: up to ${maxMask.words}, of ${maxMask.characters} characters each`,
+    ),
   live_reference: flag,
   serve: command
     .optional()

@@ -14,6 +14,7 @@ import { forMode, modelsInUse, type RunSettings } from '../../core/run/settings'
 import { mediumOf } from '../../evidence/media';
 import { sharedReferenceFolder, type Source } from '../../evidence/reference/source';
 import { whyNoSandbox } from '../../exec/helper-client';
+import { unfitForCmd } from '../../exec/windows';
 import { priceOf } from '../../models/prices';
 import { pathInside, realPath, unlessMissing } from '../../storage/files';
 import { findCarried } from '../../workspace/carry';
@@ -143,6 +144,8 @@ export async function preflight(
     throw refusal(needed, `The work cannot be shown without running \`${needed}\`, but commands are off.`);
   if (presentation.start && process.platform === 'win32')
     throw refusal('start', "A program's probes need bash. On Windows, open the folder in WSL.");
+  const unfit = process.platform === 'win32' ? unfitForCmd(commands, presentation.serve) : undefined;
+  if (unfit) throw refusal(unfit.key, unfit.problem);
   if (plan.proof && commands.mode === 'off')
     throw refusal('prove', 'The proof cannot run, because commands are off.');
   const unsafe = plan.proof && whyNoReset(plan.proof, variablesFor(folder, plan.proof));

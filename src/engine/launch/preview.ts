@@ -10,9 +10,11 @@ import { charactersOf, printSide, referenceSide, sizeOf } from '../../evidence/b
 import type { Exhibit, Frozen } from '../../evidence/exhibit';
 import { hasSides, mediumOf } from '../../evidence/media';
 import type { Capture } from '../../evidence/media/medium';
+import { describeOpenings } from '../../exec/macos';
 import { estimateWith } from '../../models/prices';
 import { removeTree } from '../../storage/files';
 import type { Edit } from '../../workspace/three-way';
+import { networkOf } from '../steps/context';
 import type { Store } from '../store/store';
 import { copyFolder, uncommittedIn } from './create';
 import { DryRun, type TriedCheck } from './dry-run';
@@ -175,14 +177,16 @@ function describeCommands(
   const { mode, setup, checks, measures = [] } = commands;
   const onMac =
     process.platform === 'darwin' && mode === 'sandboxed'
-      ? "\nOn macOS, serving a page lets this run's commands reach every port of this machine."
-      : '';
+      ? describeOpenings(networkOf({ commands, presentation }))
+      : [];
   const notRun = mode === 'off' ? ' (not run)' : '';
   return [
     {
       label: 'Commands',
       value:
-        noSandbox === undefined ? describeConfinement(commands) : `There is no sandbox here. ${noSandbox}`,
+        noSandbox === undefined
+          ? [describeConfinement(commands), ...onMac].join('\n')
+          : `There is no sandbox here. ${noSandbox}`,
     },
     { label: `Setup${notRun}`, value: setup ?? '' },
     {
@@ -192,7 +196,7 @@ function describeCommands(
         .join('\n'),
     },
     { label: 'Measures', value: measures.map((each) => `${each.name}: ${describeMeasure(each)}`).join('\n') },
-    { label: 'Server', value: presentation.serve === null ? '' : presentation.serve + onMac },
+    { label: 'Server', value: presentation.serve ?? '' },
     {
       label: 'Programs',
       value: [presentation.start?.build, presentation.start?.reference].filter(Boolean).join('\n'),

@@ -8,6 +8,8 @@ import type { Camera } from '../../evidence/browser/camera';
 import type { LaneCopy } from '../../evidence/media/medium';
 import { CommandRunner } from '../../exec/command-runner';
 import { CopyRunner } from '../../exec/copy-runner';
+import { callsPip } from '../../exec/macos';
+import type { Network } from '../../exec/protocol';
 import type { HeldRun } from '../store/held-run';
 import type { RunPaths } from '../store/paths';
 
@@ -33,6 +35,15 @@ export function commandScopeOf({ started }: History): CommandScope {
   return { ...started, commands: started.start.commands };
 }
 
+export function networkOf({
+  commands,
+  presentation,
+}: Pick<CommandScope, 'commands' | 'presentation'>): Network {
+  const { hosts, setup, reinstall, checks } = commands;
+  const usesPip = callsPip([setup, reinstall?.run, ...checks.map(({ run }) => run)]);
+  return { hosts, serves: presentation.serve !== null, usesPip };
+}
+
 export function commandRunnerFor(
   paths: RunPaths,
   { commands, scope, forbidden, presentation }: CommandScope,
@@ -45,8 +56,8 @@ export function commandRunnerFor(
     mode,
     setup,
     reinstall,
+    ...networkOf({ commands, presentation }),
     hosts,
-    serves: presentation.serve !== null,
     scope,
     userFolder: paths.folder,
     carriedFrom: originalFolder({ forbidden }) ?? paths.folder,

@@ -28,7 +28,7 @@ export async function inWorker(script: string, file: DocumentFile): Promise<Conv
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     // Ctrl+C reaches a whole process group, and must not make a document look unreadable.
-    detached: true,
+    detached: process.platform !== 'win32',
   });
   const outcome = await new Promise<Outcome>((resolve, reject) => {
     converter.once('message', resolve).on('error', reject);

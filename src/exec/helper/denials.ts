@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { type Denial, hostDenial } from '../../core/run/commands';
 import { oneLine, truncate } from '../../core/text/format';
 import { isInsideAny } from '../../storage/files';
-import type { FilePolicy, Job } from '../protocol';
+import { explainOnMac } from '../macos';
+import type { FilePolicy, Job, Network } from '../protocol';
 
 /** Puts what the sandbox stopped into words for the agent and the user. */
 
@@ -27,13 +28,20 @@ export function networkDenials(lines: readonly string[]): Denial[] {
 }
 
 /** The system logs no refused file or socket, so these are read from what the command printed. */
-export function fileDenials({ filePolicy }: Job & { filePolicy: FilePolicy }, output: string): Denial[] {
+export function fileDenials(
+  { filePolicy }: Job & { filePolicy: FilePolicy },
+  output: string,
+  network: Network,
+  platform = process.platform,
+): Denial[] {
   const isHidden = (path: string) =>
     isInsideAny(filePolicy.hidden, path) &&
     !isInsideAny([...filePolicy.readable, ...filePolicy.writable], path);
   // Python and Rust name the socket on another line than the refusal.
   const speaksOfSockets = /\b(listen|connect) EPERM|socket|unix/i.test(output);
-  const explain = (line: string): { why: string; harmless?: boolean } | undefined => {
+  const explain = (line: string): { why: string; harmless?: boolean; host?: string } | undefined => {
+    const onMac = platform === 'darwin' ? explainOnMac(line, output, network) : undefined;
+    if (onMac) return onMac;
     if (/[:\]"] ?read-only file system|\bEROFS\b/i.test(line))
       return { why: 'A command can write only in its own copy and in $TMPDIR.' };
     const isRefusal = /operation not permitted|\bEPERM\b/i.test(line);
@@ -50,9 +58,9 @@ export function fileDenials({ filePolicy }: Job & { filePolicy: FilePolicy }, ou
   };
   return distinct(
     output.split('\n').flatMap((line) => {
-      const { why, harmless } = explain(line.slice(0, 1000)) ?? {};
+      const { why, harmless, host = null } = explain(line.slice(0, 1000)) ?? {};
       const text = `${why ?? ''} (${truncate(oneLine(line), 160)})`;
-      return why === undefined ? [] : [{ text, host: null, ...(harmless && { harmless }) }];
+      return why === undefined ? [] : [{ text, host, ...(harmless && { harmless }) }];
     }),
   );
 }

@@ -6,6 +6,7 @@ import { messageOf } from '../../core/errors';
 import type { CommandResult } from '../../core/run/commands';
 import { realPath } from '../../storage/files';
 import type { FromHelper, Job, Network, Terminal, ToHelper } from '../protocol';
+import { whyNotForCmd } from '../windows';
 import { runProcess } from './process';
 import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
 
@@ -36,9 +37,12 @@ async function run(
 ): Promise<CommandResult> {
   const { filePolicy, command, folder: cwd, env } = job;
   if (filePolicy) return runSandboxed(scratch, id, { ...job, filePolicy }, network, stopped, terminal);
+  const problem = process.platform === 'win32' ? whyNotForCmd(command) : undefined;
+  // 126 is a shell's code for a command that it cannot start.
+  if (problem) return { exitCode: 126, ending: 'exited', output: problem, milliseconds: 0, denials: [] };
   const shell =
     process.platform === 'win32'
-      ? { program: command }
+      ? { program: command.trim() }
       : { program: 'bash', args: ['--norc', '-c', `exec 2>&1; ${command}`] };
   return { ...(await runProcess({ ...shell, cwd, env, terminal }, job, stopped)), denials: [] };
 }

@@ -6,6 +6,7 @@ import type { CommandResult } from '../../core/run/commands';
 import { oneLine, truncate } from '../../core/text/format';
 import { realPath, statOf } from '../../storage/files';
 import { shippedFile } from '../../storage/shipped';
+import { macVariables, opensLoopback, opensTrustd } from '../macos';
 import type { FilePolicy, Job, Network, Terminal } from '../protocol';
 import { quote } from '../quote';
 import { fileDenials, networkDenials } from './denials';
@@ -28,18 +29,19 @@ const namespaceAdvice =
 /** The library inspects requests only if it starts with at least one rule, so it gets this host, which can never exist. */
 const nowhere = 'nowhere.invalid';
 
-const noNetwork: Network = { hosts: [], serves: false };
+const noNetwork: Network = { hosts: [], serves: false, usesPip: false };
 
-function configFor({ hosts, serves }: Network): SandboxRuntimeConfig {
+export function configFor(network: Network): SandboxRuntimeConfig {
   return {
     // The proxy must decrypt TLS to see a request's method.
     network: {
       allowedDomains: [],
       deniedDomains: [],
-      allowRead: [nowhere, ...hosts],
+      allowRead: [nowhere, ...network.hosts],
       tlsTerminate: {},
-      allowLocalBinding: serves,
+      allowLocalBinding: opensLoopback(network),
     },
+    enableWeakerNetworkIsolation: opensTrustd(network),
     filesystem: { denyRead: [], allowWrite: [], denyWrite: [] },
     seccomp: { applyPath: seccomp },
   };
@@ -137,7 +139,7 @@ export async function runSandboxed(
     const violations = SandboxManager.getSandboxViolationStore().getViolationsForCommand(id);
     const denials = [
       ...networkDenials(violations.map((violation) => violation.line)),
-      ...fileDenials(job, result.output),
+      ...fileDenials(job, result.output, network),
     ];
     return { ...result, denials };
   } finally {
@@ -156,16 +158,23 @@ function filesystemFor({ hidden, readable, writable, readOnly }: FilePolicy, own
   };
 }
 
-function scriptFor(
+export function scriptFor(
   { command, folder, env }: Job,
-  { hosts }: Network,
+  network: Network,
   relayedPort: number | undefined,
 ): string {
   // Loopback addresses bypass the proxy and stay in the sandbox, unless the plan lists them among its hosts.
+  // An open loopback on macOS is the machine's own, and needs no proxy.
+  const isMac = process.platform === 'darwin';
   const own = ['localhost', '127.0.0.1', '::1'].filter(
-    (name) => !hosts.some((host) => host.split(':')[0] === name),
+    (name) => (isMac && opensLoopback(network)) || !network.hosts.some((host) => host.split(':')[0] === name),
   );
-  const variables = Object.entries({ ...env, NO_PROXY: own.join(','), no_proxy: own.join(',') });
+  const variables = Object.entries({
+    ...(isMac && macVariables),
+    ...env,
+    NO_PROXY: own.join(','),
+    no_proxy: own.join(','),
+  });
   const relay = `ELECTRON_RUN_AS_NODE=1 ${quote(realPath(process.execPath))} ${quote(relayScript)} ${relayedPort ?? ''} <&0 &`;
   return [
     ...(relayedPort === undefined ? [] : [relay, 'exec </dev/null >&2']),

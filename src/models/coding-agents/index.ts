@@ -1,8 +1,8 @@
 import { messageOf, UserError } from '../../core/errors';
 import { efforts } from '../../core/run/settings';
-import { findOnPath } from '../../storage/programs';
 import { failure, type Message, type ModelProvider } from '../model';
 import type { Access, Provider } from '../provider';
+import { findAgent } from './find';
 import { type Driver, Session } from './session';
 
 /** Stands for the model that the agent itself would choose. */
@@ -20,7 +20,7 @@ export function defineCodingAgent({ driver, countsLate, ...agent }: CodingAgent)
     ...agent,
     usualModel: agentsOwnModel,
     connect({ variables }) {
-      const path = findOnPath(agent.program);
+      const path = findAgent(agent.program);
       if (!path)
         throw new UserError(`${agent.name} is not installed: there is no \`${agent.program}\` on PATH.`);
       return Promise.resolve({ ...providerOf(agent.name, driver(path, variables)), countsLate });

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { oneLine } from '../../core/text/format';
 import { parseArguments } from '../blocks';
 import type { Access } from '../provider';
+import { launchOf } from './find';
 import type { Session } from './session';
 
 /** These would make the program act as a part of the editor, or of an agent that Gauntlet itself was started by. */
@@ -21,7 +22,8 @@ export function spawnProgram(
 ): ChildProcessWithoutNullStreams {
   // Gauntlet's tools are served on this machine, which a proxy could not reach.
   const noProxy = [variables.NO_PROXY ?? variables.no_proxy, '127.0.0.1'].filter(Boolean).join();
-  const child = spawn(path, args, {
+  const [program, ...script] = launchOf(path);
+  const child = spawn(program, [...script, ...args], {
     cwd: session.folder,
     env: { ...environmentFor(variables), NO_PROXY: noProxy, no_proxy: noProxy },
     signal: session.ended,

@@ -1,9 +1,9 @@
+import { maxAspects } from '../../../core/limits';
 import type { Passage, Section } from '../../../core/plan/document';
 import type { PlanProblem } from '../../../core/plan/problems';
 import { oneLine, sameName } from '../../../core/text/format';
 import { type Aspect, crossCutting } from './schema';
 
-const maxAspects = 100;
 const example = '`- **guide** (R1, R2; after outline): What its builder does.`';
 const aspectLine = /^(\*\*|__|`|)([^\s*`(][^*`(]*?)\1\s*\(([^)]*)\)\s*[:–—-]?\s*([^]*)$/;
 

@@ -1,3 +1,4 @@
+import { maxItems } from '../../../core/limits';
 import { measureNamedIn } from '../../../core/measures/measure';
 import type { Passage, Section } from '../../../core/plan/document';
 import type { PlanProblem } from '../../../core/plan/problems';
@@ -14,7 +15,6 @@ export interface WrittenSlice extends Slice {
   items: WrittenItem[];
 }
 
-const maxItems = 1000;
 const example = '`- **R1** What the work must do.`';
 
 /** Whether a plan with the key `measures` leaves nothing to a panel. */
