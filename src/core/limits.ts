@@ -9,7 +9,7 @@ export const maxItems = 1000;
 /** Combinations of shot, viewport and scheme. */
 export const maxViews = 24;
 /** All masked words become one regular expression. */
-export const maxMask = { words: 500, characters: 200 };
+export const maxMaskCharacters = { word: 200, all: 5000 };
 /** Of lists and quotes in Markdown, and of lists and maps in YAML. */
 export const maxNesting = 32;
 /** Names, values, punctuation and the spaces between them. */
@@ -18,6 +18,8 @@ export const maxYamlTokens = 50_000;
 /** Of any one file that is copied, read or downloaded. */
 export const largestFileMb = 50;
 
+/** More of a live page is not recorded. The replay then differs from the page, and is not trusted. */
+export const largestRecordingBytes = 60_000_000;
 export const maxReferenceFiles = 5000;
 export const largestReferenceMb = 1000;
 /** Of the text in a reference's files, whether judges get it or not. */
@@ -37,6 +39,8 @@ export const maxHtmlNesting = 1000;
 
 /** A picture takes four bytes of memory for each pixel, however small its file is. */
 export const maxMegapixels = 200;
+/** Of one page or tall image. With screens that overlap by a tenth, this reaches 16,000 px at 1440×900. */
+export const maxScreens = 20;
 /** Judges get a build and the reference in one request, and more pictures of each would not fit. */
 export const maxPicturesPerSide = 120;
 

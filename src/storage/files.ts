@@ -147,8 +147,20 @@ export function removeTree(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true });
   } catch {
-    makeWritable(path);
+    prepareForRemoval(path);
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Makes a tree writable, and moves its deep folders to the top, since they may lie beyond the longest possible path. */
+function prepareForRemoval(top: string): void {
+  const folders = statOf(top)?.isDirectory() ? [top] : [];
+  for (const found of folders) {
+    chmodSync(found, 0o700);
+    const folder = found.length - top.length > 300 ? join(top, randomUUID()) : found;
+    if (folder !== found) renameSync(found, folder);
+    for (const entry of readdirSync(folder, { withFileTypes: true }))
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
   }
 }
 

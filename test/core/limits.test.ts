@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { readPlan } from '../../src/core/plan/read';
 import { blocksOf } from '../../src/core/text/markdown';
+import { maskWords } from '../../src/core/text/mask';
 import { modes } from '../../src/registry';
 import { planText } from '../support/scripts';
 
@@ -29,10 +30,16 @@ describe('a plan past a limit', () => {
       /aliases/,
     ],
     'an alias of itself': [withKeys('mask: &a [*a]'), /aliases .* refer to themselves/],
-    'a very long masked word': [withKeys(`mask: a${' '.repeat(400_000)}b`), /up to 500, of 200 characters/],
+    'a very long masked word': [withKeys(`mask: a${' '.repeat(400_000)}b`), /up to 200 characters each/],
   };
   for (const [name, [text, message]] of Object.entries(refused))
     it(`is refused for ${name}`, () => assert.match(problemOf(text), message));
+
+  it('is not one whose masked words fill their room', () => {
+    const words = Array.from({ length: 25 }, (_, n) => `${n}${'abcdefghi '.repeat(20)}`.slice(0, 200));
+    assert.equal(problemOf(withKeys(`mask: [${words}]`)), undefined);
+    assert.equal(maskWords(`See ${words[3]}.`, words), 'See [NAME].');
+  });
 
   it('is not one that only looks deep', () => {
     const tasks = [

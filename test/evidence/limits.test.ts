@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFile, execFileSync } from 'node:child_process';
-import { truncateSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { deflateSync } from 'node:zlib';
 import JSZip from 'jszip';
 import { htmlToMarkdown, readDocument } from '../../src/evidence/documents';
+import { removeTree } from '../../src/storage/files';
 import { deflatedSpaces, gifOf, pdfWith, pngOf, zipOf, zlibOf } from '../support/bombs';
 import { loopbackServer, oneAspect } from '../support/commands';
 import { temporaryFolder, writeFiles } from '../support/folders';
@@ -127,10 +128,13 @@ describe('under a cap on memory', function () {
     assertEnds(await dryRun({ reference: outside }), 2, /more than 1000 MB of files/);
 
     const deep = temporaryFolder();
-    afterThisTest(() => execFileSync('rm', ['-rf', deep]));
+    afterThisTest(() => removeTree(deep));
     const dig = `for (let n = 0; n < 2100; n++) { fs.writeFileSync('a.md', 'a'); fs.mkdirSync('d'); process.chdir('d'); }`;
     execFileSync(process.execPath, ['-e', dig], { cwd: deep });
     assertEnds(await dryRun({ reference: deep }), 2, /A path is longer than this system allows/);
+    // A builder can leave such folders in its copy, and the run must still be possible to discard.
+    removeTree(deep);
+    assert.equal(existsSync(deep), false);
   });
 
   it('an address is refused if its answer never ends, or unpacks to gigabytes', async () => {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { maxMask, maxViews } from '../limits';
+import { maxMaskCharacters, maxViews } from '../limits';
 import { commaList, command, filled, flag, listOf, word } from '../plan/keys';
 import { straightened } from '../plan/spellings';
 import { capitalized } from '../text/format';
@@ -67,11 +67,13 @@ const probe = z.union([
 export const mediaKeys = z.object({
   mask: commaList(z.union([filled, z.number().transform(String)]))
     .refine(
-      (words) => words.length <= maxMask.words && words.every(({ length }) => length <= maxMask.characters),
+      (words) =>
+        words.join('').length <= maxMaskCharacters.all &&
+        words.every(({ length }) => length <= maxMaskCharacters.word),
     )
     .default([])
     .describe(
-      `words to hide from the panel, such as \`mask: [Acme]\`: up to ${maxMask.words}, of ${maxMask.characters} characters each`,
+      `words to hide from the panel, such as \`mask: [Acme]\`: up to ${maxMaskCharacters.word} characters each, and ${maxMaskCharacters.all} in all`,
     ),
   live_reference: flag,
   serve: command

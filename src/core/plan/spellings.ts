@@ -89,7 +89,7 @@ export function plainLists(markdown: string): string {
   // The tabs before the first entry of the list that the line is in, or null outside a list.
   let tabs: string | null = null;
   const plainLine = (written: string) => {
-    const mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(written)?.[1];
+    const mark = /^\s*(`{3,}(?![^`]*`)|~{3,})/.exec(written)?.[1];
     if (fence !== undefined || mark !== undefined) {
       fence = fence === undefined ? mark : mark?.startsWith(fence) ? undefined : fence;
       return written;

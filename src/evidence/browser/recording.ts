@@ -1,19 +1,17 @@
 import type { Page, Response } from 'playwright-core';
+import { largestRecordingBytes } from '../../core/limits';
 import type { Recording } from '../exhibit';
 import type { Camera } from './camera';
 import type { Visit } from './visit';
 
 /** Keeps what a page fetched, and later serves it from that alone, so that a live reference can be used with no network. */
 
-/** More than this is not kept. The replay then differs from the page, and is not trusted. */
-const maxBytes = 60_000_000;
-
 export class Recorder {
   readonly responses: Recording['responses'] = {};
   private bytes = 0;
 
   add(url: string, type: string, body: Buffer): void {
-    if (keyOf('GET', url) in this.responses || (this.bytes += body.length) > maxBytes) return;
+    if (keyOf('GET', url) in this.responses || (this.bytes += body.length) > largestRecordingBytes) return;
     this.responses[keyOf('GET', url)] = { type, base64: body.toString('base64') };
   }
 
@@ -34,7 +32,7 @@ export class Recorder {
       request = request.redirectedFrom()
     ) {
       const key = keyOf(request.method(), request.url());
-      if (!(key in this.responses) && (this.bytes += body.length) <= maxBytes)
+      if (!(key in this.responses) && (this.bytes += body.length) <= largestRecordingBytes)
         this.responses[key] = request === response.request() ? kept : { ...kept, movedTo: response.url() };
     }
   }

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, Request } from 'playwright-core';
+import { maxScreens } from '../../core/limits';
 import { CaptureError } from './camera';
 
-/** With screens that overlap by a tenth, this reaches 16,000 px at 1440×900. */
-export const maxScreens = 20;
 const settleMs = 1500;
 
 const maxRetakes = 5;

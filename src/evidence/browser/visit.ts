@@ -1,5 +1,6 @@
 import type { Page, Request } from 'playwright-core';
 import { expect } from '../../core/errors';
+import { maxScreens } from '../../core/limits';
 import { parseAction } from '../../core/media/actions';
 import type { View } from '../../core/media/presentation';
 import { oneLine, truncate } from '../../core/text/format';
@@ -7,7 +8,7 @@ import { type Camera, CaptureError } from './camera';
 import { type NetworkPolicy, withPolicy } from './network-policy';
 import { dismissConsent, findWalls } from './obstacles';
 import { describeFailure, perform } from './perform';
-import { maxScreens, snap, snapScreens, snapSettled, unmask } from './screens';
+import { snap, snapScreens, snapSettled, unmask } from './screens';
 import { film, stopClock } from './sequence';
 
 export interface Visit extends Omit<View, 'name' | 'shot'> {

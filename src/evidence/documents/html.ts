@@ -40,7 +40,7 @@ function parseWithinLimits(html: string) {
       if (++depth > maxHtmlNesting)
         throw new Excess(`its elements are nested more than ${maxHtmlNesting} deep`);
     },
-    onItemPop: () => void depth--,
+    onItemPop: () => (depth -= 1),
   };
   return parse5.parse(html, { treeAdapter });
 }

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { expect, UserError } from '../../core/errors';
+import { maxScreens } from '../../core/limits';
 import {
   pairedShots,
   type Presentation,
@@ -12,7 +13,6 @@ import { frameTimes } from '../../core/media/sequence';
 import { type Camera, CaptureError, rethrowCapture } from '../browser/camera';
 import { framesOf, isClip } from '../browser/clips';
 import { Recorder } from '../browser/recording';
-import { maxScreens } from '../browser/screens';
 import { serveFiles, type Site, withSite } from '../browser/site';
 import { photograph } from '../browser/stills';
 import { visit } from '../browser/visit';

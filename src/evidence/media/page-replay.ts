@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lookup } from 'mrmime';
+import { largestFileMb } from '../../core/limits';
 import type { View } from '../../core/media/presentation';
 import { statOf } from '../../storage/files';
 import { walk } from '../../workspace/listing';
-import { largestFileMb, looksSecret } from '../../workspace/scope';
+import { looksSecret } from '../../workspace/scope';
 import { type Camera, CaptureError } from '../browser/camera';
 import { lookAlike, type Recorder, replaying } from '../browser/recording';
 import { visit, type Visit } from '../browser/visit';
