@@ -165,6 +165,19 @@ describe('under a cap on memory', function () {
     assertEnds(await dryRun({ reference: 'big.gif', medium: 'page', shots }, files), 2, message);
   });
 
+  it('a build to be printed says which of its files is past a limit', async () => {
+    const files = {
+      'ref.png': pngOf(100),
+      'a.md': '# Fine',
+      'b.md': `${'>'.repeat(20_000)} a`,
+      'c.pdf': pdfWith(zlibOf(gigabytes)),
+    };
+    const printing = (deliverable) =>
+      dryRun({ reference: 'ref.png', medium: 'document', deliverable }, files);
+    assertEnds(await printing('[a.md, b.md]'), 0, /b.md cannot be read: its lists or quotes are nested/);
+    assertEnds(await printing('[c.pdf]'), 0, /c.pdf cannot be read: a part of it unpacks/);
+  });
+
   it('a builder is told of each limit that its files and commands pass, and the run goes on [long]', async () => {
     const read = (path) => call('read', { path });
     const flood = 'head -c 1000000000 /dev/zero | tr "\\0" a';
