@@ -165,7 +165,7 @@ describe('under a cap on memory', function () {
     assertEnds(await dryRun({ reference: 'big.gif', medium: 'page', shots }, files), 2, message);
   });
 
-  it('a build to be printed says which of its files is past a limit', async () => {
+  it('a build to be printed says which of its files is past a limit [long]', async () => {
     const files = {
       'ref.png': pngOf(100),
       'a.md': '# Fine',
