@@ -29,8 +29,9 @@ export interface FilePolicy {
 
 export interface Network {
   hosts: readonly string[];
-  /** Whether the run serves a page. On macOS that takes opening all of the machine's loopback. */
+  /** Whether the run serves a page, and whether its plan calls pip. On macOS each takes opening more of the sandbox. */
   serves: boolean;
+  usesPip: boolean;
 }
 
 export type ToHelper =
@@ -41,7 +42,8 @@ export type ToHelper =
 /** The two ends of an interactive job. */
 export interface Terminal {
   input: Readable;
-  onOutput: (text: string) => void;
+  /** No more output is read until what this gives has settled. */
+  onOutput: (text: string) => unknown;
 }
 
 export type FromHelper =

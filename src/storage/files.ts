@@ -17,7 +17,8 @@ import {
 } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { codeOf } from '../core/errors';
+import { codeOf, messageOf, UserError } from '../core/errors';
+import { truncate } from '../core/text/format';
 
 /** Runs a file operation, and gives `undefined` if its path does not exist. */
 export function unlessMissing<T>(operation: () => T): T | undefined {
@@ -25,7 +26,10 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     return operation();
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
+    if (codeOf(error) !== 'ENAMETOOLONG' || error instanceof UserError) throw error;
+    const path = truncate(/'(.*)/.exec(messageOf(error))?.[1] ?? '', 160);
+    const message = `A path is longer than this system allows: ${path} Shorten its names, or nest its folders less deeply.`;
+    throw Object.assign(new UserError(message), { code: 'ENAMETOOLONG' });
   }
 }
 
@@ -143,7 +147,7 @@ export function removeTree(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true });
   } catch {
-    makeWritable(path);
+    prepareForRemoval(path);
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
 }
@@ -153,8 +157,22 @@ export async function removeTreeGradually(path: string): Promise<void> {
   const entries = statOf(path)?.isDirectory()
     ? await readdir(path, { withFileTypes: true }).catch(() => [])
     : [];
-  for (const entry of entries) if (entry.isDirectory()) await removeTreeGradually(join(path, entry.name));
+  // What fails further down, as past the longest possible path, may still go with its parent.
+  for (const entry of entries)
+    if (entry.isDirectory()) await removeTreeGradually(join(path, entry.name)).catch(() => undefined);
   removeTree(path);
+}
+
+/** Makes a tree writable, and moves its deep folders to the top, since they may lie beyond the longest possible path. */
+function prepareForRemoval(top: string): void {
+  const folders = statOf(top)?.isDirectory() ? [top] : [];
+  for (const found of folders) {
+    chmodSync(found, 0o700);
+    const folder = found.length - top.length > 300 ? join(top, randomUUID()) : found;
+    if (folder !== found) renameSync(found, folder);
+    for (const entry of readdirSync(folder, { withFileTypes: true }))
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
+  }
 }
 
 export function makeWritable(path: string): void {

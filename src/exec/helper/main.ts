@@ -6,6 +6,7 @@ import { messageOf } from '../../core/errors';
 import type { CommandResult } from '../../core/run/commands';
 import { realPath } from '../../storage/files';
 import type { FromHelper, Job, Network, Terminal, ToHelper } from '../protocol';
+import { whyNotForCmd } from '../windows';
 import { runProcess } from './process';
 import { runSandboxed, startSandbox, stopSandbox } from './sandbox';
 
@@ -22,9 +23,9 @@ process.env.TMPDIR = scratch;
 const jobs = new Map<string, { stop: AbortController; input: PassThrough; done: Promise<void> }>();
 const started = process.argv[2] === 'sandboxed' ? startSandbox(scratch) : Promise.resolve(null);
 
-function send(message: FromHelper): void {
+function send(message: FromHelper, onSent: () => void = () => undefined): void {
   // The parent may be gone, and then nobody is left to tell.
-  process.send?.(message, () => undefined);
+  process.send?.(message, onSent);
 }
 
 async function run(
@@ -36,9 +37,12 @@ async function run(
 ): Promise<CommandResult> {
   const { filePolicy, command, folder: cwd, env } = job;
   if (filePolicy) return runSandboxed(scratch, id, { ...job, filePolicy }, network, stopped, terminal);
+  const problem = process.platform === 'win32' ? whyNotForCmd(command) : undefined;
+  // 126 is a shell's code for a command that it cannot start.
+  if (problem) return { exitCode: 126, ending: 'exited', output: problem, milliseconds: 0, denials: [] };
   const shell =
     process.platform === 'win32'
-      ? { program: command }
+      ? { program: command.trim() }
       : { program: 'bash', args: ['--norc', '-c', `exec 2>&1; ${command}`] };
   return { ...(await runProcess({ ...shell, cwd, env, terminal }, job, stopped)), denials: [] };
 }
@@ -54,7 +58,11 @@ function receive(message: ToHelper): void {
     return;
   }
   const [stop, input] = [new AbortController(), new PassThrough()];
-  const terminal = { input, onOutput: (text: string) => send({ type: 'output', id, text }) };
+  const terminal = {
+    input,
+    onOutput: (text: string) =>
+      new Promise<void>((resolve) => send({ type: 'output', id, text }, () => resolve())),
+  };
   const done = run(
     id,
     message.job,
