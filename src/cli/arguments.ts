@@ -54,6 +54,11 @@ export const flags = {
   'no-fix': { type: 'boolean', help: 'Only reports' },
   html: { type: 'string', value: 'FILE', help: 'Writes one file with its pictures, to send to someone' },
   branch: { type: 'string', value: 'NAME', help: 'Makes a new branch, and leaves the folder as it is' },
+  'on-conflict': {
+    type: 'string',
+    value: 'CHOICE',
+    help: 'Where your edits conflict: markers, mine or build',
+  },
   build: { type: 'string', value: 'BUILD', help: 'Another build than the best, such as draft-2' },
   model: { type: 'string', value: 'NAME', help: 'Such as claude-opus-5-5, claude-code, codex or openai:ID' },
   'judge-model': { type: 'string', value: 'NAME', help: 'The model that gives verdicts' },
@@ -94,7 +99,7 @@ export function parseArguments(args: string[]) {
 }
 
 export function suggestion(typed: string, known: readonly string[], prefix: string): string | undefined {
-  const meant = closestName(typed, known);
+  const meant = closestName(typed, known) ?? known.find((name) => typed.length > 2 && name.startsWith(typed));
   return meant && `Did you mean \`${prefix}${meant}\`?`;
 }
 

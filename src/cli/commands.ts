@@ -170,7 +170,7 @@ export const commands = new Map<string, Command>([
     'apply',
     {
       operands: [],
-      flags: ['run', 'build', 'branch'],
+      flags: ['run', 'build', 'branch', 'on-conflict'],
       summary: 'Writes the best build into this folder',
       example: '--branch better-guide',
       run: apply,

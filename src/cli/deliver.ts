@@ -9,7 +9,7 @@ import {
   undoApply,
   Watcher,
 } from '../engine';
-import type { Invocation } from './arguments';
+import { type Invocation, misuse, oneOf } from './arguments';
 import { exitCodes } from './drive';
 import { print, tell } from './output';
 
@@ -18,15 +18,17 @@ import { print, tell } from './output';
 export async function apply({
   store,
   folder,
-  flags: { run: id, branch, build: wanted },
+  flags: { run: id, branch, build: wanted, 'on-conflict': onConflict },
 }: Invocation): Promise<number> {
+  const resolution = oneOf('on-conflict', onConflict, ['markers', 'mine', 'build']);
+  if (resolution && branch !== undefined) throw misuse('--branch takes no --on-conflict.', 'apply');
   const run = new Watcher(store.find(folder, id), store.modes);
   const commit = wanted === undefined ? undefined : findBuild(run, wanted).commit;
   if (branch !== undefined) {
     print(await applyAsBranch(store, run, branch, commit));
     return exitCodes.ok;
   }
-  const outcome = await applyRun(store, run.paths, { commit });
+  const outcome = await applyRun(store, run.paths, { commit, resolution });
   if (outcome.kind === 'needs-branch')
     throw new UserError(
       `${outcome.why} Nothing was written. Try \`gauntlet apply --branch ${outcome.suggestion}\`.`,
@@ -34,7 +36,9 @@ export async function apply({
   if (outcome.kind === 'conflict') {
     const paths = bullets(outcome.conflicts.map(({ path }) => path));
     tell(`Nothing was written. Your changes since the run began conflict with the build in:\n${paths}`);
-    tell('Set those changes aside, and apply again.');
+    tell(
+      'Apply again with `--on-conflict markers` to resolve them by hand. With `mine` or `build`, that side keeps the lines that conflict. `gauntlet undo` takes it back.',
+    );
     return exitCodes.conflict;
   }
   const { build, written, spared } = outcome;

@@ -4,7 +4,7 @@ import { shownReferenceFolder } from '../core/run/files';
 import { canApply, canUndo } from '../core/view/applied';
 import { type Board, comparisonOffer } from '../core/view/board';
 import { reportMessage, type ReportView } from '../core/view/report';
-import { castOwnVote, ownVotesFolder, type Watcher } from '../engine';
+import { castOwnVote, ownVotesFolder, type Watcher, withLinesOfBuild } from '../engine';
 import { showFailure } from './messages';
 import { keyOfWorks, type Works, worksOf } from './report-works';
 import type { Services } from './services';
@@ -43,14 +43,16 @@ function attach({ context, runs, store, log }: Services, panel: vscode.WebviewPa
   const directory = vscode.Uri.file(run.paths.directory);
   const files = panel.webview.asWebviewUri(directory).toString();
   let sent: Board | undefined;
+  let followed: { of: Board; board: Board } | undefined;
   let shown: { of: string; works: Works } = { of: '', works: { sides: [], blind: [], drafts: [] } };
   const isShown = () => openPanels.get(id) === panel && panel.visible;
 
   const send = () => {
     sent = run.board;
-    const lanes = sent.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-maxRounds) }));
+    const board = followed?.of === sent ? followed.board : sent;
+    const lanes = board.lanes.map((lane) => ({ ...lane, history: lane.history.slice(-maxRounds) }));
     const view: ReportView = {
-      board: { ...sent, lanes },
+      board: { ...board, lanes },
       ...shown.works,
       files,
       actions: actionsFor(run),
@@ -58,6 +60,9 @@ function attach({ context, runs, store, log }: Services, panel: vscode.WebviewPa
     if (isShown()) void panel.webview.postMessage(view);
   };
   const update = async () => {
+    const { board } = run;
+    if (board.state === 'ended' && followed?.of !== board)
+      followed = { of: board, board: await withLinesOfBuild(run) };
     send();
     const key = keyOfWorks(run);
     if (key === shown.of) return;

@@ -50,6 +50,7 @@ export {
 } from './delivery/apply';
 export { buildsOf, checkOut, findBuild, requireBuild } from './delivery/build';
 export { toHtml } from './delivery/html-report';
+export { withLinesOfBuild } from './delivery/lines-of-build';
 export { markdownReport } from './delivery/markdown-report';
 export { castOwnVote, layOutBlindPair, ownVotesFolder } from './delivery/own-vote';
 export { serveBuild } from './delivery/serve-build';

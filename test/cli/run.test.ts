@@ -126,6 +126,31 @@ describe('the command line', () => {
     assert.deepEqual(everythingIn(folder), before);
   });
 
+  it('settles a conflict as --on-conflict says, and undoes each', async () => {
+    const { cli, folder, read } = await project();
+    await cli('run', 'plan.md');
+    const mine = '# Guide\n\nMy own words.\n';
+    writeFiles(folder, { 'docs/guide.md': mine });
+    const results = {
+      markers: [
+        /^<{7}[^]*My own words[^]*Built in round 1[^]*^>{7}/m,
+        /Resolve the conflicts in docs\/guide\.md/,
+      ],
+      mine: [/My own words\.\n$/, /Your own version stays/],
+      build: [/^# guide\n\nBuilt in round 1\.\n$/, /2 files changed/],
+    };
+    for (const [choice, [text, said]] of Object.entries(results)) {
+      const { code, stdout } = await cli('apply', '--on-conflict', choice);
+      assert.equal(code, 0);
+      assert.match(read('docs/guide.md'), text);
+      assert.match(stdout, said);
+      await cli('undo');
+      assert.equal(read('docs/guide.md'), mine);
+    }
+    assert.match((await cli('apply', '--on-conflict', 'theirs')).stderr, /Give one of: markers, mine, build/);
+    assert.match((await cli('resume', '--budget', '4')).stderr, /Did you mean `--budget-usd`/);
+  });
+
   it('discards the newest run, or the one named', async () => {
     const { cli, create, store } = await project();
     const [first, second, third] = [await create(), await create(), await create()];

@@ -30,7 +30,7 @@ describe('a finished run, in the real editor', function () {
     await editor.screenshot('review-changes');
 
     await editor.contextMenu('User guide', 'Apply Another Build');
-    await editor.pick('panel 1 judged (2 of 3 slices clear)');
+    await editor.pick('merge 1 (2 of 3 slices clear)');
     await editor.toast('2 files changed').waitFor();
     assert.equal(work.read('docs/faq.md'), builtText('faq', 1));
     await editor.toast('2 files changed').getByRole('button', { name: 'Undo Apply' }).click();
@@ -79,7 +79,7 @@ describe('a finished run, in the real editor', function () {
     await editor.reload();
     const report = await editor.webview('report');
     await press(report, 'Just Show Me');
-    await report.getByText('Best build: the build that panel 2 judged').waitFor();
+    await report.getByText('Best build: merge 2').waitFor();
     await report.getByText('Vote 1: prefers the reference').click();
     await report.getByText('<img src=x> [a](command:b)').waitFor();
     assert.equal(await report.locator('img, a').count(), 0);

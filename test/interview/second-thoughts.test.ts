@@ -216,6 +216,9 @@ describe('a request of the form "X as good as Y"', () => {
       'As fast as can be, as good as possible, and',
       'refs',
     ],
+    'Improve my README until it beats ../refs/a.md': ['Improve my README', '../refs/a.md'],
+    'A guide to beat refs.': ['A guide', 'refs'],
+    'A game in which you try to beat time': ['A game in which you try to beat time'],
     'A sorter as good as sort': ['A sorter', 'sort'],
   };
   for (const [request, parts] of Object.entries(requests))

@@ -44,7 +44,11 @@ function menuOf({ page: { parts }, footer, answers, sides = [] }: WizardView): E
   const ofParts = parts.flatMap((part): Entry<Edit | string>[] => {
     if (part.kind === 'actions') return part.actions.map(({ id, label }) => ({ label, value: id }));
     if (part.kind === 'offers')
-      return part.offers.map(({ id, label, detail }) => ({ label, hint: detail, value: id }));
+      return part.offers.map(({ id, label, detail }) => ({
+        label: `Switch to another mode: ${label}`,
+        hint: detail,
+        value: id,
+      }));
     if (part.kind === 'sides')
       return sides.flatMap(({ label, text }) =>
         text === '' ? [] : { label: `Read: ${label}`, value: { label, make: () => read(text) } },

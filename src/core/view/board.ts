@@ -194,6 +194,8 @@ export interface Round {
   captured: string[];
   /** Each item's standing when it ended. */
   items: Record<string, Standing>;
+  /** The closed items that were sent back before it. */
+  reopened?: string[];
 }
 
 export interface Defect extends Location {

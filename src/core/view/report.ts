@@ -15,6 +15,7 @@ import {
   type Link,
   location,
   type MeasureHistory,
+  type Round,
   standingOf,
 } from './board';
 import { describeCurrentRun } from './check-history';
@@ -153,10 +154,15 @@ function checkRow(check: CheckHistory): string[] {
   ];
 }
 
+/** An item's cell in the table of rounds. */
+export function describeStanding({ items, reopened }: Round, id: string): string {
+  return `${reopened?.includes(id) ? 'sent back, then ' : ''}${items[id] ?? ''}`;
+}
+
 function grid({ items, history }: Lane): string {
   const rows = items.map((item) => [
     `${item.id} ${item.text}`,
-    ...history.map((round) => round.items[item.id] ?? ''),
+    ...history.map((round) => describeStanding(round, item.id)),
     standingOf(item),
   ]);
   const defects = ['Defects', ...history.map((round) => String(round.defects.length)), ''];

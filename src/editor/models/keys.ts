@@ -1,7 +1,15 @@
 import * as vscode from 'vscode';
+import { anthropic } from '../../models/anthropic';
 import { whyMalformedKey } from '../../models/connect';
 import type { Provider } from '../../models/provider';
 import { providers } from '../../models/registry';
+import { readBaseUrl, readSharedConfig } from '../settings';
+import { inert } from '../text';
+
+/** Where a stored key is sent, if not to the provider's own address. */
+export function addressOf(provider: Provider): string | undefined {
+  return (provider === anthropic ? readBaseUrl() : undefined) ?? readSharedConfig().base_urls?.[provider.id];
+}
 
 const secretOf = ({ id }: Provider) => `gauntlet.${id}ApiKey`;
 
@@ -21,7 +29,9 @@ export class Keys {
   async ask(provider: Provider): Promise<string | undefined> {
     const entered = await vscode.window.showInputBox({
       title: `Gauntlet: ${provider.name} API Key`,
-      prompt: "It is kept in VS Code's secret storage.",
+      prompt: inert(
+        `It is kept in VS Code's secret storage, and sent only to ${addressOf(provider) ?? provider.name}.`,
+      ),
       password: true,
       ignoreFocusOut: true,
       validateInput: (key) => whyMalformedKey(key.trim()),

@@ -11,7 +11,7 @@ import { nameModel, parseModel, providers } from '../../models/registry';
 import { hasChosenModel, readBaseUrl, readSettings, readSharedConfig } from '../settings';
 import { editorProvider } from './editor-models';
 import { chooseFirstModels } from './first-use';
-import { Keys } from './keys';
+import { addressOf, Keys } from './keys';
 
 /** A model could not be used. Whoever shows this can offer to change the key or the models. */
 export class NoModelError extends UserError {}
@@ -64,7 +64,7 @@ export class Models {
     const config = readSharedConfig();
     const variables = variablesWith(config, process.env);
     const ownUrl = provider === anthropic ? readBaseUrl() : undefined;
-    const baseUrl = ownUrl ?? config.base_urls?.[provider.id];
+    const baseUrl = addressOf(provider);
     const key = await this.keys.get(provider);
     const named = modelsInUse(settingsFrom(config)).slice(config.model === undefined ? 1 : 0);
     const isShared = key === undefined && ownUrl === undefined && this.providersOf(named).includes(provider);

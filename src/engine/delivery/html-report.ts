@@ -5,6 +5,7 @@ import { markdownToHtml } from '../../evidence/documents';
 import { type Exhibit, readExhibit } from '../../evidence/exhibit';
 import { hasSides } from '../../evidence/media';
 import type { Watcher } from '../store/watcher';
+import { withLinesOfBuild } from './lines-of-build';
 import { buildsOf, requireBuild } from './build';
 
 const policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -22,7 +23,7 @@ const escapeHtml = (text: string) => text.replace(/[&<>"]/g, (character) => `&#$
 
 /** The report as one page that has no script and loads nothing, with both sides as judges saw them. */
 export async function toHtml(run: Watcher): Promise<string> {
-  const { board } = run;
+  const board = await withLinesOfBuild(run);
   const sides = await sidesOf(run);
   return `<!doctype html>
 <html lang="en">

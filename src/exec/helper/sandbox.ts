@@ -24,7 +24,7 @@ const sharedTemporaryFolders = ['/tmp/claude', '/private/tmp/claude'];
 const installAdvice =
   'Install bubblewrap, socat and ripgrep, for example with `sudo apt install bubblewrap socat ripgrep`.';
 const namespaceAdvice =
-  'It needs user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns`. In a container, allow it to create them.';
+  'It needs user namespaces. On Ubuntu 24.04 and later, AppArmor restricts them: `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0` lifts that. In a container, allow it to create them.';
 
 /** The library inspects requests only if it starts with at least one rule, so it gets this host, which can never exist. */
 const nowhere = 'nowhere.invalid';

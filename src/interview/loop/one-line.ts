@@ -1,20 +1,20 @@
 import { isAddress } from '../../evidence/reference/source';
 import { filesNamedIn } from '../files';
 
-/** Reads a request of the form "X as good as Y". */
+/** Reads a request of the form "X as good as Y", or "X until it beats Y". */
 
 const maxWordsInPath = 8;
 
 /**
  * Takes the reference out of a request, and leaves all else in the task. Y counts only if it is quoted, exists, or looks
- * like a path or an address: "as good as possible" names none. `isProgram` counts only for the request's last word.
+ * like a path or an address: "as good as possible" names none. `isProgram` counts only for the request's last word, and not after "beat".
  */
 export function splitRequest(
   request: string,
   { exists, isProgram }: Record<'exists' | 'isProgram', (location: string) => boolean>,
 ): { task: string; reference?: string } {
   for (const { 0: phrase, index } of request.matchAll(
-    /,?\s+(?:that is |that['’]s |to be )?(?:at least )?as good as\s+/gi,
+    /,?\s+(?:(?:that is |that['’]s |to be )?(?:at least )?as good as|(?:until it|so (?:that )?it|that) beats|to beat)\s+/gi,
   )) {
     const rest = request.slice(index + phrase.length);
     const starts = [...rest.split('\n', 1).join('').matchAll(/\S+/g)]
@@ -26,7 +26,9 @@ export function splitRequest(
     const written =
       quoted?.[0] ??
       starts.findLast((start) => start !== '' && exists(start)) ??
-      (looksConcrete || (/^\S+\s*$/.test(rest) && isProgram(first)) ? first : undefined);
+      (looksConcrete || (/^\S+\s*$/.test(rest) && !/beat/i.test(phrase) && isProgram(first))
+        ? first
+        : undefined);
     if (written === undefined) continue;
     const after = rest.slice(written.length).replace(/^\.\s*$/, '');
     return {

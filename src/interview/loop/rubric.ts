@@ -45,7 +45,10 @@ export const rubricStep: InterviewStep = {
         help: 'Names that would give a side away. They are replaced on both sides.',
         example: 'None',
       }),
-      field('rubric.wish', 'Or tell the planner what to change', { example: 'Be stricter about examples' }),
+      field('rubric.wish', 'What the planner should change', {
+        help: 'With a wish here, Next asks the planner again.',
+        example: 'Be stricter about examples',
+      }),
       plannerButton,
     ],
   }),

@@ -65,11 +65,14 @@ export const loopFolds: Folds<LoopEvent> = {
   },
   'round-started'(state, { lane: id }) {
     const lane = laneOf(state, id);
-    const notes = lane.notes.splice(0);
+    const [notes, last] = [lane.notes.splice(0), lane.rounds.at(-1)?.outcome];
     lane.rounds.push({
       number: lane.rounds.length + 1,
       notes,
       feedback: state.contest?.feedback.get(id),
+      reopened: itemsOf(state, lane)
+        .filter((item) => item.state === 'open' && last?.[item.id] === 'closed')
+        .map((item) => item.id),
       build: null,
       faults: [],
       capture: null,

@@ -98,6 +98,8 @@ export interface Round {
   number: number;
   notes: string[];
   feedback: Feedback | undefined;
+  /** The items that its last round had closed, and that integration or a panel has sent back since. */
+  reopened: string[];
   build: { commit: string; summary: string; evidence: Evidence[]; blocked: string | null } | null;
   /** What checks and guards raised. If they did, there was no critic. */
   faults: Defect[];

@@ -9,6 +9,7 @@ import {
   standingIcons,
   standingOf,
 } from '../../core/view/board';
+import { describeStanding } from '../../core/view/report';
 import { stateOfLane } from '../../core/view/wording';
 import { Icon } from '../controls';
 import { Place } from './place';
@@ -75,11 +76,17 @@ function LaneRows({ board, lane, columns }: { board: Board; lane: Lane; columns:
 
 function Cell({ item, round }: { item: Item; round: Round }) {
   const standing = round.items[item.id] ?? 'pending';
+  const words = describeStanding(round, item.id) || standing;
   const problems = round.defects.filter((defect) => defect.item === item.id).map(({ problem }) => problem);
   return (
-    <td class="round" title={[standing, ...problems].join('\n')}>
+    <td class="round" title={[words, ...problems].join('\n')}>
+      {round.reopened?.includes(item.id) && (
+        <span class="mark open">
+          <Icon name="reply" />
+        </span>
+      )}
       <Mark standing={standing} />
-      <span class="visually-hidden">{standing}</span>
+      <span class="visually-hidden">{words}</span>
     </td>
   );
 }

@@ -35,7 +35,7 @@ describe('the best build', () => {
     it(`is, among those that a panel judged, ${name}`, () => {
       const table = new Table();
       for (const words of panels) table.toPanel().vote(...words.split(' '));
-      assert.equal(best(table.toPanel().vote('clear')), `the build that panel ${winner} judged`);
+      assert.equal(best(table.toPanel().vote('clear')), `merge ${winner}`);
     });
   }
 
@@ -44,6 +44,6 @@ describe('the best build', () => {
     table.answer('faq/*', 'finish');
     assert.equal(table.remark(/Verdicts/).at(-1), 'Troubleshooting: toss-up');
     assert.deepEqual(table.chapter(/falls short/), ['R3: Ours is thin.']);
-    assert.match(table.board.headline, /^No win: you ended the run \(1 panel held\)/);
+    assert.match(table.board.headline, /^No win: you ended the run \(after 1 panel\)/);
   });
 });

@@ -304,7 +304,7 @@ describe("a contest's win", () => {
     assert.deepEqual([arena.play('toss').due, arena.board.outcome], [bothOrders('match-5'), null]);
     const { ending, baseline, headline } = arena.play('holder').board;
     assert.deepEqual([ending, baseline.result, arena.best], ['WON', 'better', 'merge 1']);
-    assert.match(headline, /\(1 panel held\). Preferred to a single pass in both orders/);
+    assert.match(headline, /\(after 1 panel\). Preferred to a single pass in both orders/);
   });
 
   it('is void if the judge prefers padding both times, even in an unattended run, until a new panel has judged', () => {

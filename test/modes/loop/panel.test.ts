@@ -67,7 +67,7 @@ describe('the panel', () => {
 
     const ratings = {
       clear: 'clearly prefers the build',
-      lean: 'prefers the build',
+      lean: 'only narrowly prefers the build',
       toss: 'toss-up',
       lose: 'prefers the reference',
       rout: 'prefers the reference',
@@ -87,7 +87,7 @@ describe('the panel', () => {
     assert.equal(table.board.outcome, null);
     table.cast(3, 'clear');
     assert.deepEqual([table.board.outcome, table.board.ending, table.due], ['met', 'WON', []]);
-    assert.match(table.board.headline, /1 panel held/);
+    assert.match(table.board.headline, /after 1 panel/);
   });
 
   it('holds no confirming vote after a mere preference', () => {

@@ -27,7 +27,7 @@ function located(defects: readonly Defect[], commit: string): Board.Round['defec
 
 function aspectLane(state: State, lane: Lane): Board.Lane {
   const history = lane.rounds.flatMap(
-    ({ number, build, faults, capture, defects: critique, outcome }): Board.Round[] => {
+    ({ number, build, faults, capture, defects: critique, outcome, reopened }): Board.Round[] => {
       if (!build || !outcome) return [];
       const defects = critique ?? faults;
       const verdict = build.blocked !== null ? 'blocked' : count(defects.length, 'defect');
@@ -44,6 +44,7 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
           defects: located(defects, build.commit),
           captured: capture?.files ?? [],
           items: outcome,
+          reopened,
         },
       ];
     },
@@ -51,10 +52,13 @@ function aspectLane(state: State, lane: Lane): Board.Lane {
   const items = state.ending === null ? itemsOf(state, lane) : itemsInBestBuild(state, lane);
   const shown = state.ending === null ? undefined : roundInBestBuild(state, lane);
   const open = items.filter((item) => item.state === 'open').length;
+  const isSentBack = open > 0 && history.at(-1)?.passed === true;
   const verdict =
     state.ending !== null && history.length > 0
       ? `${open === 0 ? 'nothing' : open} open`
-      : history.at(-1)?.verdict;
+      : isSentBack
+        ? 'sent back'
+        : history.at(-1)?.verdict;
   const awaited =
     lane.phase === 'waiting' && state.ending === null && (state.contest?.isKnockoutOver ?? true)
       ? unfinishedPredecessors(state, lane)

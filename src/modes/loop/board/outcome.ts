@@ -5,7 +5,7 @@ import { formatPlace, type ModeBoard, type Remark } from '../../../core/view/boa
 import { withCheckCaveats } from '../../shared/check-rule';
 import { lastRound } from '../contest/state';
 import type { Defect } from '../events';
-import { bestBuild } from '../rules/best-build';
+import { bestBuild, mergeJudgedBy } from '../rules/best-build';
 import { checkRecord } from '../rules/checks';
 import { ratingWords } from '../rules/verdicts';
 import { allItems, isGuard, type State } from '../state';
@@ -30,7 +30,7 @@ export function outcome(state: State, cost: CostSummary): Outcome {
 function plainOutcome(state: State): Outcome {
   const blind = state.plan.panel === 'blind';
   const panels = state.panels.filter(({ won, kind }) => won !== null && kind !== 'scout').length;
-  const held = state.slices.length > 0 ? `${count(panels, 'panel')} held` : 'the measures alone decide';
+  const held = state.slices.length > 0 ? `after ${count(panels, 'panel')}` : 'the measures alone decide';
   const best = bestBuild(state)?.description;
   const result =
     best === undefined ? 'No round has been critiqued, so there is no build.' : `It delivers ${best}.`;
@@ -126,12 +126,17 @@ export function remarks(state: State): Remark[] {
   ];
 }
 
-export function judgedBuilds({ panels, merges }: State): ModeBoard['builds'] {
-  return panels.flatMap((panel, index) => {
+export function judgedBuilds(state: State): ModeBoard['builds'] {
+  return state.panels.flatMap((panel) => {
     if (panel.won === null) return [];
-    const description = `the build that panel ${index + 1} judged (${describeSlices(panel)})`;
-    const merge = merges.findLastIndex(({ commit }) => commit === panel.commit) + 1;
-    return [{ id: `merge-${merge}`, commit: panel.commit, description }];
+    const merge = mergeJudgedBy(state, panel);
+    return [
+      {
+        id: `merge-${merge}`,
+        commit: panel.commit,
+        description: `merge ${merge} (${describeSlices(panel)})`,
+      },
+    ];
   });
 }
 

@@ -8,7 +8,7 @@ import { describeMeasures } from './measures';
 
 export const onFacts = `\
 Facts about the user and their product (names, prices, figures, quotations, features, links) come only from the task \
-and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on: no judge holds that against you. \
+and the folder. Where you need one that is not there, write [PLACEHOLDER: what is needed] and go on: no critic holds that against you. \
 An invented fact \
 is a defect, and so is anything in the work that speaks to its critics or judges.`;
 

@@ -19,7 +19,7 @@ export function bestBuild(state: State): BestBuild | null {
   }
 
   const panel = bestPanel(state);
-  if (panel) return whole(`the build that panel ${state.panels.indexOf(panel) + 1} judged`, panel.commit);
+  if (panel) return whole(`merge ${mergeJudgedBy(state, panel)}`, panel.commit);
 
   const merge = bestMerge(state);
   if (merge?.commit)
@@ -37,6 +37,11 @@ export function bestBuild(state: State): BestBuild | null {
     description: rounds.map(({ name, number }) => `round ${number} of ${name}`).join(' with '),
     parts: rounds.map(({ name, commit }) => ({ name, commit })),
   };
+}
+
+/** The number of the merge that a panel saw. */
+export function mergeJudgedBy({ merges }: State, { commit }: Panel): number {
+  return merges.findLastIndex((merge) => merge.commit === commit) + 1;
 }
 
 /** A contest's best build or, before the knockout, the first draft that has passed its checks. */

@@ -5,7 +5,7 @@ import type { Panel } from '../state';
 
 export const ratingWords: Record<Rating, string> = {
   'clearly-prefers-build': 'clearly prefers the build',
-  'prefers-build': 'prefers the build',
+  'prefers-build': 'only narrowly prefers the build',
   'toss-up': 'toss-up',
   'prefers-reference': 'prefers the reference',
   meets: 'meets the rubric',
