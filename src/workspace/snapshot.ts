@@ -1,4 +1,5 @@
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, type Stats } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import type { Scope } from '../core/run/entries';
 import { statOf } from '../storage/files';
 import { outputLine } from './git';
@@ -20,11 +21,16 @@ export async function surveyFolder(folder: string, scope: Scope): Promise<Survey
 
 export function surveyPaths(folder: string, scope: Scope, paths: readonly string[]): Survey {
   const leftOut: string[] = [];
-  return { files: [...admitted(folder, scope, paths, leftOut)], leftOut };
+  return { files: Array.from(admitted(folder, scope, paths, leftOut), ({ path }) => path), leftOut };
 }
 
 async function listFolder(folder: string, scope: Scope): Promise<string[]> {
   return [...(await listProject(folder)), ...listDeliverable(folder, scope.deliverable)];
+}
+
+interface Admitted {
+  path: string;
+  stats: Stats | undefined;
 }
 
 /** Yields the paths that agents may see, and adds to `leftOut` those that the user should hear about. */
@@ -33,18 +39,18 @@ function* admitted(
   scope: Scope,
   paths: readonly string[],
   leftOut: string[],
-): Generator<string> {
+): Generator<Admitted> {
   for (const path of new Set(paths)) {
     if (isHidden(scope, path) || touchesGit(path)) continue;
-    const reason = whyLeftOut(`${folder}/${path}`, path);
-    if (reason === undefined) yield path;
+    const file = `${folder}/${path}`;
+    const stats = statOf(file);
+    const reason = looksSecret(path) ? 'may hold secrets' : whyUnreadable(file, stats);
+    if (reason === undefined) yield { path, stats };
     else leftOut.push(`${path} (${reason})`);
   }
 }
 
-function whyLeftOut(file: string, path: string): string | undefined {
-  if (looksSecret(path)) return 'may hold secrets';
-  const stats = statOf(file);
+function whyUnreadable(file: string, stats: Stats | undefined): string | undefined {
   if (stats?.isSymbolicLink()) return undefined;
   if (stats && stats.size > largestFileMb * 2 ** 20) return `larger than ${largestFileMb} MB`;
   try {
@@ -65,25 +71,47 @@ export const startMessage = 'The start of the run';
 /** Small enough to fit in a pipe, so that git works on one batch while the next is read. */
 const bytesPerWrite = 48 * 1024;
 
-/** Commits the user's folder byte for byte. Its files go into one pack, which is several times as fast as a file for each. */
+const filesPerImporter = 2000;
+const maxImporters = 4;
+
+/**
+ * Commits the user's folder byte for byte. Its files go into packs, which is several times as fast as a file for each.
+ * Most of the time is git's hashing, so a large folder is divided among several processes.
+ */
 export async function takeSnapshot(repository: Repository, folder: string, scope: Scope) {
-  const leftOut: string[] = [];
-  const files = admitted(folder, scope, await listFolder(folder, scope), leftOut);
-  const imported = await repository.git(['fast-import', '--quiet', '--done', '--depth=0'], {
-    input: importStream(folder, files),
-  });
-  return { commit: outputLine(imported), leftOut };
+  const paths = [...new Set(await listFolder(folder, scope))];
+  const importers = Math.min(
+    Math.floor(paths.length / filesPerImporter) || 1,
+    availableParallelism(),
+    maxImporters,
+  );
+  const share = Math.ceil(paths.length / importers);
+  const parts = await Promise.all(
+    Array.from({ length: importers }, async (_, index) => {
+      const leftOut: string[] = [];
+      const files = admitted(folder, scope, paths.slice(index * share, (index + 1) * share), leftOut);
+      const imported = await repository.git(['fast-import', '--quiet', '--done', '--depth=0'], {
+        input: importStream(folder, files, importers > 1 ? `${branch}-${index}` : branch),
+      });
+      return { commit: outputLine(imported), leftOut };
+    }),
+  );
+  if (parts.length === 1 && parts[0]) return parts[0];
+  await repository.gitIn(folder, branch, ['read-tree', ...parts.map(({ commit }) => commit)]);
+  const commit = await repository.commit(branch, [], startMessage);
+  for (const index of parts.keys()) repository.forget(`${branch}-${index}`);
+  return { commit, leftOut: parts.flatMap(({ leftOut }) => leftOut) };
 }
 
-function* importStream(folder: string, files: Iterable<string>): Generator<Buffer> {
+function* importStream(folder: string, files: Iterable<Admitted>, name: string): Generator<Buffer> {
   let batch: Buffer[] = [
     Buffer.from(
-      `commit refs/heads/${branch}\nmark :1\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${startMessage.length}\n${startMessage}\n`,
+      `commit refs/heads/${name}\nmark :1\ncommitter Gauntlet <gauntlet@localhost> 946684800 +0000\ndata ${startMessage.length}\n${startMessage}\n`,
     ),
   ];
   let bytes = 0;
-  for (const path of files) {
-    const version = versionOfFile(`${folder}/${path}`);
+  for (const { path, stats } of files) {
+    const version = versionOfFile(`${folder}/${path}`, stats);
     if (!version) continue;
     const quoted = path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
     const { kind, content } = version;

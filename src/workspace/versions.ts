@@ -78,8 +78,7 @@ export function filesOnDisk(folder: string, paths: readonly string[]): ProjectFi
   };
 }
 
-export function versionOfFile(file: string): Version {
-  const stats = statOf(file);
+export function versionOfFile(file: string, stats = statOf(file)): Version {
   if (stats?.isSymbolicLink()) return { kind: 'link', content: readlinkSync(file, 'buffer') };
   if (!stats?.isFile()) return null;
   return { kind: stats.mode & 0o100 ? 'executable' : 'file', content: readFileSync(file) };

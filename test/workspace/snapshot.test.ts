@@ -189,6 +189,18 @@ describe("the user's folder", () => {
     );
   });
 
+  it('is copied whole when it is large enough for several processes to share the work', async () => {
+    const many = Array.from({ length: 4100 }, (_, at) => [`src/${at % 7}/${at}.txt`, `${at}`]);
+    const files = { ...Object.fromEntries(many), 'a.pem': 'secret', 'z.pem': 'secret' };
+    const work = await project({ files });
+    await work.runToPanel();
+    assert.deepEqual(everythingIn(inCopy(work, ''), 'src'), everythingIn(work.folder, 'src'));
+    assert.deepEqual(work.board().remarks[0].entries, [
+      'a.pem (may hold secrets)',
+      'z.pem (may hold secrets)',
+    ]);
+  });
+
   it('is copied whatever its files are called', async () => {
     const files = {
       'a "b".txt': '1',
