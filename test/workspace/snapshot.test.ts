@@ -195,7 +195,7 @@ describe("the user's folder", () => {
     const work = await project({ files });
     await work.runToPanel();
     assert.deepEqual(everythingIn(inCopy(work, ''), 'src'), everythingIn(work.folder, 'src'));
-    assert.deepEqual(work.board().remarks[0].entries, [
+    assert.deepEqual(work.board().remarks.find(({ title }) => title.startsWith('Files')).entries, [
       'a.pem (may hold secrets)',
       'z.pem (may hold secrets)',
     ]);

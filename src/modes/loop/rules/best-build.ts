@@ -95,8 +95,9 @@ export function bestRound(state: State, lane: Lane): Round | undefined {
   const unclosed = ({ outcome }: Round) =>
     Object.values(outcome ?? {}).filter((state) => state !== 'closed').length;
   // Once a critic has found a trick, a better number may be a worse build.
+  const trustsMeasures = !hasCriticDoubted(state);
   const lead = (one: Round, other: Round) =>
-    one.build && other.build && !hasCriticDoubted(state)
+    one.build && other.build && trustsMeasures
       ? compareByMeasures(state, one.build.commit, other.build.commit)
       : 0;
   return lane.rounds

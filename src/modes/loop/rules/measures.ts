@@ -86,10 +86,10 @@ export function meetsEveryBar(state: State, commit: string): boolean {
 
 /** Whether a critic has ever faulted how a measured item was reached. */
 export function hasCriticDoubted(state: State): boolean {
-  const logs = state.measured.flatMap(({ measurements }) => measurements.map(({ log }) => log));
+  const logs = new Set(state.measured.flatMap(({ measurements }) => measurements.map(({ log }) => log)));
   return [...[...state.lanes.values()].flatMap(({ rounds }) => rounds), ...state.merges]
     .flatMap(({ defects }) => defects ?? [])
-    .some(({ item, path }) => state.items.get(item)?.measure !== undefined && !logs.includes(path));
+    .some(({ item, path }) => state.items.get(item)?.measure !== undefined && !logs.has(path));
 }
 
 /**
