@@ -44,7 +44,7 @@ describe('every screen, in the real editor', function () {
           await frame.locator(`body.vscode-${kind}`).waitFor();
           await frame.evaluate('document.fonts.ready');
           await editor.page.mouse.move(0, 0);
-          await editor.screenshot(`${look}-${name}`);
+          await editor.screenshot(`${look}-${name}`, { style: '.context-view { display: none !important }' });
           faults.push(...(await seriousFaults(frame)).map((fault) => `${look} ${name}: ${fault}`));
           if (await frame.evaluate('document.documentElement.scrollWidth > innerWidth'))
             faults.push(`${look} ${name} scrolls sideways`);

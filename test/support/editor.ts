@@ -218,8 +218,8 @@ class Editor {
     await this.ready();
   }
 
-  screenshot(name) {
-    return this.page.screenshot({ path: join(screenshots, `${name}.png`) });
+  screenshot(name, options) {
+    return this.page.screenshot({ path: join(screenshots, `${name}.png`), ...options });
   }
 
   /** Opens `path` or `path:line` of the folder. */
