@@ -58,7 +58,7 @@ describe('the journal', () => {
     const append = fs.appendFileSync;
     const filling = mock.method(fs, 'appendFileSync', (path, line, options) => {
       full ||= line.includes('"step-finished"');
-      append(path, full ? line.subarray(0, 20) : line, options);
+      append(path, full ? line.slice(0, 20) : line, options);
       if (full) throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
     });
     const board = await work.resume(onwards).finally(() => filling.mock.restore());
