@@ -89,7 +89,7 @@ describe('a finished run, in the real editor', function () {
         .getByRole('cell')
         .allInnerTexts()
         .then((cells) => cells.map((cell) => cell.trim())),
-      ['closed', 'closed', 'closed'],
+      ['closed', 'sent back, then closed', 'closed'],
     );
     await report.getByRole('img', { name: 'round 1: 0 defects, round 2: 0 defects' }).first().waitFor();
     await press(report, 'Export as Markdown');

@@ -78,6 +78,8 @@ export async function disturbed(mode, calm, draw, maxKills) {
   /** Most of a run is waiting, so half of the kills come just after a request, when it writes. */
   const moment = async () => {
     const [from, kind, share] = [standIn.requests.length, draw(), draw()];
+    // The first is sure to hit, however the machine's load has changed since the undisturbed run.
+    if (tally.run === 0) return until(() => standIn.requests.length > from, 'a request', 120_000, 1);
     if (kind < 0.5) return sleep((share * calm.run.ms) / 2);
     await until(() => standIn.requests.length > from + kind * 4 - 2, 'a request', 20_000, 1).catch(
       () => undefined,
